@@ -16,8 +16,8 @@ import reviewer
 from benchmarks.build import EVENTS, FINDINGS, RUNS
 from benchmarks.studies import make_study
 from benchmarks.terminal import Screen, Terminal
-from reviewer.record.clerk import Clerk
-from reviewer.record.subjects import Subject
+from reviewer.rulings.subjects import Subject
+from reviewer.rulings.writer import RulingWriter
 from reviewer.samples import DEFAULT, write_sample
 from reviewer.workspace import Workspace
 
@@ -53,10 +53,10 @@ def _app(study: Path) -> Terminal:
 
 def _add_rulings(study: Path, count: int) -> None:
     workspace = Workspace(study)
-    clerk = Clerk(workspace.record, "Benchmark")
+    writer = RulingWriter(workspace.record, "Benchmark")
     sample = f"SELECT run_id, finding_id FROM findings ORDER BY hash(place) LIMIT {count}"
     for row in workspace.store.rows(sample):
-        clerk.rule([Subject("finding", *row.values())], "confirmed")
+        writer.rule([Subject("finding", *row.values())], "confirmed")
 
 
 def _say(what: str, seconds: float) -> None:

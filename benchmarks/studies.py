@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from reviewer.store.sql import literal
+from reviewer.common.sql_quoting import literal
 
 DEFECTS = 25
 SESSIONS_A_RUN = 10

@@ -3,22 +3,26 @@
 The public surface is `Study`, `ReviewerError` and `trace`. Everything else may change.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from reviewer.api import Study
+    from reviewer.audit.tracer import trace
 
-__version__ = "0.1.0"
 __all__ = ["ReviewerError", "Study", "trace"]
 
-# Loaded on first use, so that starting the app doesn't pay for them.
-_HOMES = {"Study": "reviewer.api", "trace": "reviewer.followup.tracer"}
 
+def __getattr__(name: str) -> object:
+    """Load `Study` and `trace` on first use, so that starting the app doesn't pay for them."""
+    if name == "Study":
+        from reviewer.api import Study
 
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
+        return Study
+    if name == "trace":
+        from reviewer.audit.tracer import trace
+
+        return trace
     raise AttributeError(f"module 'reviewer' has no attribute {name!r}")

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from reviewer.cli.exits import clear_exits
-from reviewer.cli.sections import COMMANDS
+from reviewer.cli.names import COMMAND_NAMES
 
 
 def main() -> None:
@@ -18,8 +18,7 @@ def main() -> None:
 
 
 def _run(words: list[str]) -> None:
-    is_a_folder = len(words) == 1 and words[0] not in COMMANDS and Path(words[0]).is_dir()
-    if (is_a_folder or not words) and "_REVIEWER_COMPLETE" not in os.environ:
+    if _only_opens_the_app(words) and "_REVIEWER_COMPLETE" not in os.environ:
         # `reviewer [DIR]` has nothing to parse, and its first frame needn't wait for the parser to load.
         from reviewer.tui.launch import launch
 
@@ -28,6 +27,13 @@ def _run(words: list[str]) -> None:
         from reviewer.cli.main import cli
 
         cli(prog_name="reviewer")
+
+
+def _only_opens_the_app(words: list[str]) -> bool:
+    """Tell `reviewer` and `reviewer DIR` from a command, even where a folder has a command's name."""
+    if not words:
+        return True
+    return len(words) == 1 and words[0] not in COMMAND_NAMES and Path(words[0]).is_dir()
 
 
 if __name__ == "__main__":

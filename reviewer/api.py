@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
-from reviewer.errors import ReviewerError
-from reviewer.statistics.rates import rates_of
-from reviewer.store.sql import identifier
-from reviewer.store.user_sql import UserSql, distinct_names
+from reviewer.common.errors import ReviewerError
+from reviewer.common.sql_quoting import identifier
+from reviewer.results.rates import rates_of
+from reviewer.results.user_sql import UserSql, distinct_names
 from reviewer.workspace import Workspace
 
 # Polars takes DuckDB's sums of integers for decimals, and can't take the other types at all.

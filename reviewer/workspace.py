@@ -4,12 +4,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.job import Job
+from reviewer.common.job import Job
 from reviewer.store.cache import read_inputs
 from reviewer.store.store import Store
 
 if TYPE_CHECKING:
-    from reviewer.record.record import Record
+    from reviewer.rulings.record import Record
 
 
 class Workspace:
@@ -25,7 +25,7 @@ class Workspace:
 
     @cached_property
     def record(self) -> "Record":
-        from reviewer.record.record import Record
+        from reviewer.rulings.record import Record
 
         return Record(self.folder, self.store)
 
@@ -35,4 +35,4 @@ class Workspace:
 
     def notices(self) -> list[str]:
         """What is probably a mistake, but doesn't stop the study from opening."""
-        return [row["notice"] for row in self.store.ask("notices")] + self.record.unreadable
+        return [row["notice"] for row in self.store.query("notices")] + self.record.unreadable

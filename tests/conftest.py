@@ -1,5 +1,10 @@
+import hashlib
+import os
+import shutil
+
 import pytest
 
+from reviewer.store import atomic_build
 from tests.support import SHARED_DATA, copy_study
 
 
@@ -19,6 +24,40 @@ def own_home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return home
+
+
+@pytest.fixture(scope="session")
+def built_caches(tmp_path_factory):
+    """A folder that all of this run's workers share."""
+    base = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        base = base.parent
+    folder = base / "built-caches"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def build_each_cache_once(request, built_caches, monkeypatch):
+    """Many tests open copies of one study. Those marked `real_build` get a build of their own."""
+    if request.node.get_closest_marker("real_build"):
+        return
+    build = atomic_build.build
+
+    def build_or_copy(inputs, database, job, earlier=()):
+        digest = hashlib.sha256(ascii((inputs.settings, inputs.files)).encode())
+        for name in inputs.signatures:
+            digest.update(hashlib.sha256((inputs.folder / name).read_bytes()).digest())
+        kept = built_caches / digest.hexdigest()
+        if kept.exists():
+            shutil.copyfile(kept, database)
+            return
+        build(inputs, database, job, earlier)
+        draft = kept.with_suffix(f".{os.urandom(6).hex()}")
+        shutil.copyfile(database, draft)
+        draft.replace(kept)
+
+    monkeypatch.setattr(atomic_build, "build", build_or_copy)
 
 
 @pytest.fixture

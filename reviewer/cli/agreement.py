@@ -10,12 +10,12 @@ from rich.text import Text
 from reviewer.cli.options import example, json_option, open_workspace, ruling_options, study_option
 from reviewer.cli.output import print_json, print_table, say, show, warn
 from reviewer.cli.recording import record_ruling
-from reviewer.errors import ReviewerError
-from reviewer.record.agreement_text import coefficient_text
-from reviewer.text import counted, one_line, quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.render.agreement_text import coefficient_text
 
 if TYPE_CHECKING:
-    from reviewer.record.outside_verdicts import ColumnComparison, Comparison
+    from reviewer.results.outside_verdicts import ColumnComparison, Comparison
 
 
 @click.command("agreement", epilog=example("reviewer agreement", "reviewer agreement --with theirs.csv"))
@@ -31,13 +31,14 @@ if TYPE_CHECKING:
 @json_option
 def agreement_command(other: Path | None, column: str | None, folder: Path, as_json: bool) -> None:
     """Measure how far the reviewers' calls agree."""
-    from reviewer.record.agreement import agreement, agreement_lines
+    from reviewer.render.agreement_text import agreement_lines
+    from reviewer.results.agreement import agreement
 
     if column is not None and other is None:
         raise ReviewerError("--column names a column of the file given by --with FILE.")
     workspace = open_workspace(folder)
     if other:
-        from reviewer.record.outside_verdicts import compare_with
+        from reviewer.results.outside_verdicts import compare_with
 
         comparison = compare_with(workspace, other, column)
         if as_json:
@@ -72,7 +73,7 @@ def _print_comparison(comparison: "Comparison") -> None:
 def _print_differences(result: "ColumnComparison") -> None:
     if not result.differences:
         return
-    differ = counted(len(result.differences), "verdict differs", "verdicts differ")
+    differ = pluralise(len(result.differences), "verdict differs", "verdicts differ")
     print_table(
         ["run", "defect", "population", "ours", "theirs", "caveats", "call"],
         (
@@ -92,6 +93,6 @@ def _print_differences(result: "ColumnComparison") -> None:
 @ruling_options
 def unblind_command(why: str, **shared: Any) -> None:
     """Record that you have stopped triaging blind."""
-    from reviewer.record.blinding import unblind
+    from reviewer.rulings.blinding import unblind
 
-    record_ruling(lambda clerk: unblind(clerk, why), [why], **shared)
+    record_ruling(lambda writer: unblind(writer, why), [why], **shared)

@@ -10,8 +10,8 @@ import click
 
 from reviewer.cli.options import Command, example, json_option, study_option
 from reviewer.cli.output import print_json, show
-from reviewer.errors import ReviewerError
-from reviewer.text import quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -83,14 +83,14 @@ def attribute_command(
         raise ReviewerError("Give the on and off history: either --state COL or --switches FILE.")
     if not 1 < threshold < float("inf"):
         raise ReviewerError(f"--threshold is a ratio above 1, such as 1.1 for 10%, not {threshold:g}.")
-    from reviewer.followup.logs import LogSource
-    from reviewer.followup.measurement import measure
+    from reviewer.changes.logs import LogSource
+    from reviewer.changes.measurement import measure
 
     history = found_from(folder, Path(switches)) if switches else None
     measurement = measure(LogSource(found_from(folder, log), switches=history, **columns), threshold)
     if as_json:
         print_json(measurement.as_json())
     else:
-        from reviewer.followup.views import measurement_lines
+        from reviewer.render.change_views import measurement_lines
 
         print_lines(lambda width: measurement_lines(measurement, width))

@@ -8,8 +8,8 @@ import click
 from reviewer.cli.attribute import found_from
 from reviewer.cli.options import example, json_option, study_option
 from reviewer.cli.output import print_json, print_table, say, warn
-from reviewer.errors import ReviewerError
-from reviewer.text import counted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import pluralise
 
 
 @click.command(
@@ -24,8 +24,8 @@ def audit_command(files: tuple[Path, ...], strict: bool, folder: Path, as_json: 
 
     A file is JSON results or a saved trace. With none, it reads the study's results.json and audit/*.json.
     """
-    from reviewer.followup.audit import UNTRACED, audit_file
-    from reviewer.followup.presence import audited_files
+    from reviewer.audit.checks import UNTRACED, audit_file
+    from reviewer.audit.paths import audited_files
 
     paths = {str(file): found_from(folder, file) for file in files}
     paths = paths or {name: folder / name for name in audited_files(folder)}
@@ -45,6 +45,6 @@ def audit_command(files: tuple[Path, ...], strict: bool, folder: Path, as_json: 
             warn(note)
         unknown = sum(problem["code"] == UNTRACED for problem in problems)
         also = f", and {unknown:,} unknown," if unknown else ""
-        say(f"{counted(len(problems) - unknown, 'problem')}{also} in {counted(effects, 'effect')}.")
+        say(f"{pluralise(len(problems) - unknown, 'problem')}{also} in {pluralise(effects, 'effect')}.")
     if strict and (problems or notes):
         sys.exit(1)

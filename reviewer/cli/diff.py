@@ -9,10 +9,10 @@ import click
 
 from reviewer.cli.options import example, json_option, open_workspace, shown_job, study_option
 from reviewer.cli.output import print_json, print_table, say
-from reviewer.text import one_line
+from reviewer.common.text import one_line
 
 if TYPE_CHECKING:
-    from reviewer.comparison import FindingChange
+    from reviewer.results.diff import FindingChange
 
 _MOST_ROWS = 200
 
@@ -23,8 +23,8 @@ _MOST_ROWS = 200
 @json_option
 def diff_command(revision: str, folder: Path, as_json: bool) -> None:
     """List the findings and verdicts changed since a git revision."""
-    from reviewer.comparison import state_of
     from reviewer.freeze.revision_diff import compare_with
+    from reviewer.results.diff import state_of
 
     workspace = open_workspace(folder)
     with shown_job() as job:

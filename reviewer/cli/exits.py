@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from reviewer.errors import ReviewerError
-from reviewer.text import printable
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import printable
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from reviewer.cli.output import say
 @study_option
 def export_command(as_csv: bool, output: Path | None, folder: Path) -> None:
     """Print the tallies and the rulings as Markdown, for an appendix."""
-    from reviewer.record.export import export_csv, export_markdown, write_export
+    from reviewer.publish.export import export_csv, export_markdown, write_export
 
     workspace = open_workspace(folder)
     text = (export_csv if as_csv else export_markdown)(workspace)

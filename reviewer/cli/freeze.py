@@ -15,8 +15,8 @@ from reviewer.cli.options import (
     study_option,
 )
 from reviewer.cli.output import print_json, say, warn
-from reviewer.errors import ReviewerError
-from reviewer.text import counted, one_line, quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, pluralise, quoted
 
 if TYPE_CHECKING:
     from reviewer.freeze.amending import Draft
@@ -43,7 +43,7 @@ def freeze_command(paths: tuple[str, ...], folder: Path, commit: bool) -> None:
 
     frozen = freeze(open_workspace(folder), _located(folder, paths))
     manifest = frozen.manifest
-    say(f"Froze {counted(len(manifest.items), 'item')} at {manifest.commit[:10]}, {manifest.frozen_on}.")
+    say(f"Froze {pluralise(len(manifest.items), 'item')} at {manifest.commit[:10]}, {manifest.frozen_on}.")
     say(frozen.timing)
     _finish(folder, frozen.paths, "Freeze the study", commit)
 
@@ -57,21 +57,21 @@ def seal_command(run_ids: tuple[str, ...], folder: Path, commit: bool) -> None:
 
     Without RUN, every control that isn't sealed yet.
     """
-    from reviewer.freeze.baselines import late_seals_note
+    from reviewer.common.git import Repository
+    from reviewer.freeze.seal_checks import late_seals_note
     from reviewer.freeze.seals import BASELINES, seal
-    from reviewer.repository import Repository
 
     if commit:
         Repository.require(folder, "--commit")
     sealing = seal(open_workspace(folder), run_ids or None)
     if sealing.seals:
-        say(f"Sealed {counted(len(sealing.seals), 'control')} in {BASELINES}/.")
+        say(f"Sealed {pluralise(len(sealing.seals), 'control')} in {BASELINES}/.")
     if sealing.already:
-        say(f"Already sealed, and left as it was: {counted(len(sealing.already), 'control')}.")
+        say(f"Already sealed, and left as it was: {pluralise(len(sealing.already), 'control')}.")
     if late := [new.run_id for new in sealing.seals if new.seeded_runs]:
         warn(late_seals_note(late))
     if commit:
-        commit_written(folder, sealing.paths, f"Seal {counted(len(sealing.seals), 'control')}")
+        commit_written(folder, sealing.paths, f"Seal {pluralise(len(sealing.seals), 'control')}")
 
 
 @click.command(
@@ -106,15 +106,15 @@ def amend_command(
 
 def _summary(draft: "Draft") -> str:
     amendment, effects = draft.amendment, draft.effects
-    parts = [counted(len(amendment.changes), "item"), counted(len(amendment.rulings), "ruling")]
+    parts = [pluralise(len(amendment.changes), "item"), pluralise(len(amendment.rulings), "ruling")]
     if effects.unknown:
         parts.append("and it can't be told which verdicts changed")
     else:
         parts.append(
-            f"{counted(len(effects.verdicts), 'verdict') if effects.verdicts else 'no verdict'} changed"
+            f"{pluralise(len(effects.verdicts), 'verdict') if effects.verdicts else 'no verdict'} changed"
         )
     if effects.stale:
-        parts.append(f"{counted(len(effects.stale), 'call')} now stale")
+        parts.append(f"{pluralise(len(effects.stale), 'call')} now stale")
     return ", ".join(parts)
 
 
@@ -144,9 +144,9 @@ def _rejoin(folder: Path, dry_run: bool, commit: bool) -> None:
 @json_option
 def verify_command(ca: Path | None, folder: Path, as_json: bool) -> None:
     """Check the study against its freeze. Exit 1 on a problem."""
+    from reviewer.common.git import Repository
     from reviewer.freeze.manifest import require_manifest
     from reviewer.freeze.verifying import CANNOT_PROVE, verify
-    from reviewer.repository import Repository
 
     result = verify(folder, ca=ca)
     if result.ok and not Repository.find(folder):
@@ -166,11 +166,11 @@ def verify_command(ca: Path | None, folder: Path, as_json: bool) -> None:
             (manifest.amendments, "amendment"),
             (manifest.held_rulings, "held ruling"),
         ]
-        holds = ", ".join(counted(len(things), noun) for things, noun in counts)
+        holds = ", ".join(pluralise(len(things), noun) for things, noun in counts)
         say(f"Intact: frozen {manifest.frozen_on}, {holds}.")
     else:
         more = " --json lists them all." if len(result.problems) > _MOST_PROBLEMS else ""
-        say(f"Failed: {counted(len(result.problems), 'problem')}.{more}")
+        say(f"Failed: {pluralise(len(result.problems), 'problem')}.{more}")
     for note in result.notes:
         say(f"note: {one_line(note, 2000)}")
     if not result.ok:

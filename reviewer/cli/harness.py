@@ -11,8 +11,8 @@ import click
 
 from reviewer.cli.options import example, json_option, open_workspace, shown_job, study_option
 from reviewer.cli.output import print_json, say, warn
+from reviewer.common.text import one_line, pluralise, printable
 from reviewer.harness.halt import Halt
-from reviewer.text import counted, one_line, printable
 
 if TYPE_CHECKING:
     from reviewer.harness.plan import Arm
@@ -81,10 +81,10 @@ def run_command(
 
     A broken arm is recorded as failed, and halts the harness with exit status 1. Running again resumes.
     """
+    from reviewer.common.locks import record_lock
     from reviewer.harness.attempt import Detector
     from reviewer.harness.runner import Harness
     from reviewer.harness.worktree import Target
-    from reviewer.record.lock import record_lock
 
     finished: list[Finished] = []
     halt, status = None, 0
@@ -96,7 +96,7 @@ def run_command(
                 finished.append(arm)
                 cost = "" if arm.cost is None else f", cost {arm.cost:g}"
                 line = (
-                    f"{one_line(arm.run_id)}: {counted(arm.findings, 'finding')}, {arm.seconds:.1f} s{cost}"
+                    f"{one_line(arm.run_id)}: {pluralise(arm.findings, 'finding')}, {arm.seconds:.1f} s{cost}"
                 )
                 click.echo(f"[{len(finished)}/{len(arms)}] {line}", err=as_json)
     except Halt as error:
@@ -106,7 +106,9 @@ def run_command(
     if as_json:
         print_json({"ok": not halt, "halt": halt, "runs": [arm._asdict() for arm in finished]})
     elif not halt:
-        made = f"Made {counted(len(finished), 'run')}." if finished else "Nothing in the plan is left to run."
+        made = (
+            f"Made {pluralise(len(finished), 'run')}." if finished else "Nothing in the plan is left to run."
+        )
         say(f"{made} Open the study with `reviewer`, or see `reviewer score`.")
     if halt:
         click.echo(f"{click.style('HALTED', fg='red', bold=True)} {printable(halt)}", err=True)

@@ -8,11 +8,11 @@ import click
 
 from reviewer.cli.options import example, json_option, open_workspace, study_option
 from reviewer.cli.output import print_json, print_table, say, warn
-from reviewer.text import counted, one_line
+from reviewer.common.text import one_line, pluralise
 
 if TYPE_CHECKING:
     from reviewer.importers.importing import Imported
-    from reviewer.importers.scan import Finding, Scan
+    from reviewer.importers.scanners.scan import Finding, Scan
 
 _LISTED = 20
 
@@ -25,7 +25,7 @@ def init_command(folder: Path, as_json: bool) -> None:
 
     A file that is already there is left as it is.
     """
-    from reviewer.starter.create import create_study
+    from reviewer.study.create import create_study
 
     written, kept = create_study(folder)
     if as_json:
@@ -88,7 +88,7 @@ def import_command(
     It recognises SARIF 2.1.0, axe-core, Lighthouse, pa11y and pa11y-ci, and takes failures only.
     """
     from reviewer.importers.importing import import_scans
-    from reviewer.importers.reports import read_report
+    from reviewer.importers.scanners.reports import read_report
 
     scans = [read_report(path, categories) for path in {path.absolute(): path for path in paths}.values()]
     arm["defect_id"] = ";".join(defect) if defect else None
@@ -136,14 +136,14 @@ def _document(scans: list["Scan"], imported: "Imported") -> dict[str, object]:
 def _describe(scans: list["Scan"], imported: "Imported") -> None:
     for scan in scans:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in scan.left.most_common())
-        left = f"; left {counted(scan.left.total(), 'other result')}: {reasons}" if reasons else ""
-        say(f"{scan.name} ({scan.format}): {counted(len(scan.findings), 'failure')}{left}.")
+        left = f"; left {pluralise(scan.left.total(), 'other result')}: {reasons}" if reasons else ""
+        say(f"{scan.name} ({scan.format}): {pluralise(len(scan.findings), 'failure')}{left}.")
     findings, new, gone = imported.numbered
     run = f"run {one_line(imported.run_id)}"
     if imported.action == "unchanged":
-        say(f"Nothing changed: the {run} already has {counted(len(findings), 'finding')} from this report.")
+        say(f"Nothing changed: the {run} already has {pluralise(len(findings), 'finding')} from this report.")
     elif imported.action == "added":
-        say(f"Added {counted(len(findings), 'finding')} as the {run}, in {' and '.join(imported.files)}.")
+        say(f"Added {pluralise(len(findings), 'finding')} as the {run}, in {' and '.join(imported.files)}.")
     else:
         say(f"Replaced the {run}: {len(new):,} new, {len(gone):,} gone, {len(findings) - len(new):,} kept.")
         for title, changed in (("new", new), ("gone", gone)):
@@ -159,7 +159,8 @@ def _note_stale_calls(folder: Path, run_id: str) -> None:
     claims = [claim for s in standing.subjects() if s.scope == run_id for claim in standing.history(s)]
     if stale := sum(standing.claim_status(claim) == "stale" for claim in claims):
         warn(
-            f"Stale on this run, and kept for another look: {counted(stale, 'call')}. See `reviewer rulings`."
+            f"Stale on this run, and kept for another look: {pluralise(stale, 'call')}."
+            " See `reviewer rulings`."
         )
 
 

@@ -13,12 +13,12 @@ from reviewer.cli.options import (
     commit_written,
     example,
     json_option,
-    open_clerk,
+    open_writer,
     shown_job,
     study_option,
 )
 from reviewer.cli.output import print_json, say, warn
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 
 _CHANGE_KEYS = ("id", "what", "before", "after", "revert", "made_at", "resolve_by")
 _LOG_KEYS = ("log", "time", "value", "state", "switches", "pair", "where", "ignore")
@@ -83,12 +83,12 @@ def change_command(
     **given: Any,
 ) -> None:
     """Record a change, and what you predict, before making it."""
-    from reviewer.followup.ledger import Ledger
-    from reviewer.followup.outcomes import find_decision
+    from reviewer.changes.ledger import Ledger
+    from reviewer.changes.outcomes import find_decision
 
-    clerk = open_clerk(folder, author, None, commit)
-    fields = {key: given[key] for key in _CHANGE_KEYS} | {"author": clerk.author}
-    fields["decision"] = decision and find_decision(clerk.record, decision).id
+    writer = open_writer(folder, author, None, commit)
+    fields = {key: given[key] for key in _CHANGE_KEYS} | {"author": writer.author}
+    fields["decision"] = decision and find_decision(writer.record, decision).id
     fields["prediction"] = {key: given[key] for key in _PREDICTION_KEYS} | {
         "log": _stored(folder, given["log"]),
         "switches": _stored(folder, given["switches"]),
@@ -121,19 +121,19 @@ def resolve_command(
 
     It reads every change, or shows those named in full.
     """
-    from reviewer.followup.board import apply_reading, ledger_headline, read_changes
-    from reviewer.followup.ledger import Ledger
-    from reviewer.followup.reading import utc_today
+    from reviewer.changes.ledger import Ledger
+    from reviewer.changes.resolve import utc_today
+    from reviewer.render.board import apply_reading, ledger_headline, read_changes
 
     if commit and not apply:
         raise ReviewerError("--commit goes with --apply: without it, nothing is written.")
-    clerk, ledger = open_clerk(folder, author, None, commit), Ledger(folder)
+    writer, ledger = open_writer(folder, author, None, commit), Ledger(folder)
     entries = [ledger.find(entry_id) for entry_id in dict.fromkeys(ids)] or ledger.entries
     for problem in ledger.problems:
         warn(problem)
     with shown_job() as job:
-        items = read_changes(ledger, entries, clerk.record, job, utc_today())
-    outcomes = [apply_reading(clerk, item) if apply else None for item in items]
+        items = read_changes(ledger, entries, writer.record, job, utc_today())
+    outcomes = [apply_reading(writer, item) if apply else None for item in items]
     if as_json:
         pairs = zip(items, outcomes, strict=True)
         changes = [item.reading.as_json() | {"outcome": outcome and outcome.id} for item, outcome in pairs]

@@ -1,16 +1,15 @@
-"""The `reviewer` command. A command's module is imported only when it runs."""
+"""The `reviewer` command."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from reviewer import __version__
 from reviewer.cli.exits import clear_exits
 from reviewer.cli.sections import COMMANDS, SECTIONS
-from reviewer.errors import ReviewerError, suggestion
-from reviewer.text import quoted
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.text import quoted
+from reviewer.common.version import __version__
 
 
 class _Reviewer(click.Group):
@@ -18,12 +17,7 @@ class _Reviewer(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(
-            import_module(f"reviewer.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
-        )
-        return command
+        return COMMANDS.get(cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else None
@@ -36,10 +30,10 @@ class _Reviewer(click.Group):
         return super().parse_args(ctx, ["open", *args])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in SECTIONS.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
+        for heading, commands in SECTIONS.items():
             with formatter.section(heading):
-                formatter.write_dl([(name, c.get_short_help_str(70)) for name, c in commands.items() if c])
+                rows = [(name, command.get_short_help_str(70)) for name, command in commands.items()]
+                formatter.write_dl(rows)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         with clear_exits():

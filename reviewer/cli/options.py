@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from reviewer.errors import ReviewerError
-from reviewer.text import quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
 
 if TYPE_CHECKING:
-    from reviewer.job import Job
-    from reviewer.record.clerk import Clerk
+    from reviewer.common.job import Job
+    from reviewer.rulings.writer import RulingWriter
     from reviewer.store.store import Store
     from reviewer.workspace import Workspace
 
@@ -56,7 +56,7 @@ def example(*lines: str) -> str:
 @contextmanager
 def shown_job() -> Iterator["Job"]:
     """A job whose progress shows on a terminal, and leaves nothing behind."""
-    from reviewer.job import Job
+    from reviewer.common.job import Job
 
     if not sys.stderr.isatty():
         yield Job()
@@ -64,7 +64,7 @@ def shown_job() -> Iterator["Job"]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
-    from reviewer.text import one_line
+    from reviewer.common.text import one_line
 
     label = TextColumn("{task.description}", markup=False)
     with Progress(BarColumn(), label, console=Console(stderr=True), transient=True) as progress:
@@ -85,17 +85,20 @@ def open_workspace(folder: Path) -> "Workspace":
     return workspace
 
 
-def open_clerk(folder: Path, author: str | None, day: datetime | None, commit: bool) -> "Clerk":
-    from reviewer.record.clerk import Clerk
-    from reviewer.repository import Repository
+def open_writer(folder: Path, author: str | None, day: datetime | None, commit: bool) -> "RulingWriter":
+    from reviewer.changes.subjects import check_subject
+    from reviewer.common.git import Repository
+    from reviewer.rulings.writer import RulingWriter
 
     if commit:
         Repository.require(folder, "--commit")
-    return Clerk(open_workspace(folder).record, author, day.date() if day else None)
+    return RulingWriter(
+        open_workspace(folder).record, author, day.date() if day else None, check_follow_up=check_subject
+    )
 
 
 def commit_written(folder: Path, paths: Iterable[str], message: str) -> None:
-    from reviewer.repository import Repository
+    from reviewer.common.git import Repository
 
     try:
         Repository.require(folder, "--commit").commit(paths, message)

@@ -10,7 +10,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from reviewer.text import one_line, printable
+from reviewer.common.text import one_line, printable
 
 _PIPED_WIDTH = 200
 

@@ -5,20 +5,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.cli.options import commit_written, open_clerk
+from reviewer.cli.options import commit_written, open_writer
 from reviewer.cli.output import print_json, say
-from reviewer.errors import ReviewerError
-from reviewer.record.listing import ruling_json
-from reviewer.record.lock import record_lock
-from reviewer.record.ruling import Ruling
+from reviewer.common.errors import ReviewerError
+from reviewer.common.locks import record_lock
+from reviewer.rulings.listing import ruling_json
+from reviewer.rulings.ruling import Ruling
 
 if TYPE_CHECKING:
-    from reviewer.record.clerk import Clerk
-    from reviewer.record.record import Record
+    from reviewer.rulings.record import Record
+    from reviewer.rulings.writer import RulingWriter
 
 
 def record_ruling(
-    make: Callable[["Clerk"], Ruling],
+    make: Callable[["RulingWriter"], Ruling],
     typed: Sequence[str],
     folder: Path,
     author: str | None,
@@ -28,13 +28,13 @@ def record_ruling(
 ) -> "Record":
     """Make the ruling and confirm it. If it can't be made, what the user `typed` is printed back."""
     try:
-        clerk = open_clerk(folder, author, day, commit)
-        ruling = make(clerk)
+        writer = open_writer(folder, author, day, commit)
+        ruling = make(writer)
     except (ReviewerError, OSError) as error:
         texts = [text for text in typed if text.strip()]
         kept = ["Nothing was recorded. You typed:", *texts] if texts else []
         raise ReviewerError(str(error), *kept) from error
-    record = clerk.record
+    record = writer.record
     if as_json:
         print_json(ruling_json(ruling, record.standing))
     else:

@@ -20,7 +20,7 @@ def report_command(check: bool, folder: Path, as_json: bool) -> None:
 
     The first run also saves report/template.md.jinja. Edit that, and never the report itself.
     """
-    from reviewer.report.folder import REPORT, TEMPLATE, check_report, write_report
+    from reviewer.publish.report.folder import REPORT, TEMPLATE, check_report, write_report
 
     workspace = open_workspace(folder)
     with shown_job() as job:

@@ -8,10 +8,10 @@ import click
 from reviewer.cli.options import example, json_option, open_workspace, ruling_options, study_option
 from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.cli.recording import record_ruling
-from reviewer.record.listing import about, notes, ruling_json, state
-from reviewer.record.ruling import DIRECTIONS, SEEN
-from reviewer.record.subjects import DISPUTED, Subject, parse_subject, spelled_call
-from reviewer.text import counted
+from reviewer.common.text import pluralise
+from reviewer.rulings.listing import about, notes, ruling_json, state
+from reviewer.rulings.ruling import DIRECTIONS, SEEN
+from reviewer.rulings.subjects import DISPUTED, Subject, parse_subject, spelled_call
 
 
 def _parsed(subjects: tuple[str, ...]) -> list[Subject]:
@@ -43,10 +43,10 @@ def rule_command(
     """
     parsed = _parsed(subjects)
     record = record_ruling(
-        lambda clerk: clerk.rule(parsed, spelled_call(call), why, to=to, settle=settle), [why], **shared
+        lambda writer: writer.rule(parsed, spelled_call(call), why, to=to, settle=settle), [why], **shared
     )
     if disputed := sum(record.standing.call(subject) == DISPUTED for subject in parsed):
-        warn(f"Another call differs: {counted(disputed, 'subject')} now disputed. --settle ends that.")
+        warn(f"Another call differs: {pluralise(disputed, 'subject')} now disputed. --settle ends that.")
 
 
 @click.command("withdraw", epilog=example("reviewer withdraw 3fa9c1d27b60"))
@@ -55,7 +55,7 @@ def rule_command(
 @ruling_options
 def withdraw_command(ruling_id: str, why: str, **shared: Any) -> None:
     """Take a ruling back, restoring what it superseded."""
-    record_ruling(lambda clerk: clerk.withdraw(ruling_id, why), [why], **shared)
+    record_ruling(lambda writer: writer.withdraw(ruling_id, why), [why], **shared)
 
 
 @click.command(
@@ -80,7 +80,7 @@ def deviation_command(
     Subjects are the frozen items (item:PATH) and verdicts that it touches.
     """
     record_ruling(
-        lambda clerk: clerk.deviation(planned, did, why, seen, direction, _parsed(subjects)),
+        lambda writer: writer.deviation(planned, did, why, seen, direction, _parsed(subjects)),
         [planned, did, why],
         **shared,
     )
@@ -97,7 +97,7 @@ def decision_command(
 ) -> None:
     """Record a decision, to be followed by its outcome."""
     record_ruling(
-        lambda clerk: clerk.decision(question, answer, "; ".join(informed_by), why),
+        lambda writer: writer.decision(question, answer, "; ".join(informed_by), why),
         [question, answer, *informed_by, why],
         **shared,
     )
@@ -111,7 +111,7 @@ def decision_command(
 @ruling_options
 def outcome_command(decision_id: str, text: str, **shared: Any) -> None:
     """Record what happened after a decision."""
-    record_ruling(lambda clerk: clerk.outcome(decision_id, text), [text], **shared)
+    record_ruling(lambda writer: writer.outcome(decision_id, text), [text], **shared)
 
 
 @click.command("rulings", epilog=example("reviewer rulings --json"))

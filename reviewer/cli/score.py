@@ -7,10 +7,10 @@ import click
 
 from reviewer.cli.options import example, json_option, open_workspace, scored_with, set_option, study_option
 from reviewer.cli.output import print_long_json, print_table, say
-from reviewer.text import counted
+from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
-    from reviewer.record.tally import Tallies
+    from reviewer.results.tally import Tallies
     from reviewer.store.store import Store
 
 _MOST_VERDICTS = 60
@@ -23,7 +23,7 @@ _MOST_VERDICTS = 60
 def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
     """Give each defect its verdict, and each finding its class."""
     from reviewer.freeze.state import first_registered, is_unamended
-    from reviewer.record.tally import Tallies
+    from reviewer.results.tally import Tallies
 
     workspace = open_workspace(folder)
     unamended = is_unamended(workspace.folder)
@@ -51,7 +51,7 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
 
 
 def _print_verdicts(store: "Store") -> None:
-    verdicts = store.ask("score_doubts", most=_MOST_VERDICTS)
+    verdicts = store.query("score_doubts", most=_MOST_VERDICTS)
     columns = ("run_id", "defect_id", "verdict", "basis", "support", "call")
     if verdicts:
         rows = [[*(row[column] for column in columns), " ".join(row["caveats"])] for row in verdicts]
@@ -81,9 +81,11 @@ def _print_tallies(tallies: "Tallies", first: "Tallies | None", criterion: str) 
 
 
 def _print_findings(store: "Store", tallies: "Tallies") -> None:
-    classes = store.ask("score_classes")
+    classes = store.query("score_classes")
     if not classes:
         say("No findings yet. Add rows to findings.csv, or use `reviewer import` or `reviewer run`.")
         return
     say("Findings: " + ", ".join(f"{row['count']:,} {row['class']}" for row in classes) + ".")
-    say(f"Controls with findings: {tallies.controls_with_findings:,} of {counted(tallies.controls, 'run')}.")
+    say(
+        f"Controls with findings: {tallies.controls_with_findings:,} of {pluralise(tallies.controls, 'run')}."
+    )

@@ -1,30 +1,69 @@
-"""The commands, by name."""
+"""The commands, under the headings of `reviewer --help`.
 
-# Under each heading of --help: each command, and the module in reviewer.cli that has NAME_command.
-SECTIONS = {
+Each command imports what it needs when it runs, so listing them all here costs little.
+"""
+
+import click
+
+from reviewer.cli import (
+    agreement,
+    app,
+    attribute,
+    audit,
+    completion,
+    demo,
+    diff,
+    export,
+    freeze,
+    harness,
+    intake,
+    ledger,
+    report,
+    rulings,
+    score,
+    sql,
+    stats,
+)
+
+SECTIONS: dict[str, dict[str, click.Command]] = {
     "Look": {
-        "open": "app",
-        "demo": "demo",
-        "score": "score",
-        "stats": "stats",
-        "sql": "sql",
-        "report": "report",
-        "diff": "diff",
+        "open": app.open_command,
+        "demo": demo.demo_command,
+        "score": score.score_command,
+        "stats": stats.stats_command,
+        "sql": sql.sql_command,
+        "report": report.report_command,
+        "diff": diff.diff_command,
     },
     "Rule": {
-        "rule": "rulings",
-        "withdraw": "rulings",
-        "deviation": "rulings",
-        "decision": "rulings",
-        "outcome": "rulings",
-        "rulings": "rulings",
-        "export": "export",
-        "agreement": "agreement",
-        "unblind": "agreement",
+        "rule": rulings.rule_command,
+        "withdraw": rulings.withdraw_command,
+        "deviation": rulings.deviation_command,
+        "decision": rulings.decision_command,
+        "outcome": rulings.outcome_command,
+        "rulings": rulings.rulings_command,
+        "export": export.export_command,
+        "agreement": agreement.agreement_command,
+        "unblind": agreement.unblind_command,
     },
-    "Freeze": dict.fromkeys(("freeze", "seal", "amend", "verify", "stamp"), "freeze"),
-    "Bring data in": {"init": "intake", "import": "intake", "run": "harness"},
-    "Follow up": {"attribute": "attribute", "change": "ledger", "resolve": "ledger", "audit": "audit"},
-    "Set up": {"completion": "completion"},
+    "Freeze": {
+        "freeze": freeze.freeze_command,
+        "seal": freeze.seal_command,
+        "amend": freeze.amend_command,
+        "verify": freeze.verify_command,
+        "stamp": freeze.stamp_command,
+    },
+    "Bring data in": {
+        "init": intake.init_command,
+        "import": intake.import_command,
+        "run": harness.run_command,
+    },
+    "Follow up": {
+        "attribute": attribute.attribute_command,
+        "change": ledger.change_command,
+        "resolve": ledger.resolve_command,
+        "audit": audit.audit_command,
+    },
+    "Set up": {"completion": completion.completion_command},
 }
-COMMANDS = {name: module for section in SECTIONS.values() for name, module in section.items()}
+COMMANDS = {name: command for section in SECTIONS.values() for name, command in section.items()}

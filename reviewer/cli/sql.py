@@ -10,10 +10,10 @@ import click
 
 from reviewer.cli.options import example, json_option, open_workspace, study_option
 from reviewer.cli.output import print_json, print_table, say, warn
-from reviewer.text import counted
+from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
-    from reviewer.store.user_sql import Result, UserSql
+    from reviewer.results.user_sql import Result, UserSql
 
 _TABLE_ROWS = 1000
 
@@ -28,7 +28,7 @@ def sql_command(query: str | None, folder: Path, as_json: bool) -> None:
     QUERY is SQL, the name of a file in the study's queries/, or - for standard input.
     Without it, list the views and the saved queries. Ctrl+C cancels.
     """
-    from reviewer.store.user_sql import VIEWS, UserSql, read_query, saved_queries
+    from reviewer.results.user_sql import VIEWS, UserSql, read_query, saved_queries
 
     saved = saved_queries(folder)
     if query is None:
@@ -50,14 +50,14 @@ def sql_command(query: str | None, folder: Path, as_json: bool) -> None:
         say("\n".join(plan for _, plan in result.rows))
     else:
         print_table(result.columns, ([_shown(cell) for cell in row] for row in result.rows))
-        say(counted(len(result.rows), "row"))
+        say(pluralise(len(result.rows), "row"))
         if result.truncated:
             warn("There are more rows. --json prints them all.")
 
 
 def _interruptibly(user_sql: "UserSql", query: str, limit: int | None) -> "Result":
     """On a thread, so that Ctrl+C reaches this one at once on every system."""
-    from reviewer.job import Job
+    from reviewer.common.job import Job
 
     job = Job()
     with ThreadPoolExecutor(1) as pool:

@@ -19,7 +19,7 @@ from reviewer.cli.options import (
 from reviewer.cli.output import print_json, say, show
 
 if TYPE_CHECKING:
-    from reviewer.statistics.summary import Statistics
+    from reviewer.results.statistics import Statistics
 
 _NARROWEST, _WIDEST = 40, 170
 
@@ -31,14 +31,14 @@ _NARROWEST, _WIDEST = 40, 170
 def stats_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
     """Show how much each hit can bear: rates, survival and stability."""
     from reviewer.freeze.state import is_unamended
-    from reviewer.statistics.rates import rates_of
-    from reviewer.statistics.summary import Statistics
+    from reviewer.results.rates import rates_of
+    from reviewer.results.statistics import Statistics
 
     with scored_with(open_workspace(folder), changes) as store:
         if as_json:
             with shown_job() as job:
                 rates = [rate.as_json() for rate in rates_of(store, job=job)]
-                views = {name: store.ask(f"stats_{name}") for name in ("sessions", "survival", "stability")}
+                views = {name: store.query(f"stats_{name}") for name in ("sessions", "survival", "stability")}
             print_json(views | {"rates": rates})
         else:
             with shown_job() as job:
@@ -51,7 +51,7 @@ def stats_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
 
 
 def _print_panels(statistics: "Statistics") -> None:
-    from reviewer.statistics.panels import PANELS
+    from reviewer.render.panels import PANELS
 
     width = max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size((110, 24)).columns))
     previous = None

@@ -11,15 +11,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside, write_atomically
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path, write_atomically
+from reviewer.common.git import Repository
+from reviewer.common.locks import record_lock
 from reviewer.freeze import items
 from reviewer.freeze.amendment_text import AmendmentText
 from reviewer.freeze.chain import require_whole_chain
 from reviewer.freeze.documents import present_moment, utc_day
-from reviewer.freeze.effects import Effects, effects_of
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import find_contents, keep_contents
+from reviewer.freeze.impact import Effects, effects_of
 from reviewer.freeze.manifest import (
     AMENDMENTS,
     MANIFEST,
@@ -33,8 +35,6 @@ from reviewer.freeze.manifest import (
     write_manifest,
 )
 from reviewer.freeze.rescoring import up_to_date
-from reviewer.record.lock import record_lock
-from reviewer.repository import Repository
 from reviewer.workspace import Workspace
 
 
@@ -79,7 +79,7 @@ class Drafter:
     ) -> Draft:
         """`heading` has the entry's date, its reason, and any other keys that it is to keep."""
         number = len(manifest.amendments) + 1
-        (results,) = self.workspace.store.ask("frozen_results")
+        (results,) = self.workspace.store.query("frozen_results")
         entry: dict[str, Any] = {"number": number, "date": heading["date"], "previous": "", "commit": ""}
         entry |= heading | {
             "number": number,
@@ -126,13 +126,13 @@ class Drafter:
             raise ReviewerError("The study changed while the amendment was being drafted. Amend again.")
         for draft in drafts:
             keep_contents(self.repository, draft.pinned)
-            write_atomically(inside(folder, draft.amendment.file), draft.markdown)
+            write_atomically(safe_path(folder, draft.amendment.file), draft.markdown)
         write_manifest(folder, drafts[-1].manifest)
 
     def clear_leftovers(self, number: int) -> None:
         """A killed `amend` may have left a file with this number, dated another day."""
         tracked = self.repository.listing("ls-files", "-z", "--", AMENDMENTS)
-        for path in inside(self.workspace.folder, AMENDMENTS).glob(f"{number:02}-????-??-??.md"):
+        for path in safe_path(self.workspace.folder, AMENDMENTS).glob(f"{number:02}-????-??-??.md"):
             if f"{AMENDMENTS}/{path.name}" not in tracked:
                 with suppress(OSError):
                     path.unlink()

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from reviewer.common.markdown import escape, fenced, table
+from reviewer.common.text import pluralise
 from reviewer.freeze.chain import entry_line
-from reviewer.freeze.effects import Effects
+from reviewer.freeze.impact import Effects
 from reviewer.freeze.manifest import Change, HeldRuling, Item
 from reviewer.freeze.text_diff import is_diff, unified
-from reviewer.markdown import escape, fenced, table
-from reviewer.record.ruling import Ruling
-from reviewer.record.standing import Standing
+from reviewer.rulings.ruling import Ruling
+from reviewer.rulings.status import Standing
 from reviewer.study.folder import table_of
-from reviewer.text import counted
 
 _MOST_SUBJECTS = 25
 _RULING_DETAILS = ("planned", "did", "seen", "direction", "question", "answer", "informed_by")
@@ -49,7 +49,8 @@ class AmendmentText:
                 "with the chain that it joined; its first text is at the end."
             )
         if self.runs or self.findings:
-            yield f"Results existed {when}: {counted(self.runs, 'run')}, {counted(self.findings, 'finding')}."
+            runs, findings = pluralise(self.runs, "run"), pluralise(self.findings, "finding")
+            yield f"Results existed {when}: {runs}, {findings}."
         else:
             yield f"No results existed {when}."
 
@@ -64,10 +65,11 @@ class AmendmentText:
             rows = [(change.run_id, change.defect_id, *change.described()) for change in changed]
             moves = Counter(f"from {before} to {after}" for _, _, before, after in rows)
             summary = ", ".join(f"{count:,} {move}" for move, count in moves.most_common())
-            yield f"{counted(len(changed), 'verdict')} changed: {summary}."
+            yield f"{pluralise(len(changed), 'verdict')} changed: {summary}."
             yield table(["Run", "Defect", "Before", "After"], rows)
         if stale:
-            yield f"### Stale calls\n\nThis makes {counted(len(stale), 'call')} stale, to be looked at again."
+            calls = pluralise(len(stale), "call")
+            yield f"### Stale calls\n\nThis makes {calls} stale, to be looked at again."
             yield table(
                 ["Ruling", "Call", "On", "Because"],
                 ((claim.ruling.id, claim.ruling.headline, claim.written, claim.note) for claim in stale),

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import Revision, revisions
 from reviewer.freeze.manifest import MANIFEST, Amendment, Manifest, canonical_hash, parse_manifest
 from reviewer.freeze.problems import Problem
-from reviewer.repository import Repository
 
 _ENTRY_LINE = re.compile(rb"Hash of this amendment's entry in the manifest: `([0-9a-f]{64})`\s*\Z")
 

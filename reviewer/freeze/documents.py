@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from reviewer.errors import ReviewerError
-from reviewer.files import write_atomically
-from reviewer.text import quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import write_atomically
+from reviewer.common.text import quoted
 
 FORMAT = 1
 MAX_DEPTH = 32

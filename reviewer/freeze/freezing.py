@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from reviewer import markdown
-from reviewer.errors import ReviewerError
+from reviewer.common import markdown
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
+from reviewer.common.locks import record_lock
+from reviewer.common.text import pluralise
 from reviewer.freeze import items
 from reviewer.freeze.documents import FORMAT, present_moment, render_document
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import revisions
 from reviewer.freeze.manifest import MANIFEST, Manifest, parse_manifest, read_manifest, write_manifest
 from reviewer.freeze.rescoring import up_to_date
-from reviewer.record.lock import record_lock
-from reviewer.repository import Repository
-from reviewer.text import counted
 from reviewer.workspace import Workspace
 
 
@@ -32,9 +32,8 @@ class Freeze:
     @property
     def timing(self) -> str:
         if self.findings:
-            return (
-                f"The study already has {counted(self.findings, 'finding')}: this is not a pre-registration."
-            )
+            findings = pluralise(self.findings, "finding")
+            return f"The study already has {findings}: this is not a pre-registration."
         return "The study has no findings yet, so this is a pre-registration."
 
     @property
@@ -42,7 +41,7 @@ class Freeze:
         manifest = self.manifest
         parts = [
             "# Freeze",
-            f"This pins {counted(len(manifest.items), 'item')} as of commit `{manifest.commit[:10]}` "
+            f"This pins {pluralise(len(manifest.items), 'item')} as of commit `{manifest.commit[:10]}` "
             f"({manifest.frozen_on}). After that, any change to them needs an amendment.",
             self.timing,
             markdown.table(
@@ -73,7 +72,7 @@ def plan_freeze(
         *named.files,
         *items.files_in(repository, named.folders),
     }
-    findings = workspace.store.ask("frozen_results")[0]["findings"]
+    findings = workspace.store.query("frozen_results")[0]["findings"]
     document = {
         "format": FORMAT,
         # What is said of the freeze goes in here, where the chain and its timestamps cover it.

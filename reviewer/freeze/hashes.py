@@ -14,13 +14,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
 from reviewer.freeze.manifest import repository_root
 from reviewer.store.cache import Signature, signature
 
 if TYPE_CHECKING:
-    from reviewer.repository import Repository
+    from reviewer.common.git import Repository
 
 _CHUNK = 2**20
 # A file's times are coarse, so a second edit straight after the first may leave them as they were.
@@ -52,12 +52,12 @@ class WorkingFiles:
     def _locate(self, path: str) -> tuple[str, os.stat_result] | None:
         parent, _, name = path.rpartition("/")
         if parent not in self._parents:
-            self._parents[parent] = str(inside(self.folder, parent or ".", self._root))
+            self._parents[parent] = str(safe_path(self.folder, parent or ".", self._root))
         location = f"{self._parents[parent]}/{name}"
         try:
             status = os.lstat(location)
             if stat.S_ISLNK(status.st_mode):
-                status = inside(self.folder, path, self._root).stat()
+                status = safe_path(self.folder, path, self._root).stat()
         except OSError:
             return None
         return (location, status) if stat.S_ISREG(status.st_mode) else None

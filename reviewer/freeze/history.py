@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import AS_STORED, Repository
 from reviewer.freeze.hashes import content_hash
 from reviewer.freeze.manifest import Item, Manifest
-from reviewer.repository import AS_STORED, Repository
 
 # An amended item may never be committed in that form. A ref keeps git from collecting its content.
 _KEPT = "refs/reviewer/items"

@@ -6,15 +6,15 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.text import quoted
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.manifest import Change, Manifest, canonical_hash, is_portable, repository_root
 from reviewer.study.folder import SETTINGS_FILE, table_files, table_of
-from reviewer.text import quoted
 
 if TYPE_CHECKING:
-    from reviewer.repository import Repository
+    from reviewer.common.git import Repository
     from reviewer.workspace import Workspace
 
 FROZEN_TABLES = ("defects", "plan")
@@ -51,7 +51,7 @@ def files_in(repository: "Repository", folders: Sequence[str]) -> list[str]:
 def patches(workspace: "Workspace", frozen: Container[str] = ()) -> list[str]:
     """The patches that the defects name, other than those already frozen, which may have gone."""
     paths = []
-    for row in workspace.store.ask("frozen_patches"):
+    for row in workspace.store.query("frozen_patches"):
         written = posixpath.normpath(row["patch"].replace("\\", "/"))
         if written in frozen:
             continue
@@ -97,7 +97,7 @@ def check_freezable(folder: Path, paths: Iterable[str]) -> None:
                 f"{quoted(path)} is a link, of which git keeps no content. Put the file itself there."
             )
         root = repository_root(folder)
-        if ".git" in inside(folder, path, root).resolve().relative_to(root).parts:
+        if ".git" in safe_path(folder, path, root).resolve().relative_to(root).parts:
             raise ReviewerError(f"{quoted(path)} can't be frozen: it leads into git's own files.")
 
 

@@ -15,10 +15,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.text import quoted
 from reviewer.freeze.documents import Node, parse_document, read_limited, render_document, write_document
-from reviewer.text import quoted
 
 MANIFEST = "freeze/MANIFEST.json"
 AMENDMENTS = "freeze/amendments"
@@ -158,7 +158,7 @@ def is_portable(path: str) -> bool:
 def read_manifest(folder: Path) -> Manifest | None:
     if not os.path.lexists(folder / MANIFEST):
         return None
-    content = read_limited(inside(folder, MANIFEST), MANIFEST, MAX_MANIFEST_MIB)
+    content = read_limited(safe_path(folder, MANIFEST), MANIFEST, MAX_MANIFEST_MIB)
     return parse_manifest(content, len(folder.resolve().relative_to(repository_root(folder)).parts))
 
 
@@ -169,7 +169,9 @@ def require_manifest(folder: Path, purpose: str) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_document(inside(folder, MANIFEST), MANIFEST, render_document(manifest.document), MAX_MANIFEST_MIB)
+    write_document(
+        safe_path(folder, MANIFEST), MANIFEST, render_document(manifest.document), MAX_MANIFEST_MIB
+    )
 
 
 @lru_cache(maxsize=2)

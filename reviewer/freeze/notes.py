@@ -1,15 +1,15 @@
 """What `verify` points out about results, without failing."""
 
+from reviewer.common.text import pluralise
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.items import results_hashes
 from reviewer.freeze.manifest import Manifest
 from reviewer.freeze.problems import some_of
 from reviewer.store.store import Row, Store
-from reviewer.text import counted
 
 
 def plan_notes(store: Store) -> list[str]:
-    gaps = store.ask("plan_gaps")
+    gaps = store.query("plan_gaps")
     missing = [_arm(row) for row in gaps if row["gap"] == "missing"]
     short = [f"{row['run_id']} ({row['has']} of {row['planned']})" for row in gaps if row["gap"] == "short"]
     unplanned = [row["run_id"] for row in gaps if row["gap"] == "unplanned"]
@@ -19,7 +19,7 @@ def plan_notes(store: Store) -> list[str]:
         (unplanned, "run", "not planned"),
     ]
     return [
-        f"{counted(len(runs), noun)} {what}: {some_of(runs, 20)}." for runs, noun, what in sentences if runs
+        f"{pluralise(len(runs), noun)} {what}: {some_of(runs, 20)}." for runs, noun, what in sentences if runs
     ]
 
 

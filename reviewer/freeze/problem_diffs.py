@@ -3,16 +3,16 @@
 import json
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
-from reviewer.freeze.baselines import first_objects, sealed_tables
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
 from reviewer.freeze.chain import committed_links
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import find_contents, frozen_contents, revisions
 from reviewer.freeze.manifest import MANIFEST, Item, Manifest, read_manifest
 from reviewer.freeze.problems import Problem
+from reviewer.freeze.seal_checks import first_objects, sealed_tables
 from reviewer.freeze.seals import BASELINES, Baseline, parse_seal, present_baselines, read_seal, seal_paths
 from reviewer.freeze.text_diff import unified
-from reviewer.repository import Repository
 
 
 def problem_diff(folder: Path, problem: Problem) -> str:

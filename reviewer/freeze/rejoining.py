@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside, write_atomically
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path, write_atomically
+from reviewer.common.git import Repository
+from reviewer.common.locks import record_lock
 from reviewer.freeze import items
 from reviewer.freeze.amending import Draft, Drafter
 from reviewer.freeze.chain import amendment_as_committed, committed_links, lost_amendments
@@ -29,8 +31,6 @@ from reviewer.freeze.manifest import (
     require_manifest,
     write_manifest,
 )
-from reviewer.record.lock import record_lock
-from reviewer.repository import Repository
 from reviewer.workspace import Workspace
 
 
@@ -59,13 +59,13 @@ def rejoin(workspace: Workspace, now: datetime | None = None, dry_run: bool = Fa
         # Two clones that amend on one day give their files the same name, which git leaves in conflict.
         for item in files[: len(published.amendments)]:
             if item in texts and item.sha256 not in (drafter.files.hashes(item.path) or ()):
-                write_atomically(inside(folder, item.path), texts[item])
+                write_atomically(safe_path(folder, item.path), texts[item])
         if drafts:
             drafter.write(drafts)
         else:
             write_manifest(folder, published)
         for path in renamed:
-            inside(folder, path).unlink(missing_ok=True)
+            safe_path(folder, path).unlink(missing_ok=True)
         repository.stage(rejoined.paths)
     return rejoined
 

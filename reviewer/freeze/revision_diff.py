@@ -1,13 +1,13 @@
 """Compares a study with itself at a git revision. Each is scored under its own settings."""
 
-from reviewer.comparison import Comparison, finding_changes, verdict_changes
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
+from reviewer.common.job import Job
+from reviewer.common.sql_quoting import literal
+from reviewer.common.text import quoted
 from reviewer.freeze.manifest import is_portable
 from reviewer.freeze.rescoring import is_scored, scratch_study
-from reviewer.job import Job
-from reviewer.repository import Repository
-from reviewer.store.sql import literal
-from reviewer.text import quoted
+from reviewer.results.diff import Comparison, finding_changes, verdict_changes
 from reviewer.workspace import Workspace
 
 
@@ -28,9 +28,9 @@ def compare_with(workspace: Workspace, revision: str, job: Job | None = None) ->
         except ReviewerError as error:
             problems = (problem.replace(str(folder), "It") for problem in error.problems)
             raise ReviewerError(f"The study at {quoted(revision)} doesn't load.", *problems) from error
-        verdicts = verdict_changes(earlier.ask("compared_verdicts"), store.ask("compared_verdicts"))
+        verdicts = verdict_changes(earlier.query("compared_verdicts"), store.query("compared_verdicts"))
         store.cursor.execute(f"ATTACH {literal(str(earlier.path))} AS earlier (READ_ONLY)")
         try:
-            return Comparison(commit, finding_changes(store.ask("compared_findings")), verdicts)
+            return Comparison(commit, finding_changes(store.query("compared_findings")), verdicts)
         finally:
             store.cursor.execute("DETACH earlier")

@@ -11,8 +11,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from reviewer.errors import ReviewerError, suggestion
-from reviewer.files import inside
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.files import safe_path
+from reviewer.common.locks import record_lock
+from reviewer.common.text import quoted
 from reviewer.freeze.documents import (
     FORMAT,
     Node,
@@ -24,9 +26,7 @@ from reviewer.freeze.documents import (
 )
 from reviewer.freeze.hashes import content_hash
 from reviewer.freeze.rescoring import up_to_date
-from reviewer.record.lock import record_lock
 from reviewer.store.store import Row
-from reviewer.text import quoted
 from reviewer.workspace import Workspace
 
 BASELINES = "freeze/baselines"
@@ -75,7 +75,7 @@ def seal(workspace: Workspace, run_ids: Iterable[str] | None = None, now: dateti
     """Seal these controls, or every one that didn't fail, unless it already is."""
     with record_lock(workspace.folder, "freeze"):
         workspace = up_to_date(workspace)
-        controls = {row["run_id"]: row for row in workspace.store.ask("sealable_controls")}
+        controls = {row["run_id"]: row for row in workspace.store.query("sealable_controls")}
         wanted = list(controls if run_ids is None else dict.fromkeys(run_ids))
         for run_id in wanted:
             if run_id not in controls:
@@ -84,7 +84,7 @@ def seal(workspace: Workspace, run_ids: Iterable[str] | None = None, now: dateti
         if not controls and run_ids is None:
             raise ReviewerError("There is no control to seal. A control is a run with an empty defect_id.")
         sealed = {found.run_id for found in read_seals(workspace.folder)}
-        baselines = present_baselines(workspace.store.ask, [name for name in wanted if name not in sealed])
+        baselines = present_baselines(workspace.store.query, [name for name in wanted if name not in sealed])
         seals = [
             _write(workspace.folder, run_id, baseline, controls[run_id]["seeded_runs"], present_moment(now))
             for run_id, baseline in baselines.items()
@@ -106,12 +106,12 @@ def _write(folder: Path, run_id: str, baseline: Baseline, seeded_runs: int, mome
     # The hash keeps apart ids that differ only in case or punctuation, and two clones' seals of one run.
     slug = "-".join(re.findall("[a-z0-9]+", run_id.lower()))[:60] or "run"
     path = f"{BASELINES}/{slug}-{content_hash(content)[:12]}.json"
-    write_document(inside(folder, path), path, content, MAX_SEAL_MIB)
+    write_document(safe_path(folder, path), path, content, MAX_SEAL_MIB)
     return Seal(path, run_id, baseline, seeded_runs)
 
 
 def seal_paths(folder: Path) -> list[str]:
-    return sorted(f"{BASELINES}/{path.name}" for path in inside(folder, BASELINES).glob("[!.]*.json"))
+    return sorted(f"{BASELINES}/{path.name}" for path in safe_path(folder, BASELINES).glob("[!.]*.json"))
 
 
 def read_seals(folder: Path) -> list[Seal]:
@@ -119,7 +119,7 @@ def read_seals(folder: Path) -> list[Seal]:
 
 
 def read_seal(folder: Path, path: str) -> Seal:
-    return parse_seal(path, read_limited(inside(folder, path), path, MAX_SEAL_MIB))
+    return parse_seal(path, read_limited(safe_path(folder, path), path, MAX_SEAL_MIB))
 
 
 def parse_seal(path: str, content: bytes) -> Seal:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside, write_atomically
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path, write_atomically
+from reviewer.common.git import Repository
 from reviewer.freeze.chain import require_whole_chain
 from reviewer.freeze.documents import read_limited
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.manifest import Manifest, canonical, require_manifest
 from reviewer.freeze.problems import Verification
-from reviewer.repository import Repository
 
 STAMPS = "freeze/stamps"
 _GIT_DATED = (
@@ -33,22 +33,22 @@ class Stamp:
 
 def stamp(folder: Path, url: str) -> Stamp:
     """Have an authority timestamp the chain's head. Only its hash leaves this machine."""
-    from reviewer.freeze import timestamps
+    from reviewer.freeze import rfc3161
 
     repository = Repository.require(folder, "Stamping")
     manifest = require_manifest(folder, "stamp")
     require_whole_chain(WorkingFiles(folder), manifest, repository)
-    reply = timestamps.request(url, canonical(manifest.links[-1]))
-    token = timestamps.Token(reply)
-    is_trusted = token.is_trusted(timestamps.roots(None))
+    reply = rfc3161.request(url, canonical(manifest.links[-1]))
+    token = rfc3161.Token(reply)
+    is_trusted = token.is_trusted(rfc3161.roots(None))
     number = len(manifest.amendments)
     path = f"{STAMPS}/{number:02}-{token.time:%Y-%m-%d}-{content_hash(reply)[:8]}.tsr"
-    write_atomically(inside(folder, path), reply)
+    write_atomically(safe_path(folder, path), reply)
     return Stamp(path, _link_name(number), token.time, token.authority, is_trusted)
 
 
 def check_stamps(result: Verification, folder: Path, manifest: Manifest, ca: Path | None) -> None:
-    paths = sorted(f"{STAMPS}/{path.name}" for path in inside(folder, STAMPS).glob("[!.]*.tsr"))
+    paths = sorted(f"{STAMPS}/{path.name}" for path in safe_path(folder, STAMPS).glob("[!.]*.tsr"))
     witnessed = _check_each(result, folder, manifest, ca, paths) if paths or ca else -1
     if witnessed < 0:
         result.notes.append(f"The record is {_GIT_DATED}")
@@ -60,15 +60,15 @@ def _check_each(
     result: Verification, folder: Path, manifest: Manifest, ca: Path | None, paths: list[str]
 ) -> int:
     """The number of the last link that a trusted authority has witnessed, or -1."""
-    from reviewer.freeze import timestamps
+    from reviewer.freeze import rfc3161
 
     if ca and ca.resolve().is_relative_to(folder):
         result.notes.append(f"{ca.name} is not trusted: it is in the study, whose author could have made it.")
         ca = None
-    roots, witnessed = timestamps.roots(ca), -1
+    roots, witnessed = rfc3161.roots(ca), -1
     for path in paths:
         try:
-            token = timestamps.Token(read_limited(inside(folder, path), path, timestamps.MAX_REPLY_MIB))
+            token = rfc3161.Token(read_limited(safe_path(folder, path), path, rfc3161.MAX_REPLY_MIB))
             if token.imprint not in manifest.known_hashes:
                 raise ReviewerError("It attests neither this freeze nor any of its amendments.")
             is_trusted = token.is_trusted(roots)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.items import always_frozen, pending_changes
 from reviewer.freeze.manifest import MANIFEST, Item, Manifest, read_manifest, repository_root
@@ -16,7 +16,7 @@ from reviewer.store.cache import Signature, signature
 from reviewer.study.folder import SETTINGS_FILE, table_files
 
 if TYPE_CHECKING:
-    from reviewer.record.tally import Tallies
+    from reviewer.results.tally import Tallies
     from reviewer.workspace import Workspace
 
 _first_tallies: "WeakKeyDictionary[Workspace, dict[tuple[Item, ...], Tallies | None]]" = WeakKeyDictionary()
@@ -32,7 +32,7 @@ def is_unamended(folder: Path) -> bool:
     if not manifest.folders:
         return False
     # Only git knows which files in a frozen folder are ignored.
-    from reviewer.repository import Repository
+    from reviewer.common.git import Repository
 
     return bool(pending_changes(files, manifest, Repository.find(folder)))
 
@@ -59,8 +59,8 @@ def first_registered(workspace: "Workspace") -> "Tallies | None":
 
 
 def _first_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...]) -> dict[str, bytes] | None:
+    from reviewer.common.git import Repository
     from reviewer.freeze.history import find_contents
-    from reviewer.repository import Repository
 
     files = WorkingFiles(folder)
     found = {item: content for item in wanted if (content := files.content(*item)) is not None}
@@ -72,7 +72,7 @@ def _first_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...]) 
 
 def _moved_tallies(workspace: "Workspace", contents: dict[str, bytes]) -> "Tallies | None":
     from reviewer.freeze.rescoring import is_criterion, scored_under
-    from reviewer.record.tally import Tallies
+    from reviewer.results.tally import Tallies
 
     came_later = dict.fromkeys(filter(is_criterion, always_frozen(workspace.folder)))
     try:

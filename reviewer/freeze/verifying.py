@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import PARTIAL_CLONE, Repository
+from reviewer.common.text import pluralise
 from reviewer.freeze import items
-from reviewer.freeze.baselines import check_baselines
 from reviewer.freeze.chain import Committed, chain_problems, committed_links
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import Revision, frozen_contents, revisions
@@ -14,12 +15,11 @@ from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, read_manife
 from reviewer.freeze.notes import plan_notes, results_notes
 from reviewer.freeze.problem_diffs import problem_diff
 from reviewer.freeze.problems import Problem, Verification, some_of
+from reviewer.freeze.seal_checks import check_baselines
 from reviewer.freeze.stamps import check_stamps
-from reviewer.record.shelf import Shelf
-from reviewer.repository import PARTIAL_CLONE, Repository
+from reviewer.rulings.files import RulingFiles
 from reviewer.store.store import Store
 from reviewer.study.folder import table_files
-from reviewer.text import counted
 from reviewer.workspace import Workspace
 
 __all__ = ["CANNOT_PROVE", "Problem", "Verification", "problem_diff", "verify"]
@@ -132,14 +132,14 @@ class _Verifier:
         if workspace:
             rulings = list(workspace.record.standing.by_id.values())
         else:
-            shelf = Shelf(self.folder)
-            shelf.refresh()
-            rulings = shelf.rulings
+            files = RulingFiles(self.folder)
+            files.refresh()
+            rulings = files.rulings
         # By id, since a file may be renamed, and since another with the same id may be the one that counts.
         paths = {ruling.id: ruling.path for ruling in rulings}
         if pending := len(paths.keys() - self.manifest.held_rulings):
             self.result.notes.append(
-                f"No amendment holds {counted(pending, 'ruling')} yet, so edits wouldn't show."
+                f"No amendment holds {pluralise(pending, 'ruling')} yet, so edits wouldn't show."
             )
         for amendment in self.manifest.amendments:
             for held in amendment.rulings:
@@ -162,7 +162,7 @@ class _Verifier:
         found = sorted(f"{AMENDMENTS}/{path.name}" for path in (self.folder / AMENDMENTS).glob("[0-9]*.md"))
         if strays := [path for path in found if path not in listed]:
             notes.append(
-                f"The manifest doesn't list {counted(len(strays), 'amendment file')}, as when one is "
+                f"The manifest doesn't list {pluralise(len(strays), 'amendment file')}, as when one is "
                 f"interrupted or dropped: {some_of(strays)}."
             )
 

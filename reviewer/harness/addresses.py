@@ -30,7 +30,7 @@ class Addresses:
         pages = list(defect_pages)
         self._start = "" if pages and not any(map(_ROOTED.match, pages)) else "/"
 
-    def steadied(self, row: Row) -> Row:
+    def normalise_pages(self, row: Row) -> Row:
         return row | {
             name: self._page(value) if name == "page" else self.text(value)
             for name, value in row.items()

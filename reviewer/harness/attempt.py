@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, quoted
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.output import read_account, read_results
@@ -20,7 +21,6 @@ from reviewer.harness.process import run_process
 from reviewer.harness.worktree import GIT_LOCATIONS, Target
 from reviewer.importers.run_files import Row
 from reviewer.study.settings import Settings
-from reviewer.text import one_line, quoted
 
 CHECK_FAILED = "the check"
 LOG = "log.txt"

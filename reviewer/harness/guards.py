@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from reviewer.common.text import quoted
 from reviewer.harness.halt import Halt
 from reviewer.importers.run_files import Row
-from reviewer.text import quoted
 
 VERSION_CHANGED = "the detector's version changed"
 _TOOL = re.compile(r"\D*")

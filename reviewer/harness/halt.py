@@ -1,6 +1,6 @@
 """Why the harness stops."""
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 
 
 class BrokenArm(ReviewerError):

@@ -6,18 +6,18 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewer.errors import ReviewerError
-from reviewer.files import write_atomically
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import write_atomically
+from reviewer.common.text import one_line, pluralise
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.halt import BrokenArm
-from reviewer.importers.matching import number
-from reviewer.importers.reports import NotAReport, breakdown, detector_version, read_report
+from reviewer.importers.numbering import number
 from reviewer.importers.run_files import RESULT_TABLES, Row, RunFiles, finding_rows, read_rows
-from reviewer.importers.scan import Finding, Scan
+from reviewer.importers.scanners.reports import NotAReport, breakdown, detector_version, read_report
+from reviewer.importers.scanners.scan import Finding, Scan
 from reviewer.study.folder import table_files, table_of
 from reviewer.study.schema import TABLES, Table
 from reviewer.study.settings import Settings
-from reviewer.text import counted, one_line
 from reviewer.workspace import Workspace
 
 _REPORT_SUFFIXES = (".json", ".sarif", ".json.gz", ".sarif.gz")
@@ -60,19 +60,20 @@ def read_results(
         raise BrokenArm(f"the scan didn't finish: {addresses.text(reason)}")
     tables = {
         table: [
-            addresses.steadied(row) for row in read_rows(output, settings, _loosened(table), files[table])
+            addresses.normalise_pages(row)
+            for row in read_rows(output, settings, _loosened(table), files[table])
         ]
         for table in RESULT_TABLES
     }
     taken = _numbered(tables["findings"])
     scanned = [
-        Finding(**addresses.steadied(finding._asdict() | {"page": finding.page or page}))
+        Finding(**addresses.normalise_pages(finding._asdict() | {"page": finding.page or page}))
         for scan in scans
         for finding in scan.findings
     ]
     if scanned and not any(finding.page for finding in scanned):
         raise BrokenArm(
-            f"the report gives no page for its {counted(len(scanned), 'finding')}",
+            f"the report gives no page for its {pluralise(len(scanned), 'finding')}",
             "None of them could hit a defect. Name the page with --page.",
         )
     tables["findings"] += finding_rows(number(scanned, {}, taken).findings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 from reviewer.importers.run_files import Row
 from reviewer.workspace import Workspace
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.git import Repository
+from reviewer.common.text import quoted
 from reviewer.importers.run_files import Row
-from reviewer.repository import Repository
-from reviewer.text import quoted
 
 
 class Patches:
@@ -27,7 +27,7 @@ class Patches:
                     f"The plan runs the defect {quoted(defect_id)}, which has no patch. "
                     "Save one with `git diff`, and name the file in the defects table's patch column."
                 )
-            patches[name] = inside(self._folder, name, self._boundary).resolve()
+            patches[name] = safe_path(self._folder, name, self._boundary).resolve()
             if not patches[name].is_file():
                 raise ReviewerError(
                     f"The patch {quoted(name)} of {quoted(defect_id)} is not in {self._folder}."

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from reviewer.errors import ReviewerError, suggestion
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.text import quoted
 from reviewer.importers.run_files import Row, Setting, defects_in, is_control, setting_of
-from reviewer.text import quoted
 
 
 class Arm(NamedTuple):

@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
-from reviewer.text import quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
 
 _GRACE_SECONDS = 3
 

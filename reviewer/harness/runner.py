@@ -9,7 +9,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewer.errors import ReviewerError
+from reviewer.common.cache_folder import cache_folder
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, quoted
 from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.seals import seal
 from reviewer.freeze.verifying import Problem, verify
@@ -28,9 +31,6 @@ from reviewer.importers.run_files import (
     rows_of,
     setting_of,
 )
-from reviewer.job import Job
-from reviewer.store.cache import cache_folder
-from reviewer.text import one_line, quoted
 from reviewer.workspace import Workspace
 
 

@@ -10,10 +10,10 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
+from reviewer.common.text import quoted
 from reviewer.harness.halt import BrokenArm
-from reviewer.repository import Repository
-from reviewer.text import quoted
 
 # Git sets these for a hook. Passed on, they would point the detector's git at the user's checkout.
 GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewer.errors import ReviewerError, suggestion
-from reviewer.importers.matching import Numbered, number
-from reviewer.importers.reports import breakdown, detector_version, started_at
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.locks import record_lock
+from reviewer.common.text import pluralise, quoted
+from reviewer.importers.numbering import Numbered, number
 from reviewer.importers.run_files import (
     UNFINISHED,
     Row,
@@ -17,12 +18,11 @@ from reviewer.importers.run_files import (
     read_rows,
     setting_of,
 )
-from reviewer.importers.scan import Finding, Scan, cell
-from reviewer.record.lock import record_lock
+from reviewer.importers.scanners.reports import breakdown, detector_version, started_at
+from reviewer.importers.scanners.scan import Finding, Scan, cell
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import read_settings
-from reviewer.text import counted, quoted
 
 _FLAGS = {"defect_id": "--defect"}
 
@@ -132,7 +132,7 @@ class _Import:
             self._notes.append(f"{scan.name} names several pages, which are kept in spite of --page.")
         if not page and (unplaced := sum(not finding.page for finding in scan.findings)):
             self._notes.append(
-                f"{scan.name} gives no page for {counted(unplaced, 'finding')}, and a hit needs one. "
+                f"{scan.name} gives no page for {pluralise(unplaced, 'finding')}, and a hit needs one. "
                 "Import it with --page PAGE --replace."
             )
         return [f if not page or (several and f.page) else f._replace(page=page) for f in scan.findings]
@@ -148,7 +148,7 @@ class _Import:
         others = [name for name in self._files["findings"] if name != self._ours.name("findings")]
         taken = {row["finding_id"] for row in self._rows("findings", others)}
         if taken:
-            self._notes.append(f"Your own table also has {counted(len(taken), 'finding')} in this run.")
+            self._notes.append(f"Your own table also has {pluralise(len(taken), 'finding')} in this run.")
         earlier = {
             row["finding_id"]: Finding(*(row.get(column) or "" for column in Finding._fields))
             for row in self._ours.rows("findings")

@@ -2,8 +2,8 @@
 
 from typing import Any, TypeVar, cast
 
-from reviewer.errors import ReviewerError
-from reviewer.text import one_line, quoted
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, quoted
 
 Value = TypeVar("Value")
 _CONTAINERS: dict[type, str] = {dict: "an object", list: "a list"}

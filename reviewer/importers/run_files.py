@@ -16,10 +16,10 @@ from typing import Any
 
 import duckdb
 
-from reviewer.files import write_atomically
-from reviewer.importers.scan import Finding
+from reviewer.common.connection import connect
+from reviewer.common.files import write_atomically
+from reviewer.importers.scanners.scan import Finding
 from reviewer.store.checks import faults_within
-from reviewer.store.connection import connect
 from reviewer.store.load import Loader
 from reviewer.study.schema import TABLES, Table
 from reviewer.study.settings import Settings

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.errors import ReviewerError, suggestion
-from reviewer.text import quoted
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.text import quoted
 
 if TYPE_CHECKING:
-    from reviewer.job import Job
+    from reviewer.common.job import Job
 
 DEFAULT = "dead-chip"
 NAMES = (DEFAULT, "shop")
@@ -15,7 +15,7 @@ NAMES = (DEFAULT, "shop")
 
 def write_sample(name: str, folder: Path, job: "Job | None" = None) -> bool:
     """Write a sample into a new or empty folder. False if git is missing, so that it has no history."""
-    from reviewer.job import Job
+    from reviewer.common.job import Job
     from reviewer.samples.history import copy_plainly, replay
     from reviewer.samples.own_git import has_git
     from reviewer.samples.placing import made_aside

@@ -14,11 +14,11 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from reviewer.common.job import Job
+from reviewer.common.resources import bundled
 from reviewer.freeze.amending import amend
 from reviewer.freeze.freezing import freeze
 from reviewer.freeze.seals import seal
-from reviewer.job import Job
-from reviewer.resources import bundled
 from reviewer.samples.own_git import new_repository
 from reviewer.workspace import Workspace
 

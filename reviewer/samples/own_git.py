@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
-from reviewer.repository import Repository
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
 
 _SETTINGS = {
     "init.defaultBranch": "main",

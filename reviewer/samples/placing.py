@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 
 
 @contextmanager

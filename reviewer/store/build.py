@@ -7,24 +7,24 @@ from pathlib import Path
 
 import duckdb
 
-from reviewer.errors import ReviewerError
-from reviewer.job import Job
+from reviewer.common.connection import connect
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
 from reviewer.store.cache import Inputs
 from reviewer.store.checks import faults_between, faults_within
-from reviewer.store.connection import connect
-from reviewer.store.load import Loader, Unplaced
-from reviewer.store.reuse import (
+from reviewer.store.incremental import (
     PER_RUN_MODELS,
     Growth,
-    HeadStart,
+    ReusableTables,
     drop_all_but,
     record_provenance,
     start_from,
 )
+from reviewer.store.load import Loader, Unplaced
 from reviewer.store.scoring import score
 from reviewer.study.folder import missing_table
 from reviewer.study.schema import TABLES
-from reviewer.study.source import Source
+from reviewer.tables.source import Source
 
 # How much of a build is done once the tables are read, and once they are checked.
 _READ, _CHECKED = 0.6, 0.65
@@ -36,25 +36,25 @@ def build(inputs: Inputs, database: Path, job: Job, earlier: Sequence[Path] = ()
     if missing:
         raise ReviewerError(*(missing_table(inputs.folder, name) for name in missing))
     job.step("Opening the study", 0)
-    if head_start := start_from(earlier, inputs, database):
+    if reusable := start_from(earlier, inputs, database):
         # The copy may be damaged, and only a reading of every file can say where a problem is.
         with suppress(Unplaced, duckdb.Error):
-            _fill(inputs, database, job, head_start)
+            _fill(inputs, database, job, reusable)
             return
         for leftover in database.parent.glob(f"{database.name}*"):
             leftover.unlink()
-    _fill(inputs, database, job, HeadStart())
+    _fill(inputs, database, job, ReusableTables())
 
 
-def _fill(inputs: Inputs, database: Path, job: Job, head_start: HeadStart) -> None:
+def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) -> None:
     with connect(database, spill=database.with_name("spill")) as connection, job.watching(connection):
         # Merging uneven row groups would compress the large tables a second time.
         connection.execute("SET max_vacuum_tasks = 0; SET checkpoint_threshold = '1TB'")
-        kept = [f"raw_{table}" for table in head_start.to_add]
-        growth = Growth(connection) if head_start.only_grew else None
+        kept = [f"raw_{table}" for table in reusable.to_add]
+        growth = Growth(connection) if reusable.only_grew else None
         if kept:
             drop_all_but(connection, [*kept, *PER_RUN_MODELS])
-        loaders = _load(connection, inputs, head_start.to_add, job)
+        loaders = _load(connection, inputs, reusable.to_add, job)
         if growth is None or not growth.is_only_new_runs():
             growth = None
             connection.execute("".join(f"DROP TABLE IF EXISTS {model};" for model in PER_RUN_MODELS))

@@ -4,19 +4,17 @@ A cache file is named after its inputs and never changes once it has that name, 
 processes can read it, and deleting it loses nothing.
 """
 
-import errno
 import hashlib
 import os
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
-from reviewer import __version__
-from reviewer.errors import ReviewerError
-from reviewer.job import Job
-from reviewer.store.connection import is_addressable
+from reviewer.common.cache_folder import cache_places, in_first_that_works
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
+from reviewer.common.version import __version__
 from reviewer.store.sql import model_sources
 from reviewer.study.folder import table_files
 from reviewer.study.settings import Settings, read_settings
@@ -58,49 +56,12 @@ def read_inputs(folder: Path) -> Inputs:
     return Inputs(folder, read_settings(folder), files, signatures)
 
 
-def _places(folder: Path) -> Iterator[Path]:
-    """Where the study's cache may be: its own .reviewer/, or else a folder in the user's cache."""
-    own = folder / ".reviewer"
-    if not own.is_symlink() and is_addressable(own):
-        yield own
-    from platformdirs import user_cache_path
-
-    yield user_cache_path("reviewer") / hashlib.sha256(os.fsencode(folder)).hexdigest()[:20]
-
-
-def _in_first_that_works(folder: Path, work: Callable[[Path], Path]) -> Path:
-    failures = []
-    for place in _places(folder):
-        try:
-            return work(place)
-        except OSError as error:
-            failures.append(f"{place}: {error.strerror or error}")
-    raise ReviewerError(
-        f"Can't write the study's cache ({'; '.join(failures)}). Free some space, or allow writing there."
-    )
-
-
-def cache_folder(folder: Path) -> Path:
-    """The first of the study's places for a cache that can be written."""
-    return _in_first_that_works(folder, prepared)
-
-
-def prepared(cache: Path) -> Path:
-    cache.mkdir(parents=cache.name != ".reviewer", exist_ok=True)
-    if not os.access(cache, os.W_OK):
-        raise PermissionError(errno.EACCES, "Permission denied")
-    ignore = cache / ".gitignore"
-    if not os.path.lexists(ignore) or ignore.lstat().st_size == 0:
-        ignore.write_bytes(b"*\n")
-    return cache
-
-
 def cache_file(inputs: Inputs, job: Job) -> Path:
     """If a table changes during the build, this is the cache of its new content."""
     name = inputs.cache_name
-    for place in _places(inputs.folder):
+    for place in cache_places(inputs.folder):
         if os.path.isfile(place / name):  # noqa: PTH113 (Path's own raises in a folder that can't be read)
             return place / name
-    from reviewer.store.drafts import publish
+    from reviewer.store.atomic_build import publish
 
-    return _in_first_that_works(inputs.folder, lambda place: publish(inputs, place, job))
+    return in_first_that_works(inputs.folder, lambda place: publish(inputs, place, job))

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import duckdb
 
-from reviewer.errors import suggestion
+from reviewer.common.errors import suggestion
+from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.store.sql import model_sources
 from reviewer.study.schema import TABLES, Table
-from reviewer.text import counted, one_line, quoted
 
 _PARENTS = {
     "runs": ("defects",),
@@ -75,7 +75,7 @@ def _named(key: Sequence[str], values: Sequence[object]) -> str:
 
 
 def _also(others: int) -> str:
-    return f" (also in {counted(others, 'later row')})" if others else ""
+    return f" (also in {pluralise(others, 'later row')})" if others else ""
 
 
 def _nearest(connection: duckdb.DuckDBPyConnection, parent: Table, values: Sequence[str]) -> str:

@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
+from reviewer.common.sql_quoting import literal
 from reviewer.store.listing import KINDS
-from reviewer.store.sql import literal
 from reviewer.store.store import Store
 
 _TERM = re.compile(r'(-?)(?:([\w.-]+)([:=]))?(?:"((?:[^"]|"")*)"?|(\S*))')

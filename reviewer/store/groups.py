@@ -1,6 +1,6 @@
 """Like rows across runs, gathered to be ruled at once."""
 
-from reviewer.job import Job
+from reviewer.common.job import Job
 from reviewer.store.listing import PAGE, Paged
 from reviewer.store.store import Row, Store
 

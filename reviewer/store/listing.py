@@ -7,8 +7,8 @@ positions. A filtered list keeps the positions that matched in a scratch table.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, overload
 
-from reviewer.job import Job
-from reviewer.store.sql import literal
+from reviewer.common.job import Job
+from reviewer.common.sql_quoting import literal
 from reviewer.store.store import Row, Store
 
 PAGE = 128

@@ -10,18 +10,18 @@ from pathlib import Path
 
 import duckdb
 
-from reviewer.errors import ReviewerError
+from reviewer.common.connection import execute_with_progress
+from reviewer.common.errors import ReviewerError
+from reviewer.common.sql_quoting import identifier
 from reviewer.store.checks import Fault, faults_within
-from reviewer.store.connection import execute_with_progress
-from reviewer.store.direct import NOT_CLEAN, Shape, insert_statement, shape_of
-from reviewer.store.sql import identifier
-from reviewer.store.staging import Announce, stage
-from reviewer.study.forms import read_batches
-from reviewer.study.naming import Naming
-from reviewer.study.problems import Place, Problems, where
 from reviewer.study.schema import Table
 from reviewer.study.settings import Settings
-from reviewer.study.source import Source
+from reviewer.tables.column_matching import Naming
+from reviewer.tables.formats import read_batches
+from reviewer.tables.problems import Place, Problems, where
+from reviewer.tables.read_duckdb import NOT_CLEAN, Shape, insert_statement, shape_of
+from reviewer.tables.read_python import Announce, stage
+from reviewer.tables.source import Source
 
 _SQL_TYPES = {
     "text": "VARCHAR",

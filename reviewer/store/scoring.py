@@ -6,8 +6,9 @@ from typing import Any
 
 import duckdb
 
-from reviewer.job import Job
-from reviewer.store.sql import literal, models
+from reviewer.common.job import Job
+from reviewer.common.sql_quoting import literal
+from reviewer.store.sql import models
 from reviewer.study.settings import Settings
 
 

@@ -1,10 +1,10 @@
-"""The SQL in queries/: reading it, ordering it, and quoting values for it."""
+"""The SQL in queries/: reading it, and putting it in the order in which it must run."""
 
 import re
 from functools import cache
 from graphlib import TopologicalSorter
 
-from reviewer.resources import bundled
+from reviewer.common.resources import bundled
 
 _READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w+(?:, \w+)*)")
 
@@ -16,14 +16,14 @@ def lookup(name: str) -> str:
 
 
 @cache
-def model_sources(subfolder: str = "") -> dict[str, str]:
+def model_sources(subfolder: str = "scoring") -> dict[str, str]:
     """Each file's SQL, by the name of the table or view that it creates."""
     paths = sorted((bundled("queries") / subfolder).glob("*.sql"))
     return {path.stem: path.read_text(encoding="utf-8") for path in paths}
 
 
 @cache
-def models(subfolder: str = "") -> dict[str, str]:
+def models(subfolder: str = "scoring") -> dict[str, str]:
     """The same, with each after all that it reads."""
     sources = model_sources(subfolder)
     graph: TopologicalSorter[str] = TopologicalSorter()
@@ -31,17 +31,3 @@ def models(subfolder: str = "") -> dict[str, str]:
         read = {"macros", *", ".join(_READS.findall(re.sub("--.*", "", sql))).split(", ")}
         graph.add(name, *sorted((read & sources.keys()) - {name}))
     return {name: sources[name] for name in graph.static_order()}
-
-
-def literal(value: str | float | bool | None) -> str:
-    """A value as SQL, for the few places where DuckDB takes no parameter."""
-    if value is None:
-        return "NULL"
-    if not isinstance(value, str):
-        return repr(value)
-    text = value.encode("utf-8", "replace").decode().replace("'", "''")
-    return f"'{text}'" if "\0" not in text else "('" + text.replace("\0", "' || chr(0) || '") + "')"
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

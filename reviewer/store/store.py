@@ -15,11 +15,12 @@ from typing import Any
 
 import duckdb
 
-from reviewer.errors import ReviewerError
-from reviewer.job import Job
+from reviewer.common.connection import connect
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
+from reviewer.common.sql_quoting import literal
 from reviewer.store.cache import Inputs, cache_file
-from reviewer.store.connection import connect
-from reviewer.store.sql import literal, lookup, models
+from reviewer.store.sql import lookup, models
 from reviewer.study.settings import Settings
 
 Row = dict[str, Any]
@@ -96,7 +97,7 @@ class Store:
         rows = self.cursor.execute(sql, parameters).fetchall()
         return rows[0][0] if rows else None
 
-    def ask(self, name: str, /, **parameters: Any) -> list[Row]:
+    def query(self, name: str, /, **parameters: Any) -> list[Row]:
         """The rows of the query queries/lookups/NAME.sql."""
         return self.rows(lookup(name), parameters)
 

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
 from reviewer.study.schema import TABLES
-from reviewer.text import quoted
 
 SETTINGS_FILE = "study.toml"
 _TEXT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")

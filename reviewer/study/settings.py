@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewer.errors import ReviewerError, suggestion
-from reviewer.study.decoding import decode
+from reviewer.common.decoding import decode
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.limits import NESTING, SETTINGS_BYTES, megabytes
+from reviewer.common.text import quoted
 from reviewer.study.folder import SETTINGS_FILE
-from reviewer.study.limits import NESTING, SETTINGS_BYTES, megabytes
 from reviewer.study.schema import TABLES
-from reviewer.text import quoted
 
 FORMAT = 1
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""

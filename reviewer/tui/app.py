@@ -9,14 +9,14 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.screen import Screen
 
-from reviewer.errors import ReviewerError
-from reviewer.text import one_line
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line
 from reviewer.tui.keys import in_order
 from reviewer.tui.main_screen import MainScreen
-from reviewer.tui.opening import Opening
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
+from reviewer.tui.state.opening import Opening
+from reviewer.tui.state.view_state import ViewState
 from reviewer.tui.theme import DARK, LIGHT, terminal_colours
-from reviewer.tui.view_state import ViewState
 from reviewer.tui.widgets.bar import Bar, progress_track
 
 # A study that opens within this goes straight to its first screen.

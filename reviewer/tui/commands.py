@@ -1,6 +1,6 @@
 """What the keys do that are the same in every tab."""
 
-from reviewer.tui.calling import Calling
+from reviewer.tui.call_actions import Calling
 from reviewer.tui.dialogs import record_forms
 from reviewer.tui.pages import checks
 from reviewer.tui.pages.page import Queue
@@ -45,10 +45,10 @@ class Commands(Calling):
 
     def keep_blind(self) -> None:
         """Someone who has made blind calls stays blind until they unblind on the record."""
-        from reviewer.record.blinding import is_blinded
+        from reviewer.rulings.blinding import is_blinded
 
         review = self.host.review
-        blind = self.host.asked_blind or is_blinded(review.record, review.clerk.author)
+        blind = self.host.asked_blind or is_blinded(review.record, review.writer.author)
         if blind != review.blind:
             self.host.reopen(blind)
 

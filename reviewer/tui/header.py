@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from reviewer.text import counted, one_line
-from reviewer.tui.health import Backlog, Health
+from reviewer.common.text import one_line, pluralise
 from reviewer.tui.keys import TABS
-from reviewer.tui.review import Review
+from reviewer.tui.state.health import Backlog, Health
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import clickable
 
 
@@ -25,18 +25,18 @@ def _freeze_state(health: Health, backlog: Backlog, roomy: bool) -> list[Text]:
     if manifest := health.manifest:
         parts.append(Text(f"frozen {manifest.frozen_on}" if roomy else "frozen", "dim"))
         if manifest.amendments and roomy:
-            parts.append(Text(counted(len(manifest.amendments), "amendment"), "dim"))
+            parts.append(Text(pluralise(len(manifest.amendments), "amendment"), "dim"))
     elif health.checked and not health.faults:
         parts.append(clickable(Text("not frozen", "dim"), "a"))
     if health.faults:
         what = (
-            "files can't be read" if health.unloadable else f"{counted(len(health.faults), 'check')} failed"
+            "files can't be read" if health.unloadable else f"{pluralise(len(health.faults), 'check')} failed"
         )
         parts.append(clickable(Text(f"✗ {what} (!)", "bold red"), "!"))
     elif manifest:
         parts.append(clickable(Text("✓ intact", "green"), "!"))
     if backlog.pending:
-        pending = counted(backlog.pending, "ruling") if roomy else f"{backlog.pending:,}"
+        pending = pluralise(backlog.pending, "ruling") if roomy else f"{backlog.pending:,}"
         parts.append(clickable(Text(f"{pending} pending", "yellow"), "a"))
     return parts
 

@@ -4,7 +4,7 @@ import gc
 import sys
 from pathlib import Path
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 
 
 def launch(folder: Path | None = None, author: str | None = None, blind: bool = False) -> None:
@@ -12,9 +12,9 @@ def launch(folder: Path | None = None, author: str | None = None, blind: bool = 
     gc.disable()
     # A key then waits at most this long for a thread that is working in the background.
     sys.setswitchinterval(0.0005)
-    from reviewer.job import Job
+    from reviewer.common.job import Job
     from reviewer.study.folder import is_study
-    from reviewer.tui.opening import Opening
+    from reviewer.tui.state.opening import Opening
 
     study = folder or (Path() if is_study(Path()) else None)
 

@@ -13,22 +13,22 @@ from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
 
-from reviewer.errors import ReviewerError
-from reviewer.followup.presence import has_follow_up
-from reviewer.text import printable
+from reviewer.changes.paths import has_follow_up
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import printable
 from reviewer.tui.header import tab_line, title_line
-from reviewer.tui.health import Health
 from reviewer.tui.keys import KEYS, TABS
 from reviewer.tui.pages.page import Queue, Source
-from reviewer.tui.review import Review
+from reviewer.tui.state.health import Health
+from reviewer.tui.state.open_study import Review
+from reviewer.tui.state.view_state import ViewState
+from reviewer.tui.state.watcher import Watcher
 from reviewer.tui.tabs.tab import Tab
-from reviewer.tui.view_state import ViewState
-from reviewer.tui.watcher import Watcher
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.status_line import StatusLine
 
 if TYPE_CHECKING:
-    from reviewer.record.ruling import Ruling
+    from reviewer.rulings.ruling import Ruling
     from reviewer.tui.commands import Commands
     from reviewer.tui.tabs.drill import DrillTab
     from reviewer.tui.tabs.triage import TriageTab

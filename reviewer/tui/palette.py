@@ -8,8 +8,8 @@ from typing import cast
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
-from reviewer.errors import ReviewerError
-from reviewer.text import one_line
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line
 from reviewer.tui.keys import SECTIONS, TABS, keys_for
 from reviewer.tui.main_screen import MainScreen
 
@@ -18,7 +18,7 @@ class PaletteCommands(Provider):
     def _commands(self) -> Iterator[tuple[str, str, Callable[[], Awaitable[None]]]]:
         host = cast(MainScreen, self.screen)
         if not host.review.blind:
-            from reviewer.store.user_sql import saved_queries
+            from reviewer.results.user_sql import saved_queries
 
             for name, path in saved_queries(host.review.folder).items():
                 yield f"Query: {one_line(name)}", "", partial(_run_saved, host, path)
@@ -47,7 +47,7 @@ def _shown(name: str, key: str) -> Content:
 
 
 async def _run_saved(host: MainScreen, path: Path) -> None:
-    from reviewer.store.user_sql import read_query
+    from reviewer.results.user_sql import read_query
 
     try:
         await host.commands.press_sql(read_query(path))

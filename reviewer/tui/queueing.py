@@ -1,12 +1,12 @@
 """Finding the rows of a triage queue. These run off the main thread."""
 
-from reviewer.job import Job
-from reviewer.record.subjects import DISPUTED, Subject
+from reviewer.common.job import Job
+from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.filters import Filters, parse_filter
 from reviewer.store.groups import Groups
 from reviewer.store.listing import Listing, among
 from reviewer.tui.pages.page import Queue
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 
 DISPUTES = f"call:{DISPUTED}"
 
@@ -53,7 +53,7 @@ def follow(subject: Subject, before: Review, now: Review) -> Subject | None:
     """What a finding is called after the results were loaded again."""
     if before is now or subject.kind != "finding":
         return subject
-    from reviewer.record.anchors import Anchors
+    from reviewer.rulings.anchors import Anchors
 
     anchor = Anchors(before.store).make([subject]).get(subject)
     return Anchors(now.store).follow([(subject, anchor)])[0].target if anchor else None

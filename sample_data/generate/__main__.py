@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from reviewer.files import write_atomically
+from reviewer.common.files import write_atomically
 from sample_data.generate import files
 
 for path, text in files().items():

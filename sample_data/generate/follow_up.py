@@ -3,7 +3,7 @@
 import json
 from datetime import datetime, timedelta
 
-from reviewer.record import front_matter
+from reviewer.common import front_matter
 from sample_data.generate.dice import Dice
 from sample_data.generate.rulings import AUTHOR, COUPLING, made_up_id
 from sample_data.generate.tables import Row, as_csv

@@ -3,9 +3,9 @@
 import hashlib
 from datetime import UTC, datetime
 
-from reviewer.record import front_matter
-from reviewer.record.ruling import FORMAT
-from reviewer.record.ruling_file import file_name
+from reviewer.common import front_matter
+from reviewer.rulings.ruling import FORMAT
+from reviewer.rulings.ruling_file import file_name
 
 AUTHOR = "Study lead (sample)"
 COUPLING = "fix or bound the coupling"

@@ -8,7 +8,7 @@ from textual import events
 from textual.keys import _character_to_key, key_to_character
 
 from reviewer.tui.app import ReviewerApp
-from reviewer.tui.opening import Opening
+from reviewer.tui.state.opening import Opening
 from tests.support import reviewer_json
 
 PATIENCE_SECONDS = 60

@@ -7,7 +7,7 @@ from textual import events
 
 from reviewer.store.caveats import CAVEATS
 from reviewer.tui.app import ReviewerApp
-from reviewer.tui.opening import Opening
+from reviewer.tui.state.opening import Opening
 from tests.app.driver import Driver, calls, new_app, rulings, running
 from tests.support import reviewer, reviewer_json, write_study
 

@@ -116,7 +116,7 @@ def awkward_study(folder, rng):
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_random_keys(tmp_path, seed, monkeypatch):
     # Random keys can type any path into the export form.
-    monkeypatch.setattr("reviewer.record.export_file.write_export", lambda *arguments: None)
+    monkeypatch.setattr("reviewer.publish.export_file.write_export", lambda *arguments: None)
     rng = random.Random(seed)
     study = awkward_study(tmp_path / "study", rng)
     size = [(80, 24), (200, 60), (40, 12)][seed % 3]

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from reviewer.followup.board import apply_reading, read_board
-from reviewer.followup.presence import fingerprint, has_follow_up
-from reviewer.record.clerk import Clerk
+from reviewer.changes.paths import fingerprint, has_follow_up
+from reviewer.render.board import apply_reading, read_board
+from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
 from tests.followup.logs import blocks, change, never_came_back, switch_back, write_rows
 
@@ -70,13 +70,13 @@ def test_a_growing_log_is_noticed_and_read_again(study):
     def waiting():
         return next(item for item in read_board(workspace).items if item.subject.id == "d")
 
-    clerk = Clerk(workspace.record)
-    first, before = apply_reading(clerk, waiting()), fingerprint(workspace.folder)
-    assert apply_reading(clerk, waiting()) is None
+    writer = RulingWriter(workspace.record)
+    first, before = apply_reading(writer, waiting()), fingerprint(workspace.folder)
+    assert apply_reading(writer, waiting()) is None
     write_rows(study / "later.csv", switch_back(0.7))
     assert fingerprint(workspace.folder) != before
     assert waiting().state == "resolved"
-    assert apply_reading(clerk, waiting()).supersedes == [first.id]
+    assert apply_reading(writer, waiting()).supersedes == [first.id]
 
 
 def test_a_study_with_neither_has_no_follow_up(worked):

@@ -7,7 +7,7 @@ import pytest
 from reviewer.freeze import amending
 from reviewer.freeze.manifest import MANIFEST, read_manifest
 from reviewer.freeze.state import fingerprint, first_registered, is_unamended
-from reviewer.record.tally import Tallies
+from reviewer.results.tally import Tallies
 from reviewer.workspace import Workspace
 from tests.freeze.support import (
     amend,

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 from reviewer.freeze.manifest import MANIFEST, MAX_MANIFEST_MIB, parse_manifest, read_manifest
 from reviewer.freeze.seals import parse_seal
 from reviewer.freeze.state import fingerprint, is_unamended

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 from reviewer.freeze.manifest import read_manifest
-from reviewer.freeze.timestamps import Token, roots
+from reviewer.freeze.rfc3161 import Token, roots
 from reviewer.freeze.verifying import verify
 from tests.freeze.authority import Authority
 from tests.freeze.support import amend, clone, codes, decide, notes, problems

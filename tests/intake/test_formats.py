@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.importers.reports import read_report
+from reviewer.common.errors import ReviewerError
+from reviewer.importers.scanners.reports import read_report
 from tests.intake.reports import PAGE, axe, issue, lighthouse, pa11y_ci, places, result, sarif, scan_of, table
 
 

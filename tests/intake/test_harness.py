@@ -258,9 +258,13 @@ def test_paths_and_ports_are_taken_out(tmp_path):
     for defect_page, page in [("/x", "/my docs/a.py"), ("src/x.py", "my docs/a.py")]:
         addresses = Addresses([tree], [defect_page])
         for written in ((tree / "my docs/a.py").as_uri(), str(tree / "my docs/a.py")):
-            assert addresses.steadied({"page": written}) == {"page": page}
+            assert addresses.normalise_pages({"page": written}) == {"page": page}
     row = {"page": "http://[::1]:8123/cart?x=1", "element": f'a[href="http://localhost:8123/{tree.name}"]'}
-    assert addresses.steadied(row) == {"page": "/cart?x=1", "element": 'a[href="http://localhost/target"]'}
+    assert addresses.normalise_pages(row) == {
+        "page": "/cart?x=1",
+        "element": 'a[href="http://localhost/target"]',
+    }
     assert (
-        addresses.steadied({"page": "https://localhost.example/a"})["page"] == "https://localhost.example/a"
+        addresses.normalise_pages({"page": "https://localhost.example/a"})["page"]
+        == "https://localhost.example/a"
     )

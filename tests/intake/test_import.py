@@ -3,8 +3,8 @@ import random
 import pytest
 
 from reviewer.importers import run_files
-from reviewer.importers.matching import number
-from reviewer.importers.scan import Finding
+from reviewer.importers.numbering import number
+from reviewer.importers.scanners.scan import Finding
 from reviewer.workspace import Workspace
 from tests.intake.reports import axe, issue, pa11y_ci, save
 from tests.support import reviewer, reviewer_json, write_study

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.importers import reports, scan
+from reviewer.common.errors import ReviewerError
+from reviewer.importers.scanners import reports, scan
 from tests.intake.reports import axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of
 from tests.support import reviewer, start_reviewer
 

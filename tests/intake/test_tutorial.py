@@ -13,6 +13,7 @@ PACKAGES = ROOT / "docs" / "tutorial" / "detector" / "node_modules"
 NOT_RUN = ("npm install --prefix detector\n", "reviewer\n")
 
 
+@pytest.mark.slow
 def test_the_tutorials_own_commands_give_what_it_says(own_home):
     for program in ("sh", "node", os.environ.get("CHROMIUM", "chromium")):
         if not shutil.which(program):

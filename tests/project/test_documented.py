@@ -7,6 +7,7 @@ import pytest
 
 from reviewer import __version__
 from reviewer.cli.main import cli
+from reviewer.cli.names import COMMAND_NAMES
 from reviewer.cli.sections import COMMANDS
 from reviewer.tui.keys import KEYS, MOVING
 from tests.support import ROOT, reviewer, start_reviewer
@@ -23,6 +24,10 @@ def test_a_command_has_an_example_and_a_page_with_all_its_flags(name):
     assert manual
     flags = [max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)]
     assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", manual)] == []
+
+
+def test_the_quick_list_of_names_has_every_command():
+    assert set(COMMANDS) == COMMAND_NAMES
 
 
 def test_every_key_is_in_the_manual():

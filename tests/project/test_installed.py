@@ -30,7 +30,7 @@ def test_a_wheel_runs_with_its_queries_and_samples(tmp_path):
         ).stdout
 
     assert str(tmp_path) in installed(
-        "-c", "from reviewer.resources import bundled; print(bundled('queries'))"
+        "-c", "from reviewer.common.resources import bundled; print(bundled('queries'))"
     )
     assert (tmp_path / "site" / "reviewer" / "tui" / "styles.tcss").is_file()
     installed("-m", "reviewer", "demo", "--to", "study")
@@ -44,7 +44,7 @@ def test_the_first_frame_needs_no_heavy_library(worked):
 import pathlib, sys
 import reviewer.__main__, reviewer.tui.launch, reviewer.tui.app, reviewer.tui.tabs.overview
 from reviewer.workspace import Workspace
-Workspace(pathlib.Path({str(worked)!r})).record.ruled().ask("tally")
+Workspace(pathlib.Path({str(worked)!r})).record.ruled().query("tally")
 print(*sys.modules.keys() & "click git jinja2 numpy polars scipy yaml".split())
 """
     assert (

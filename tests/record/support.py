@@ -2,9 +2,9 @@
 
 import csv
 
-from reviewer.record.clerk import Clerk
-from reviewer.record.subjects import parse_subject
-from reviewer.record.tally import Tallies
+from reviewer.results.tally import Tallies
+from reviewer.rulings.subjects import parse_subject
+from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
 from tests.support import write_study
 
@@ -21,10 +21,10 @@ class Desk:
     def __init__(self, folder, author=FIRST, **clock):
         self.workspace = Workspace(folder)
         self.record = self.workspace.record
-        self.clerk = Clerk(self.record, author, **clock)
+        self.writer = RulingWriter(self.record, author, **clock)
 
     def rule(self, subjects, call, why="Checked.", **options):
-        return self.clerk.rule(subjects_of(subjects), call, why, **options)
+        return self.writer.rule(subjects_of(subjects), call, why, **options)
 
     def call(self, subject):
         return self.record.standing.call(parse_subject(subject))

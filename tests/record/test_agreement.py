@@ -2,8 +2,9 @@ import random
 
 import pytest
 
-from reviewer.analysis.agreement import cohens_kappa, krippendorffs_alpha
-from reviewer.record.agreement import agreement, agreement_lines
+from reviewer.estimators.agreement import cohens_kappa, krippendorffs_alpha
+from reviewer.render.agreement_text import agreement_lines
+from reviewer.results.agreement import agreement
 from tests.record.support import FIRST, HIT, SECOND, SHORT, THIRD, Desk
 from tests.support import reviewer, reviewer_json
 
@@ -85,7 +86,7 @@ def test_an_undone_call_or_an_unaided_correction_is_not_counted(worked):
     first, second = Desk(worked), Desk(worked, SECOND)
     first.rule(F1, "unsure")
     first.rule(F1, "confirmed")
-    second.clerk.withdraw(second.rule(F1, "duplicate").id)
+    second.writer.withdraw(second.rule(F1, "duplicate").id)
     second.rule(F1, "confirmed")
     findings = agreement(second.workspace).findings
     assert (findings.shared, findings.agreed, findings.value) == (1, 1, None)

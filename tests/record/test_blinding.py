@@ -3,8 +3,9 @@ from datetime import date
 import duckdb
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.record.blinding import blind_label, export_blind, is_blinded, unblind
+from reviewer.common.errors import ReviewerError
+from reviewer.publish.export_blind import export_blind
+from reviewer.rulings.blinding import blind_label, is_blinded, unblind
 from tests.record.support import FIRST, SECOND, Desk
 from tests.support import reviewer_json, write_study
 
@@ -35,7 +36,7 @@ def test_an_author_is_blind_from_a_blind_call_until_they_unblind(worked):
 def test_an_unblinding_cannot_be_withdrawn(worked):
     desk = Desk(worked)
     with pytest.raises(ReviewerError, match="can't be withdrawn"):
-        desk.clerk.withdraw(unblind(desk.clerk).id)
+        desk.writer.withdraw(unblind(desk.writer).id)
 
 
 def test_the_blind_export_gives_nothing_away(tmp_path):
@@ -52,7 +53,7 @@ def test_the_blind_export_gives_nothing_away(tmp_path):
     desk, other = Desk(tmp_path), Desk(tmp_path, SECOND)
     desk.rule(f"finding:{one}", "duplicate", blind=True)
     mine = desk.rule(f"finding:{one} finding:{three}", "confirmed", "Plain to see", blind=True)
-    desk.clerk.withdraw(desk.rule(f"finding:{two}", "unsure", blind=True).id)
+    desk.writer.withdraw(desk.rule(f"finding:{two}", "unsure", blind=True).id)
     desk.rule(f"finding:{two}", "pre_existing", "secret, and not blind")
     text = export_blind(desk.workspace, FIRST)
     assert "2 calls made blind by First Reviewer" in text
@@ -60,5 +61,5 @@ def test_the_blind_export_gives_nothing_away(tmp_path):
     assert f"| {label} | click | / | \\#a | confirmed | Plain to see |" in text
     assert not [word for word in ("secret", "hit", "control", "duplicate", "unsure") if word in text]
     other.rule(f"finding:{one}", "false_alarm", settle=True)
-    other.clerk.withdraw(mine.id)
+    other.writer.withdraw(mine.id)
     assert export_blind(other.workspace, FIRST) == text

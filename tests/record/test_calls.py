@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.record import calls
-from reviewer.record.preview import tally_after
-from reviewer.record.subjects import Subject, parse_subject
+from reviewer.common.errors import ReviewerError
+from reviewer.results.preview import tally_after
+from reviewer.rulings import calls
+from reviewer.rulings.subjects import Subject, parse_subject
 from tests.record.support import (
     FIRST,
     HIT,
@@ -42,7 +42,7 @@ def test_undo_restores_the_earlier_call_and_redo_takes_it_away_again(worked):
     first, second = desk.rule(F1, "confirmed"), desk.rule(F1, "false_alarm")
     last = second
     for expected in ("confirmed", "false_alarm", "confirmed", "false_alarm"):
-        last = desk.clerk.withdraw(last.id)
+        last = desk.writer.withdraw(last.id)
         assert desk.finding_calls() == Desk(worked).finding_calls() == {"f1": expected}
     assert (desk.status(first), desk.status(second)) == ("superseded", "current")
 
@@ -51,20 +51,20 @@ def test_undoing_every_call_leaves_none_and_deletes_nothing(worked):
     desk = Desk(worked)
     ruling = desk.rule(F1, "confirmed")
     assert desk.finding_calls()
-    desk.clerk.withdraw(ruling.id[:6])
+    desk.writer.withdraw(ruling.id[:6])
     assert desk.finding_calls() == {}
     assert desk.status(ruling) == "withdrawn"
     assert (worked / ruling.path).is_file()
     with pytest.raises(ReviewerError, match="already withdrawn"):
-        desk.clerk.withdraw(ruling.id)
+        desk.writer.withdraw(ruling.id)
 
 
 def test_withdrawing_the_middle_of_three_calls_leaves_the_last(worked):
     desk = Desk(worked)
     first, middle, last = (desk.rule(F1, call) for call in ("confirmed", "duplicate", "unsure"))
-    desk.clerk.withdraw(middle.id)
+    desk.writer.withdraw(middle.id)
     assert (desk.call(F1), desk.status(first)) == ("unsure", "superseded")
-    desk.clerk.withdraw(last.id)
+    desk.writer.withdraw(last.id)
     assert desk.finding_calls() == {"f1": "confirmed"}
 
 
@@ -76,7 +76,7 @@ def test_differing_authors_are_disputed_until_someone_settles(worked):
     settled = desk.rule(HIT, "overturned", settle=True)
     assert settled.supersedes == [first.id, second.id]
     assert (desk.call(HIT), desk.as_ruled(HIT)) == ("overturned", "miss")
-    desk.clerk.withdraw(settled.id)
+    desk.writer.withdraw(settled.id)
     assert (desk.call(HIT), desk.as_ruled(HIT)) == ("disputed", "hit")
 
 

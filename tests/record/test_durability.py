@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.errors import ReviewerError
+from reviewer.common.errors import ReviewerError
 from tests.record.support import HIT, Desk
 from tests.support import ROOT, commit_all, git, reviewer, start_reviewer
 

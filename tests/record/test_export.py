@@ -4,12 +4,12 @@ from datetime import date, datetime
 import pytest
 from markdown_it import MarkdownIt
 
-from reviewer import markdown
+from reviewer.common import markdown
 from reviewer.freeze.amending import amend
 from reviewer.freeze.freezing import freeze
-from reviewer.record.blinding import unblind
-from reviewer.record.export import export_csv, export_markdown
-from reviewer.record.subjects import Subject
+from reviewer.publish.export import export_csv, export_markdown
+from reviewer.rulings.blinding import unblind
+from reviewer.rulings.subjects import Subject
 from tests.record.support import (
     AWKWARD,
     HIT,
@@ -88,8 +88,8 @@ def test_a_fence_holds_any_backticks():
 def test_awkward_text_breaks_nothing_and_is_not_lost(worked):
     desk = Desk(worked, "A | <b> *c*")
     desk.rule(HIT, "qualified", AWKWARD)
-    desk.clerk.deviation(AWKWARD, AWKWARD, AWKWARD, "results", "favourable", subjects_of(HIT))
-    desk.clerk.outcome(desk.clerk.decision(AWKWARD, AWKWARD).id, AWKWARD)
+    desk.writer.deviation(AWKWARD, AWKWARD, AWKWARD, "results", "favourable", subjects_of(HIT))
+    desk.writer.outcome(desk.writer.decision(AWKWARD, AWKWARD).id, AWKWARD)
     document = exported(worked)
     *_, deviation, call = table_rows(document)
     assert [deviation[key] for key in ("Planned", "Done", "Why")] == [AWKWARD] * 3
@@ -106,7 +106,7 @@ def test_every_state_of_a_call_is_shown(worked):
     desk.rule(HIT, "unsure", "superseded")
     desk.rule(HIT, "upheld", "disputed")
     desk.rule("finding:002/f1", "confirmed", "current; made blind", blind=True)
-    desk.clerk.withdraw(desk.rule(MISS, "upheld", "withdrawn").id, "Wrong row")
+    desk.writer.withdraw(desk.rule(MISS, "upheld", "withdrawn").id, "Wrong row")
     late = Desk(worked, SECOND, day=date(2026, 1, 2), now=datetime.fromisoformat("2026-03-04T23:00-07:00"))
     late.rule(HIT, "overturned", "disputed; recorded later, on 2026-03-05")
     set_margin(worked, 1)
@@ -119,16 +119,16 @@ def test_every_state_of_a_call_is_shown(worked):
 
 def test_entries_of_every_other_sort_are_included(worked):
     desk = Desk(worked)
-    decision = desk.clerk.decision("Cache it?", "Yes")
-    desk.clerk.decision("Still open?", "Yes")
+    decision = desk.writer.decision("Cache it?", "Yes")
+    desk.writer.decision("Still open?", "Yes")
     change, audit = Subject("change", "", "cache"), Subject("audit", "gain", "different_units")
     with desk.record.writing():
-        desk.clerk.write("outcome", "", "Faster", [change, *subjects_of(f"ruling:{decision.id}")])
-        desk.clerk.write("outcome", "", "Slower", [change], details={"result": "wrong"})
-        desk.clerk.write("triage", "", "Agreed", [change], details={"call": "upheld"})
-        desk.clerk.write("triage", "", "Real", [audit], details={"call": "confirmed", "ticket": 7})
-        desk.clerk.write("erratum", "", "Table 2", details={"page": [3]})
-    unblind(desk.clerk)
+        desk.writer.write("outcome", "", "Faster", [change, *subjects_of(f"ruling:{decision.id}")])
+        desk.writer.write("outcome", "", "Slower", [change], details={"result": "wrong"})
+        desk.writer.write("triage", "", "Agreed", [change], details={"call": "upheld"})
+        desk.writer.write("triage", "", "Real", [audit], details={"call": "confirmed", "ticket": 7})
+        desk.writer.write("erratum", "", "Table 2", details={"page": [3]})
+    unblind(desk.writer)
     write_ruling(worked, "later.md", "---\nformat: 9\n---\n")
     document = exported(worked)
     changed, audited, outcome, erratum, unblinding = table_rows(document)[-5:]
@@ -213,7 +213,7 @@ def test_no_cell_of_the_csv_starts_a_formula(tmp_path):
     write_study(tmp_path, defects="defect_id\nd", runs=runs, findings="run_id,finding_id,type")
     desk = Desk(tmp_path, "=author")
     for text in formulas:
-        desk.clerk.rule([Subject("verdict", text, "d")], "qualified", f"\t\r{text}")
+        desk.writer.rule([Subject("verdict", text, "d")], "qualified", f"\t\r{text}")
     for text, row in zip(formulas, csv_rows(export_csv(desk.workspace)), strict=True):
         assert [row[key] for key in ("run_id", "population", "reason", "authors")] == [f"'{text}"] * 3 + [
             "'=author"

@@ -7,13 +7,14 @@ import sys
 import pytest
 import yaml
 
-from reviewer.errors import ReviewerError
-from reviewer.record import front_matter, shelf
-from reviewer.record.anchors import Anchors
-from reviewer.record.export_calls import call_blocks
-from reviewer.record.listing import about, notes, ruling_json
-from reviewer.record.ruling_file import parse_ruling
-from reviewer.record.standing import Standing
+from reviewer.common import front_matter
+from reviewer.common.errors import ReviewerError
+from reviewer.publish.export_calls import call_blocks
+from reviewer.rulings import files
+from reviewer.rulings.anchors import Anchors
+from reviewer.rulings.listing import about, notes, ruling_json
+from reviewer.rulings.ruling_file import parse_ruling
+from reviewer.rulings.status import Standing
 from tests.record.support import AWKWARD, HIT, Desk, subjects_of, write_ruling
 from tests.support import reviewer_json
 
@@ -22,7 +23,7 @@ BY_HAND = "---\nid: 007\nkind: decision\nquestion: Café or no?\nanswer: no\n---
 
 
 def test_any_yaml_reader_reads_what_is_written(worked):
-    ruling = Desk(worked).clerk.deviation(AWKWARD, "007", AWKWARD, "data", subjects=subjects_of(HIT))
+    ruling = Desk(worked).writer.deviation(AWKWARD, "007", AWKWARD, "data", subjects=subjects_of(HIT))
     _, front, body = (worked / ruling.path).read_text(encoding="utf-8").split("---\n", 2)
     assert yaml.safe_load(front) == ruling.fields
     assert (ruling.fields["planned"], ruling.fields["did"], body.strip()) == (AWKWARD, "007", AWKWARD)
@@ -71,7 +72,7 @@ def test_a_file_without_front_matter_is_a_decision_dated_by_its_name(worked):
     (decision,) = desk.record.rulings
     assert (decision.kind, decision.date, decision.headline) == ("decision", "2026-01-05", "keep page hits")
     assert about(decision, desk.record.standing) == "outcome: not yet recorded"
-    desk.clerk.outcome(decision.id, "It held.")
+    desk.writer.outcome(decision.id, "It held.")
     assert about(decision, desk.record.standing) == "outcome: It held."
 
 
@@ -120,7 +121,7 @@ def test_an_unreadable_file_is_named_and_hides_no_other(worked, reason):
 
 
 def test_limits_on_size_and_on_values(worked, monkeypatch):
-    monkeypatch.setattr(shelf, "MAX_RULING_BYTES", 2**20)
+    monkeypatch.setattr(files, "MAX_RULING_BYTES", 2**20)
     monkeypatch.setattr(front_matter, "MAX_VALUES", 1000)
     write_ruling(worked, "large.md", "x" * (2**20 + 1))
     write_ruling(worked, "many.md", "---\na: [" + "1," * 1000 + "]\n---\n")
@@ -143,7 +144,7 @@ def test_a_copy_of_a_file_counts_once_and_a_clash_of_ids_is_reported(worked):
 @pytest.mark.parametrize("path", ["../outside", "/etc/hosts", "C:\\x", "a/../../b"])
 def test_an_item_cannot_be_outside_the_study(worked, path):
     with pytest.raises(ReviewerError, match=r"outside|must be relative"):
-        Desk(worked).clerk.deviation("a", "b", "c", "data", subjects=subjects_of(f"item:{path}"))
+        Desk(worked).writer.deviation("a", "b", "c", "data", subjects=subjects_of(f"item:{path}"))
 
 
 @needs_links
@@ -231,8 +232,8 @@ def test_a_mangled_file_ends_in_a_ruling_that_can_be_used_or_in_a_clear_error(wo
     desk = Desk(worked)
     desk.rule(f"{HIT} finding:002/f1", "unsure")
     desk.rule("finding:002/f1", "confirmed")
-    desk.clerk.withdraw(desk.rule(HIT, "overturned").id)
-    desk.clerk.outcome(desk.clerk.decision("Keep?", "Yes").id, "Kept")
+    desk.writer.withdraw(desk.rule(HIT, "overturned").id)
+    desk.writer.outcome(desk.writer.decision("Keep?", "Yes").id, "Kept")
     originals = [(worked / ruling.path).read_bytes() for ruling in desk.record.rulings]
     chance, read, refused = random.Random(1), [], 0
     for number in range(3000):

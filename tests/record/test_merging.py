@@ -97,12 +97,12 @@ def act(desk, model, chance):
     standing = [id for id in (*model.calls, *model.withdrawals) if not model.is_withdrawn(id)]
     if standing and chance.random() < 0.35:
         target = chance.choice(standing[-6:])
-        model.withdrawals[desk.clerk.withdraw(target).id] = target
+        model.withdrawals[desk.writer.withdraw(target).id] = target
         return
     names = chance.sample(sorted(model.ids), chance.randint(1, 3))
     call, settle = chance.choice(["confirmed", "false_alarm", "unsure"]), chance.random() < 0.15
     ruling = desk.rule(" ".join(f"finding:r/{model.ids[name]}" for name in names), call, settle=settle)
-    model.add_call(ruling.id, desk.clerk.author, call, names, settle)
+    model.add_call(ruling.id, desk.writer.author, call, names, settle)
 
 
 def check(desk, model):

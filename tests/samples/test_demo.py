@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from reviewer.job import Cancelled, Job
+from reviewer.common.job import Cancelled, Job
 from reviewer.samples import NAMES, own_copy, write_sample
 from tests.support import ROOT, commit_all, git, reviewer, reviewer_json, start_reviewer, write_study
 
@@ -125,7 +125,7 @@ def test_cancelling_leaves_nothing(tmp_path):
 def test_a_kill_leaves_nothing(tmp_path, own_home):
     dies_midway = f"""
 import os, pathlib
-from reviewer.job import Job
+from reviewer.common.job import Job
 from reviewer.samples import write_sample
 job = Job(lambda _, done: done > 0.6 and os._exit(9))
 write_sample("shop", pathlib.Path({str(tmp_path / "copy")!r}), job)

@@ -23,9 +23,9 @@ def drawn(seed):
 
 def assert_agree(store, oracle):
     verdicts = {
-        (row["run_id"], row["defect_id"]): {k: row[k] for k in KEYS} for row in store.ask("score_verdicts")
+        (row["run_id"], row["defect_id"]): {k: row[k] for k in KEYS} for row in store.query("score_verdicts")
     }
-    classes = {(row["run_id"], row["finding_id"]): row["class"] for row in store.ask("score_findings")}
+    classes = {(row["run_id"], row["finding_id"]): row["class"] for row in store.query("score_findings")}
     assert verdicts == oracle.verdicts()
     assert classes == oracle.classes()
 

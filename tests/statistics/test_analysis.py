@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from reviewer.analysis.clusters import clustering
-from reviewer.analysis.intervals import Share, bootstrap_interval, clopper_pearson
-from reviewer.analysis.power import power, sessions_for_power
+from reviewer.estimators.clusters import clustering
+from reviewer.estimators.intervals import Share, bootstrap_interval, clopper_pearson
+from reviewer.estimators.power import power, sessions_for_power
 
 
 @pytest.mark.parametrize(

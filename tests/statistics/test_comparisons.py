@@ -1,4 +1,4 @@
-from reviewer.statistics.summary import Statistics
+from reviewer.results.statistics import Statistics
 from tests.statistics.studies import stats, store_of
 from tests.support import write_study
 

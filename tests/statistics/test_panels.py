@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from reviewer.job import Cancelled, Job
-from reviewer.statistics.marks import apportioned, rate_plot
-from reviewer.statistics.panels import PANELS
-from reviewer.statistics.summary import Statistics
+from reviewer.common.job import Cancelled, Job
+from reviewer.render.marks import apportioned, rate_plot
+from reviewer.render.panels import PANELS
+from reviewer.results.statistics import Statistics
 from tests.statistics.studies import (
     CHIP,
     NO_FINDINGS,

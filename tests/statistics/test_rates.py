@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from reviewer.analysis.power import sessions_for_power
-from reviewer.statistics.rates import rates_of
+from reviewer.estimators.power import sessions_for_power
+from reviewer.results.rates import rates_of
 from tests.statistics.studies import caught_in, events_of, sessions, stats, store_of
 from tests.support import ROOT, reviewer
 

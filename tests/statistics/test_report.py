@@ -4,11 +4,11 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from reviewer.errors import ReviewerError
-from reviewer.job import Job
-from reviewer.report.figures import FIGURES
-from reviewer.report.rendering import render
-from reviewer.report.sources import Sources
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
+from reviewer.publish.report.figures import FIGURES
+from reviewer.publish.report.rendering import render
+from reviewer.publish.report.sources import Sources
 from tests.statistics.studies import CHIP, NO_FINDINGS, awkward_study, crowded_study, sample
 from tests.support import ROOT, commit_all, copy_study, git, reviewer, reviewer_json, write_study
 

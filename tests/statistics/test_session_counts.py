@@ -51,7 +51,9 @@ SESSIONS = {
 
 def test_each_kind_of_session(tmp_path):
     events = events_of("r", **{name: words for name, (words, _) in SESSIONS.items()})
-    rows = store_of(chip_study(tmp_path, events=events)).ask("verdict_sessions", run_id="r", defect_id="chip")
+    rows = store_of(chip_study(tmp_path, events=events)).query(
+        "verdict_sessions", run_id="r", defect_id="chip"
+    )
     found = {row["session_id"]: tuple(row[key] for key in COUNTS) for row in rows}
     assert found == {name: expected for name, (_, expected) in SESSIONS.items()}
 
@@ -97,7 +99,7 @@ def test_unusable_sessions_are_listed_but_not_counted(tmp_path):
         tmp_path, sessions="run_id,session_id,usable\nr,a,false", events=events_of("r", a="chip chip chip")
     )
     assert counts(tmp_path) == {"chip": (0, 0, 0, 0)}
-    (row,) = store_of(tmp_path).ask("verdict_sessions", run_id="r", defect_id="chip")
+    (row,) = store_of(tmp_path).query("verdict_sessions", run_id="r", defect_id="chip")
     assert (row["usable"], row["caught"], row["reached"]) == (False, False, None)
 
 
@@ -123,7 +125,7 @@ def test_random_sessions_match_a_plain_reading_of_the_rules(tmp_path, length):
     walks = {f"s{n}": dice.choices(words, k=dice.randint(1, 14)) for n in range(400)}
     events = events_of("r", **{name: " ".join(walk) for name, walk in walks.items()})
     store = store_of(chip_study(tmp_path, f"[signals.rage]\nstreak = {length}", events=events))
-    rows = store.ask("verdict_sessions", run_id="r", defect_id="chip")
+    rows = store.query("verdict_sessions", run_id="r", defect_id="chip")
     for row in rows:
         valid = [word for word in walks[row["session_id"]] if word[0] != "!"]
         streaks = [word for word, alike in groupby(valid) if word[0].isalpha() and len([*alike]) >= length]

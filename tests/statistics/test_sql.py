@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.job import Cancelled, Job
-from reviewer.store.user_sql import VIEWS, UserSql, saved_queries
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Cancelled, Job
+from reviewer.results.user_sql import VIEWS, UserSql, saved_queries
 from reviewer.workspace import Workspace
 from tests.support import ROOT, reviewer, reviewer_json, start_reviewer
 

@@ -1,7 +1,7 @@
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.statistics.timeline import timeline
+from reviewer.common.errors import ReviewerError
+from reviewer.render.timeline import timeline
 
 
 def outline(found):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewer.job import Job
+from reviewer.common.job import Job
 from reviewer.store.filters import Filters, exactly, matches, parse_filter
 from reviewer.store.groups import Groups
 from reviewer.store.listing import PAGE, Listing

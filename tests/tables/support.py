@@ -9,8 +9,8 @@ import openpyxl
 import polars as pl
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.store.connection import connect
+from reviewer.common.connection import connect
+from reviewer.common.errors import ReviewerError
 from reviewer.store.load import load_table
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import parse_settings

@@ -5,6 +5,8 @@ from reviewer.workspace import Workspace
 from tests.support import reviewer
 from tests.tables.support import as_workbook, in_form, load, refusal, saved
 
+pytestmark = pytest.mark.real_build
+
 
 def add(path, text):
     path.parent.mkdir(exist_ok=True)

@@ -10,11 +10,13 @@ import pytest
 
 from benchmarks.build import measure
 from benchmarks.studies import add_run, make_study
-from reviewer.job import Cancelled, Job
+from reviewer.common.job import Cancelled, Job
 from reviewer.store.build import build
 from reviewer.workspace import Workspace
 from tests.support import ROOT, start_reviewer
 from tests.tables.support import contents, refusal
+
+pytestmark = pytest.mark.real_build
 
 
 @pytest.fixture
@@ -132,7 +134,8 @@ def test_a_cancelled_build_leaves_nothing(worked, step):
 
 def test_the_draft_of_a_killed_build_is_cleared(worked):
     script = (
-        "import os, pathlib, sys; from reviewer.job import Job; from reviewer.workspace import Workspace;"
+        "import os, pathlib, sys; from reviewer.common.job import Job;"
+        "from reviewer.workspace import Workspace;"
         "Workspace(pathlib.Path(sys.argv[1]), Job(lambda label, done: done > 0.7 and os._exit(9)))"
     )
     assert subprocess.run([sys.executable, "-c", script, worked], cwd=ROOT).returncode == 9
@@ -217,7 +220,7 @@ def test_a_full_disk_sends_the_cache_to_the_users_folder(worked, monkeypatch):
             raise duckdb.IOException(f'IO Error: Could not write file "{database}": No space left on device')
         build(inputs, database, job, earlier)
 
-    monkeypatch.setattr("reviewer.store.drafts.build", fill_the_disk)
+    monkeypatch.setattr("reviewer.store.atomic_build.build", fill_the_disk)
     assert worked not in Workspace(worked).store.path.parents
     assert (cached(worked), files_read(worked)) == ([".gitignore"], set())
 

@@ -23,6 +23,8 @@ from tests.tables.support import (
     saved,
 )
 
+pytestmark = pytest.mark.real_build
+
 RUNS = [
     ["run_id", "defect_id", "population", "started_at", "cost", "status", "note"],
     ["007", "", "café", "2026-03-14 10:20:30", "1234.5", "", 'a, "b"; c'],

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from reviewer.study.frames import parse_moments, parse_numbers, read_text_frame
+from reviewer.tables.frames import parse_moments, parse_numbers, read_text_frame
 from tests.tables.support import FORMS, as_csv, in_form, refusal
 
 LOG = [["Request ID", "latency", "state"], ["007", "1.50", "on"], ["008", "", "off"], ["009", "3", "on"]]

@@ -8,13 +8,15 @@ from contextlib import suppress
 import polars as pl
 import pytest
 
-from reviewer.errors import ReviewerError
-from reviewer.study import limits
-from reviewer.study.frames import read_text_frame
+from reviewer.common import limits
+from reviewer.common.errors import ReviewerError
 from reviewer.study.settings import parse_settings
+from reviewer.tables.frames import read_text_frame
 from tests.support import DATA, start_reviewer
 from tests.tables.support import as_parquet, in_form, load, refusal
 from tests.tables.test_forms import RUNS
+
+pytestmark = pytest.mark.real_build
 
 LONG = "x" * (limits.ROW_CHARACTERS + 1)
 

@@ -10,11 +10,11 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from reviewer.errors import ReviewerError
-from reviewer.text import one_line, printable
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, printable
 from reviewer.tui.keys import in_order
 from reviewer.tui.pages.page import Page
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.inputs import Choice, TextBox
 from reviewer.tui.widgets.page_view import PageView

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.keys import MOVING, SECTIONS, in_order, keys_for
 from reviewer.tui.pages.page import Page
 from reviewer.tui.widgets.bar import Bar
@@ -73,7 +73,7 @@ class HelpScreen(ModalScreen[None]):
         if not blind:
             page.heading("Signs")
             for name, meaning in _MEANINGS.items():
-                text, style = (looks.VERDICTS | looks.CLASSES)[name]
+                text, style = (symbols.VERDICTS | symbols.CLASSES)[name]
                 page.say(meaning, lead=(text.ljust(14), style))
             page.say(
                 "a caveat: a reason why the verdict may not bear weight", lead=("!".ljust(14), "bold yellow")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reviewer.errors import ReviewerError
-from reviewer.record.ruling import DIRECTIONS, SEEN, Ruling
-from reviewer.record.subjects import Subject
-from reviewer.text import counted, one_line
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.ruling import DIRECTIONS, SEEN, Ruling
+from reviewer.rulings.subjects import Subject
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.pages.page import Page
 
@@ -42,7 +42,7 @@ def deviation(host: "MainScreen", verdicts: Sequence[Subject], are_selected: boo
             Subject("item", "", path) for path in changed
         ]
     if verdicts:
-        touches[counted(len(verdicts), "verdict") if are_selected else "this verdict"] = list(verdicts)
+        touches[pluralise(len(verdicts), "verdict") if are_selected else "this verdict"] = list(verdicts)
     if changed and verdicts:
         touches["both"] = [subject for subjects in touches.values() for subject in subjects]
     names = list(touches)
@@ -52,7 +52,7 @@ def deviation(host: "MainScreen", verdicts: Sequence[Subject], are_selected: boo
 
     def save(values: Values) -> Ruling:
         details: dict[str, Any] = {name: values[name] for name in DEVIATION_FIELDS}
-        return review.clerk.deviation(**details, subjects=touches[values.get("touches", "nothing")])
+        return review.writer.deviation(**details, subjects=touches[values.get("touches", "nothing")])
 
     return Form(
         host,
@@ -72,7 +72,7 @@ def decision(host: "MainScreen", earlier: Ruling | None) -> Form:
             host,
             f"Outcome of: {earlier.headline}",
             [Field("text", "What happened")],
-            lambda values: review.clerk.outcome(earlier.id, values["text"]),
+            lambda values: review.writer.outcome(earlier.id, values["text"]),
             lambda made: host.recorded(review, made, "Recorded the outcome"),
             draft=f"outcome {earlier.id}",
         )
@@ -84,7 +84,7 @@ def decision(host: "MainScreen", earlier: Ruling | None) -> Form:
             Field("answer", "Answer"),
             Field("informed_by", "Informed by", hint="optional"),
         ],
-        lambda values: review.clerk.decision(values["question"], values["answer"], values["informed_by"]),
+        lambda values: review.writer.decision(values["question"], values["answer"], values["informed_by"]),
         lambda made: host.recorded(review, made, "Recorded the decision"),
         draft="decision",
     )
@@ -100,13 +100,13 @@ def export(host: "MainScreen") -> Form:
     review = host.review
 
     def content(values: Values) -> str:
-        from reviewer.record.blinding import export_blind
-        from reviewer.record.export import export_markdown
-        from reviewer.record.export_csv import export_csv
+        from reviewer.publish.export import export_markdown
+        from reviewer.publish.export_blind import export_blind
+        from reviewer.publish.export_csv import export_csv
 
         review.record.refresh()
         if review.blind:
-            return export_blind(review.workspace, review.clerk.author)
+            return export_blind(review.workspace, review.writer.author)
         return (export_csv if values["format"] == "CSV" else export_markdown)(review.workspace)
 
     def destination(values: Values) -> Path:
@@ -123,7 +123,7 @@ def export(host: "MainScreen") -> Form:
             _show_markdown(page, content(values))
 
     def save(values: Values) -> Path:
-        from reviewer.record.export_file import write_export
+        from reviewer.publish.export_file import write_export
 
         write_export(review.workspace, destination(values), content(values))
         return destination(values)
@@ -157,7 +157,7 @@ def amend_or_freeze(host: "MainScreen") -> Form:
     workspace = review.workspace
 
     def committed(values: Values, paths: Sequence[str], done: str) -> tuple[str, str]:
-        from reviewer.repository import Repository
+        from reviewer.common.git import Repository
 
         if values["commit"] == "no":
             return f"✓ {done}. It is not committed yet.", "green"
@@ -204,7 +204,7 @@ def amend_or_freeze(host: "MainScreen") -> Form:
 
 
 def unblind(host: "MainScreen") -> Form:
-    from reviewer.record import blinding
+    from reviewer.rulings import blinding
 
     def preview(page: Page, values: Values) -> None:
         page.say(
@@ -215,7 +215,7 @@ def unblind(host: "MainScreen") -> Form:
         host,
         "Unblind?",
         [Field("why", "Reason", hint="optional")],
-        lambda values: blinding.unblind(host.review.clerk, values["why"]),
+        lambda values: blinding.unblind(host.review.writer, values["why"]),
         lambda made: host.reopen(blind=False),
         draft="unblind",
         preview=preview,

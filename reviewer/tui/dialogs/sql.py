@@ -11,15 +11,15 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from reviewer.errors import ReviewerError
-from reviewer.job import Job
-from reviewer.store.user_sql import VIEWS, Result, UserSql
-from reviewer.text import counted, one_line, printable
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, pluralise, printable
+from reviewer.results.user_sql import VIEWS, Result, UserSql
 from reviewer.tui.keys import in_order
-from reviewer.tui.latest import Latest
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.inputs import TextBox
 from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.worker import Latest
 
 if TYPE_CHECKING:
     from reviewer.tui.main_screen import MainScreen
@@ -100,7 +100,7 @@ class SqlScreen(ModalScreen[None]):
         ]
         self.results.show(result.rows)
         cut = "; more were left out, and `reviewer sql` prints them all" if result.truncated else ""
-        self._message.update(Text(counted(len(result.rows), "row") + cut, "green"))
+        self._message.update(Text(pluralise(len(result.rows), "row") + cut, "green"))
 
     def _failed(self, error: ReviewerError) -> None:
         self._message.update(Text(f"✗ {printable(str(error), 600)}", "red"))

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from reviewer.errors import ReviewerError
-from reviewer.record.ruling import Ruling
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import pluralise
+from reviewer.results.what_if import Trial, adopt, try_criterion
+from reviewer.rulings.ruling import Ruling
 from reviewer.store.store import Row
-from reviewer.text import counted
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.dialogs.record_forms import DEVIATION_FIELDS, deviation_fields
 from reviewer.tui.pages.page import Page
-from reviewer.what_if import Trial, adopt, try_criterion
 
 if TYPE_CHECKING:
     from reviewer.tui.main_screen import MainScreen
@@ -41,7 +41,7 @@ def what_if(host: "MainScreen") -> Form:
 
     async def ask_to_adopt(trial: Trial) -> None:
         def save(values: Values) -> Ruling:
-            return adopt(review.clerk, trial, *(values[key] for key in DEVIATION_FIELDS))
+            return adopt(review.writer, trial, *(values[key] for key in DEVIATION_FIELDS))
 
         def adopted(deviation: Ruling) -> None:
             host.recorded(review, deviation, "")
@@ -81,7 +81,7 @@ def what_if(host: "MainScreen") -> Form:
 
 def _tally(verdicts: Sequence[Row]) -> str:
     hits = sum(row["verdict"] == "hit" for row in verdicts)
-    return f"{counted(hits, 'hit')} in {hits + sum(row['verdict'] == 'miss' for row in verdicts):,}"
+    return f"{pluralise(hits, 'hit')} in {hits + sum(row['verdict'] == 'miss' for row in verdicts):,}"
 
 
 def _show(page: Page, trial: Trial) -> None:
@@ -89,14 +89,14 @@ def _show(page: Page, trial: Trial) -> None:
         page.say((_tally(trial.verdicts_before), "bold"), " under the criterion as it is.")
         page.say(("Change a setting above to see which verdicts move.", "dim"))
         return
-    moved = f"{counted(len(trial.moves), 'verdict')} would move" if trial.moves else "No verdict would move"
+    moved = f"{pluralise(len(trial.moves), 'verdict')} would move" if trial.moves else "No verdict would move"
     page.say(
         f"{_tally(trial.verdicts_before)} → ", (_tally(trial.verdicts_after), "bold yellow"), f". {moved}."
     )
     page.table(
         ["defect", "run", "is", "would be"],
         [
-            [old["defect_id"], old["run_id"], looks.verdict_mark(old), looks.verdict_mark(new)]
+            [old["defect_id"], old["run_id"], symbols.verdict_mark(old), symbols.verdict_mark(new)]
             for old, new in trial.moves[:_MOST_MOVES]
         ],
     )

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from reviewer.errors import ReviewerError
-from reviewer.files import inside
-from reviewer.text import counted, one_line
-from reviewer.tui.health import Health
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.text import one_line, pluralise
 from reviewer.tui.pages.page import Page
+from reviewer.tui.state.health import Health
 
 if TYPE_CHECKING:
     from reviewer.freeze.manifest import Amendment, Manifest
@@ -75,7 +75,7 @@ def freeze_page(page: Page, manifest: "Manifest") -> None:
     )
     page.say((f"Frozen on {manifest.frozen_on}", "bold"), f", {when}.")
     page.facts([("commit", manifest.commit)])
-    page.heading("Items", counted(len(manifest.items), "file"))
+    page.heading("Items", pluralise(len(manifest.items), "file"))
     page.table(["", ""], [[item.path, (item.sha256[:16], "dim")] for item in manifest.items[:500]])
 
 
@@ -84,7 +84,7 @@ def amendment_page(page: Page, amendment: "Amendment") -> None:
 
     page.title = f"amendment {amendment.number}"
     try:
-        with inside(page.review.folder, amendment.file).open(encoding="utf-8", errors="replace") as file:
+        with safe_path(page.review.folder, amendment.file).open(encoding="utf-8", errors="replace") as file:
             show_document(page, file.read(MOST_CHARACTERS + 1))
     except OSError as error:
         raise ReviewerError(f"Can't read {amendment.file}: {error.strerror}.") from error

@@ -7,7 +7,7 @@ from markdown_it.tree import SyntaxTreeNode
 from rich.cells import cell_len
 from rich.text import Text
 
-from reviewer.text import printable
+from reviewer.common.text import printable
 from reviewer.tui.pages.page import Page
 
 MOST_CHARACTERS = 100_000

@@ -4,43 +4,43 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from reviewer.record.blinding import blind_label
-from reviewer.record.subjects import Subject
+from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.rulings.blinding import blind_label
+from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
-from reviewer.text import counted, one_line, quoted
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.page import Page
 
 
 def finding_page(page: Page, run_id: str, finding_id: str) -> None:
     run = parts.run_row(page.store, run_id)
-    found = page.store.ask("app/finding", run=run["run"], finding_id=finding_id)
+    found = page.store.query("app/finding", run=run["run"], finding_id=finding_id)
     finding = parts.only(found, "this finding" if page.review.blind else f"the finding {quoted(finding_id)}")
     page.subject = Subject("finding", run_id, finding_id)
-    evidence = page.store.ask("app/finding_evidence", finding=finding["finding"], run_id=run_id)
-    page.say((one_line(finding["type"]), "bold"), looks.place_in_words(finding))
+    evidence = page.store.query("app/finding_evidence", finding=finding["finding"], run_id=run_id)
+    page.say((one_line(finding["type"]), "bold"), symbols.place_in_words(finding))
     if finding["summary"]:
         page.prose(finding["summary"])
     if page.review.blind:
         _blind(page, finding, evidence)
         return
 
-    page.title = looks.dotted(f"finding {finding_id}", f"run {run_id}", run["population"], run["pairing"])
-    landings = page.store.ask("app/finding_landings", finding=finding["finding"], run=run["run"])
-    sites = page.store.ask("app/finding_sites", finding=finding["finding"])
+    page.title = symbols.dotted(f"finding {finding_id}", f"run {run_id}", run["population"], run["pairing"])
+    landings = page.store.query("app/finding_landings", finding=finding["finding"], run=run["run"])
+    sites = page.store.query("app/finding_sites", finding=finding["finding"])
     others = []
     if finding["class"] in ("false_positive", "unchecked"):
-        others = page.store.ask("app/other_controls", target=run["target"], control_set=run["control_set"])
+        others = page.store.query("app/other_controls", target=run["target"], control_set=run["control_set"])
     twins, elsewhere = (_twins_in(page, runs, finding, bool(sites)) for runs in (run["controls"], others))
     also = _how_common(elsewhere, others, run["pairing"])
-    sign, style = looks.class_mark(finding)
+    sign, style = symbols.class_mark(finding)
     page.say(_why(page, finding, landings, sites), also, lead=(sign[:2], style))
     parts.calls(page, page.subject)
     if finding["class"] not in ("hit", "control"):
         parts.other_spellings(page, run["run"], finding=finding["finding"])
     for landing in landings:
-        verdict = f"{one_line(landing['defect_id'])}: {looks.words(landing['verdict'])}"
+        verdict = f"{one_line(landing['defect_id'])}: {symbols.words(landing['verdict'])}"
         page.say(
             page.link(links.verdict(run_id, landing["defect_id"]), (f"The verdict on {verdict} ›", "blue")),
             lead="  ",
@@ -51,7 +51,10 @@ def finding_page(page: Page, run_id: str, finding_id: str) -> None:
     page.table(
         [""] * 2,
         [
-            [(looks.place(site), "cyan"), (site["sessions"] and counted(site["sessions"], "session")) or ""]
+            [
+                (symbols.place(site), "cyan"),
+                (site["sessions"] and pluralise(site["sessions"], "session")) or "",
+            ]
             for site in sites
         ],
     )
@@ -70,7 +73,7 @@ def _blind(page: Page, finding: Row, evidence: Sequence[Row]) -> None:
     parts.calls(page, page.subject)
     sessions = len({row["session_id"] for row in evidence}) or finding["affected"]
     page.gap()
-    places = dict.fromkeys(filter(None, map(looks.place, evidence)))
+    places = dict.fromkeys(filter(None, map(symbols.place, evidence)))
     page.facts([("sessions", sessions), *(("seen at", place) for place in places)])
 
 
@@ -108,7 +111,7 @@ def _short_of(page: Page, landing: Row) -> str:
     if not landing["expected"]:
         return "is not a type that it expects"
     if landing["verdict"] in ("not_scoreable", "short"):
-        return f"the verdict there is {looks.words(landing['verdict'])}"
+        return f"the verdict there is {symbols.words(landing['verdict'])}"
     if landing["basis"] == "page" and not page.store.settings.criterion.page_signals:
         return "names only the page, and page signals are off"
     return f"its support of {landing['support']} is too little"
@@ -118,7 +121,7 @@ def _twins_in(page: Page, controls: Sequence[Row], finding: Row, has_sites: bool
     if not (runs := [control["run"] for control in controls]):
         return []
     alike = {"finding": finding["finding"], "type": finding["type"], "has_sites": has_sites}
-    return page.store.ask("app/control_twins", **alike, runs=runs, first_run=min(runs), last_run=max(runs))
+    return page.store.query("app/control_twins", **alike, runs=runs, first_run=min(runs), last_run=max(runs))
 
 
 def _how_common(twins: Sequence[Row], controls: Sequence[Row], pairing: str | None) -> str:
@@ -126,8 +129,8 @@ def _how_common(twins: Sequence[Row], controls: Sequence[Row], pairing: str | No
     having = {twin["run_id"] for twin in twins}
     alike = {control["run_id"] for control in controls if control["pairing"] == pairing}
     if having & alike:
-        return f" It is in {len(having & alike)} of {counted(len(alike), 'other control')} of this pairing."
-    return f" It is in {len(having)} of {counted(len(controls), 'other control')}." if having else ""
+        return f" It is in {len(having & alike)} of {pluralise(len(alike), 'other control')} of this pairing."
+    return f" It is in {len(having)} of {pluralise(len(controls), 'other control')}." if having else ""
 
 
 def _twin_table(page: Page, heading: str, twins: Sequence[Row]) -> None:
@@ -142,10 +145,10 @@ def _evidence(page: Page, finding: Row, evidence: Sequence[Row]) -> None:
         affected = finding["affected"]
         page.heading(
             "Evidence",
-            "no rows" + ("" if affected is None else f"; said to affect {counted(affected, 'session')}"),
+            "no rows" + ("" if affected is None else f"; said to affect {pluralise(affected, 'session')}"),
         )
         return
-    page.heading("Evidence", counted(len({row["session_id"] for row in evidence}), "session"))
+    page.heading("Evidence", pluralise(len({row["session_id"] for row in evidence}), "session"))
     page.table(
         ["session", "persona", "archetype", "place", "", ""],
         [
@@ -153,9 +156,9 @@ def _evidence(page: Page, finding: Row, evidence: Sequence[Row]) -> None:
                 row["session_id"],
                 row["persona"],
                 row["archetype"],
-                (looks.place(row), "cyan"),
+                (symbols.place(row), "cyan"),
                 ("" if row["usable"] else "× unusable", "dim"),
-                (looks.dotted(*(row["extra"] or {}).values()), "dim"),
+                (symbols.dotted(*(row["extra"] or {}).values()), "dim"),
             ]
             for row in evidence
         ],

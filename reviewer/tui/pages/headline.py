@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from reviewer.record.tally import UNREVIEWED, Tallies, Tally
+from reviewer.common.text import pluralise
+from reviewer.results.tally import UNREVIEWED, Tallies, Tally
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.filters import exactly
-from reviewer.text import counted
-from reviewer.tui import looks
-from reviewer.tui.health import Health
+from reviewer.tui import symbols
 from reviewer.tui.pages.page import Page, Queue
+from reviewer.tui.state.health import Health
 
 _LABEL = 10
 _NEXT_STEPS = {
@@ -36,7 +36,7 @@ def headline_page(page: Page, tallies: Tallies, with_calls: bool, health: Health
     label = ("Unamended", "bold red") if health.unamended else ("As frozen", "bold")
     _line(page, label, _frozen(whole))
     ruled = _Number(whole.ruled_text + ", unamended" * health.unamended, "bold", "as_ruled=hit")
-    with_findings = f"{tallies.controls_with_findings:,} of {counted(tallies.controls, 'control')}"
+    with_findings = f"{tallies.controls_with_findings:,} of {pluralise(tallies.controls, 'control')}"
     controls = [_Number(f"{with_findings} with findings", "", "class=control", "finding")]
     as_ruled = [ruled, *_by_call(whole)] if with_calls else [_Number("…", "dim", "as_ruled=hit")]
     _line(page, ("As ruled", "bold"), as_ruled + ([] if tallies.unmarked else controls))
@@ -76,7 +76,7 @@ def breakdown_page(page: Page, tallies: Tallies, health: Health) -> None:
         [(Queue("verdict", f"verdict=hit {exactly('population', name)}"), None) for name in populations],
     )
     page.gap()
-    caveats = page.store.ask("caveat_counts")
+    caveats = page.store.query("caveat_counts")
     page.table(
         ["caveat", "hits", "others", ""],
         [
@@ -121,7 +121,9 @@ def _by_call(tally: Tally) -> list[_Number]:
     numbers = [
         _Number(f"{count:,} {call}", "", "verdict=hit call:none")
         if call == UNREVIEWED
-        else _Number(f"{count:,} {looks.words(call)}", looks.call_mark(call)[1], f"verdict=hit call:{call}")
+        else _Number(
+            f"{count:,} {symbols.words(call)}", symbols.call_mark(call)[1], f"verdict=hit call:{call}"
+        )
         for call, count in sorted(tally.hits_by_call.items(), key=lambda pair: (pair[0] == UNREVIEWED, pair))
     ]
     if tally.undermined_hits:
@@ -129,7 +131,7 @@ def _by_call(tally: Tally) -> list[_Number]:
     return numbers
 
 
-def _line(page: Page, label: looks.Mark, numbers: list[_Number]) -> None:
+def _line(page: Page, label: symbols.Mark, numbers: list[_Number]) -> None:
     """A line breaks only between its numbers."""
     text, lead = Text(), Text(label[0].ljust(_LABEL), label[1])
     for number in numbers:

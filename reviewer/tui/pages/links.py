@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from reviewer.record.subjects import Subject
+from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
 from reviewer.tui.pages.page import Page, Source
 

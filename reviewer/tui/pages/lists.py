@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from reviewer.common.text import pluralise
 from reviewer.store.filters import Filters
 from reviewer.store.groups import GROUPED_BY, Groups
 from reviewer.store.listing import PAGE, Listing
 from reviewer.store.store import Row
-from reviewer.text import counted
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages import parts
 from reviewer.tui.pages.page import Page, Queue
 
@@ -21,7 +21,7 @@ def verdicts_page(page: Page, title: str, filter_text: str) -> None:
     page.title = title
     rows = filtered(page, "verdict", filter_text)
     if len(rows) < PAGE:
-        counts = Counter(looks.verdict_mark(row) for row in rows)
+        counts = Counter(symbols.verdict_mark(row) for row in rows)
         page.say(
             *(part for (text, style), count in counts.items() for part in ((text, style), f" {count}   "))
         )
@@ -33,9 +33,9 @@ def verdicts_page(page: Page, title: str, filter_text: str) -> None:
 
 def group_page(page: Page, groups: Groups, index: int) -> None:
     group, rows = groups[index], groups.rows_in(index)
-    page.title = looks.dotted(*(group[key] for key in GROUPED_BY[groups.kind]))
+    page.title = symbols.dotted(*(group[key] for key in GROUPED_BY[groups.kind]))
     page.say(
-        (counted(group["count"], groups.kind), "bold"),
+        (pluralise(group["count"], groups.kind), "bold"),
         " alike.",
         "" if page.full else " A call rules them all.",
     )

@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from reviewer.job import Job
-from reviewer.record.subjects import Subject
-from reviewer.text import one_line, printable
-from reviewer.tui.looks import Mark, as_mark, fitted
-from reviewer.tui.review import Review
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, printable
+from reviewer.rulings.subjects import Subject
+from reviewer.tui.state.open_study import Review
+from reviewer.tui.symbols import Mark, as_mark, fitted
 
 Source = Callable[["Page"], None]
 Part = str | Mark | Text

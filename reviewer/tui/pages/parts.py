@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from reviewer.errors import ReviewerError
-from reviewer.record.subjects import DISPUTED, Subject
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.store import Row, Store
-from reviewer.text import counted, one_line, quoted
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.page import Overturning, Page
 
@@ -19,8 +19,8 @@ def only(rows: Sequence[Row], what: str) -> Row:
 
 def run_row(store: Store, run_id: str) -> Row:
     """The run, with its `controls`."""
-    run = only(store.ask("app/run", run=store.run_numbers.get(run_id, -1)), f"the run {quoted(run_id)}")
-    return run | {"controls": store.ask("app/run_controls", run=run["run"], control_set=run["control_set"])}
+    run = only(store.query("app/run", run=store.run_numbers.get(run_id, -1)), f"the run {quoted(run_id)}")
+    return run | {"controls": store.query("app/run_controls", run=run["run"], control_set=run["control_set"])}
 
 
 def calls(page: Page, subject: Subject) -> None:
@@ -35,10 +35,10 @@ def calls(page: Page, subject: Subject) -> None:
         ruling = claim.ruling
         if subject.kind == "finding" and claim.target is None:
             continue  # Written with this id, but perhaps about another finding.
-        text, style = looks.call_mark(ruling.call)
+        text, style = symbols.call_mark(ruling.call)
         past = "" if status == "current" else f" ({status})"
         blind = "blind" if ruling.is_blind else None
-        by = looks.dotted(ruling.author_name, ruling.date, blind)
+        by = symbols.dotted(ruling.author_name, ruling.date, blind)
         words = [(text + past, "dim" if past else f"bold {style}"), (f"  {by}", "dim")]
         page.say(*(words if page.review.blind else [page.link(links.ruling(ruling.id), *words)]))
         if ruling.why and status in ("current", "stale"):
@@ -51,8 +51,8 @@ def verdict_table(page: Page, rows: Sequence[Row], without: Sequence[str] = ()) 
     """`without` leaves out columns that the page has said already."""
     cells = [
         [
-            looks.call_mark(page.review.call(links.subject_of(row))),
-            looks.verdict_mark(row),
+            symbols.call_mark(page.review.call(links.subject_of(row))),
+            symbols.verdict_mark(row),
             *(
                 None if key in without else row[key]
                 for key in ("defect_id", "run_id", "population", "pairing")
@@ -70,11 +70,11 @@ def finding_table(
 ) -> None:
     cells = [
         [
-            looks.call_mark(page.review.call(links.subject_of(row))),
-            looks.class_mark(row),
+            symbols.call_mark(page.review.call(links.subject_of(row))),
+            symbols.class_mark(row),
             row["run_id"] if with_run else None,
             row["type"],
-            (looks.place(row), "cyan"),
+            (symbols.place(row), "cyan"),
             (row["summary"], "dim"),
         ]
         for row in rows
@@ -114,7 +114,7 @@ def session_table(page: Page, verdict: Row, sessions: Sequence[Row]) -> None:
 
 def other_spellings(page: Page, run: int, defect_id: str | None = None, finding: int | None = None) -> None:
     """Findings that may be the missed defect under another name, and the key that says so."""
-    rows = page.store.ask("app/other_spellings", run=run, defect_id=defect_id, finding=finding)
+    rows = page.store.query("app/other_spellings", run=run, defect_id=defect_id, finding=finding)
     if not rows:
         return
     first = rows[0]
@@ -138,7 +138,7 @@ def other_spellings(page: Page, run: int, defect_id: str | None = None, finding:
     )
     if defect_id and (others := rows[1:]):
         page.say(
-            (f"{counted(len(others), 'other')} like it; open one to use that instead:", "dim"), lead="  "
+            (f"{pluralise(len(others), 'other')} like it; open one to use that instead:", "dim"), lead="  "
         )
         for row in others[: 20 if page.full else 3]:
             page.say(page.link(links.opening(row)[0], (one_line(row["found"]), "cyan")), lead="  ")

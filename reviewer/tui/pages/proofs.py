@@ -1,10 +1,10 @@
 """Each caveat in a sentence, and the rows that prove it."""
 
+from reviewer.common.text import one_line, pluralise
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.filters import exactly
 from reviewer.store.store import Row
-from reviewer.text import counted, one_line
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.lists import filtered
 from reviewer.tui.pages.page import Page
@@ -13,14 +13,14 @@ from reviewer.tui.pages.page import Page
 def caveat_sentence(page: Page, caveat: str, verdict: Row) -> str:
     strays = _strays(page, verdict) if caveat == "fires_without_defect" else []
     often = (
-        f", in {strays[0]['runs_fired']:,} of {counted(strays[0]['runs_without'], 'run')}" if strays else ""
+        f", in {strays[0]['runs_fired']:,} of {pluralise(strays[0]['runs_without'], 'run')}" if strays else ""
     )
     return f"{CAVEATS[caveat]}{often}."
 
 
 def _strays(page: Page, verdict: Row) -> list[Row]:
     keys = ("run", "defect_id", "page", "target", "population", "pairing")
-    return page.store.ask("app/strays", **{key: verdict[key] for key in keys})
+    return page.store.query("app/strays", **{key: verdict[key] for key in keys})
 
 
 def proof_page(page: Page, caveat: str, verdict: Row) -> None:
@@ -37,7 +37,7 @@ def proof_page(page: Page, caveat: str, verdict: Row) -> None:
             controls = [
                 control["run"] for control in parts.run_row(page.store, verdict["run_id"])["controls"]
             ]
-            landed = page.store.ask("app/landed_findings", runs=controls, defect_id=verdict["defect_id"])
+            landed = page.store.query("app/landed_findings", runs=controls, defect_id=verdict["defect_id"])
             page.say(
                 f"Support is {verdict['support']} here, and {verdict['control_support']} in the control:"
             )
@@ -66,7 +66,7 @@ def _stray_table(page: Page, verdict: Row) -> None:
                 row["population"],
                 row["pairing"],
                 row["type"],
-                (looks.place(row), "cyan"),
+                (symbols.place(row), "cyan"),
             ]
             for row in strays
         ],
@@ -87,10 +87,12 @@ def _run_table(page: Page, filter_text: str) -> None:
 
 
 def _sessions(page: Page, caveat: str, verdict: Row) -> None:
-    sessions = page.store.ask("verdict_sessions", run_id=verdict["run_id"], defect_id=verdict["defect_id"])
+    sessions = page.store.query("verdict_sessions", run_id=verdict["run_id"], defect_id=verdict["defect_id"])
     if caveat == "nobody_arrived":
-        visited = [one_line(row["page"]) for row in page.store.ask("app/arrivals", run_id=verdict["run_id"])]
-        defect = page.store.ask("app/defect", defect_id=verdict["defect_id"])[0]
+        visited = [
+            one_line(row["page"]) for row in page.store.query("app/arrivals", run_id=verdict["run_id"])
+        ]
+        defect = page.store.query("app/defect", defect_id=verdict["defect_id"])[0]
         page.facts([("the defect", defect["page"]), ("they went to", "  ".join(visited) or "no page")])
     elif not any(session["caught"] for session in sessions):
         page.say("The finding gives a count of sessions, and no evidence rows that name them.")

@@ -2,12 +2,12 @@
 
 import json
 
-from reviewer.record.listing import NO_OUTCOME
-from reviewer.record.ruling import Ruling
-from reviewer.record.standing import Claim
-from reviewer.record.subjects import Subject
-from reviewer.text import counted, one_line
-from reviewer.tui import looks
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.listing import NO_OUTCOME
+from reviewer.rulings.ruling import Ruling
+from reviewer.rulings.status import Claim
+from reviewer.rulings.subjects import Subject
+from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.page import Page
 
@@ -31,19 +31,21 @@ def ruling_page(page: Page, ruling_id: str) -> None:
     record = page.review.record
     ruling = record.find(ruling_id)
     status = record.standing.status(ruling)
-    page.title = looks.dotted(ruling.kind, ruling.id)
+    page.title = symbols.dotted(ruling.kind, ruling.id)
     page.subject = Subject("ruling", "", ruling.id)
     name = (
-        looks.call_mark(ruling.call) if ruling.kind == "triage" else (one_line(ruling.kind).capitalize(), "")
+        symbols.call_mark(ruling.call)
+        if ruling.kind == "triage"
+        else (one_line(ruling.kind).capitalize(), "")
     )
     later = ruling.recorded_later and f"recorded later, on {ruling.moment[:10]}"
-    by = looks.dotted(ruling.author_name, ruling.date, later)
+    by = symbols.dotted(ruling.author_name, ruling.date, later)
     page.say(
         (name[0], f"bold {name[1]}"),
         (f"  {by}", "dim"),
         (f"  {status}" if status != "current" else "", "bold magenta"),
     )
-    details = {looks.words(key): value for key, value in ruling.fields.items() if key not in _SHOWN_APART}
+    details = {symbols.words(key): value for key, value in ruling.fields.items() if key not in _SHOWN_APART}
     page.facts(
         [
             *(
@@ -59,7 +61,7 @@ def ruling_page(page: Page, ruling_id: str) -> None:
         for outcome in outcomes:
             page.prose(outcome.why, lead=page.link(links.ruling(outcome.id), (f"{outcome.date}  ", "blue")))
     if ruling.subjects:
-        page.heading("About", counted(len(ruling.subjects), "subject") if len(ruling.subjects) > 1 else "")
+        page.heading("About", pluralise(len(ruling.subjects), "subject") if len(ruling.subjects) > 1 else "")
         _subjects(page, ruling)
     if ruling.supersedes:
         page.heading("Supersedes")
@@ -83,7 +85,7 @@ def _subjects(page: Page, ruling: Ruling) -> None:
     for name in [] if claims else ruling.subjects[:_MOST_SUBJECTS]:
         about = standing.by_id.get(name.removeprefix("ruling:")) if name.startswith("ruling:") else None
         page.say(
-            page.link(links.ruling(about.id), looks.dotted(about.kind, about.headline))
+            page.link(links.ruling(about.id), symbols.dotted(about.kind, about.headline))
             if about
             else one_line(name)
         )
@@ -92,14 +94,14 @@ def _subjects(page: Page, ruling: Ruling) -> None:
 
 
 def _claim(page: Page, claim: Claim, status: str) -> None:
-    remark = looks.dotted(status != "current" and status, claim.note)
+    remark = symbols.dotted(status != "current" and status, claim.note)
     name = one_line(claim.target or claim.written)
     if claim.subject.kind == "finding" and claim.target is None:
         page.say(name, (f"  {remark}", "magenta"))
         anchor = {"page": None, "element": None} | claim.anchor
         page.say(
             one_line(anchor.get("type")),
-            looks.place_in_words(anchor),
+            symbols.place_in_words(anchor),
             (f"  {one_line(anchor.get('summary'))}", "dim"),
             lead="  ",
         )

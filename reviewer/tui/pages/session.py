@@ -1,8 +1,8 @@
 """One session's timeline."""
 
-from reviewer.statistics.timeline import Step, timeline
-from reviewer.text import one_line
-from reviewer.tui import looks
+from reviewer.common.text import one_line
+from reviewer.render.timeline import Step, timeline
+from reviewer.tui import symbols
 from reviewer.tui.pages.page import Page
 
 _MOST_STEPS = 5_000
@@ -12,10 +12,10 @@ def session_page(
     page: Page, run_id: str, session_id: str, defect_id: str | None, finding_id: str | None
 ) -> None:
     session = timeline(page.store, run_id, session_id, defect_id, finding_id)
-    (row,) = page.store.ask("app/run_sessions", run_id=run_id, session_id=session_id)
-    page.title = looks.dotted(f"session {session_id}", f"run {run_id}")
+    (row,) = page.store.query("app/run_sessions", run_id=run_id, session_id=session_id)
+    page.title = symbols.dotted(f"session {session_id}", f"run {run_id}")
     struggled = {True: "struggled", False: "did not struggle", None: None}[row["struggled"]]
-    if about := looks.dotted(session.persona, session.archetype, session.outcome, struggled):
+    if about := symbols.dotted(session.persona, session.archetype, session.outcome, struggled):
         page.say((about, "bold"))
     page.facts((row["extra"] or {}).items())
     if not session.usable:

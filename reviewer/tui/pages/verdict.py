@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from reviewer.record.subjects import Subject
+from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.rulings.subjects import Subject
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.store import Row
-from reviewer.text import counted, one_line, quoted
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.page import Page
 from reviewer.tui.pages.proofs import caveat_sentence
@@ -16,19 +16,19 @@ from reviewer.tui.pages.proofs import caveat_sentence
 
 def verdict_page(page: Page, run_id: str, defect_id: str) -> None:
     run = parts.run_row(page.store, run_id)
-    found = page.review.ruled().ask("app/verdict", run=run["run"], defect_id=defect_id)
+    found = page.review.ruled().query("app/verdict", run=run["run"], defect_id=defect_id)
     verdict = parts.only(found, f"a verdict on {quoted(defect_id)} in {quoted(run_id)}")
-    defect = page.store.ask("app/defect", defect_id=defect_id)[0]
-    landed = page.store.ask("app/landed_findings", runs=[run["run"]], defect_id=defect_id)
+    defect = page.store.query("app/defect", defect_id=defect_id)[0]
+    landed = page.store.query("app/landed_findings", runs=[run["run"]], defect_id=defect_id)
     sessions = (
-        page.store.ask("verdict_sessions", run_id=run_id, defect_id=defect_id)
+        page.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
         if run["usable_sessions"]
         else []
     )
-    page.title = looks.dotted(defect_id, run["population"], run["pairing"], f"run {run_id}")
+    page.title = symbols.dotted(defect_id, run["population"], run["pairing"], f"run {run_id}")
     page.subject = Subject("verdict", run_id, defect_id)
 
-    sign, style = looks.verdict_mark(verdict)
+    sign, style = symbols.verdict_mark(verdict)
     page.say(_sentence(page, verdict, defect, run, landed, sessions), lead=(sign[:2], style))
     for caveat in sorted(verdict["caveats"], key=list(CAVEATS).index):
         page.say(
@@ -52,7 +52,7 @@ def verdict_page(page: Page, run_id: str, defect_id: str) -> None:
         parts.session_table(page, verdict, sessions)
     page.gap()
     page.say(
-        page.link(links.run(run_id), (f"The whole run: {counted(run['findings'], 'finding')} ›", "blue"))
+        page.link(links.run(run_id), (f"The whole run: {pluralise(run['findings'], 'finding')} ›", "blue"))
     )
 
 
@@ -67,7 +67,7 @@ def _sentence(
             name = "Hit: " if verdict["basis"] == "element" else "Hit on the page only: "
             how_many = _how_many(best, sessions) + _prediction(page, verdict)
             return Text.assemble(
-                (name, "bold"), one_line(best["type"]), looks.place_in_words(where), how_many, "."
+                (name, "bold"), one_line(best["type"]), symbols.place_in_words(where), how_many, "."
             )
         case "miss":
             name, why = (
@@ -80,7 +80,7 @@ def _sentence(
                 "no session struggled, so the fault is the fixture's and not the detector's.",
             )
         case "short":
-            few = f"it has {counted(run['usable_sessions'], 'usable session')} of {criterion.min_sessions}"
+            few = f"it has {pluralise(run['usable_sessions'], 'usable session')} of {criterion.min_sessions}"
             name, why = (
                 "Short",
                 f"{'the run failed' if run['status'] == 'failed' else few}. That is the harness's fault.",
@@ -98,13 +98,13 @@ def _sentence(
 
 def _how_many(best: Row, sessions: Sequence[Row]) -> str:
     if not best["has_evidence"]:
-        return f", said to affect {counted(best['support'], 'session')}" if best["counts_sessions"] else ""
+        return f", said to affect {pluralise(best['support'], 'session')}" if best["counts_sessions"] else ""
     usable = [session for session in sessions if session["usable"]]
     caught = [session for session in usable if session["caught"]]
     if all(session["reached"] for session in caught):
-        reached = counted(sum(bool(session["reached"]) for session in usable), "session")
+        reached = pluralise(sum(bool(session["reached"]) for session in usable), "session")
         return f", in {len(caught)} of the {reached} that reached it"
-    return f", in {len(caught)} of {counted(len(usable), 'session')}"
+    return f", in {len(caught)} of {pluralise(len(usable), 'session')}"
 
 
 def _why_missed(page: Page, verdict: Row, landed: Sequence[Row]) -> str:
@@ -126,7 +126,7 @@ def _reach(sessions: Sequence[Row]) -> str:
     known = [
         session["reached"] for session in sessions if session["usable"] and session["reached"] is not None
     ]
-    return f"; {sum(known)} of {counted(len(known), 'session')} reached it" if known else ""
+    return f"; {sum(known)} of {pluralise(len(known), 'session')} reached it" if known else ""
 
 
 def _prediction(page: Page, verdict: Row) -> str:
@@ -135,14 +135,14 @@ def _prediction(page: Page, verdict: Row) -> str:
 
 
 def _landed_table(page: Page, landed: Sequence[Row], start_on: int | None) -> None:
-    def counts(row: Row) -> looks.Mark:
+    def counts(row: Row) -> symbols.Mark:
         if row["passes"]:
-            return looks.VERDICTS[row["basis"]]
+            return symbols.VERDICTS[row["basis"]]
         return ("◌ falls short" if row["expected"] else "◌ not expected", "cyan")
 
     cells = [
         [
-            looks.call_mark(page.review.call(links.subject_of(row))),
+            symbols.call_mark(page.review.call(links.subject_of(row))),
             counts(row),
             row["type"],
             (f"support {row['support']}" if row["counts_sessions"] else "", ""),
@@ -172,6 +172,6 @@ def _session_counts(sessions: Sequence[Row]) -> str:
     usable = [session for session in sessions if session["usable"]]
     stages = ("arrived", "reached", "qualifying", "masked", "caught")
     known = [stage for stage in stages if any(session[stage] is not None for session in usable)]
-    return looks.dotted(
+    return symbols.dotted(
         f"{len(usable)} usable", *(f"{sum(bool(s[stage]) for s in usable)} {stage}" for stage in known)
     )

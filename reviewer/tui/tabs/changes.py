@@ -7,20 +7,20 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from reviewer.job import Job
-from reviewer.text import one_line
-from reviewer.tui import looks
-from reviewer.tui.latest import Latest
+from reviewer.common.job import Job
+from reviewer.common.text import one_line
+from reviewer.tui import symbols
 from reviewer.tui.pages import parts
 from reviewer.tui.pages.page import Page, Source
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.worker import Latest
 
 if TYPE_CHECKING:
-    from reviewer.followup.board import Board
+    from reviewer.render.board import Board
 
 _STATE_STYLES = {"resolved": "green", "wrong": "red"}
 
@@ -38,12 +38,12 @@ class ChangesTab(Tab):
         self.headline.can_focus = False
         self.list = RowList(
             [
-                Column("call", 14, lambda item: looks.call_mark(self.review.call(item.subject))),
+                Column("call", 14, lambda item: symbols.call_mark(self.review.call(item.subject))),
                 Column("kind", 6, lambda item: (item.subject.kind, "dim")),
                 Column(
                     "state",
                     12,
-                    lambda item: (looks.words(item.state), _STATE_STYLES.get(item.state, "yellow")),
+                    lambda item: (symbols.words(item.state), _STATE_STYLES.get(item.state, "yellow")),
                 ),
                 Column("what", 20, lambda item: item.title, grows=1),
                 Column("date", 10, lambda item: (item.date, "dim"), shown_from=90),
@@ -67,7 +67,7 @@ class ChangesTab(Tab):
         self.list.refresh()
 
         def read(job: Job) -> "Board":
-            from reviewer.followup.board import read_board
+            from reviewer.render.board import read_board
 
             review.wait_for_record()
             return read_board(review.workspace, job)
@@ -124,11 +124,11 @@ class ChangesTab(Tab):
         ]
 
     def press_accept(self) -> None:
-        from reviewer.followup.board import apply_reading
+        from reviewer.render.board import apply_reading
 
         if not self.list.rows or self.list.current.subject.kind != "change":
             self.host.say("o records the outcome of a change in the ledger.")
-        elif ruling := apply_reading(self.review.clerk, self.list.current):
+        elif ruling := apply_reading(self.review.writer, self.list.current):
             self.host.recorded(self.review, ruling, "Recorded the outcome")
         else:
             self.host.say("There is no new outcome to record for this change.")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from textual.app import ComposeResult
 
-from reviewer.tui.latest import Latest
 from reviewer.tui.pages.page import Source
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
+from reviewer.tui.worker import Latest
 
 
 class _Left(NamedTuple):

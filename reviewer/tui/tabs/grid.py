@@ -14,14 +14,14 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from reviewer.record.subjects import Subject
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import exactly
 from reviewer.store.store import Row
-from reviewer.text import counted, one_line
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.keys import MOVES
-from reviewer.tui.looks import fitted
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
+from reviewer.tui.symbols import fitted
 from reviewer.tui.widgets.line_view import LineView
 
 _HEADER_LINES = 2
@@ -37,7 +37,7 @@ class GridColumn(NamedTuple):
 
     @property
     def name(self) -> str:
-        return counted(self.pairings, "pairing") if self.pairings > 1 else self.pairing or ""
+        return pluralise(self.pairings, "pairing") if self.pairings > 1 else self.pairing or ""
 
 
 class Grid(LineView, can_focus=True):
@@ -192,7 +192,7 @@ class Grid(LineView, can_focus=True):
             segments += [edges[0], *inner.adjust_cell_length(cell - 2, style), edges[1]]
         return Strip(segments).adjust_cell_length(width, base)
 
-    def _header(self, y: int, columns: list[GridColumn], label: int, cell: int) -> list[looks.Mark]:
+    def _header(self, y: int, columns: list[GridColumn], label: int, cell: int) -> list[symbols.Mark]:
         hidden = len(self.columns) - len(columns)
         marks = [(" " * _GUTTER + fitted(f"← {hidden} more →" if y and hidden else "", label), "dim")]
         if y:
@@ -206,19 +206,19 @@ class Grid(LineView, can_focus=True):
             f"{one_line(population or 'all')} {counts['hit']:,} in {counts['hit'] + counts['miss']:,}"
             for population, counts in self._totals.items()
         )
-        self.border_subtitle = Text(looks.dotted(*totals)) if len(self._totals) > 1 else None
+        self.border_subtitle = Text(symbols.dotted(*totals)) if len(self._totals) > 1 else None
 
-    def _cell_marks(self, cell: list[Row], width: int) -> list[looks.Mark]:
+    def _cell_marks(self, cell: list[Row], width: int) -> list[symbols.Mark]:
         if not cell:
             return []
         doubted = sum(row["count"] for row in cell if row["doubted"] and row["verdict"] == "hit")
         if subject := _only_verdict(cell):
-            text, style = looks.verdict_mark(cell[0])
+            text, style = symbols.verdict_mark(cell[0])
             if len(text) + 3 > width:
                 text = {"element": "● elem", "no_effect": "∅ none"}.get(
                     cell[0]["basis"] or cell[0]["verdict"], text
                 )
-            call, call_style = looks.call_mark(self._review.call(subject))
+            call, call_style = symbols.call_mark(self._review.call(subject))
             return [(text + " ", style), ("!" * doubted, "bold yellow"), (call[:1], call_style)]
         counts = Counter[str]()
         for row in cell:
@@ -241,11 +241,11 @@ def _only_verdict(cell: list[Row]) -> Subject | None:
     )
 
 
-def _signs(counts: Counter[str], room: int) -> list[looks.Mark]:
+def _signs(counts: Counter[str], room: int) -> list[symbols.Mark]:
     """A sign for each verdict, or where there are too many, for each share of them."""
     total = counts.total()
     scale, marks, drawn, so_far = min(1.0, room / total), [], 0, 0
-    for name, (text, style) in looks.VERDICTS.items():
+    for name, (text, style) in symbols.VERDICTS.items():
         so_far += counts[name]
         # A rare hit still gets a sign.
         length = max(round(so_far * scale) - drawn, name in ("element", "page") and counts[name] > 0)
@@ -254,5 +254,5 @@ def _signs(counts: Counter[str], room: int) -> list[looks.Mark]:
     return marks
 
 
-def _styled(marks: list[looks.Mark], base: Style) -> list[Segment]:
+def _styled(marks: list[symbols.Mark], base: Style) -> list[Segment]:
     return [Segment(text, base + Style.parse(style) if style else base) for text, style in marks]

@@ -6,17 +6,17 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from reviewer.record.tally import Tallies
-from reviewer.tui import looks
-from reviewer.tui.latest import Latest
+from reviewer.results.tally import Tallies
+from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.headline import breakdown_page, headline_page
 from reviewer.tui.pages.page import Queue, Source
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.grid import Grid
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
+from reviewer.tui.worker import Latest
 
 
 class OverviewTab(Tab):
@@ -86,7 +86,7 @@ class OverviewTab(Tab):
         if not self.grid.cell:
             return lambda page: page.say(("This defect was not run here.", "dim"))
         column = self.grid.columns[self.grid.column]
-        title = looks.dotted(self.grid.defects[self.grid.row]["defect_id"], column.population, column.name)
+        title = symbols.dotted(self.grid.defects[self.grid.row]["defect_id"], column.population, column.name)
         return links.verdicts(title, self.grid.cell_filter)
 
     def chosen(self) -> Chosen | None:

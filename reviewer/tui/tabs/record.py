@@ -8,21 +8,21 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from reviewer.job import Job
-from reviewer.record.listing import about
-from reviewer.record.ruling import Ruling
-from reviewer.record.subjects import Subject
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.listing import about
+from reviewer.rulings.ruling import Ruling
+from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import matches, parse_filter
-from reviewer.text import counted, one_line
-from reviewer.tui import looks
-from reviewer.tui.health import Health
-from reviewer.tui.latest import Latest
+from reviewer.tui import symbols
 from reviewer.tui.pages import checks, links
 from reviewer.tui.pages.page import Source
-from reviewer.tui.review import Review
+from reviewer.tui.state.health import Health
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import Chosen, Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.worker import Latest
 
 _FILTER_COLUMNS = ("date", "kind", "status", "says", "author", "why", "id")
 _KIND_STYLES = {
@@ -55,7 +55,7 @@ def _entries(review: Review, health: Health) -> list[Entry]:
     holder = {held.id: amendment.number for amendment in amendments for held in amendment.rulings}
     dated: list[tuple[tuple[str, int, int], Entry]] = []
     if manifest:
-        says = f"{counted(len(manifest.items), 'item')} pinned"
+        says = f"{pluralise(len(manifest.items), 'item')} pinned"
         entry = Entry(
             manifest.frozen_on,
             "freeze",
@@ -89,7 +89,7 @@ def _entries(review: Review, health: Health) -> list[Entry]:
             status = (
                 "partly stale" if partly_stale else "pending" if manifest and ruling.id not in holder else ""
             )
-        says = looks.dotted(ruling.headline, about(ruling, record.standing))
+        says = symbols.dotted(ruling.headline, about(ruling, record.standing))
         kind = "call" if ruling.kind == "triage" else ruling.kind
         entry = Entry(
             ruling.date,
@@ -186,7 +186,7 @@ class RecordTab(Tab):
             self.list.show(
                 entries, next((n for n, entry in enumerate(entries) if entry.id == keep), len(entries))
             )
-            title = Text(counted(len(entries), "entry", "entries"))
+            title = Text(pluralise(len(entries), "entry", "entries"))
             self.list.border_title = title.append(
                 f" · / {one_line(filter_text)}" if filter_text else "", "yellow"
             )

@@ -7,21 +7,21 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 
-from reviewer.job import Job
-from reviewer.record.subjects import Subject
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import Filters
 from reviewer.store.listing import Listing
-from reviewer.text import counted, one_line
-from reviewer.tui import looks
-from reviewer.tui.latest import Latest
+from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.parts import run_row
 from reviewer.tui.pages.run import run_summary
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.subject_list import SubjectList, call_column, caveats_cell, has_no_call, next_open
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
 from reviewer.tui.widgets.bar import Bar, Hint
 from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.worker import Latest
 
 _MOST_VERDICT_LINES = 4
 
@@ -92,20 +92,20 @@ class RunsTab(Tab):
         review = self.review
         self.verdicts.columns = [
             call_column(review),
-            Column("verdict", 11, looks.verdict_mark),
+            Column("verdict", 11, symbols.verdict_mark),
             Column("defect", 8, lambda row: row["defect_id"], grows=2, fits=True),
             Column("caveats", 10, caveats_cell, grows=2),
         ]
 
-        def signs(row: dict[str, str]) -> looks.Mark:
-            text, style = looks.call_mark(review.call(links.subject_of(row)))
+        def signs(row: dict[str, str]) -> symbols.Mark:
+            text, style = symbols.call_mark(review.call(links.subject_of(row)))
             return text[:1], style
 
         self.findings.columns = self.control.columns = [
             Column("", 1, signs),
-            Column("", 1, lambda row: (looks.class_mark(row)[0][0], looks.class_mark(row)[1])),
+            Column("", 1, lambda row: (symbols.class_mark(row)[0][0], symbols.class_mark(row)[1])),
             Column("type", 8, lambda row: row["type"], grows=3, fits=True),
-            Column("place", 6, lambda row: (looks.place(row), "cyan"), grows=2, fits=True, keeps_end=True),
+            Column("place", 6, lambda row: (symbols.place(row), "cyan"), grows=2, fits=True, keeps_end=True),
             Column("summary", 8, lambda row: (row["summary"], "dim"), grows=1, shown_from=64),
         ]
         self._list_runs(self._filter)
@@ -131,7 +131,7 @@ class RunsTab(Tab):
 
     def _show_run(self) -> None:
         store, filtered = self.review.store, self._filter and f"/ {one_line(self._filter)}  "
-        self.runs.border_title = counted(len(self.runs.rows), "run")
+        self.runs.border_title = pluralise(len(self.runs.rows), "run")
         if not self.runs.rows:
             self._heading.set_text(
                 Text("No run matches; esc clears the filter." if filtered else "No runs yet."),
@@ -163,8 +163,8 @@ class RunsTab(Tab):
         self.findings.show(Listing(store, "finding", f"run = {run['run']}").finish())
         self.control.show(Listing(store, "finding", in_controls).finish())
         self.verdicts.styles.height = 1 + max(1, min(len(self.verdicts.rows), _MOST_VERDICT_LINES))
-        self.findings.border_title = counted(len(self.findings.rows), "finding")
-        names = counted(len(controls), "control") if len(controls) != 1 else one_line(controls[0]["run_id"])
+        self.findings.border_title = pluralise(len(self.findings.rows), "finding")
+        names = pluralise(len(controls), "control") if len(controls) != 1 else one_line(controls[0]["run_id"])
         self.control.border_title = Text(
             f"Control: {len(self.control.rows):,} in {names}" if controls else "Control"
         )

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from reviewer.job import Job
-from reviewer.statistics.panels import PANELS
+from reviewer.common.job import Job
+from reviewer.render.panels import PANELS
 from reviewer.tui.pages.page import Page
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.widgets.row_list import Column, RowList
 
 if TYPE_CHECKING:
-    from reviewer.statistics.summary import Statistics
+    from reviewer.results.statistics import Statistics
 
 _TITLES = [*PANELS, "Agreement"]
 
@@ -67,8 +67,8 @@ class StatisticsTab(Tab):
             if title in PANELS:
                 page.lines = PANELS[title](self._statistics(page.review, job), page.width)
             else:
-                from reviewer.record.agreement import agreement
-                from reviewer.record.agreement_text import agreement_lines
+                from reviewer.render.agreement_text import agreement_lines
+                from reviewer.results.agreement import agreement
 
                 page.review.wait_for_record()
                 page.lines = agreement_lines(agreement(page.review.workspace), page.width)
@@ -78,7 +78,7 @@ class StatisticsTab(Tab):
 
     def _statistics(self, review: Review, job: Job) -> "Statistics":
         """Computed once for all the figures, so stepping on doesn't cancel it."""
-        from reviewer.statistics.summary import Statistics
+        from reviewer.results.statistics import Statistics
 
         with self._computing:
             if not self._computed or self._computed[0] is not review:

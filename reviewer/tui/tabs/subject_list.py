@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from reviewer.errors import ReviewerError
-from reviewer.record.calls import MAX_SUBJECTS
-from reviewer.record.subjects import Subject
+from reviewer.common.errors import ReviewerError
+from reviewer.rulings.calls import MAX_SUBJECTS
+from reviewer.rulings.subjects import Subject
 from reviewer.store.groups import Groups
 from reviewer.store.listing import Paged
 from reviewer.store.store import Row
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages.links import subject_of
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import Chosen
 from reviewer.tui.widgets.row_list import Column, RowList
 
@@ -20,11 +20,11 @@ _NEARBY = 100
 
 def call_column(review: Review, shown_from: int = 0) -> Column:
     return Column(
-        "call", 14, lambda row: looks.call_mark(review.call(subject_of(row))), shown_from=shown_from
+        "call", 14, lambda row: symbols.call_mark(review.call(subject_of(row))), shown_from=shown_from
     )
 
 
-def caveats_cell(row: Row) -> looks.Mark:
+def caveats_cell(row: Row) -> symbols.Mark:
     if row["doubts"]:
         return "! " + " ".join(row["caveats"]), "yellow"
     return " ".join(row["caveats"]), "dim"

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.containers import Vertical
 
-from reviewer.record.subjects import Subject
-from reviewer.tui.latest import Latest
-from reviewer.tui.review import Review
+from reviewer.rulings.subjects import Subject
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
+from reviewer.tui.worker import Latest
 
 if TYPE_CHECKING:
     from reviewer.tui.main_screen import MainScreen

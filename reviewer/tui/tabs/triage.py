@@ -7,24 +7,24 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from reviewer.job import Job
-from reviewer.record.subjects import Subject
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import Filters, parse_filter
 from reviewer.store.groups import Groups
 from reviewer.store.listing import Listing
 from reviewer.store.store import Row
-from reviewer.text import counted, one_line
-from reviewer.tui import looks
-from reviewer.tui.latest import FRAME_SECONDS, Latest
+from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.page import Page, Queue, Source
 from reviewer.tui.queueing import DISPUTES, follow, list_queue, rows_left
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
 from reviewer.tui.tabs.triage_columns import columns_for
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.row_list import RowList
+from reviewer.tui.worker import FRAME_SECONDS, Latest
 
 
 class TriageTab(Tab):
@@ -121,24 +121,24 @@ class TriageTab(Tab):
             self._counter.run_in_a_pause(lambda job: rows_left(review, rows), counted_up)
         self._show_title()
 
-    def _group_call(self, group: Row) -> looks.Mark:
+    def _group_call(self, group: Row) -> symbols.Mark:
         count, calls = self._group_calls.get(group["index"], (0, []))
         if count == group["count"] and len(calls) == 1:
-            return looks.call_mark(calls[0])
+            return symbols.call_mark(calls[0])
         return (f"{count:,} ruled" if count else "", "dim")
 
     def _show_title(self) -> None:
         rows = self.list.rows
-        size = counted(len(rows), self.queue.kind)
+        size = pluralise(len(rows), self.queue.kind)
         if isinstance(rows, Groups):
-            size = f"{counted(rows.total, rows.kind)} in {counted(len(rows), 'group')}"
+            size = f"{pluralise(rows.total, rows.kind)} in {pluralise(len(rows), 'group')}"
         elif isinstance(rows, Listing) and not rows.complete:
             size = f"{len(rows)}+ {rows.kind}s"
         left = (
             self._left is not None and len(rows) and (f"{self._left:,} left" if self._left else "all ruled")
         )
         selected = self.list.selected_count and f"{self.list.selected_count:,} selected"
-        title = Text(looks.dotted(size, left, selected))
+        title = Text(symbols.dotted(size, left, selected))
         if self.queue.filter:
             title.append(f" · / {one_line(self.queue.filter)}", "yellow")
         self.list.border_title = title

@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 
 from reviewer.store.store import Row
-from reviewer.tui import looks
+from reviewer.tui import symbols
 from reviewer.tui.pages.page import Queue
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.subject_list import call_column, caveats_cell
 from reviewer.tui.widgets.row_list import Column
 
 _TYPE = Column("type", 12, lambda row: row["type"], grows=3, fits=True)
-_PLACE = Column("place", 10, lambda row: (looks.place(row), "cyan"), grows=4, fits=True, keeps_end=True)
+_PLACE = Column("place", 10, lambda row: (symbols.place(row), "cyan"), grows=4, fits=True, keeps_end=True)
 _DEFECT = Column("defect", 6, lambda row: row["defect_id"], grows=2, fits=True)
 _RUN = Column("run", 6, lambda row: (row["run_id"], "dim"), grows=3, fits=True, keeps_end=True)
 
 
-def columns_for(review: Review, queue: Queue, group_call: Callable[[Row], looks.Mark]) -> list[Column]:
+def columns_for(review: Review, queue: Queue, group_call: Callable[[Row], symbols.Mark]) -> list[Column]:
     if review.blind:
-        from reviewer.record.blinding import blind_label
+        from reviewer.rulings.blinding import blind_label
 
         seed = review.store.settings.analysis.bootstrap_seed
         label = Column("finding", 8, lambda row: (blind_label(seed, row["run_id"], row["finding_id"]), "dim"))
@@ -34,7 +34,7 @@ def columns_for(review: Review, queue: Queue, group_call: Callable[[Row], looks.
     if queue.kind == "finding":
         return [
             call_column(review),
-            Column("class", 12, looks.class_mark),
+            Column("class", 12, symbols.class_mark),
             _TYPE,
             _PLACE,
             _RUN._replace(shown_from=100),
@@ -42,7 +42,7 @@ def columns_for(review: Review, queue: Queue, group_call: Callable[[Row], looks.
         ]
     return [
         call_column(review),
-        Column("verdict", 11, looks.verdict_mark),
+        Column("verdict", 11, symbols.verdict_mark),
         _DEFECT,
         _RUN,
         _population(shown_from=110),
@@ -59,7 +59,7 @@ def _population(shown_from: int = 0) -> Column:
     return Column("population", 10, lambda row: row["population"], grows=1, shown_from=shown_from, fits=True)
 
 
-def _mix(row: Row) -> looks.Mark:
+def _mix(row: Row) -> symbols.Mark:
     return ", ".join(
-        f"{count:,} {looks.words(label)}" for label, count in Counter[str](row["labels"]).most_common()
+        f"{count:,} {symbols.words(label)}" for label, count in Counter[str](row["labels"]).most_common()
     ), "dim"

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.suggester import Suggester
 from textual.widgets import Input
 
-from reviewer.text import one_line
+from reviewer.common.text import one_line
 from reviewer.tui.keys import in_order
 
 

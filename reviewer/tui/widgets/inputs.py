@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import TextArea
 
-from reviewer.text import printable
+from reviewer.common.text import printable
 from reviewer.tui.keys import in_order
-from reviewer.tui.looks import words
+from reviewer.tui.symbols import words
 
 
 class TextBox(TextArea):

@@ -10,13 +10,13 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from reviewer.errors import ReviewerError
-from reviewer.job import Job
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
 from reviewer.tui.keys import MOVES
-from reviewer.tui.latest import FRAME_SECONDS, Latest
 from reviewer.tui.pages.page import Link, Page, Source
-from reviewer.tui.review import Review
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.line_view import LineView
+from reviewer.tui.worker import FRAME_SECONDS, Latest
 
 _GUTTER = 2
 # The gutter, and a scrollbar with a space before it, which may come and go with the length.

@@ -11,9 +11,9 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from reviewer.text import one_line
+from reviewer.common.text import one_line
 from reviewer.tui.keys import MOVES
-from reviewer.tui.looks import Mark, as_mark, fitted
+from reviewer.tui.symbols import Mark, as_mark, fitted
 from reviewer.tui.widgets.line_view import LineView
 
 _GUTTER = 2

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.containers import Horizontal
 from textual.message import Message
 
-from reviewer.text import one_line
+from reviewer.common.text import one_line
 from reviewer.tui.widgets.bar import Bar, progress_track
 
 if TYPE_CHECKING:

@@ -1,0 +1,13 @@
+"""Where a study keeps the files that are audited."""
+
+from pathlib import Path
+
+from reviewer.common.files import list_files
+
+AUDIT_FOLDER = "audit"
+RESULTS_FILE = "results.json"
+
+
+def audited_files(folder: Path) -> list[str]:
+    results = [RESULTS_FILE] if (folder / RESULTS_FILE).is_file() else []
+    return results + list_files(folder, AUDIT_FOLDER, ".json")

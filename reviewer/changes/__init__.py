@@ -1,0 +1,1 @@
+"""The ledger of changes, and the logs that show what each one did."""

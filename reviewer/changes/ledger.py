@@ -1,0 +1,121 @@
+"""A study's ledger: one file for each change. One that can't be read hides no other."""
+
+import os
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from reviewer.changes.entry import FORMAT, Entry, parse_entry
+from reviewer.changes.paths import LEDGER_FOLDER, ledger_files
+from reviewer.common import front_matter
+from reviewer.common.decoding import decode
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.files import safe_path, write_atomically
+from reviewer.common.limits import MEGABYTE, megabytes
+from reviewer.common.locks import record_lock
+from reviewer.common.text import quoted
+
+_LARGEST_ENTRY = 4 * MEGABYTE
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+class Ledger:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.problems: list[str] = []
+        by_id: dict[str, Entry] = {}
+        for path in ledger_files(folder):
+            try:
+                entry = self._read(path)
+                if (first := by_id.setdefault(entry.id, entry)) is not entry:
+                    raise ReviewerError(f"its id {quoted(entry.id)} is also that of {first.path}")
+            except ReviewerError as error:
+                self.problems.append(_sentence(f"Can't read {path}: {error}"))
+        self.entries = sorted(by_id.values(), key=lambda entry: (entry.date, entry.path))
+
+    def find(self, entry_id: str) -> Entry:
+        """An entry by its id, or by a start of it that no other has."""
+        wanted, by_id = entry_id.removeprefix("change:"), {entry.id: entry for entry in self.entries}
+        started = [id for id in by_id if len(wanted) > 3 and id.startswith(wanted)]
+        if wanted not in by_id and len(started) != 1:
+            raise self.no_such(wanted)
+        return by_id[wanted if wanted in by_id else started[0]]
+
+    def no_such(self, entry_id: str) -> ReviewerError:
+        hint = suggestion(entry_id, [entry.id for entry in self.entries])
+        return ReviewerError(f"The ledger has no change {quoted(entry_id)}. {hint}", *self.problems)
+
+    def located(self, stored: str) -> Path:
+        """The file that an entry names, which may be anywhere in the study's repository."""
+        try:
+            return safe_path(self.folder, stored)
+        except ReviewerError:
+            return safe_path(self.folder, stored, self._root)
+
+    def add(self, fields: Mapping[str, Any], why: str, now: datetime | None = None) -> Entry:
+        """Check a new entry and write it. Empty fields are left out."""
+        recorded_at = (now or datetime.now().astimezone()).isoformat(timespec="seconds")
+        own: dict[str, Any] = {"format": FORMAT, "id": os.urandom(6).hex(), "recorded_at": recorded_at}
+        filled = own | _filled(fields)
+        if not _ID.fullmatch(filled["id"]):
+            raise ReviewerError(f"The id {quoted(filled['id'])} must be up to 64 letters, digits, . _ or -.")
+        if not why.strip() or "revert" not in filled:
+            raise ReviewerError("Say why the change is made, and how to revert it.")
+        slug = "-".join(re.findall("[a-z0-9]+", filled.get("what", "").lower()))[:48].strip("-") or "change"
+        day = datetime.fromisoformat(recorded_at).astimezone(UTC).date()
+        try:
+            entry = parse_entry(f"{LEDGER_FOLDER}/{day}-{slug}-{filled['id']}.md", filled, why.strip())
+        except ReviewerError as error:
+            flagged = re.sub(r"'([a-z_]+)'", _as_flag, str(error))
+            raise ReviewerError(_sentence(f"Can't record the change: {flagged}")) from error
+        if entry.made_at and entry.resolve_by < entry.made_at.date():
+            raise ReviewerError(f"--resolve-by {entry.resolve_by} is before the change, on {entry.date}.")
+        for stored in filter(None, (entry.prediction.log, entry.prediction.switches)):
+            self.located(stored)
+        with record_lock(self.folder, "ledger"):
+            taken = any(other.id == entry.id for other in Ledger(self.folder).entries)
+            if taken or (self.folder / entry.path).exists():
+                raise ReviewerError(f"The ledger already has a change {quoted(entry.id)}. Give another --id.")
+            write_atomically(self.folder / entry.path, front_matter.render(filled, entry.why))
+        self.entries.append(entry)
+        return entry
+
+    @cached_property
+    def _root(self) -> Path | None:
+        from reviewer.common.git import Repository
+
+        repository = Repository.find(self.folder)
+        return repository.root if repository else None
+
+    def _read(self, path: str) -> Entry:
+        try:
+            with self.located(path).open("rb") as file:
+                content = file.read(_LARGEST_ENTRY + 1)
+        except OSError as error:
+            raise ReviewerError(error.strerror or str(error)) from error
+        if len(content) > _LARGEST_ENTRY:
+            raise ReviewerError(f"it is larger than {megabytes(_LARGEST_ENTRY)}")
+        fields, why = front_matter.parse(decode(content))
+        if fields is None:
+            raise ReviewerError("it has no front matter; `reviewer change` writes one")
+        return parse_entry(path, fields, why)
+
+
+def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    tidy: dict[str, Any] = {
+        key: value.strip() if isinstance(value, str) else value for key, value in fields.items()
+    }
+    if isinstance(tidy.get("prediction"), Mapping):
+        tidy["prediction"] = _filled(tidy["prediction"])
+    return {key: value for key, value in tidy.items() if value not in (None, "", [], (), {})}
+
+
+def _as_flag(key: re.Match[str]) -> str:
+    return "--" + key[1].replace("_", "-")
+
+
+def _sentence(clause: str) -> str:
+    return clause if clause.endswith((".", "?")) else f"{clause}."

@@ -1,0 +1,51 @@
+"""Recording a reading as the outcome of its change, and of the decision that the change follows from."""
+
+from typing import TYPE_CHECKING
+
+from reviewer.changes.entry import Entry
+from reviewer.changes.resolve import Reading
+from reviewer.common.errors import ReviewerError
+from reviewer.rulings.ruling import Ruling
+from reviewer.rulings.subjects import Subject
+
+if TYPE_CHECKING:
+    from reviewer.rulings.record import Record
+    from reviewer.rulings.writer import RulingWriter
+
+
+def outcomes_of(record: "Record", entry: Entry) -> list[Ruling]:
+    """Those that stand, oldest first. There are several only where two clones each applied a reading."""
+    standing, subject = record.standing, str(entry.subject)
+    about = [r for r in list(standing.by_id.values()) if r.kind == "outcome" and subject in r.subjects]
+    return sorted((r for r in about if standing.status(r) == "current"), key=lambda ruling: ruling.order)
+
+
+def outcome_text(reading: Reading) -> str:
+    return f"{reading.headline} {reading.basis}"
+
+
+def find_decision(record: "Record", decision_id: str) -> Ruling:
+    decision = record.find(decision_id)
+    if decision.kind != "decision":
+        raise ReviewerError(f"A change follows from a decision, but {decision.id} is a {decision.kind}.")
+    return decision
+
+
+def record_outcome(writer: "RulingWriter", reading: Reading) -> Ruling | None:
+    """None if this very reading already stands."""
+    entry, text = reading.entry, outcome_text(reading)
+    with writer.record.writing():
+        subjects = [entry.subject]
+        if decision_id := entry.text("decision"):
+            subjects.append(Subject("ruling", "", find_decision(writer.record, decision_id).id))
+        earlier = outcomes_of(writer.record, entry)
+        if [(ruling.why, ruling.subjects) for ruling in earlier] == [(text, list(map(str, subjects)))]:
+            return None
+        details = {
+            "result": reading.result,
+            "rows": reading.rows,
+            "log": entry.prediction.log,
+            "design": reading.design,
+        }
+        topic = f"{reading.result} {entry.what}"
+        return writer.write("outcome", topic, text, subjects, [ruling.id for ruling in earlier], details)

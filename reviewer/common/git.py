@@ -1,0 +1,199 @@
+"""The git repository that a study is in, if it is in one."""
+
+import getpass
+import io
+import os
+import posixpath
+import re
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+# Without this GitPython refuses to load where git isn't installed, and most commands don't need it.
+os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+
+import git
+
+from reviewer.common.errors import ReviewerError
+
+# A copied repository's configuration must not get to run a program when we only look at it.
+_SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "--literal-pathspecs")
+# Reading history must see what was really committed, and fetch nothing into a partial clone.
+AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1"}
+PARTIAL_CLONE = "This partial clone lacks old files, and reviewer fetches nothing. Clone without --filter."
+_OBJECT_HEADER = re.compile(rb"[0-9a-f]+ (\w+) (\d+)\n")
+_PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+_LOCKED = re.compile(r"\.lock': File exists|cannot lock ref")
+_LOCK_ATTEMPTS = 30
+
+
+def identity(folder: Path) -> str:
+    """Who is at the keyboard, as git would say; their login name if git has no identity."""
+    name = os.environ.get("GIT_AUTHOR_NAME") or _configured(folder, "user.name") or _login()
+    email = os.environ.get("GIT_AUTHOR_EMAIL") or _configured(folder, "user.email")
+    return f"{name} <{email}>" if email else name
+
+
+def _configured(folder: Path, key: str) -> str:
+    with suppress(git.GitError, OSError):
+        return str(git.Git(folder).config("--get", key)).strip()
+    return ""
+
+
+def _login() -> str:
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "unknown"
+
+
+class Repository:
+    """Paths are relative to `folder`, with forward slashes."""
+
+    def __init__(self, repo: git.Repo, folder: Path) -> None:
+        self._repo = repo
+        self.folder = folder
+        self.root = Path(str(repo.working_tree_dir)).resolve()
+        # The folder as git names it: "." at the top of the repository.
+        self.prefix = Path(os.path.relpath(folder.resolve(), self.root)).as_posix()
+
+    @classmethod
+    def find(cls, folder: Path) -> "Repository | None":
+        try:
+            repo = git.Repo(folder, search_parent_directories=True, expand_vars=False)
+        except (git.GitError, OSError, ValueError):
+            return None
+        return cls(repo, folder) if repo.working_tree_dir else None
+
+    @classmethod
+    def require(cls, folder: Path, purpose: str) -> "Repository":
+        if repository := cls.find(folder):
+            return repository
+        raise ReviewerError(
+            f"{purpose} needs git, and {folder} is in no repository. Run `git init` and commit the study."
+        )
+
+    def head(self) -> str | None:
+        """The commit checked out, read from git's files without starting a process."""
+        try:
+            return git.SymbolicReference.dereference_recursive(self._repo, "HEAD")
+        except (ValueError, OSError):
+            return self.attempt("rev-parse", "--verify", "--quiet", "HEAD")
+
+    def output(
+        self, *arguments: str, env: Mapping[str, str] | None = None, stdin: bytes | None = None
+    ) -> bytes:
+        """What a git command prints, exactly."""
+        # In a worktree's hooks git sets GIT_DIR alone, which would make our folder the top of the tree.
+        here = {"GIT_DIR": str(self._repo.git_dir), "GIT_WORK_TREE": str(self.root)}
+        with ExitStack() as stack:
+            given = None
+            if stdin is not None:
+                given = stack.enter_context(tempfile.TemporaryFile())
+                given.write(stdin)
+                given.seek(0)
+            try:
+                printed = git.Git(self.folder).execute(
+                    [git.Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SAFE_OPTIONS, *arguments],
+                    istream=given,
+                    stdout_as_string=False,
+                    strip_newline_in_stdout=False,
+                    env={**(here if "GIT_DIR" in os.environ else {}), **(env or {})},
+                )
+            except git.GitCommandNotFound as error:
+                raise ReviewerError("This needs git, which is not installed.") from error
+            except git.GitCommandError as error:
+                said = (error.stderr or error.stdout).strip().removeprefix("stderr: ").strip("'").strip()
+                hint = [PARTIAL_CLONE] if "promisor remote" in said else []
+                raise ReviewerError(f"git {arguments[0]} failed: {said}", *hint) from error
+        return bytes(printed)
+
+    def run(self, *arguments: str, env: Mapping[str, str] | None = None) -> str:
+        return self.output(*arguments, env=env).decode("utf-8", "surrogateescape").rstrip("\n")
+
+    def attempt(self, *arguments: str) -> str | None:
+        """None where the command fails."""
+        with suppress(ReviewerError):
+            return self.run(*arguments)
+        return None
+
+    def listing(self, *arguments: str) -> list[str]:
+        """The entries printed by a command that was given -z."""
+        return self.run(*arguments, env=AS_STORED).split("\0")[:-1]
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a revision names, if this clone has it."""
+        with suppress(ReviewerError):
+            name = f"{revision}^{{commit}}"
+            return self.run("rev-parse", "--verify", "--quiet", "--end-of-options", name, env=AS_STORED)
+        return None
+
+    def is_shallow(self) -> bool:
+        return (Path(self._repo.common_dir) / "shallow").is_file()
+
+    def object_name(self, revision: str, path: str, prefix: str | None = None) -> str:
+        """A file at a revision, as `blobs` takes it. `prefix` is where the folder was then, if it moved."""
+        return f"{revision}:{self._from_root(path, prefix)}"
+
+    def _from_root(self, path: str, prefix: str | None = None) -> str:
+        return posixpath.normpath(posixpath.join(prefix or self.prefix, path))
+
+    def blobs(self, names: Sequence[str]) -> list[bytes | None]:
+        """The content of each object, or None where there is no such file, all from one process."""
+        if not names:
+            return []
+        asked = b"".join(os.fsencode(name).replace(b"\n", b"?") + b"\n" for name in names)
+        answer = io.BytesIO(self.output("cat-file", "--batch", env=AS_STORED, stdin=asked))
+        contents: list[bytes | None] = []
+        for _ in names:
+            header = _OBJECT_HEADER.fullmatch(answer.readline())
+            content = answer.read(int(header[2]) + 1)[:-1] if header else None
+            contents.append(content if header and header[1] == b"blob" else None)
+        return contents
+
+    def stage(self, paths: Iterable[str]) -> None:
+        """Put each path in the index as it is on disk: added, changed or removed."""
+        self._write("update-index", "--add", "--remove", "-z", "--stdin", paths=paths)
+
+    def commit(self, paths: Iterable[str], message: str, env: Mapping[str, str] | None = None) -> None:
+        """Commit these paths and nothing else that is staged. It works without a git identity."""
+        names = [posixpath.normpath(path) for path in paths]
+        folders = [name for name in names if (self.folder / name).is_dir()]
+        if folders:
+            self._write("add", "--all", *_PATHS_ON_STDIN, paths=folders)
+        self.stage(name for name in names if name not in folders)
+        # Git refuses a path that it has never seen, and a commit that changes nothing.
+        differing = ("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z")
+        changed = set(self.listing(*differing)).intersection(map(self._from_root, names))
+        changed.update(self.listing(*differing, "--", *folders) if folders else ())
+        if chosen := sorted(posixpath.relpath(name, self.prefix) for name in changed):
+            options = ("--quiet", "--only", "-m", message, *_PATHS_ON_STDIN)
+            self._write("commit", *options, paths=chosen, env=self._fallback_identity() | dict(env or {}))
+
+    def conclude_merge(self, message: str) -> None:
+        """Git can't commit a part of a merge, so this commits all that is staged."""
+        self._write("commit", "--quiet", "-m", message, env=self._fallback_identity())
+
+    def _fallback_identity(self) -> dict[str, str]:
+        fallback: dict[str, str] = {}
+        for role in ("AUTHOR", "COMMITTER"):
+            if self.attempt("var", f"GIT_{role}_IDENT") is None:
+                name = _configured(self.folder, "user.name") or _login()
+                fallback |= {f"GIT_{role}_NAME": name, f"GIT_{role}_EMAIL": f"{_login()}@localhost"}
+        return fallback
+
+    def _write(
+        self, *arguments: str, paths: Iterable[str] = (), env: Mapping[str, str] | None = None
+    ) -> None:
+        """Paths go in on stdin, since thousands don't fit a command line. Waits for another git's lock."""
+        listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        for attempts_left in reversed(range(_LOCK_ATTEMPTS)):
+            try:
+                self.output(*arguments, env=env, stdin=listed)
+            except ReviewerError as error:
+                if not attempts_left or not _LOCKED.search(str(error)):
+                    raise
+                time.sleep(0.1)
+            else:
+                return

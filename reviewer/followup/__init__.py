@@ -1,1 +1,0 @@
-"""After a ruling: attribution from a log, the change ledger and the estimand audit."""

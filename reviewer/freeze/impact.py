@@ -1,0 +1,59 @@
+"""What a change to the frozen items does to verdicts, and to the calls made on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from reviewer.common.errors import ReviewerError
+from reviewer.freeze.manifest import Change, Item
+from reviewer.freeze.rescoring import is_criterion, is_scored, scored_under
+from reviewer.results.diff import VerdictChange, verdict_changes
+from reviewer.rulings.anchors import Anchors
+from reviewer.rulings.status import Claim, Standing
+from reviewer.store.store import Row
+from reviewer.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Effects:
+    """`unknown` says why there is no comparison; only without it does an empty list mean no change."""
+
+    verdicts: list[VerdictChange] = field(default_factory=list)
+    stale: list[Claim] = field(default_factory=list)
+    unknown: str | None = None
+
+
+def effects_of(
+    workspace: Workspace,
+    changes: Sequence[Change],
+    contents: Mapping[Item, bytes],
+    unlike_disk: Mapping[str, str | None],
+) -> Effects:
+    """`unlike_disk` has the items whose hash, once the changes are made, isn't that of the file on disk."""
+    # A results table that is pinned for the first time was there before; a new defects file was not.
+    before = {c.path: c.before for c in changes if is_criterion(c.path) or (is_scored(c.path) and c.before)}
+    if not before:
+        return Effects()
+    after = {path: sha256 for path, sha256 in unlike_disk.items() if is_scored(path)}
+    try:
+        old_verdicts, old = _score(workspace, after | before, contents)
+        new_verdicts, new = _score(workspace, after, contents)
+    except ReviewerError as error:
+        return Effects(unknown=error.problems[0])
+    stale = [
+        now
+        for ruling in new.by_id.values()
+        for then, now in zip(old.claims_of(ruling), new.claims_of(ruling), strict=False)
+        if new.claim_status(now) == "stale" and old.claim_status(then) == "current"
+    ]
+    return Effects(verdict_changes(old_verdicts, new_verdicts), stale)
+
+
+def _score(
+    workspace: Workspace, versions: Mapping[str, str | None], contents: Mapping[Item, bytes]
+) -> tuple[list[Row], Standing]:
+    for path, sha256 in versions.items():
+        if sha256 and Item(path, sha256) not in contents:
+            raise ReviewerError(f"The earlier content of {path} is not in git's history.")
+    files = {path: contents[Item(path, sha256)] if sha256 else None for path, sha256 in versions.items()}
+    with scored_under(workspace, files) as store:
+        return store.query("compared_verdicts"), Standing(workspace.record.rulings, Anchors(store))

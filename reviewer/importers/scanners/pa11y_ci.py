@@ -1,0 +1,25 @@
+"""pa11y-ci's JSON: pa11y's issues, under the address of each page."""
+
+from reviewer.importers.node import Node
+from reviewer.importers.scanners.pa11y import read_issue
+from reviewer.importers.scanners.scan import Scan
+
+FORMAT = "pa11y-ci"
+
+
+def recognises(document: Node) -> bool:
+    return document.has("results", "total") and isinstance(document["results"].value, dict)
+
+
+def read(document: Node, scan: Scan) -> None:
+    pages = document["results"].members
+    scan.pages.update(pages)
+    if not pages:
+        scan.breakdowns.append("pa11y-ci tested no page")
+    for page, issues in pages.items():
+        for issue in issues.items:
+            if issue.has("code", "type"):
+                read_issue(issue, page, scan)
+            else:
+                # A page that failed has its exception in place of issues; early versions print only {}.
+                scan.breakdowns.append(f"{page} failed to load: {issue['message'].text or 'no reason given'}")

@@ -1,0 +1,1 @@
+"""A population of simulated people that walks a web app in a browser."""

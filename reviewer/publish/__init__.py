@@ -1,0 +1,1 @@
+"""Writes a study for others to read: the export and the report."""

@@ -1,0 +1,1 @@
+"""Draws results as terminal text and as SVG."""

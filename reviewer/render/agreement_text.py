@@ -1,0 +1,104 @@
+"""Agreement between reviewers, as lines for a terminal."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
+
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.ruling import without_address
+from reviewer.rulings.subjects import FINDING_CALLS, VERDICT_CALLS, spoken_call
+
+if TYPE_CHECKING:
+    from reviewer.results.agreement import Agreement, Concordance
+
+_COEFFICIENTS = {"cohens_kappa": "Cohen's kappa", "krippendorffs_alpha": "Krippendorff's alpha"}
+_CALL_ORDER = [*FINDING_CALLS[:-1], *VERDICT_CALLS]
+_PAIRS_SHOWN = 10
+_SHORTEST_LABEL = 10
+
+
+def agreement_lines(agreement: "Agreement", width: int) -> list[Text]:
+    """No line is wider than `width`."""
+    lines = [*_section("finding", agreement.findings, width), Text()]
+    lines += _section("verdict", agreement.verdicts, width)
+    console = Console(width=width)
+    return [part for line in lines for part in line.wrap(console, width)]
+
+
+def coefficient_text(coefficient: str, value: float | None, interval: tuple[float, float] | None) -> Text:
+    figure = "undefined" if value is None else f"{value:.2f}"
+    bounds = ", 95% interval {:.2f} to {:.2f}".format(*interval) if interval else ""
+    return Text.assemble(f"{_COEFFICIENTS[coefficient]} ", (figure, "bold"), f"{bounds}.")
+
+
+def _section(kind: str, result: "Concordance", width: int) -> Iterator[Text]:
+    yield Text(f"Agreement on {kind}s", "bold")
+    if result.coefficient:
+        yield Text.assemble(
+            (f"{result.agreed:,} of {result.shared:,}", "bold"),
+            f" with several authors' calls got the same call ({result.agreed / result.shared:.1%}).",
+        )
+        yield coefficient_text(result.coefficient, result.value, result.interval)
+    if result.why_not:
+        yield Text(result.why_not, "dim")
+    if result.blind_calls:
+        yield Text(f"{result.blind_calls:,} of those {result.calls:,} calls were made blind.", "dim")
+    if result.sighted_calls:
+        sighted = pluralise(result.sighted_calls, "call")
+        yield Text(
+            f"! {sighted} came after another author's, and not blind: agreement may be too high.", "yellow"
+        )
+    if len(result.calls_by_author) < 2:
+        return
+    names = _names(result.calls_by_author)
+    calls = _ordered({call for counts in result.calls_by_author.values() for call in counts})
+    yield Text()
+    rows = [
+        (names[author], [counts[call] for call in calls]) for author, counts in result.calls_by_author.items()
+    ]
+    yield from _grid(calls, rows, width)
+    for (first, second), table in list(result.pairs.items())[:_PAIRS_SHOWN]:
+        yield Text()
+        yield Text(f"{names[first]} (down) against {names[second]} (across)", "cyan")
+        yield from _crossed(table, width)
+    if len(result.pairs) > _PAIRS_SHOWN:
+        yield Text("`reviewer agreement --json` has the other pairs of authors.", "dim")
+
+
+def _names(authors: Collection[str]) -> dict[str, str]:
+    """Without the address, unless it is all that tells two authors apart."""
+    short = {author: without_address(author) for author in authors}
+    uses = Counter(short.values())
+    return {author: one_line(name if uses[name] == 1 else author) for author, name in short.items()}
+
+
+def _ordered(calls: Collection[str]) -> list[str]:
+    return sorted(calls, key=lambda call: (_CALL_ORDER.index(call.partition("_to_")[0]), call))
+
+
+def _crossed(table: Counter[tuple[str, str]], width: int) -> Iterator[Text]:
+    calls = _ordered({call for pair in table for call in pair})
+    rows = [(spoken_call(down), [table[down, across] for across in calls]) for down in calls]
+    return _grid(calls, rows, width, is_square=True)
+
+
+def _grid(
+    calls: Sequence[str], rows: Sequence[tuple[str, Sequence[int]]], width: int, is_square: bool = False
+) -> Iterator[Text]:
+    digits = max(len(f"{count:,}") for _, counts in rows for count in counts)
+    room = max(digits, (width - _SHORTEST_LABEL) // len(calls) - 2)
+    sizes = [max(digits, min(len(call), room)) for call in calls]
+    longest = max(cell_len(label) for label, _ in rows)
+    label_size = min(longest, max(_SHORTEST_LABEL, width - sum(sizes) - 2 * len(sizes)))
+    headings = (spoken_call(call)[:size].rjust(size + 2) for call, size in zip(calls, sizes, strict=True))
+    yield Text(" " * label_size + "".join(headings), "dim")
+    for row, (label, counts) in enumerate(rows):
+        line = Text(set_cell_size(label, label_size))
+        for column, (count, size) in enumerate(zip(counts, sizes, strict=True)):
+            style = ("green" if row == column else "red") if is_square else ""
+            line.append(f"{count:,}".rjust(size + 2), style if count else "dim")
+        yield line

@@ -1,0 +1,108 @@
+"""The panels about the sessions behind each rate: how far they got, who they were, and their clicks."""
+
+from collections import Counter
+from math import ceil, log10
+from statistics import median
+
+from rich.text import Text
+
+from reviewer.estimators.intervals import Share
+from reviewer.render import marks
+from reviewer.render.layout import Cell, Column, Row, banded, legend, paragraph, table
+from reviewer.render.marks import Mark
+from reviewer.render.rate_rows import RateRows
+from reviewer.results.rates import Rate
+from reviewer.results.statistics import Statistics
+from reviewer.results.survival import left_out, named
+
+_MOST_ARCHETYPES = 9
+_STAGES = {
+    "caught it": marks.CAUGHT,
+    "masked by an earlier streak": Mark("◐", "yellow"),
+    "reached it": Mark("○", ""),
+    "never reached it": Mark("·", "dim"),
+}
+
+
+def reach_panel(statistics: Statistics, width: int) -> list[Text]:
+    shown = RateRows(statistics, lambda rate: rate.no_events)
+    if not shown.rates:
+        return shown.empty_panel(width)
+    most = max(rate.usable for rate in shown.rates)
+    columns = [
+        Column(),
+        Column(span=(min(most, 10), min(most, 50))),
+        Column("reached", right=True),
+        Column("caught", right=True),
+        Column("arrived", right=True, optional=True),
+    ]
+    if any(rate.masked is not None for rate in shown.rates):
+        columns += [Column(title, right=True, optional=True) for title in ("masked", "qualifying")]
+    lead = "How far each usable session got. A miss that few sessions reached says little about the detector."
+    keys = [(mark.text(), meaning) for meaning, mark in _STAGES.items()]
+    return shown.panel(width, lead, table(columns, shown.rows(_reach_row), width), legend(keys, width))
+
+
+def _reach_row(rate: Rate) -> Row:
+    caught, reached = rate.share
+    masked = rate.masked or 0
+    stages = zip(
+        _STAGES.values(), (caught, masked, reached - caught - masked, rate.usable - reached), strict=True
+    )
+    counts = [None if rate.no_rate else caught, rate.arrived, rate.masked, rate.qualifying]
+    cells = [Text("–", "dim") if count is None else f"{count:,}" for count in counts]
+    return Row([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])
+
+
+def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
+    shown = RateRows(statistics, lambda rate: rate.no_catch or rate.no_clusters)
+    if not shown.rates:
+        return shown.empty_panel(width)
+    uses = Counter(archetype for rate in shown.rates for archetype in rate.by_archetype)
+    archetypes = [archetype for archetype, _ in uses.most_common(_MOST_ARCHETYPES)]
+    most = max(share.n for rate in shown.rates for share in rate.by_archetype.values())
+    digits = len(str(most))
+
+    def cell(share: Share | None) -> Cell:
+        if not share:
+            return Text("none", "dim")
+        dots = [(marks.CAUGHT, share.caught), (marks.UNCAUGHT, share.n - share.caught)]
+        return marks.pictogram(dots, f"{share.caught:>{digits}}/{share.n:<{digits}} ")
+
+    counts = 2 * digits + 2
+    span = (counts + min(most, 7), min(max(counts + most + 2, 18), 40))
+    rows = shown.rows(lambda rate: Row([cell(rate.by_archetype.get(name)) for name in archetypes]))
+    return shown.panel(
+        width,
+        "● caught it, ○ didn't. An archetype that acts as one makes its sessions count for less.",
+        banded(Column(), [Column(named(name), span=span) for name in archetypes], rows, width),
+        paragraph(left_out({"archetype": len(uses) - len(archetypes)}), width),
+    )
+
+
+def clicks_panel(statistics: Statistics, width: int) -> list[Text]:
+    shown = RateRows(statistics, lambda r: r.no_events or (None if r.clicks[-1] else "Nobody clicked there."))
+    if not shown.rates:
+        return shown.empty_panel(width)
+    top = _round_top(max(rate.clicks[-1] for rate in shown.rates))
+
+    def row(rate: Rate) -> Row:
+        clicks = rate.clicks
+        return Row([f"{median(clicks):g}", marks.box_plot(clicks, top), f"{clicks[0]:,}–{clicks[-1]:,}"])
+
+    scale = Column(marks.axis([f"{top * quarter // 4:,}" for quarter in range(5)]), span=(17, 101))
+    columns = [Column(), Column("median", right=True), scale, Column("range", right=True)]
+    keys = [
+        (marks.POINT.text(), "median"),
+        (marks.BOX.text("━"), "middle half"),
+        (marks.WHISKER.text("─"), "range"),
+    ]
+    lead = "Each usable session's valid clicks on the defect's element, or on its page if it has none."
+    return shown.panel(width, lead, table(columns, shown.rows(row), width), legend(keys, width))
+
+
+def _round_top(most: int) -> int:
+    """The end of a scale whose quarters are round numbers."""
+    quarter = ceil(most / 4)
+    unit: int = 10 ** int(log10(quarter))
+    return 4 * unit * ceil(quarter / unit)

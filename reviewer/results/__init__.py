@@ -1,0 +1,1 @@
+"""Questions to a scored study, answered as plain data."""

@@ -1,0 +1,120 @@
+"""Hit counts, as frozen and as ruled."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from reviewer.common.text import pluralise
+from reviewer.store.store import Row, Store
+
+UNREVIEWED = "unreviewed"
+_SCOREABLE = ("hit", "miss")
+
+
+@dataclass
+class Tally:
+    verdicts: Counter[str] = field(default_factory=Counter)
+    as_ruled: Counter[str] = field(default_factory=Counter)
+    bases: Counter[str] = field(default_factory=Counter)
+    hits_by_call: Counter[str] = field(default_factory=Counter)
+    doubted_hits: int = 0
+    # Hits with no call of their own, that are misses as ruled because their findings were dismissed.
+    undermined_hits: int = 0
+    page_hits_firing_without_defect: int = 0
+
+    @classmethod
+    def of(cls, counts: Iterable[Row]) -> "Tally":
+        tally = cls()
+        for row in counts:
+            count = row["count"]
+            tally.verdicts[row["verdict"]] += count
+            tally.as_ruled[row["as_ruled"]] += count
+            if row["verdict"] == "hit":
+                tally.bases[row["basis"]] += count
+                tally.hits_by_call[row["call"] or UNREVIEWED] += count
+                tally.undermined_hits += count * (row["call"] is None and row["as_ruled"] == "miss")
+                tally.doubted_hits += count * row["doubted"]
+                tally.page_hits_firing_without_defect += count * (
+                    row["basis"] == "page" and row["fires_without_defect"]
+                )
+        return tally
+
+    @property
+    def hits(self) -> int:
+        return self.verdicts["hit"]
+
+    @property
+    def scoreable(self) -> int:
+        return sum(self.verdicts[verdict] for verdict in _SCOREABLE)
+
+    @property
+    def ruled_hits(self) -> int:
+        return self.as_ruled["hit"]
+
+    @property
+    def ruled_scoreable(self) -> int:
+        return sum(self.as_ruled[verdict] for verdict in _SCOREABLE)
+
+    @property
+    def frozen_text(self) -> str:
+        return f"{pluralise(self.hits, 'hit')} in {self.scoreable:,}"
+
+    @property
+    def ruled_text(self) -> str:
+        return f"{pluralise(self.ruled_hits, 'hit')} in {self.ruled_scoreable:,}"
+
+    @property
+    def calls_text(self) -> str:
+        calls = ", ".join(f"{count:,} {call}" for call, count in sorted(self.hits_by_call.items()))
+        return f"{calls} ({self.undermined_text})" if self.undermined_hits else calls
+
+    @property
+    def undermined_text(self) -> str:
+        return f"{self.undermined_hits:,} lost to calls on their findings"
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "hits": self.hits,
+            "scoreable": self.scoreable,
+            "on_element": self.bases["element"],
+            "on_page": self.bases["page"],
+            "hits_as_ruled": self.ruled_hits,
+            "scoreable_as_ruled": self.ruled_scoreable,
+            "hits_by_call": dict(sorted(self.hits_by_call.items())),
+        }
+
+
+@dataclass
+class Tallies:
+    """`unmarked` leaves out the defects marked not blind or expected to be missed; None if none is."""
+
+    whole: Tally
+    unmarked: Tally | None
+    by_population: dict[str | None, Tally]
+    controls: int
+    controls_with_findings: int
+
+    @classmethod
+    def of(cls, ruled: Store) -> "Tallies":
+        counts = ruled.query("tally")
+        unmarked = [row for row in counts if not row["marked"]]
+        populations: dict[str | None, list[Row]] = {}
+        for row in counts:
+            populations.setdefault(row["population"], []).append(row)
+        (controls,) = ruled.query("control_counts")
+        return cls(
+            Tally.of(counts),
+            Tally.of(unmarked) if len(unmarked) < len(counts) else None,
+            {population: Tally.of(rows) for population, rows in populations.items()},
+            controls["controls"],
+            controls["with_findings"],
+        )
+
+    def lines(self) -> dict[str, Tally]:
+        """Each tally under its label: the whole study, then its parts."""
+        lines = {"All": self.whole}
+        if self.unmarked:
+            lines["Blind, not expected to be missed"] = self.unmarked
+        if len(self.by_population) > 1:
+            lines |= {f"Population {name or '(none)'}": tally for name, tally in self.by_population.items()}
+        return lines

@@ -1,0 +1,36 @@
+"""Blind triage: who is blind, and the pseudonyms that they see."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from reviewer.rulings.record import Record
+from reviewer.rulings.ruling import UNBLINDING, Ruling
+
+if TYPE_CHECKING:
+    from reviewer.rulings.writer import RulingWriter
+
+
+def blind_label(seed: int, run_id: str, finding_id: str) -> str:
+    """A finding's pseudonym. DuckDB's md5 gives the same, so a query can sort by it."""
+    return hashlib.md5(f"{seed}/{run_id}/{finding_id}".encode(), usedforsecurity=False).hexdigest()[:8]
+
+
+def unblind(writer: "RulingWriter", why: str = "") -> Ruling:
+    with writer.record.writing():
+        return writer.write(UNBLINDING, UNBLINDING, why)
+
+
+def is_blinded(record: Record, author: str) -> bool:
+    """Whether they have made blind calls, and not unblinded since."""
+    own = rulings_by(record, author)
+    last_blind = _latest(ruling for ruling in own if ruling.is_blind)
+    return last_blind > _latest(ruling for ruling in own if ruling.kind == UNBLINDING)
+
+
+def rulings_by(record: Record, author: str) -> list[Ruling]:
+    return [ruling for ruling in record.rulings if ruling.author == author]
+
+
+def _latest(rulings: Iterable[Ruling]) -> str:
+    return max((ruling.moment for ruling in rulings), default="")

@@ -1,0 +1,123 @@
+"""A study's rulings against its present results. Safe to use from several threads and processes."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.locks import record_lock
+from reviewer.common.text import quoted
+from reviewer.rulings.anchors import Anchors
+from reviewer.rulings.calls_table import CallRow, call_rows, store_calls
+from reviewer.rulings.files import RulingFiles
+from reviewer.rulings.ruling import Ruling
+from reviewer.rulings.status import Standing
+from reviewer.rulings.subjects import Subject
+from reviewer.store.store import Store
+
+_SHORTEST_PREFIX = 4
+
+
+class Record:
+    def __init__(self, folder: Path, store: Store) -> None:
+        self.folder = folder
+        self.anchors = Anchors(store)
+        self._store = store
+        self._files = RulingFiles(folder)
+        self._lock = threading.RLock()
+        self._sync_lock = threading.RLock()
+        self._unsynced: set[Subject] = set()
+        self.standing = Standing([], self.anchors)
+        # Goes up with every change, so that a screen knows when what it shows is out of date.
+        self.version = 0
+        self._reload()
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        """All of them, oldest first."""
+        return sorted(self._files.rulings, key=lambda ruling: ruling.order)
+
+    @property
+    def unreadable(self) -> list[str]:
+        """A sentence for each file that couldn't be read."""
+        return self._files.unreadable
+
+    def find(self, ruling_id: str) -> Ruling:
+        """A ruling by its id, or by a start of it that no other has."""
+        wanted, by_id = ruling_id.removeprefix("ruling:"), self.standing.by_id
+        if wanted in by_id:
+            return by_id[wanted]
+        ids = list(by_id)
+        matches = [id for id in ids if id.startswith(wanted)] if len(wanted) >= _SHORTEST_PREFIX else []
+        if len(matches) > 1:
+            raise ReviewerError(f"{len(matches)} rulings start with {quoted(wanted)}. Give more of the id.")
+        if not matches:
+            raise ReviewerError(f"No ruling has the id {quoted(wanted)}. {suggestion(wanted, ids)}")
+        return by_id[matches[0]]
+
+    def refresh(self) -> bool:
+        """Take in what changed on disk, and say whether anything did."""
+        # Looking takes a while, and mostly finds nothing, so it doesn't hold up a call.
+        if self._files.is_unchanged():
+            return False
+        with self._lock:
+            return self._reload()
+
+    def _reload(self) -> bool:
+        if not self._files.refresh():
+            return False
+        standing = Standing(self._files.rulings, self.anchors)
+        self._unsynced.update(self.standing.subjects(), standing.subjects())
+        self.standing = standing
+        self.version += 1
+        return True
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the record, up to date, against other writers: a new ruling must know what it supersedes."""
+        with self._lock, record_lock(self.folder):
+            if self._files.may_have_grown():
+                self._reload()
+            yield
+
+    def append(self, fields: dict[str, Any], why: str, topic: str) -> Ruling:
+        """Within `writing`. The ruling is on disk before it counts for anything."""
+        ruling = self._files.add(fields, why, topic)
+        self.standing.add(ruling)
+        self._unsynced |= self.standing.touched_by(ruling)
+        self.version += 1
+        return ruling
+
+    def ruled(self) -> Store:
+        """The store, with `ruled_verdicts` and `ruled_findings` brought up to date."""
+        with self._sync_lock:
+            with self._lock:
+                subjects, self._unsynced = self._unsynced, set()
+            try:
+                store_calls(self._store, call_rows(self.standing, subjects))
+            except BaseException:
+                # A cancelled job interrupts the query; the next reader must still get these calls.
+                with self._lock:
+                    self._unsynced |= subjects
+                raise
+        return self._store
+
+    @contextmanager
+    def trying(self, rows: Sequence[CallRow]) -> Iterator[Store]:
+        """The ruled store with these calls as well, which only this thread sees."""
+        with self._sync_lock:
+            store = self.ruled()
+            store.cursor.begin()
+            try:
+                store_calls(store, rows)
+                yield store
+            finally:
+                store.cursor.rollback()
+
+    def ruled_on(self, other: Store) -> Store:
+        """Another scoring of the study, given the calls that stand under it."""
+        standing = Standing(self.rulings, Anchors(other))
+        store_calls(other, call_rows(standing, standing.subjects()))
+        return other

@@ -1,0 +1,185 @@
+"""Which rulings stand, and on what.
+
+Nothing here is stored: it is worked out from the rulings and the present results. Adding a ruling
+costs the same however many there are.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from reviewer.rulings.anchors import Anchor, Anchors, Match
+from reviewer.rulings.ruling import Ruling
+from reviewer.rulings.subjects import DISPUTED, OPPOSITE, Subject, parse_subject
+
+# A ruling's id with one of its subjects, or with None for the ruling as a whole.
+_Link = tuple[str, Subject | None]
+
+
+class Claim(NamedTuple):
+    """One call on one subject. `target` is where it applies now, or None if it is stale."""
+
+    ruling: Ruling
+    written: str
+    subject: Subject
+    anchor: Anchor
+    target: Subject | None
+    note: str
+
+    @property
+    def overturned_to(self) -> str | None:
+        if self.ruling.call != "overturned":
+            return None
+        return self.ruling.text("to") or OPPOSITE.get(self.anchor.get("verdict", ""))
+
+
+def agreed_call(claims: Sequence[Claim]) -> str | None:
+    """The call of claims that stand side by side: theirs if they agree, or `disputed`."""
+    calls = {(claim.ruling.call, claim.overturned_to) for claim in claims}
+    return DISPUTED if len(calls) > 1 else claims[0].ruling.call if claims else None
+
+
+class Standing:
+    def __init__(self, rulings: Sequence[Ruling], anchors: Anchors) -> None:
+        self.by_id: dict[str, Ruling] = {}
+        self._claims_of: dict[str, list[Claim]] = defaultdict(list)
+        self._claims_on: dict[Subject, list[Claim]] = defaultdict(list)
+        self._replaced_by: dict[_Link, list[_Link]] = defaultdict(list)
+        self._about: dict[str, list[Ruling]] = defaultdict(list)
+        anchored = [_anchored(ruling) for ruling in rulings]
+        matches = iter(anchors.follow([pair for pairs in anchored for pair in pairs]))
+        for ruling, pairs in zip(rulings, anchored, strict=True):
+            self._add(ruling, pairs, matches)
+
+    def add(self, ruling: Ruling) -> None:
+        """Take in a ruling made just now, so that each subject is where it was written."""
+        pairs = _anchored(ruling)
+        self._add(ruling, pairs, (Match(subject) for subject, _ in pairs))
+
+    def _add(self, ruling: Ruling, pairs: list[tuple[Subject, Anchor]], matches: Iterator[Match]) -> None:
+        self.by_id[ruling.id] = ruling
+        if ruling.kind != "triage":
+            for earlier in ruling.supersedes if ruling.kind != "withdrawal" else ():
+                self._replaced_by[earlier, None].append((ruling.id, None))
+            for earlier in ruling_subjects(ruling):
+                self._about[earlier].append(ruling)
+            return
+        # A call written by hand doesn't say which subjects it replaces: those of the same name, then.
+        itemised = {earlier for _, anchor in pairs for earlier in anchor.get("replaces", ())}
+        by_name = [earlier for earlier in ruling.supersedes if earlier not in itemised]
+        for written, (subject, anchor) in zip(ruling.subjects, pairs, strict=True):
+            target, note, assumed = next(matches)
+            claim = Claim(ruling, written, subject, anchor | assumed if assumed else anchor, target, note)
+            self._claims_of[ruling.id].append(claim)
+            self._claims_on[target or subject].append(claim)
+            replaced = [(earlier, subject) for earlier in by_name]
+            for earlier, names in anchor.get("replaces", {}).items():
+                replaced.extend((earlier, parse_subject(name)) for name in names)
+            for link in replaced:
+                self._replaced_by[link].append((ruling.id, subject))
+
+    def is_withdrawn(self, ruling_id: str) -> bool:
+        """A withdrawal can itself be withdrawn, which puts the ruling back."""
+        return ruling_id in self._about and ruling_id in self._withdrawn(ruling_id, self.by_id)
+
+    def withdrawn_within(self, ruling_ids: set[str]) -> set[str]:
+        """Which of these rulings would be withdrawn, if there were no others."""
+        return {id for id in ruling_ids if id in self._withdrawn(id, ruling_ids)}
+
+    def _withdrawn(self, start: str, counted: Container[str]) -> set[str]:
+        """Which of a ruling and the withdrawals that lead to it are withdrawn."""
+
+        def withdrawals(ruling_id: str) -> list[str]:
+            about = self._about.get(ruling_id, ())
+            return [ruling.id for ruling in about if ruling.kind == "withdrawal" and ruling.id in counted]
+
+        # Latest first and without recursion: undo and redo can alternate without limit.
+        chain, seen = [start], {start}
+        for current in chain:
+            later = [id for id in withdrawals(current) if id not in seen]
+            seen.update(later)
+            chain.extend(later)
+        withdrawn: set[str] = set()
+        for current in reversed(chain):
+            if not withdrawn.issuperset(withdrawals(current)):
+                withdrawn.add(current)
+        return withdrawn
+
+    def _is_superseded(self, link: _Link) -> bool:
+        """Withdrawing the middle of three calls leaves the first superseded by the third."""
+        waiting, seen = [link], {link}
+        while waiting:
+            for later in self._replaced_by.get(waiting.pop(), ()):
+                if later in seen:
+                    continue
+                if not self.is_withdrawn(later[0]):
+                    return True
+                seen.add(later)
+                waiting.append(later)
+        return False
+
+    def claim_status(self, claim: Claim) -> str:
+        if self.is_withdrawn(claim.ruling.id):
+            return "withdrawn"
+        if self._is_superseded((claim.ruling.id, claim.subject)):
+            return "superseded"
+        return "current" if claim.target else "stale"
+
+    def status(self, ruling: Ruling) -> str:
+        if self.is_withdrawn(ruling.id):
+            return "withdrawn"
+        if ruling.kind != "triage":
+            return "superseded" if self._is_superseded((ruling.id, None)) else "current"
+        statuses = set(map(self.claim_status, self.claims_of(ruling)))
+        return next(status for status in ("current", "stale", "superseded") if status in statuses)
+
+    def claims_of(self, ruling: Ruling) -> list[Claim]:
+        return self._claims_of.get(ruling.id, [])
+
+    def history(self, subject: Subject) -> list[Claim]:
+        """Every call that applies to the subject, or was written with its id and is stale."""
+        return self._claims_on.get(subject, [])
+
+    def current(self, subject: Subject) -> list[Claim]:
+        return [claim for claim in self.history(subject) if self.claim_status(claim) == "current"]
+
+    def stale(self, subject: Subject) -> list[Claim]:
+        """Stale calls that still speak of this very subject. A finding's id may have passed to another."""
+        claims = self.history(subject) if subject.kind == "verdict" else []
+        return [claim for claim in claims if self.claim_status(claim) == "stale"]
+
+    def call(self, subject: Subject) -> str | None:
+        return agreed_call(self.current(subject))
+
+    def subjects(self) -> list[Subject]:
+        return list(self._claims_on)
+
+    def outcomes(self, decision: Ruling) -> list[Ruling]:
+        """The outcomes that stand for a decision."""
+        later = self._about.get(decision.id, ())
+        return [ruling for ruling in later if ruling.kind == "outcome" and self.status(ruling) == "current"]
+
+    def touched_by(self, ruling: Ruling) -> set[Subject]:
+        """The subjects whose call may have changed when the ruling was added."""
+        related, seen, touched = [ruling], {ruling.id}, set()
+        for current in related:
+            touched |= {claim.target or claim.subject for claim in self.claims_of(current)}
+            if ruling.kind == "withdrawal":
+                earlier = {id for id in (*ruling_subjects(current), *current.supersedes) if id in self.by_id}
+                earlier -= seen
+                seen |= earlier
+                related.extend(self.by_id[id] for id in earlier)
+        return touched
+
+
+def ruling_subjects(ruling: Ruling) -> list[str]:
+    """The ids of the rulings that this one is about."""
+    return [unquote(name.removeprefix("ruling:")) for name in ruling.subjects if name.startswith("ruling:")]
+
+
+def _anchored(ruling: Ruling) -> list[tuple[Subject, Anchor]]:
+    if ruling.kind != "triage":
+        return []
+    anchors = ruling.anchors
+    return [(parse_subject(name), anchors.get(name, {})) for name in ruling.subjects]

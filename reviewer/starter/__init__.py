@@ -1,1 +1,0 @@
-"""A new study's first files."""

@@ -1,0 +1,1 @@
+"""Reads a table file of any format into typed rows."""

@@ -1,0 +1,97 @@
+"""Which column of a file is which column of its table."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, quoted
+from reviewer.study.folder import SETTINGS_FILE
+from reviewer.study.schema import Table
+from reviewer.tables.header import distinct_titles
+from reviewer.tables.problems import where
+from reviewer.tables.source import BLANKS, Header
+
+
+class Positions(NamedTuple):
+    """Where each of the table's own columns is in a file, and each of the file's other columns."""
+
+    own: dict[str, int]
+    extra: dict[str, int]
+
+
+@lru_cache(maxsize=4096)
+def _folded(title: str) -> str:
+    """`Run ID`, `runId` and `run-id` are all `run_id`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title[:200]).casefold()) or title.strip(BLANKS)
+
+
+class Naming:
+    """A table's column names, and the user's own for them. A file may use either."""
+
+    def __init__(self, table: Table, theirs: Mapping[str, str]) -> None:
+        self.table = table
+        self._theirs = theirs
+        self._required = [column.name for column in table.columns if column.required]
+        self._found: set[str] | None = None
+
+    def recognise(self, cells: Sequence[str]) -> int:
+        matches = self._matches(cells)
+        return len(matches) if all(name in matches for name in self._required) else 0
+
+    def positions(self, file: str, header: Header) -> Positions:
+        matches = self._matches(header.titles)
+        problems = [self._missing(name, header) for name in self._required if name not in matches]
+        if not matches and not problems:
+            problems.append(f"it has none of the columns of {self.table.name}. {_listed(header)}")
+        for name, indexes in matches.items():
+            if len(indexes) > 1:
+                both = " and ".join(f"{index + 1} ({quoted(header.titles[index])})" for index in indexes[:2])
+                problems.append(f"columns {both} are both {name}. Rename or remove one.")
+        if problems:
+            raise ReviewerError(*(f"{where(file, header.place)}: {problem}" for problem in problems))
+        own = {name: indexes[0] for name, indexes in matches.items()}
+        self._found = {*(self._found or ()), *own}
+        titles = enumerate(distinct_titles(header.titles))
+        return Positions(own, {title: index for index, title in titles if index not in own.values()})
+
+    def check_all_found(self) -> None:
+        """After the last file: a mapped column that no file has is a mistake, not an empty column."""
+        absent = [name for name in self._theirs if self._found is not None and name not in self._found]
+        if absent:
+            place = f"{SETTINGS_FILE}, [columns.{self.table.name}]"
+            raise ReviewerError(
+                *(
+                    f"{place}: {name} is {quoted(self._theirs[name])}, but the table has no such column."
+                    for name in absent
+                )
+            )
+
+    def _matches(self, titles: Sequence[str]) -> dict[str, list[int]]:
+        """The user's names come first, and an exact spelling before a loose one."""
+        free: dict[str, list[int]] = {}
+        for index, title in enumerate(titles):
+            free.setdefault(_folded(title), []).append(index)
+        mapped = {_folded(title) for title in self._theirs.values()}
+        ours = [(c.name, c.name) for c in self.table.columns if _folded(c.name) not in mapped]
+        matches: dict[str, list[int]] = {}
+        for name, title in [*self._theirs.items(), *ours]:
+            if name not in matches and (loose := free.get(_folded(title))):
+                matches[name] = [index for index in loose if titles[index].strip(BLANKS) == title] or loose
+        return matches
+
+    def _missing(self, name: str, header: Header) -> str:
+        section = f"[columns.{self.table.name}] in {SETTINGS_FILE}"
+        if name in self._theirs:
+            wanted = f"{quoted(self._theirs[name])}, which {section} gives for {name},"
+            return f"the column {wanted} is missing. {_listed(header)}"
+        return (
+            f"the column '{name}' is missing. {_listed(header)}"
+            f' If it has another name, put {name} = "that name" under {section}.'
+        )
+
+
+def _listed(header: Header) -> str:
+    return f"The header is: {one_line(', '.join(header.titles), 160)}."

@@ -1,0 +1,126 @@
+"""One file of a table: opening it within the limits, and the shape that its rows are read in."""
+
+import gzip
+import io
+import stat
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from reviewer.common import limits
+from reviewer.common.decoding import encoding_of
+from reviewer.common.errors import ReviewerError
+from reviewer.tables.problems import Place, where
+
+# What is trimmed from a cell. A row that holds nothing else is empty.
+BLANKS = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\ufeff"
+
+# How many of a table's columns a row names: 0 if it can't be that table's header.
+Recogniser = Callable[[Sequence[str]], int]
+
+
+class Header(NamedTuple):
+    titles: tuple[str, ...]
+    place: Place = (1, 1)
+
+
+class Batch(NamedTuple):
+    """Consecutive rows as text, none empty and each as wide as the header."""
+
+    header: Header
+    places: list[Place]
+    rows: list[Sequence[str]]
+
+
+class Source(NamedTuple):
+    path: Path
+    name: str  # as messages give it
+
+    @property
+    def is_packed(self) -> bool:
+        return self.path.name.lower().endswith(".gz")
+
+    @property
+    def form(self) -> str:
+        """The extension, such as "csv", without any ".gz"."""
+        return self.path.name.lower().removesuffix(".gz").rpartition(".")[2]
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise ReviewerError(f"{self.name} is not a whole gzip file: {error}.") from error
+        except OSError as error:
+            raise ReviewerError(f"Can't read {self.name}: {error.strerror or error}.") from error
+
+    def checked_size(self) -> int:
+        with self.reading():
+            status = self.path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise ReviewerError(f"Can't read {self.name}: it is not an ordinary file.")
+        self.check_unpacked(status.st_size, status.st_size)
+        return status.st_size
+
+    def check_unpacked(self, size: int, packed: int, most: int = limits.FILE_BYTES) -> None:
+        if size > most:
+            raise ReviewerError(
+                f"{self.name} holds more than the limit of {limits.megabytes(most)}. Split it into several."
+            )
+        if size > max(limits.UNPACKED_FREELY, limits.EXPANSION * packed):
+            raise ReviewerError(
+                f"{self.name} unpacks to more than the limit of {limits.EXPANSION} times its size."
+                " If it is a real table, save it as plain CSV."
+            )
+
+    def check_width(self, columns: int) -> None:
+        if columns > limits.COLUMNS:
+            raise ReviewerError(f"{self.name} has more than the limit of {limits.COLUMNS:,} columns.")
+
+    def blocks(self, size: int = 1 << 20) -> Iterator[bytes]:
+        """The content, unpacked."""
+        unpacked = 0
+        with self.reading(), self.path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if self.is_packed else file
+            while block := stream.read(size):
+                unpacked += len(block)
+                self.check_unpacked(unpacked, file.tell())
+                yield block
+
+    def check_packing(self) -> None:
+        """Unpack it once, keeping nothing, so that whatever reads it next can trust its size."""
+        if self.is_packed:
+            for _ in self.blocks():
+                pass
+
+    @contextmanager
+    def text(self, newline: str | None = "") -> Iterator[TextIO]:
+        self.check_packing()
+        encoding = encoding_of(self.blocks())
+        with self.reading(), gzip.open(self.path) if self.is_packed else self.path.open("rb") as file:
+            yield io.TextIOWrapper(file, encoding, "replace", newline)
+
+
+def is_empty(cells: Sequence[str]) -> bool:
+    return not "".join(cells).strip(BLANKS)
+
+
+def in_batches(header: Header, rows: Iterable[tuple[Place, Sequence[str]]], size: int) -> Iterator[Batch]:
+    """At least one batch, so that the header of a table without rows is seen too."""
+    batch = Batch(header, [], [])
+    for place, cells in rows:
+        if len(batch.rows) == size:
+            yield batch
+            batch = Batch(header, [], [])
+        batch.places.append(place)
+        batch.rows.append(cells)
+    yield batch
+
+
+def too_long(file: str, place: Place, advice: str = "") -> ReviewerError:
+    return ReviewerError(
+        f"{where(file, place)}: the row is longer than the limit of {limits.ROW_CHARACTERS:,} characters."
+        f" {advice}".rstrip()
+    )
