@@ -2,10 +2,11 @@
 
 COMMAND_NAMES = frozenset(
     """
-    open demo score stats sql report diff
+    open demo score compare report
+    init import walk detect run
+    design freeze seal check amend verify stamp
     rule withdraw deviation decision outcome rulings export agreement unblind
-    freeze seal amend verify stamp
-    init import run
+    stats sql diff
     attribute change resolve audit
     completion
     """.split()  # noqa: SIM905

@@ -10,8 +10,12 @@ from reviewer.cli import (
     app,
     attribute,
     audit,
+    check,
+    compare,
     completion,
     demo,
+    design,
+    detect,
     diff,
     export,
     freeze,
@@ -23,19 +27,34 @@ from reviewer.cli import (
     score,
     sql,
     stats,
+    walk,
 )
 
 SECTIONS: dict[str, dict[str, click.Command]] = {
-    "Look": {
+    "Review a study": {
         "open": app.open_command,
         "demo": demo.demo_command,
         "score": score.score_command,
-        "stats": stats.stats_command,
-        "sql": sql.sql_command,
+        "compare": compare.compare_command,
         "report": report.report_command,
-        "diff": diff.diff_command,
     },
-    "Rule": {
+    "Bring results in": {
+        "init": intake.init_command,
+        "import": intake.import_command,
+        "walk": walk.walk_command,
+        "detect": detect.detect_command,
+        "run": harness.run_command,
+    },
+    "Plan and freeze": {
+        "design": design.design_command,
+        "freeze": freeze.freeze_command,
+        "seal": freeze.seal_command,
+        "check": check.check_command,
+        "amend": freeze.amend_command,
+        "verify": freeze.verify_command,
+        "stamp": freeze.stamp_command,
+    },
+    "Keep the record, without the app": {
         "rule": rulings.rule_command,
         "withdraw": rulings.withdraw_command,
         "deviation": rulings.deviation_command,
@@ -46,19 +65,12 @@ SECTIONS: dict[str, dict[str, click.Command]] = {
         "agreement": agreement.agreement_command,
         "unblind": agreement.unblind_command,
     },
-    "Freeze": {
-        "freeze": freeze.freeze_command,
-        "seal": freeze.seal_command,
-        "amend": freeze.amend_command,
-        "verify": freeze.verify_command,
-        "stamp": freeze.stamp_command,
+    "Look closer": {
+        "stats": stats.stats_command,
+        "sql": sql.sql_command,
+        "diff": diff.diff_command,
     },
-    "Bring data in": {
-        "init": intake.init_command,
-        "import": intake.import_command,
-        "run": harness.run_command,
-    },
-    "Follow up": {
+    "Follow up a change": {
         "attribute": attribute.attribute_command,
         "change": ledger.change_command,
         "resolve": ledger.resolve_command,
