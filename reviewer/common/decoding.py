@@ -19,6 +19,6 @@ def encoding_of(blocks: Iterator[bytes]) -> str:
     return encoding
 
 
-def decode(content: bytes) -> str:
+def decode(content: bytes, encoding: str | None = None) -> str:
     """The text without its byte-order mark. Line endings are kept."""
-    return content.decode(encoding_of(iter([content])), "replace")
+    return content.decode(encoding or encoding_of(iter([content])), "replace")

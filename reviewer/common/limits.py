@@ -16,4 +16,9 @@ UNPACKED_FREELY = 10 * MEGABYTE
 
 
 def megabytes(size: int) -> str:
-    return f"{size // MEGABYTE:,} MB"
+    """Write a limit in the unit that it was set in, such as "200 MB" or "4 MiB"."""
+    if size % MEGABYTE == 0:
+        return f"{size // MEGABYTE:,} MB"
+    if size % 2**20 == 0:
+        return f"{size // 2**20:,} MiB"
+    return f"{size:,} bytes"
