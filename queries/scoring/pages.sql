@@ -5,6 +5,9 @@ WITH written AS (
     UNION SELECT DISTINCT page FROM raw_findings
     UNION SELECT DISTINCT page FROM raw_evidence
     UNION SELECT DISTINCT page FROM raw_events
+    UNION SELECT DISTINCT to_page FROM raw_events
+    UNION SELECT DISTINCT goal_page FROM raw_sessions
+    UNION SELECT DISTINCT page FROM raw_scanned
 ),
 plain AS (
     SELECT page AS written, plain_page(page) AS plain FROM written WHERE page IS NOT NULL

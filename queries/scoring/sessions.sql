@@ -5,6 +5,10 @@ WITH implied AS (
     UNION
     SELECT run_id, session_id FROM raw_events WHERE NOT EXISTS (FROM raw_sessions)
 )
-SELECT * FROM raw_sessions
+(
+    SELECT raw_sessions.* REPLACE (pages.page AS goal_page)
+    FROM raw_sessions LEFT JOIN pages ON pages.written = goal_page
+    ORDER BY raw_sessions.rowid
+)
 UNION ALL BY NAME
 (SELECT run_id, session_id, true AS usable FROM implied ORDER BY ALL);

@@ -40,18 +40,20 @@ def _store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) -
 
     create(
         "criterion",
-        "min_support INTEGER, margin INTEGER, min_sessions INTEGER, page_signals BOOL, arrival_required BOOL",
+        "min_support INTEGER, margin INTEGER, min_sessions INTEGER, page_signals BOOL, arrival_required BOOL,"
+        " count_possible BOOL",
         [settings.criterion],
     )
     create(
         "analysis",
-        "reference_population VARCHAR, populations VARCHAR, bootstrap_seed BIGINT, resamples INTEGER",
+        "reference_population VARCHAR, populations VARCHAR, bootstrap_seed BIGINT, resamples INTEGER,"
+        " independent_sessions BOOL",
         [settings.analysis],
     )
     create(
         "signals",
-        "type VARCHAR, level VARCHAR, streak INTEGER",
-        [(name, *signal) for name, signal in settings.signals.items()],
+        "type VARCHAR, level VARCHAR, streak INTEGER, needs_arrival BOOL",
+        [(name, one.level, one.streak, one.needs_arrival) for name, one in settings.signals.items()],
     )
     create("ceilings", "defect_id VARCHAR", [(ceiling.defect_id,) for ceiling in settings.ceilings])
     create("page_aliases", "alias VARCHAR, page VARCHAR", settings.pages.aliases.items())

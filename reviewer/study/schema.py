@@ -1,4 +1,8 @@
-"""The tables of a study, and their columns."""
+"""The tables of a study, and their columns.
+
+A table or column marked `added` came after the first release, so a study may already use its name
+for something else. Where the content doesn't fit, it is the user's own and never an error.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -11,6 +15,7 @@ class Column(NamedTuple):
     required: bool = False
     default: bool | str | None = None
     choices: tuple[str, ...] = ()
+    added: bool = False
 
 
 class Table(NamedTuple):
@@ -18,6 +23,7 @@ class Table(NamedTuple):
     required: bool
     key: tuple[str, ...]
     columns: tuple[Column, ...]
+    added: bool = False
 
 
 def _required(*names: str) -> tuple[Column, ...]:
@@ -26,6 +32,10 @@ def _required(*names: str) -> tuple[Column, ...]:
 
 def _texts(*names: str) -> tuple[Column, ...]:
     return tuple(Column(name) for name in names)
+
+
+def _added_texts(*names: str) -> tuple[Column, ...]:
+    return tuple(Column(name, added=True) for name in names)
 
 
 _ARM = _texts("defect_id", "population", "pairing", "replicate")
@@ -68,6 +78,8 @@ TABLES = {
                 *_required("run_id", "finding_id", "type"),
                 *_texts("page", "element", "summary"),
                 Column("affected", "count"),
+                Column("certainty", default="certain", choices=("certain", "possible"), added=True),
+                *_added_texts("fingerprint", "spellings"),
             ),
         ),
         Table(
@@ -80,13 +92,18 @@ TABLES = {
                 Column("usable", "flag", default=True),
                 Column("struggled", "flag"),
                 Column("outcome"),
+                Column("goal_page", added=True),
             ),
         ),
         Table(
             "evidence",
             False,
             (),
-            (*_required("run_id", "finding_id", "session_id"), *_texts("page", "element")),
+            (
+                *_required("run_id", "finding_id", "session_id"),
+                *_texts("page", "element"),
+                Column("seq", "integer", added=True),
+            ),
         ),
         Table(
             "events",
@@ -97,7 +114,19 @@ TABLES = {
                 Column("seq", "integer", required=True),
                 *_texts("time", "action", "page", "element", "state"),
                 Column("valid", "flag", default=True),
+                Column("to_page", added=True),
+                Column("changed", "flag", added=True),
+                Column("page_error", added=True),
+                Column("http_status", "count", added=True),
+                *_added_texts("agent_note", "screenshot", "spellings"),
             ),
+        ),
+        Table(
+            "scanned",
+            False,
+            (),
+            (*_required("run_id", "page"), Column("type"), Column("ok", "flag", default=True)),
+            added=True,
         ),
     )
 }

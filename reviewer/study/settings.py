@@ -20,8 +20,14 @@ _LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{NESTING}}}", re.MULTILI
 
 
 class Signal(NamedTuple):
+    """One [signals.TYPE] section. A threshold that is None takes its rule's default."""
+
     level: str = "element"
     streak: int | None = None
+    needs_arrival: bool = True
+    ignore: tuple[str, ...] = ()
+    returns: int | None = None
+    min_status: int | None = None
 
 
 class Criterion(NamedTuple):
@@ -30,6 +36,7 @@ class Criterion(NamedTuple):
     min_sessions: int = 0
     page_signals: bool = True
     arrival_required: bool = False
+    count_possible: bool = False
 
 
 class Analysis(NamedTuple):
@@ -37,6 +44,7 @@ class Analysis(NamedTuple):
     populations: str = "samples"
     bootstrap_seed: int = 20261006
     resamples: int = 10000
+    independent_sessions: bool = False
 
 
 class Ceiling(NamedTuple):
@@ -48,6 +56,15 @@ class Ceiling(NamedTuple):
 class Pages(NamedTuple):
     aliases: Mapping[str, str] = {}
     routes: tuple[str, ...] = ()
+    keep_query: tuple[str, ...] = ()
+
+
+class Assertion(NamedTuple):
+    """One [[assertions]] section: a sentence, and the query that tells whether it holds."""
+
+    id: str
+    says: str
+    sql: str
 
 
 class Settings(NamedTuple):
@@ -59,6 +76,8 @@ class Settings(NamedTuple):
     ceilings: tuple[Ceiling, ...] = ()
     pages: Pages = Pages()
     columns: Mapping[str, Mapping[str, str]] = {}
+    encoding: str | None = None
+    assertions: tuple[Assertion, ...] = ()
 
     def ceiling(self, defect_id: str, pairing: str) -> float | None:
         """The rate predicted. One for that pairing comes before one for every pairing."""
@@ -89,6 +108,18 @@ def _all(kind: type, values: Iterable[Any]) -> bool:
     return all(isinstance(value, kind) for value in values)
 
 
+def _texts(example: str) -> _Rule:
+    return _Rule(f"a list like {example}", lambda value: isinstance(value, list) and _all(str, value))
+
+
+def _is_encoding(name: Any) -> bool:
+    try:
+        "a".encode(name)
+    except (LookupError, TypeError, ValueError):
+        return False
+    return True
+
+
 _TEXT = _Rule("text in quotes", lambda value: isinstance(value, str))
 _FLAG = _Rule("true or false", lambda value: isinstance(value, bool))
 _SECTION = _Rule("a [section]", lambda value: isinstance(value, dict))
@@ -102,20 +133,31 @@ _TOP = {
     "ceilings": _Rule("[[ceilings]] sections", lambda v: isinstance(v, list) and _all(dict, v)),
     "pages": _SECTION,
     "columns": _SECTION,
+    "encoding": _Rule('the name of an encoding, like "utf-8" or "windows-1250"', _is_encoding),
+    "assertions": _Rule("[[assertions]] sections", lambda v: isinstance(v, list) and _all(dict, v)),
 }
-_SIGNAL = {"level": _one_of("element", "page", "none"), "streak": _whole(1)}
+_SIGNAL = {
+    "level": _one_of("element", "page", "none"),
+    "streak": _whole(1),
+    "needs_arrival": _FLAG,
+    "ignore": _texts('["#next-month"]'),
+    "returns": _whole(1),
+    "min_status": _whole(100, 599),
+}
 _CRITERION = {
     "min_support": _whole(0),
     "margin": _whole(0),
     "min_sessions": _whole(0),
     "page_signals": _FLAG,
     "arrival_required": _FLAG,
+    "count_possible": _FLAG,
 }
 _ANALYSIS = {
     "reference_population": _TEXT,
     "populations": _one_of("samples", "detectors"),
     "bootstrap_seed": _whole(0, 2**63 - 1),
     "resamples": _whole(1, 10**6),
+    "independent_sessions": _FLAG,
 }
 _CEILING = {
     "defect_id": _TEXT,
@@ -124,8 +166,11 @@ _CEILING = {
 }
 _PAGES = {
     "aliases": _Rule('pairs like "/home" = "/"', lambda v: isinstance(v, dict) and _all(str, v.values())),
-    "routes": _Rule('a list like ["/item/:id"]', lambda v: isinstance(v, list) and _all(str, v)),
+    "routes": _texts('["/item/:id"]'),
+    "keep_query": _texts('["id"]'),
 }
+_FILLED_TEXT = _Rule("some text in quotes", lambda value: isinstance(value, str) and bool(value.strip()))
+_ASSERTION = dict.fromkeys(Assertion._fields, _FILLED_TEXT)
 
 
 class _Checker:
@@ -147,11 +192,13 @@ class _Checker:
                 self.problems.append(
                     f"{place}: {key} is {quoted(value)}, but must be {rules[key].wanted}.{advice}"
                 )
+            elif isinstance(value, list):
+                accepted[key] = tuple(value)
             else:
                 accepted[key] = value
         return accepted
 
-    def ceilings(self, sections: list[dict[str, Any]]) -> tuple[Ceiling, ...]:
+    def ceilings(self, sections: Iterable[dict[str, Any]]) -> tuple[Ceiling, ...]:
         ceilings = []
         for number, section in enumerate(sections, 1):
             name = f"[[ceilings]] number {number}"
@@ -161,6 +208,20 @@ class _Checker:
             if {"defect_id", "rate"} <= values.keys():
                 ceilings.append(Ceiling(**values))
         return tuple(ceilings)
+
+    def assertions(self, sections: Iterable[dict[str, Any]]) -> tuple[Assertion, ...]:
+        by_id: dict[str, Assertion] = {}
+        for number, section in enumerate(sections, 1):
+            name = f"[[assertions]] number {number}"
+            values = self.section(name, section, _ASSERTION)
+            missing = [key for key in _ASSERTION if key not in section]
+            self.problems.extend(f"{self.source}, {name}: {key} is missing." for key in missing)
+            if values.keys() != _ASSERTION.keys():
+                continue
+            if values["id"] in by_id:
+                self.problems.append(f"{self.source}, {name}: the id {quoted(values['id'])} is used twice.")
+            by_id[values["id"]] = Assertion(**values)
+        return tuple(by_id.values())
 
     def columns(self, sections: dict[str, Any]) -> dict[str, dict[str, str]]:
         return {
@@ -216,7 +277,6 @@ def parse_settings(content: bytes) -> Settings:
         )
     check = _Checker(SETTINGS_FILE)
     top = check.section("", document, _TOP)
-    pages = check.section("[pages]", top.get("pages", {}), _PAGES)
     settings = Settings(
         title=top.get("title"),
         synthetic=top.get("synthetic", False),
@@ -227,8 +287,10 @@ def parse_settings(content: bytes) -> Settings:
         criterion=Criterion(**check.section("[criterion]", top.get("criterion", {}), _CRITERION)),
         analysis=Analysis(**check.section("[analysis]", top.get("analysis", {}), _ANALYSIS)),
         ceilings=check.ceilings(top.get("ceilings", [])),
-        pages=Pages(pages.get("aliases", {}), tuple(pages.get("routes", ()))),
+        pages=Pages(**check.section("[pages]", top.get("pages", {}), _PAGES)),
         columns=check.columns(top.get("columns", {})),
+        encoding=top.get("encoding"),
+        assertions=check.assertions(top.get("assertions", [])),
     )
     check.finish()
     return settings
