@@ -5,12 +5,11 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 import click
-from rich import box
 from rich.console import Console, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from reviewer.common.text import one_line, printable
+from reviewer.render.table import folded_table
 
 _PIPED_WIDTH = 200
 
@@ -44,13 +43,8 @@ def show(renderable: RenderableType) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
-    """A cell that is already `Text` keeps its style; any other is shown as one line of plain text."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for name in header:
-        table.add_column(Text(one_line(name)), overflow="fold")
-    for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else Text(one_line(cell)) for cell in row))
+    """Print a table. A cell that is `Text` keeps its style, and any other is one line of plain text."""
     if title:
         show(Text(one_line(title), "bold"))
-    show(table)
+    show(folded_table(header, rows))
     say()

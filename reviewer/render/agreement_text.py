@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len, set_cell_size
-from rich.console import Console
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
+from reviewer.render.page import wrapped
+from reviewer.render.table import GAP, TableColumn, TableRow, table
 from reviewer.rulings.ruling import without_address
 from reviewer.rulings.subjects import FINDING_CALLS, VERDICT_CALLS, spoken_call
 
@@ -22,11 +22,10 @@ _SHORTEST_LABEL = 10
 
 
 def agreement_lines(agreement: "Agreement", width: int) -> list[Text]:
-    """No line is wider than `width`."""
+    """Describe how far reviewers agree, in lines no wider than `width`."""
     lines = [*_section("finding", agreement.findings, width), Text()]
     lines += _section("verdict", agreement.verdicts, width)
-    console = Console(width=width)
-    return [part for line in lines for part in line.wrap(console, width)]
+    return [part for line in lines for part in wrapped(line, width)]
 
 
 def coefficient_text(coefficient: str, value: float | None, interval: tuple[float, float] | None) -> Text:
@@ -61,10 +60,10 @@ def _section(kind: str, result: "Concordance", width: int) -> Iterator[Text]:
         (names[author], [counts[call] for call in calls]) for author, counts in result.calls_by_author.items()
     ]
     yield from _grid(calls, rows, width)
-    for (first, second), table in list(result.pairs.items())[:_PAIRS_SHOWN]:
+    for (first, second), counts in list(result.pairs.items())[:_PAIRS_SHOWN]:
         yield Text()
         yield Text(f"{names[first]} (down) against {names[second]} (across)", "cyan")
-        yield from _crossed(table, width)
+        yield from _crossed(counts, width)
     if len(result.pairs) > _PAIRS_SHOWN:
         yield Text("`reviewer agreement --json` has the other pairs of authors.", "dim")
 
@@ -80,25 +79,27 @@ def _ordered(calls: Collection[str]) -> list[str]:
     return sorted(calls, key=lambda call: (_CALL_ORDER.index(call.partition("_to_")[0]), call))
 
 
-def _crossed(table: Counter[tuple[str, str]], width: int) -> Iterator[Text]:
-    calls = _ordered({call for pair in table for call in pair})
-    rows = [(spoken_call(down), [table[down, across] for across in calls]) for down in calls]
+def _crossed(counts: Counter[tuple[str, str]], width: int) -> list[Text]:
+    calls = _ordered({call for pair in counts for call in pair})
+    rows = [(spoken_call(down), [counts[down, across] for across in calls]) for down in calls]
     return _grid(calls, rows, width, is_square=True)
 
 
 def _grid(
     calls: Sequence[str], rows: Sequence[tuple[str, Sequence[int]]], width: int, is_square: bool = False
-) -> Iterator[Text]:
-    digits = max(len(f"{count:,}") for _, counts in rows for count in counts)
-    room = max(digits, (width - _SHORTEST_LABEL) // len(calls) - 2)
-    sizes = [max(digits, min(len(call), room)) for call in calls]
-    longest = max(cell_len(label) for label, _ in rows)
-    label_size = min(longest, max(_SHORTEST_LABEL, width - sum(sizes) - 2 * len(sizes)))
-    headings = (spoken_call(call)[:size].rjust(size + 2) for call, size in zip(calls, sizes, strict=True))
-    yield Text(" " * label_size + "".join(headings), "dim")
-    for row, (label, counts) in enumerate(rows):
-        line = Text(set_cell_size(label, label_size))
-        for column, (count, size) in enumerate(zip(counts, sizes, strict=True)):
-            style = ("green" if row == column else "red") if is_square else ""
-            line.append(f"{count:,}".rjust(size + 2), style if count else "dim")
-        yield line
+) -> list[Text]:
+    def cell(count: int, agrees: bool) -> Text:
+        if not count:
+            return Text("0", "dim")
+        if not is_square:
+            return Text(f"{count:,}")
+        return Text(f"{count:,}", "green" if agrees else "red")
+
+    # Titles give way, so that every call keeps its column.
+    room = max(1, (width - _SHORTEST_LABEL) // len(calls) - GAP)
+    columns = [TableColumn(spoken_call(call)[:room], right=True) for call in calls]
+    lines = [
+        TableRow([label, *(cell(count, across == down) for across, count in enumerate(counts))])
+        for down, (label, counts) in enumerate(rows)
+    ]
+    return table([TableColumn(), *columns], lines, width)

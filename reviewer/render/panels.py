@@ -7,33 +7,23 @@ from rich.text import Text
 from reviewer.common.text import one_line
 from reviewer.estimators.intervals import Share
 from reviewer.render import marks, rate_panels, session_panels
-from reviewer.render.layout import (
-    Cell,
-    Column,
-    Drawing,
-    Row,
-    banded,
-    heading,
-    legend,
-    paragraph,
-    spaced,
-    table,
-)
-from reviewer.render.marks import Mark
+from reviewer.render.page import legend, paragraph, spaced
+from reviewer.render.plot import Glyph
+from reviewer.render.table import Cell, Drawing, TableColumn, TableRow, banded, heading, table
 from reviewer.results.statistics import SignalRecord, Statistics
 from reviewer.results.survival import STABILITY_RESULTS, Results, named, passed
 
 _SURVIVAL = {
-    "survived": Mark("●", "green"),
-    "lost": Mark("×", "red"),
-    "gained": Mark("+", "yellow"),
-    "absent": Mark("·", "dim"),
+    "survived": Glyph("●", "green"),
+    "lost": Glyph("×", "red"),
+    "gained": Glyph("+", "yellow"),
+    "absent": Glyph("·", "dim"),
 }
 _VERDICTS = {
-    "hit": Mark("●", "green"),
-    "miss": Mark("·", ""),
-    "no_effect": Mark("∅", "dim"),
-    "short": Mark("!", "yellow"),
+    "hit": Glyph("●", "green"),
+    "miss": Glyph("·", ""),
+    "no_effect": Glyph("∅", "dim"),
+    "short": Glyph("!", "yellow"),
 }
 _STABILITY = {
     "detector_changed": ("The detector changed", "red"),
@@ -65,17 +55,20 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
 
     span = (counts + 11, counts + 3 + min(max(most, 10), 50)) if survival.pooled else (10, 18)
     indent = " " * (counts + 1) * survival.pooled
-    columns = [Column(indent + named(population), span=span) for population in survival.populations]
+    columns = [TableColumn(indent + named(population), span=span) for population in survival.populations]
     rows = [
-        Row([row.label, *(cell(row.cells.get(p)) for p in survival.populations)]) for row in survival.rows
+        TableRow([row.label, *(cell(row.cells.get(p)) for p in survival.populations)])
+        for row in survival.rows
     ]
     if survival.tests.n:
         label = Text("repeated" if survival.detectors else "tests passed", "bold")
-        rows.append(Row([label, *(total(r) if passed(r).n else "" for r in survival.populations.values())]))
+        rows.append(
+            TableRow([label, *(total(r) if passed(r).n else "" for r in survival.populations.values())])
+        )
     entries = [(_SURVIVAL[result].text(), meaning) for result, meaning in survival.meanings.items()]
     return spaced(
         paragraph(survival.headline, width, ""),
-        banded(Column(), columns, rows, width),
+        banded(TableColumn(), columns, rows, width),
         legend(entries, width)
         + paragraph("The marks count each defect's pairings." if survival.pooled else None, width)
         + paragraph(survival.left_out, width),
@@ -91,16 +84,18 @@ def _tests(results: Results) -> str:
 def _personas(statistics: Statistics, width: int) -> list[Text]:
     def dots(share: Share) -> Drawing:
         return marks.pictogram(
-            [(Mark("●", "yellow"), share.caught), (marks.UNCAUGHT, share.n - share.caught)]
+            [(Glyph("●", "yellow"), share.caught), (marks.UNCAUGHT, share.n - share.caught)]
         )
 
     survival = statistics.survival
-    rows = [Row([f"  {named(p)}", str(share), dots(share)]) for p, share in survival.shared_personas.items()]
+    rows = [
+        TableRow([f"  {named(p)}", str(share), dots(share)]) for p, share in survival.shared_personas.items()
+    ]
     if not rows:
         return []
     return [
         *paragraph(f"Personas shared with {named(survival.reference)}", width, "bold"),
-        *table([Column(), Column(right=True), Column(span=(10, 50))], rows, width),
+        *table([TableColumn(), TableColumn(right=True), TableColumn(span=(10, 50))], rows, width),
         *paragraph(" ".join(survival.overlaps), width, "yellow"),
     ]
 
@@ -123,22 +118,22 @@ def replicates_panel(statistics: Statistics, width: int) -> list[Text]:
         if count := stability.results[result]:
             rows.append(heading(f"{title} ({count:,})", f"bold {style}"))
         rows += [
-            Row([f"  {case.label}", *cells(case.verdicts)])
+            TableRow([f"  {case.label}", *cells(case.verdicts)])
             for case in stability.cases
             if case.result == result
         ]
     if side_by_side:
-        columns = [Column(f"run {turn + 1}", span=(_TURN_WIDTH, 16)) for turn in range(turns)]
+        columns = [TableColumn(f"run {turn + 1}", span=(_TURN_WIDTH, 16)) for turn in range(turns)]
         hits = [
             Text(str(share), "bold") if share.n else Text("none", "dim") for share in stability.hits_by_turn
         ]
-        rows.append(Row([Text("hits in scoreable", "bold"), *hits]))
+        rows.append(TableRow([Text("hits in scoreable", "bold"), *hits]))
     else:
-        columns = [Column("runs in order", span=(20, 100))]
+        columns = [TableColumn("runs in order", span=(20, 100))]
     entries = [(mark.text(), verdict.replace("_", " ")) for verdict, mark in _VERDICTS.items()]
     return spaced(
         paragraph(stability.headline, width, ""),
-        table([Column(), *columns], rows, width),
+        table([TableColumn(), *columns], rows, width),
         legend([] if side_by_side else entries, width) + paragraph(stability.left_out, width),
     )
 
@@ -152,23 +147,23 @@ def signals_panel(statistics: Statistics, width: int) -> list[Text]:
             return [Text("no runs", "dim"), ""]
         return [f"{share.caught:,}/{share.n:,}", marks.bar(share.rate, style)]
 
-    def row(signal: SignalRecord) -> Row:
+    def row(signal: SignalRecord) -> TableRow:
         label = one_line(signal.type, 60)
         if signal.why_none:
             fired = f" Fired in {signal.anywhere} runs." if signal.anywhere.caught else ""
-            return Row([label], Text(signal.why_none + fired, "dim"))
+            return TableRow([label], Text(signal.why_none + fired, "dim"))
         anywhere = Text(f"{signal.anywhere.caught:,}/{signal.anywhere.n:,}", "dim")
-        return Row(
+        return TableRow(
             [label, *drawn(signal.with_defect, "green"), *drawn(signal.without_defect, "red"), anywhere]
         )
 
     columns = [
-        Column(),
-        Column("with", right=True),
-        Column(span=(6, 30)),
-        Column("without", right=True),
-        Column(span=(6, 30)),
-        Column("anywhere", right=True, optional=True),
+        TableColumn(),
+        TableColumn("with", right=True),
+        TableColumn(span=(6, 30)),
+        TableColumn("without", right=True),
+        TableColumn(span=(6, 30)),
+        TableColumn("anywhere", right=True, optional=True),
     ]
     lead = (
         "How often a signal fired at a defect's place: with the defect there (of the scored verdicts"

@@ -2,14 +2,15 @@
 
 from rich.text import Text
 
-from reviewer.render import marks
-from reviewer.render.layout import Cell, Column, Row, legend, table
+from reviewer.render import marks, plot
+from reviewer.render.page import legend
 from reviewer.render.rate_rows import RateRows
+from reviewer.render.table import Cell, TableColumn, TableRow, table
 from reviewer.results.rates import Rate
 from reviewer.results.statistics import Statistics
 
-_CAUGHT = Column("caught", right=True)
-_BAR = Column(span=(10, 30), optional=True)
+_CAUGHT = TableColumn("caught", right=True)
+_BAR = TableColumn(span=(10, 30), optional=True)
 _RATES_LEAD = "Sessions that caught the defect, of those that reached it (all usable ones, without events)."
 _COUPLING_LEAD = (
     "Sessions of one archetype aren't independent, which the bootstrap ignores. Worth is their effective"
@@ -30,14 +31,14 @@ def rates_panel(statistics: Statistics, width: int) -> list[Text]:
     predicted = any(rate.ceiling is not None for rate in plotted)
     columns = [
         _CAUGHT,
-        Column(marks.axis(["0", "25%", "50%", "75%", "100%"]), span=(17, 101)),
-        Column("interval", right=True),
-        Column("rate", right=True, optional=True),
-        *([Column("predicted", right=True, optional=True)] if predicted else []),
+        TableColumn(plot.PERCENT_AXIS, span=(17, 101)),
+        TableColumn("interval", right=True),
+        TableColumn("rate", right=True, optional=True),
+        *([TableColumn("predicted", right=True, optional=True)] if predicted else []),
     ]
     keys = [
-        (marks.POINT.text(), "rate", bool(plotted)),
-        (marks.CLUSTER_INTERVAL.text("━"), "95% cluster interval", True in clustered),
+        (plot.POINT.text(), "rate", bool(plotted)),
+        (plot.INTERVAL.text("━"), "95% cluster interval", True in clustered),
         (marks.BOOTSTRAP_INTERVAL.text("─"), "95% bootstrap: under two archetypes", False in clustered),
         (marks.CEILING.text(), "predicted", predicted),
         (marks.ON_CEILING.text(), "rate as predicted", predicted),
@@ -45,36 +46,36 @@ def rates_panel(statistics: Statistics, width: int) -> list[Text]:
     return shown.panel(
         width,
         _RATES_LEAD,
-        table([Column(), *(columns if plotted else [])], shown.rows(_rate_row), width),
+        table([TableColumn(), *(columns if plotted else [])], shown.rows(_rate_row), width),
         legend([(mark, meaning) for mark, meaning, used in keys if used], width),
     )
 
 
-def _rate_row(rate: Rate) -> Row:
+def _rate_row(rate: Rate) -> TableRow:
     if not (interval := rate.leading_interval):
-        return Row(note=Text(rate.no_rate or "", "dim"))
+        return TableRow(note=Text(rate.no_rate or "", "dim"))
     low, high = interval
     ends = f"{low * 100:.0f}–{high:.0%}" if rate.has_width else Text("unknown", "dim")
     ceiling = "" if rate.ceiling is None else Text(f"{rate.ceiling:.1%}", "magenta")
-    return Row([str(rate.share), marks.rate_plot(rate), ends, f"{rate.rate:.1%}", ceiling])
+    return TableRow([str(rate.share), marks.rate_plot(rate), ends, f"{rate.rate:.1%}", ceiling])
 
 
 def coupling_panel(statistics: Statistics, width: int) -> list[Text]:
     shown = RateRows(statistics, lambda rate: rate.no_catch)
     if not shown.rates:
         return shown.empty_panel(width)
-    columns = [Column(), _CAUGHT, *_numbers("bootstrap")]
+    columns = [TableColumn(), _CAUGHT, *_numbers("bootstrap")]
     if any(rate.clusters for rate in shown.rates):
         columns += [*_numbers("worth"), _BAR, *_numbers("deff", "ICC")]
     return shown.panel(width, _COUPLING_LEAD, table(columns, shown.rows(_coupling_row), width))
 
 
-def _coupling_row(rate: Rate) -> Row:
+def _coupling_row(rate: Rate) -> TableRow:
     cells: list[Cell] = [str(rate.share), str(rate.interval)]
     if clusters := rate.clusters:
         cells += [f"{clusters.effective_n:.1f}", marks.bar(clusters.effective_n / rate.share.n, "cyan")]
         cells += [f"{value:.2f}" for value in (clusters.design_effect, clusters.icc) if value is not None]
-    return Row(cells, Text(rate.no_correlation, "dim") if rate.no_correlation else None)
+    return TableRow(cells, Text(rate.no_correlation, "dim") if rate.no_correlation else None)
 
 
 def power_panel(statistics: Statistics, width: int) -> list[Text]:
@@ -83,21 +84,21 @@ def power_panel(statistics: Statistics, width: int) -> list[Text]:
         return shown.empty_panel(width)
     uncontrolled = any(rate.control_rate is None for rate in shown.rates)
     lead = _POWER_LEAD + (" A run with no control is compared with a rate of 0." if uncontrolled else "")
-    columns = [Column(), _CAUGHT, *_numbers("needs", "at low", "at high", "power"), _BAR]
+    columns = [TableColumn(), _CAUGHT, *_numbers("needs", "at low", "at high", "power"), _BAR]
     return shown.panel(width, lead, table(columns, shown.rows(_power_row), width))
 
 
-def _power_row(rate: Rate) -> Row:
+def _power_row(rate: Rate) -> TableRow:
     assert rate.need
     sessions, at_low, at_high, achieved = rate.need
     ends = [Text("never", "dim") if end is None else _many(end) for end in (at_low, at_high)]
     power = ">99%" if achieved >= 0.995 else f"{achieved:.0%}"
     drawn = marks.bar(achieved, "green" if achieved >= 0.8 else "yellow")
-    return Row([str(rate.share), Text(_many(sessions), "bold"), *ends, power, drawn])
+    return TableRow([str(rate.share), Text(_many(sessions), "bold"), *ends, power, drawn])
 
 
-def _numbers(*titles: str) -> list[Column]:
-    return [Column(title, right=True) for title in titles]
+def _numbers(*titles: str) -> list[TableColumn]:
+    return [TableColumn(title, right=True) for title in titles]
 
 
 def _many(sessions: int) -> str:

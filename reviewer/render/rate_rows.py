@@ -6,7 +6,8 @@ from collections.abc import Callable
 from rich.text import Text
 
 from reviewer.render.labels import grouped
-from reviewer.render.layout import Row, heading, paragraph, spaced
+from reviewer.render.page import paragraph, spaced
+from reviewer.render.table import TableRow, heading
 from reviewer.results.rates import Rate
 from reviewer.results.statistics import Statistics
 
@@ -19,7 +20,7 @@ class RateRows:
         self._why_not = why_not
         self.rates = [rate for rate in statistics.rates if not why_not(rate)]
 
-    def rows(self, draw: Callable[[Rate], Row]) -> list[Row]:
+    def rows(self, draw: Callable[[Rate], TableRow]) -> list[TableRow]:
         """Under headings, with the label put before each row's cells."""
         rows = []
         for title, group in grouped(self._statistics.rates).items():

@@ -7,10 +7,11 @@ from statistics import median
 from rich.text import Text
 
 from reviewer.estimators.intervals import Share
-from reviewer.render import marks
-from reviewer.render.layout import Cell, Column, Row, banded, legend, paragraph, table
-from reviewer.render.marks import Mark
+from reviewer.render import marks, plot
+from reviewer.render.page import legend, paragraph
+from reviewer.render.plot import Glyph
 from reviewer.render.rate_rows import RateRows
+from reviewer.render.table import Cell, TableColumn, TableRow, banded, table
 from reviewer.results.rates import Rate
 from reviewer.results.statistics import Statistics
 from reviewer.results.survival import left_out, named
@@ -18,9 +19,9 @@ from reviewer.results.survival import left_out, named
 _MOST_ARCHETYPES = 9
 _STAGES = {
     "caught it": marks.CAUGHT,
-    "masked by an earlier streak": Mark("◐", "yellow"),
-    "reached it": Mark("○", ""),
-    "never reached it": Mark("·", "dim"),
+    "masked by an earlier streak": Glyph("◐", "yellow"),
+    "reached it": Glyph("○", ""),
+    "never reached it": Glyph("·", "dim"),
 }
 
 
@@ -30,20 +31,20 @@ def reach_panel(statistics: Statistics, width: int) -> list[Text]:
         return shown.empty_panel(width)
     most = max(rate.usable for rate in shown.rates)
     columns = [
-        Column(),
-        Column(span=(min(most, 10), min(most, 50))),
-        Column("reached", right=True),
-        Column("caught", right=True),
-        Column("arrived", right=True, optional=True),
+        TableColumn(),
+        TableColumn(span=(min(most, 10), min(most, 50))),
+        TableColumn("reached", right=True),
+        TableColumn("caught", right=True),
+        TableColumn("arrived", right=True, optional=True),
     ]
     if any(rate.masked is not None for rate in shown.rates):
-        columns += [Column(title, right=True, optional=True) for title in ("masked", "qualifying")]
+        columns += [TableColumn(title, right=True, optional=True) for title in ("masked", "qualifying")]
     lead = "How far each usable session got. A miss that few sessions reached says little about the detector."
     keys = [(mark.text(), meaning) for meaning, mark in _STAGES.items()]
     return shown.panel(width, lead, table(columns, shown.rows(_reach_row), width), legend(keys, width))
 
 
-def _reach_row(rate: Rate) -> Row:
+def _reach_row(rate: Rate) -> TableRow:
     caught, reached = rate.share
     masked = rate.masked or 0
     stages = zip(
@@ -51,7 +52,7 @@ def _reach_row(rate: Rate) -> Row:
     )
     counts = [None if rate.no_rate else caught, rate.arrived, rate.masked, rate.qualifying]
     cells = [Text("–", "dim") if count is None else f"{count:,}" for count in counts]
-    return Row([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])
+    return TableRow([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])
 
 
 def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
@@ -71,11 +72,11 @@ def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
 
     counts = 2 * digits + 2
     span = (counts + min(most, 7), min(max(counts + most + 2, 18), 40))
-    rows = shown.rows(lambda rate: Row([cell(rate.by_archetype.get(name)) for name in archetypes]))
+    rows = shown.rows(lambda rate: TableRow([cell(rate.by_archetype.get(name)) for name in archetypes]))
     return shown.panel(
         width,
         "● caught it, ○ didn't. An archetype that acts as one makes its sessions count for less.",
-        banded(Column(), [Column(named(name), span=span) for name in archetypes], rows, width),
+        banded(TableColumn(), [TableColumn(named(name), span=span) for name in archetypes], rows, width),
         paragraph(left_out({"archetype": len(uses) - len(archetypes)}), width),
     )
 
@@ -86,14 +87,14 @@ def clicks_panel(statistics: Statistics, width: int) -> list[Text]:
         return shown.empty_panel(width)
     top = _round_top(max(rate.clicks[-1] for rate in shown.rates))
 
-    def row(rate: Rate) -> Row:
+    def row(rate: Rate) -> TableRow:
         clicks = rate.clicks
-        return Row([f"{median(clicks):g}", marks.box_plot(clicks, top), f"{clicks[0]:,}–{clicks[-1]:,}"])
+        return TableRow([f"{median(clicks):g}", marks.box_plot(clicks, top), f"{clicks[0]:,}–{clicks[-1]:,}"])
 
-    scale = Column(marks.axis([f"{top * quarter // 4:,}" for quarter in range(5)]), span=(17, 101))
-    columns = [Column(), Column("median", right=True), scale, Column("range", right=True)]
+    scale = TableColumn(plot.axis([f"{top * quarter // 4:,}" for quarter in range(5)]), span=(17, 101))
+    columns = [TableColumn(), TableColumn("median", right=True), scale, TableColumn("range", right=True)]
     keys = [
-        (marks.POINT.text(), "median"),
+        (plot.POINT.text(), "median"),
         (marks.BOX.text("━"), "middle half"),
         (marks.WHISKER.text("─"), "range"),
     ]

@@ -1,0 +1,163 @@
+"""The table kit: rows of text and drawings, as lines that fit a width.
+
+Width goes to what tells rows apart. A column with nothing in it takes none. When room is short,
+optional columns go first, then text is shortened, starting with columns that say the same in every
+row. A number is never cut, because a cut number reads as another: its column is left out instead.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from reviewer.common.text import one_line
+from reviewer.render.cutting import Shortener, cut
+
+# Draws itself in the width that it is given.
+Drawing = Callable[[int], Text]
+Cell = str | Text | Drawing
+GAP = 2
+_LONGEST_CELL = 400
+_SHORTEST_TEXT = 4
+_SHORTEST_LABEL = 12
+# A column whose rows differ keeps this many cells for each one kept by a column whose rows don't.
+_WORTH_OF_VARIETY = 3
+
+
+class TableColumn(NamedTuple):
+    """How one column is laid out."""
+
+    title: Cell = ""
+    # Aligned to the right, and never cut. For numbers.
+    right: bool = False
+    # The least and the greatest width of a column of drawings. Other columns fit their text.
+    span: tuple[int, int] | None = None
+    # Left out when room is short, the rightmost first.
+    optional: bool = False
+    # Aligned to the left, and never cut. For totals such as "158 hits in 391".
+    whole: bool = False
+
+
+class TableRow(NamedTuple):
+    """One line of a table. A `note` follows the cells. A row with only a note is a heading."""
+
+    cells: Sequence[Cell] = ()
+    note: Text | None = None
+
+
+def heading(text: str, style: str = "bold") -> TableRow:
+    """Make a row that names the rows under it."""
+    return TableRow(note=Text(text, style))
+
+
+def table(columns: Sequence[TableColumn], rows: Sequence[TableRow], width: int) -> list[Text]:
+    """Lay out a table. The result has a line for each row, after a header line if any column has a title."""
+    if not rows:
+        return []
+    widths = column_widths(columns, rows, width)
+    shorteners = {index: Shortener(_texts(index, rows), room) for index, room in widths.items()}
+    titles = [Text(one_line(c.title), "dim") if isinstance(c.title, str) else c.title for c in columns]
+    lines = []
+    for row in (TableRow(titles), *rows):
+        parts = [
+            _padded(shorteners[index](_drawn(row.cells[index], room)), room, columns[index].right)
+            for index, room in widths.items()
+            if index < len(row.cells)
+        ]
+        if row.note:
+            parts.append(row.note)
+        line = Text(" " * GAP).join(parts)
+        line.rstrip()
+        lines.append(cut(line, width))
+    return lines if lines[0].plain else lines[1:]
+
+
+def banded(
+    label: TableColumn, columns: Sequence[TableColumn], rows: Sequence[TableRow], width: int
+) -> list[Text]:
+    """Lay out a table of like columns, repeated in bands if they don't fit side by side."""
+    least = max(_natural_width(index, column, rows) for index, column in enumerate(columns, 1)) + GAP
+    at_once = max(1, (width - min(_natural_width(0, label, rows), width // 3)) // least)
+    lines: list[Text] = []
+    for start in range(0, len(columns), at_once):
+        end = start + at_once
+        band = [row._replace(cells=[*row.cells[:1], *row.cells[1 + start : 1 + end]]) for row in rows]
+        if lines:
+            lines.append(Text())
+        lines += table([label, *columns[start:end]], band, width)
+    return lines
+
+
+def folded_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """Make a table that folds long cells onto more lines, for printed output from which ids are copied."""
+    folded = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name in header:
+        folded.add_column(Text(one_line(name)), overflow="fold")
+    for row in rows:
+        folded.add_row(*(cell if isinstance(cell, Text) else Text(one_line(cell)) for cell in row))
+    return folded
+
+
+def column_widths(columns: Sequence[TableColumn], rows: Sequence[TableRow], width: int) -> dict[int, int]:
+    """Share out the width. The result has the index and the width of each column that is shown."""
+    natural = {
+        index: _natural_width(index, column, rows)
+        for index, column in enumerate(columns)
+        if column.span or any(_texts(index, rows))
+    }
+    text_columns = [index for index in natural if _may_be_cut(columns[index])]
+
+    def spare(widths: dict[int, int]) -> int:
+        return width - sum(widths.values()) - GAP * (len(widths) - 1)
+
+    def squeezed(most: int) -> dict[int, int]:
+        return {index: min(size, most) if index in text_columns else size for index, size in natural.items()}
+
+    for index in reversed(list(natural)):
+        if columns[index].optional and spare(squeezed(max(_SHORTEST_LABEL, width // 3))) < 0:
+            del natural[index]
+    while len(natural) > 1 and spare(squeezed(_SHORTEST_TEXT)) < 0:
+        natural.popitem()
+
+    widths = squeezed(width)
+    worth = {
+        index: _WORTH_OF_VARIETY if len(set(_texts(index, rows))) > 1 else 1
+        for index in text_columns
+        if index in widths
+    }
+    for _ in range(-spare(widths)):
+        if wide := [index for index in worth if widths[index] > _SHORTEST_TEXT]:
+            widths[max(wide, key=lambda index: widths[index] / worth[index])] -= 1
+
+    spans = {index: span for index in widths if (span := columns[index].span)}
+    extra = max(0, spare(widths)) // max(1, len(spans))
+    return widths | {index: min(most, least + extra) for index, (least, most) in spans.items()}
+
+
+def _may_be_cut(column: TableColumn) -> bool:
+    return not (column.right or column.whole or column.span)
+
+
+def _texts(index: int, rows: Sequence[TableRow]) -> list[str]:
+    cells = (row.cells[index] for row in rows if index < len(row.cells))
+    return [_drawn(cell, 0).plain for cell in cells if isinstance(cell, str | Text)]
+
+
+def _natural_width(index: int, column: TableColumn, rows: Sequence[TableRow]) -> int:
+    if column.span:
+        return column.span[0]
+    cells = [column.title, *(row.cells[index] for row in rows if index < len(row.cells))]
+    return max(_drawn(cell, 0).cell_len for cell in cells)
+
+
+def _drawn(cell: Cell, width: int) -> Text:
+    if isinstance(cell, str):
+        return Text(one_line(cell, _LONGEST_CELL))
+    return cell if isinstance(cell, Text) else cell(width)
+
+
+def _padded(text: Text, width: int, right: bool) -> Text:
+    padding = " " * (width - text.cell_len)
+    return Text.assemble(padding, text) if right else Text.assemble(text, padding)
