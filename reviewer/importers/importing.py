@@ -7,7 +7,8 @@ from typing import NamedTuple
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise, quoted
-from reviewer.importers.numbering import Numbered, number
+from reviewer.importers.numbering import NumberedScan as Numbered
+from reviewer.importers.numbering import number
 from reviewer.importers.run_files import (
     UNFINISHED,
     Row,
@@ -139,7 +140,7 @@ class _Import:
 
     def _rows(self, table: str, names: Sequence[str]) -> list[Row]:
         return (
-            read_rows(self._folder, self._settings, TABLES[table], names, self._run_id)
+            read_rows(self._folder, self._settings, TABLES[table], names, [self._run_id])
             if self._before
             else []
         )

@@ -30,10 +30,11 @@ Setting = tuple[str, str]
 UNFINISHED = "it was interrupted while being saved"
 # Each may point only at those before it.
 RESULT_TABLES = ("sessions", "findings", "evidence", "events")
+_RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-[0-9a-f]{10}(\.detected)?\.csv")
 
 
 def read_rows(
-    folder: Path, settings: Settings, table: Table, files: Sequence[str], run_id: str | None = None
+    folder: Path, settings: Settings, table: Table, files: Sequence[str], run_ids: Sequence[str] = ()
 ) -> list[Row]:
     """The rows of some files, other columns included. It works where the study as a whole doesn't open."""
     if not files:
@@ -46,8 +47,9 @@ def read_rows(
         loader.report(faults_within(connection, table))
         loader.problems.raise_any()
         relation = connection.table(f"raw_{table.name}")
-        if run_id is not None:
-            relation = relation.filter(duckdb.ColumnExpression("run_id") == duckdb.ConstantExpression(run_id))
+        if run_ids:
+            wanted = map(duckdb.ConstantExpression, run_ids)
+            relation = relation.filter(duckdb.ColumnExpression("run_id").isin(*wanted))
         return rows_of(relation)
 
 
@@ -60,6 +62,11 @@ def rows_of(table: duckdb.DuckDBPyRelation) -> list[Row]:
 def defects_in(cell: str | None) -> tuple[str, ...]:
     """The ids in a `defect_id` cell, each once."""
     return tuple(dict.fromkeys(filter(None, (part.strip() for part in (cell or "").split(";")))))
+
+
+def is_run_file(name: str) -> bool:
+    """Tell whether a table's file is one that we wrote, which holds a single run."""
+    return _RUN_FILE.fullmatch(name) is not None
 
 
 def is_control(run: Row) -> bool:
@@ -82,9 +89,21 @@ class RunFiles:
         # The hash keeps ids apart that differ only in case, or in characters that a name can't have.
         slug = "-".join(re.findall("[a-z0-9_]+", run_id.lower()))[:60] or "run"
         self.stem = f"{slug}-{hashlib.sha256(run_id.encode()).hexdigest()[:10]}"
+        self.screenshots = f"screenshots/{self.stem}"
 
-    def name(self, table: str) -> str:
-        return f"{table}/{self.stem}.csv"
+    def name(self, table: str, detected: bool = False) -> str:
+        """Return the run's file of a table. What the signals found has files of its own."""
+        return f"{table}/{self.stem}.detected.csv" if detected else f"{table}/{self.stem}.csv"
+
+    def names(self) -> list[str]:
+        """List every file that the run can have. Each may point only at those before it."""
+        return [
+            *map(self.name, ("runs", "sessions", "findings")),
+            self.name("findings", detected=True),
+            self.name("evidence"),
+            self.name("evidence", detected=True),
+            *map(self.name, ("events", "scanned")),
+        ]
 
     def has(self, table: str) -> bool:
         return (self.folder / self.name(table)).is_file()
@@ -99,7 +118,7 @@ class RunFiles:
         path = self.folder / self.name(table)
         return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
 
-    def _header(self, table: str, ours: list[str]) -> list[str]:
+    def header(self, table: str, ours: list[str]) -> list[str]:
         """Our own column names, unless the study's [columns] would read one of them as another."""
         mapping = self._settings.columns.get(table, {})
         claimed = {_plain(theirs) for name, theirs in mapping.items() if _plain(theirs) != _plain(name)}
@@ -115,7 +134,7 @@ class RunFiles:
         names = known + sorted({name for row in rows for name, value in row.items() if value} - set(known))
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(self._header(table, names))
+        writer.writerow(self.header(table, names))
         writer.writerows([self.run_id, *(_spelled(row.get(name)) for name in names[1:])] for row in rows)
         return text.getvalue()
 

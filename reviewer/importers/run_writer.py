@@ -1,0 +1,313 @@
+"""Adds runs to a study, and replaces them. Everything is drafted and checked before the study changes.
+
+A run is marked failed while its files are moved into place. So a kill at any point leaves a study
+that opens, and in which no half-written run counts as a miss.
+"""
+
+import os
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer.common.cache_folder import cache_folder
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.locks import record_lock
+from reviewer.common.text import pluralise, quoted
+from reviewer.importers.numbering import Numbered, number_rows
+from reviewer.importers.run_draft import RunDraft, spelled
+from reviewer.importers.run_files import UNFINISHED, RunFiles, defects_in, is_run_file, read_rows
+from reviewer.importers.run_tables import Cells, Detected, RunTables
+from reviewer.study.folder import table_files
+from reviewer.study.schema import TABLES
+from reviewer.study.settings import read_settings
+
+_ARM_FLAGS = {
+    "defect_id": "--defect",
+    "population": "--population",
+    "pairing": "--pairing",
+    "replicate": "--replicate",
+}
+
+
+class Saved(NamedTuple):
+    """What became of one run. `action` is added, replaced or unchanged, and `files` are those written."""
+
+    run_id: str
+    action: str
+    numbered: Numbered
+    files: list[str]
+    notes: list[str]
+    sessions: int = 0
+    events: int = 0
+
+
+class RunDiffers(ReviewerError):
+    """The study already has another result for the run, and `replace` wasn't given."""
+
+
+def check_run(folder: Path, run_id: str, run: Cells) -> None:
+    """Raise now what `save_run` would say of the run's id and row, before long work is spent on it."""
+    with _writing(folder, [run_id.strip()]) as writer:
+        writer.run_row(run_id.strip(), run)
+
+
+def save_run(folder: Path, run_id: str, run: Cells, tables: RunTables, replace: bool = False) -> Saved:
+    """Add one run to the study, or replace all that was saved for it before.
+
+    `run` holds columns of the runs table. One that is left out keeps what the run has, and None empties
+    it. The status is ok unless `run` says otherwise. `run` is read again after the sessions, so a stream
+    may add to it. If the user's own table has the run, that row stays, and must agree.
+    """
+    with _writing(folder, [run_id.strip()]) as writer:
+        return writer.save_run(run_id.strip(), run, tables, replace)
+
+
+def save_detected(folder: Path, detected: Mapping[str, Detected], replace: bool = False) -> list[Saved]:
+    """Replace what the signals found in each run, and nothing else. If one run is refused, none changes.
+
+    Detected findings have files of their own, so a run keeps the findings that it has from elsewhere.
+    """
+    with _writing(folder, list(detected)) as writer:
+        return writer.save_detected(detected, replace)
+
+
+@contextmanager
+def _writing(folder: Path, run_ids: Sequence[str]) -> Iterator["_Writer"]:
+    for run_id in run_ids:
+        if not run_id or not run_id.isprintable():
+            raise ReviewerError(f"{quoted(run_id)} can't be a run's id: give --run some text on one line.")
+    if not table_files(folder)["defects"]:
+        raise ReviewerError(f"{folder} has no defects table. Start a study with `reviewer init`, or use -C.")
+    try:
+        with (
+            record_lock(folder, "import"),
+            tempfile.TemporaryDirectory(prefix="draft-", dir=cache_folder(folder)) as drafts,
+        ):
+            yield _Writer(folder, Path(drafts), run_ids)
+    except OSError as error:
+        raise ReviewerError(f"Can't write in {folder}: {error.strerror or error}.") from error
+
+
+class _Writer:
+    def __init__(self, folder: Path, drafts: Path, run_ids: Sequence[str]) -> None:
+        self._folder = folder
+        self._drafts = drafts
+        self._settings = read_settings(folder)
+        self._files = table_files(folder)
+        self._ours = {run_id: RunFiles(folder, self._settings, run_id) for run_id in run_ids}
+        self._read: dict[tuple[str, str], dict[str, list[Cells]]] = {}
+
+    def _rows(self, table: str, part: str, run_id: str) -> list[Cells]:
+        """A run's rows in one part of a table: its `saved` file, its `detected` file or the `user`'s files.
+
+        Each part is read once for all the runs that are being written. Other runs' files are never read.
+        """
+        if (table, part) not in self._read:
+            if part == "user":
+                names = [name for name in self._files[table] if not is_run_file(name)]
+            else:
+                wanted = {files.name(table, part == "detected") for files in self._ours.values()}
+                names = [name for name in self._files[table] if name in wanted]
+            by_run = defaultdict(list)
+            for row in read_rows(self._folder, self._settings, TABLES[table], names, list(self._ours)):
+                by_run[row["run_id"]].append(row)
+            self._read[table, part] = by_run
+        return self._read[table, part][run_id]
+
+    def run_row(self, run_id: str, given: Cells) -> Cells | None:
+        """Check the run's row and return it, or None where the user's own table has the run."""
+        self._check_defects(given.get("defect_id"))
+        own = self._rows("runs", "user", run_id)
+        if own:
+            _check_agrees(run_id, own[0], given)
+            return None
+        before = self._rows("runs", "saved", run_id)
+        row = {**(before[0] if before else {}), "status": "ok", "failure": None, **given}
+        draft = RunDraft(self._drafts / "check", self._ours[run_id])
+        draft.write_table("runs", [row])
+        read_rows(draft.folder, self._settings, TABLES["runs"], draft.names)
+        return row
+
+    def _check_defects(self, cell: str | None) -> None:
+        wanted = [defect_id for defect_id in defects_in(cell) if defect_id != "*"]
+        if not wanted:
+            return
+        defects = read_rows(self._folder, self._settings, TABLES["defects"], self._files["defects"])
+        known = [defect["defect_id"] for defect in defects]
+        for defect_id in wanted:
+            if defect_id not in known:
+                raise ReviewerError(
+                    f"--defect {quoted(defect_id)} is not in {self._files['defects'][0]}. "
+                    f"{suggestion(defect_id, known)}"
+                )
+
+    def save_run(self, run_id: str, run: Cells, tables: RunTables, replace: bool) -> Saved:
+        ours = self._ours[run_id]
+        checked = dict(run)
+        row = self.run_row(run_id, run)
+        draft = RunDraft(self._drafts / "run", ours)
+        draft.write_sessions(tables.sessions)
+        if run != checked:
+            row = self.run_row(run_id, run)
+        detected = tables.detect(draft.folder) if tables.detect else None
+
+        users = self._rows("findings", "user", run_id)
+        numbered = number_rows(tables.findings, self._rows("findings", "saved", run_id), _ids(users))
+        if numbered.findings or detected is None:
+            draft.write_table("findings", list(numbered.findings.values()))
+        for table, rows in (("evidence", tables.evidence), ("scanned", tables.scanned)):
+            if rows:
+                draft.write_table(table, rows)
+        taken = _ids(users) | numbered.findings.keys()
+        numbered = numbered.joined(self._draft_detected(draft, run_id, detected, taken))
+        if row is not None:
+            draft.write_table("runs", [row])
+
+        notes = []
+        if users:
+            notes.append(f"Your own table also has {pluralise(len(users), 'finding')} in this run.")
+        saved = Saved(run_id, "unchanged", numbered, [], notes, draft.sessions, draft.events)
+        present = [name for name in ours.names() if (self._folder / name).is_file()]
+        if self._holds(draft, present):
+            return saved
+        has_results = any(name.startswith("findings/") for name in present)
+        existed = has_results and not self._was_interrupted(run_id)
+        if existed and not replace:
+            raise RunDiffers(
+                f"The run {quoted(run_id)} was already imported, and this differs from it "
+                f"({len(numbered.new):,} new, {len(numbered.gone):,} gone). "
+                "Add --replace to update it and keep its rulings, or choose another --run."
+            )
+        self._check_evidence(run_id, numbered)
+        self._commit(draft, ours, row, present, with_screenshots=True)
+        files = sorted(draft.names, key=ours.names().index)
+        return saved._replace(action="replaced" if existed else "added", files=files)
+
+    def save_detected(self, detected: Mapping[str, Detected], replace: bool) -> list[Saved]:
+        results, waiting = [], []
+        for run_id, found in detected.items():
+            ours = self._ours[run_id]
+            draft = RunDraft(self._drafts / "run", ours)
+            taken = _ids(self._rows("findings", "user", run_id) + self._rows("findings", "saved", run_id))
+            numbered = self._draft_detected(draft, run_id, found, taken)
+            names = [ours.name(table, detected=True) for table in ("findings", "evidence")]
+            present = [name for name in names if (self._folder / name).is_file()]
+            saved = Saved(run_id, "unchanged", numbered, [], [])
+            if not self._holds(draft, present):
+                self._check_evidence(run_id, numbered)
+                saved = saved._replace(action="replaced" if present else "added", files=list(draft.names))
+                waiting.append((draft, ours, present))
+            results.append(saved)
+        differing = [saved.run_id for saved in results if saved.action == "replaced"]
+        if differing and not replace:
+            raise RunDiffers(
+                f"This differs from what was detected before in {pluralise(len(differing), 'run')}: "
+                f"{quoted(', '.join(differing))}. Add --replace to update it and keep its rulings."
+            )
+        for draft, ours, present in waiting:
+            self._commit(draft, ours, None, present, with_screenshots=False)
+        return results
+
+    def _draft_detected(
+        self, draft: RunDraft, run_id: str, detected: Detected | None, taken: Collection[str]
+    ) -> Numbered:
+        findings, evidence = detected or Detected([])
+        unnumbered = [{**finding, "finding_id": None} for finding in findings]
+        numbered = number_rows(unnumbered, self._rows("findings", "detected", run_id), taken)
+        if detected is None:
+            return numbered
+        draft.write_table("findings", list(numbered.findings.values()), detected=True)
+        if evidence:
+            final_ids = {row["finding_id"]: id for row, id in zip(findings, numbered.ids, strict=True)}
+            rows = [{**row, "finding_id": final_ids[row["finding_id"]]} for row in evidence]
+            draft.write_table("evidence", rows, detected=True)
+        return numbered
+
+    def _was_interrupted(self, run_id: str) -> bool:
+        return any(row.get("failure") == UNFINISHED for row in self._rows("runs", "saved", run_id))
+
+    def _holds(self, draft: RunDraft, present: Collection[str]) -> bool:
+        if set(draft.names) != set(present):
+            return False
+        return all(_same_lines(draft.folder / name, self._folder / name) for name in present)
+
+    def _check_evidence(self, run_id: str, numbered: Numbered) -> None:
+        if not numbered.gone:
+            return
+        orphaned = sorted(_ids(self._rows("evidence", "user", run_id)) & numbered.gone.keys())
+        if orphaned:
+            raise ReviewerError(
+                f"The evidence table points at findings of {quoted(run_id)} that would be gone: "
+                f"{quoted(', '.join(orphaned))}. Remove those rows, or choose another --run."
+            )
+
+    def _commit(
+        self, draft: RunDraft, ours: RunFiles, row: Cells | None, present: list[str], with_screenshots: bool
+    ) -> None:
+        """Move the drafts into the study, in an order in which no row ever points at a missing one."""
+        run_file = ours.name("runs")
+        if row is not None:
+            unfinished = RunDraft(self._drafts / "unfinished", ours)
+            unfinished.write_table("runs", [{**row, "status": "failed", "failure": UNFINISHED}])
+            _move(unfinished.folder / run_file, self._folder / run_file)
+        results = [name for name in ours.names() if name != run_file]
+        for name in reversed(results):
+            if name in present and name.startswith(("evidence/", "events/")):
+                (self._folder / name).unlink()
+        for name in results:
+            if name in draft.names:
+                _move(draft.folder / name, self._folder / name)
+            elif name in present and not name.startswith("findings/"):
+                (self._folder / name).unlink(missing_ok=True)
+        for name in set(present) - set(draft.names):
+            (self._folder / name).unlink(missing_ok=True)
+        if with_screenshots:
+            _replace_folder(draft.folder / ours.screenshots, self._folder / ours.screenshots)
+        if row is not None:
+            _move(draft.folder / run_file, self._folder / run_file)
+
+
+def _ids(rows: Iterable[Cells]) -> set[str]:
+    return {row["finding_id"] for row in rows}
+
+
+def _check_agrees(run_id: str, own: Cells, given: Cells) -> None:
+    start = f"Your runs table has the run {quoted(run_id)}"
+    for column, flag in _ARM_FLAGS.items():
+        if column in given and set(defects_in(spelled(given[column]))) != set(defects_in(own[column])):
+            raise ReviewerError(
+                f"{start} with the {column} {quoted(own[column])}, not {quoted(given[column])}. "
+                f"Leave out {flag}, or change the table."
+            )
+    if given.get("status") == "failed" and own["status"] != "failed":
+        raise ReviewerError(
+            f"The scan didn't finish: {given.get('failure')}.",
+            f"{start} as ok. Set its status to failed, so that it is no miss, or scan again.",
+        )
+
+
+def _same_lines(first: Path, second: Path) -> bool:
+    """Tell whether two files say the same, whichever line endings git gave them."""
+    with first.open("rb") as ones, second.open("rb") as others:
+        pairs = zip_longest(ones, others, fillvalue=b"\0")
+        return all(one.rstrip(b"\r\n") == other.rstrip(b"\r\n") for one, other in pairs)
+
+
+def _move(draft: Path, target: Path) -> None:
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    target.parent.mkdir(exist_ok=True)
+    draft.replace(target)
+
+
+def _replace_folder(draft: Path, target: Path) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(target)
+    if draft.is_dir():
+        target.parent.mkdir(exist_ok=True)
+        draft.replace(target)
