@@ -1,1 +1,1 @@
-"""Turns the events of sessions into findings and evidence. The rules are in queries/signals/."""
+"""Turns events into findings and evidence. The rules are the SQL files in queries/signals/."""
