@@ -17,6 +17,7 @@ os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
 import git
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.text import printable
 
 # A copied repository's configuration must not get to run a program when we only look at it.
 _SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "--literal-pathspecs")
@@ -27,6 +28,18 @@ _OBJECT_HEADER = re.compile(rb"[0-9a-f]+ (\w+) (\d+)\n")
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _LOCKED = re.compile(r"\.lock': File exists|cannot lock ref")
 _LOCK_ATTEMPTS = 30
+_NOT_INSTALLED = "This needs git, which is not installed."
+_FATAL = 128
+
+
+class GitFailed(ReviewerError):
+    """A git command failed. The message is git's own."""
+
+    def __init__(self, command: str, error: git.GitCommandError) -> None:
+        said = (error.stderr or error.stdout).strip().removeprefix("stderr: ").strip("'").strip()
+        hint = [PARTIAL_CLONE] if "promisor remote" in said else []
+        super().__init__(f"git {command} failed: {said}", *hint)
+        self.is_fatal = error.status == _FATAL
 
 
 def identity(folder: Path) -> str:
@@ -68,11 +81,26 @@ class Repository:
 
     @classmethod
     def require(cls, folder: Path, purpose: str) -> "Repository":
+        """Find the folder's repository, or raise an error that says what needed it."""
         if repository := cls.find(folder):
             return repository
         raise ReviewerError(
             f"{purpose} needs git, and {folder} is in no repository. Run `git init` and commit the study."
         )
+
+    @classmethod
+    def start(cls, folder: Path) -> "Repository":
+        """Make the folder a repository, and commit every file in it that git doesn't ignore."""
+        if existing := cls.find(folder):
+            raise ReviewerError(f"{folder} is already in the repository {existing.root}.")
+        try:
+            repository = cls(git.Repo.init(folder, expand_vars=False), folder)
+        except git.GitCommandNotFound as error:
+            raise ReviewerError(_NOT_INSTALLED) from error
+        except git.GitCommandError as error:
+            raise GitFailed("init", error) from error
+        repository.commit(["."], "Start the study")
+        return repository
 
     def head(self) -> str | None:
         """The commit checked out, read from git's files without starting a process."""
@@ -102,21 +130,25 @@ class Repository:
                     env={**(here if "GIT_DIR" in os.environ else {}), **(env or {})},
                 )
             except git.GitCommandNotFound as error:
-                raise ReviewerError("This needs git, which is not installed.") from error
+                raise ReviewerError(_NOT_INSTALLED) from error
             except git.GitCommandError as error:
-                said = (error.stderr or error.stdout).strip().removeprefix("stderr: ").strip("'").strip()
-                hint = [PARTIAL_CLONE] if "promisor remote" in said else []
-                raise ReviewerError(f"git {arguments[0]} failed: {said}", *hint) from error
+                raise GitFailed(arguments[0], error) from error
         return bytes(printed)
 
     def run(self, *arguments: str, env: Mapping[str, str] | None = None) -> str:
         return self.output(*arguments, env=env).decode("utf-8", "surrogateescape").rstrip("\n")
 
-    def attempt(self, *arguments: str) -> str | None:
-        """None where the command fails."""
-        with suppress(ReviewerError):
-            return self.run(*arguments)
-        return None
+    def attempt(self, *arguments: str, env: Mapping[str, str] | None = None) -> str | None:
+        """Run a command whose failure means "no", and give None for that.
+
+        It still raises if git refuses the whole repository, as it does one that another user owns.
+        """
+        try:
+            return self.run(*arguments, env=env)
+        except GitFailed as error:
+            if error.is_fatal:
+                self.run("rev-parse", "--git-dir")
+            return None
 
     def listing(self, *arguments: str) -> list[str]:
         """The entries printed by a command that was given -z."""
@@ -124,10 +156,8 @@ class Repository:
 
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, if this clone has it."""
-        with suppress(ReviewerError):
-            name = f"{revision}^{{commit}}"
-            return self.run("rev-parse", "--verify", "--quiet", "--end-of-options", name, env=AS_STORED)
-        return None
+        name = f"{revision}^{{commit}}"
+        return self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", name, env=AS_STORED)
 
     def is_shallow(self) -> bool:
         return (Path(self._repo.common_dir) / "shallow").is_file()
@@ -168,12 +198,12 @@ class Repository:
         changed = set(self.listing(*differing)).intersection(map(self._from_root, names))
         changed.update(self.listing(*differing, "--", *folders) if folders else ())
         if chosen := sorted(posixpath.relpath(name, self.prefix) for name in changed):
-            options = ("--quiet", "--only", "-m", message, *_PATHS_ON_STDIN)
+            options = ("--quiet", "--only", "-m", printable(message), *_PATHS_ON_STDIN)
             self._write("commit", *options, paths=chosen, env=self._fallback_identity() | dict(env or {}))
 
     def conclude_merge(self, message: str) -> None:
         """Git can't commit a part of a merge, so this commits all that is staged."""
-        self._write("commit", "--quiet", "-m", message, env=self._fallback_identity())
+        self._write("commit", "--quiet", "-m", printable(message), env=self._fallback_identity())
 
     def _fallback_identity(self) -> dict[str, str]:
         fallback: dict[str, str] = {}

@@ -14,6 +14,7 @@ from reviewer.freeze.items import always_frozen, pending_changes
 from reviewer.freeze.manifest import MANIFEST, Item, Manifest, read_manifest, repository_root
 from reviewer.store.cache import Signature, signature
 from reviewer.study.folder import SETTINGS_FILE, table_files
+from reviewer.study.settings import Assertion, parse_settings
 
 if TYPE_CHECKING:
     from reviewer.results.tally import Tallies
@@ -37,6 +38,26 @@ def is_unamended(folder: Path) -> bool:
     return bool(pending_changes(files, manifest, Repository.find(folder)))
 
 
+def frozen_assertions(workspace: "Workspace") -> tuple[Assertion, ...]:
+    """List the assertions in force: study.toml's, but each as it is on record until that is amended.
+
+    So editing or deleting a failed assertion doesn't get past it.
+    """
+    present = workspace.settings.assertions
+    manifest = read_manifest(workspace.folder)
+    if not manifest or SETTINGS_FILE not in manifest.latest:
+        return present
+    pinned = Item(SETTINGS_FILE, manifest.latest[SETTINGS_FILE])
+    if not (contents := _recorded_contents(workspace.folder, manifest, (pinned,))):
+        return present
+    try:
+        on_record = parse_settings(contents[SETTINGS_FILE]).assertions
+    except ReviewerError:
+        return present
+    ids = {assertion.id for assertion in on_record}
+    return (*on_record, *(assertion for assertion in present if assertion.id not in ids))
+
+
 def first_registered(workspace: "Workspace") -> "Tallies | None":
     """Today's results under the items as first frozen, where an amendment moved a tally and git has them.
 
@@ -51,14 +72,14 @@ def first_registered(workspace: "Workspace") -> "Tallies | None":
     first_items = tuple(item for item in manifest.items if is_criterion(item.path))
     remembered = _first_tallies.setdefault(workspace, {})
     if first_items not in remembered:
-        contents = _first_contents(workspace.folder, manifest, first_items)
+        contents = _recorded_contents(workspace.folder, manifest, first_items)
         if contents is None:
             return None
         remembered[first_items] = _moved_tallies(workspace, contents)
     return remembered[first_items]
 
 
-def _first_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...]) -> dict[str, bytes] | None:
+def _recorded_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...]) -> dict[str, bytes] | None:
     from reviewer.common.git import Repository
     from reviewer.freeze.history import find_contents
 
