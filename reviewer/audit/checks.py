@@ -1,12 +1,11 @@
 """The estimand audit of a file: an analysis's results, or the saved trace of one."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reviewer.audit.effects import (
-    Problem,
+    AuditProblem,
     find_effects,
     interval_of,
     number,
@@ -14,15 +13,14 @@ from reviewer.audit.effects import (
     unreadable_numbers,
 )
 from reviewer.audit.paths import audited_files
-from reviewer.common.decoding import decode
+from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
-from reviewer.common.limits import MEGABYTE, megabytes
-from reviewer.common.text import quoted
+from reviewer.common.formats import check_format
+from reviewer.common.json_files import MAX_BYTES, parse_json
 
 TRACE_FORMAT = 1
 TRACE_KIND = "reviewer trace"
 UNTRACED = "untraced"
-_LARGEST_FILE = 200 * MEGABYTE
 
 
 class Code(NamedTuple):
@@ -59,14 +57,18 @@ CODES = {
         "The interval is about one quantity, and the p-value about another.",
         "Give both the same values, or report them as two claims.",
     ),
+    "multiple_of_units": Code(
+        "There are several values for each declared unit, so they may not be independent.",
+        "Aggregate to one value for each unit before the interval and the test.",
+    ),
     UNTRACED: Code(
-        "It is unknown where the number came from. This is not a pass.",
-        "Name the helper that computes it, and report the very object that it returns.",
+        "It is unknown where the number came from, or what it measures. This is not a pass.",
+        "Name the helper that computes it, and report the very object that it returns, beside a value.",
     ),
 }
 
 
-class Claim(NamedTuple):
+class ReportedNumbers(NamedTuple):
     """An effect's reported numbers, as far as they could be read."""
 
     value: float | None
@@ -77,19 +79,19 @@ class Claim(NamedTuple):
 @dataclass
 class Audit:
     file: str
-    claims: dict[str, Claim] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+    reported: dict[str, ReportedNumbers] = field(default_factory=dict)
+    problems: list[AuditProblem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     is_synthetic: bool = False
 
 
 def audit_file(path: Path, name: str) -> Audit:
-    """`name` is what messages call the file."""
-    document = read_json(path, name)
+    """Audit a results file or a saved trace. `name` is what messages call it."""
+    document = read_results(path, name)
     if is_trace(document):
         effects = traced_effects(document, name)
         problems = [
-            Problem(effect, str(traced["code"]), str(traced.get("detail") or ""))
+            AuditProblem(effect, str(traced["code"]), str(traced.get("detail") or ""))
             for effect, traced in effects.items()
             if traced.get("code")
         ]
@@ -104,7 +106,9 @@ def audit_file(path: Path, name: str) -> Audit:
     if not effects:
         notes.append(f"{name} has no object with ci95 or p_value, so nothing was checked.")
     claims = {
-        effect: Claim(number(fields.get("value")), interval_of(fields), number(fields.get("p_value")))
+        effect: ReportedNumbers(
+            number(fields.get("value")), interval_of(fields), number(fields.get("p_value"))
+        )
         for effect, fields in effects.items()
     }
     return Audit(
@@ -123,18 +127,9 @@ def audit_study(folder: Path) -> tuple[list[Audit], list[str]]:
     return audits, unreadable
 
 
-def read_json(path: Path, name: str) -> Any:
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise ReviewerError(f"{name} is larger than {megabytes(_LARGEST_FILE)}.")
-        return json.loads(decode(path.read_bytes()), parse_int=float)
-    except OSError as error:
-        raise ReviewerError(f"Can't read {name}: {error.strerror or error}.") from error
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise ReviewerError(f"{name} is not valid JSON at {place}: {error.msg}.") from error
-    except RecursionError as error:
-        raise ReviewerError(f"{name} is nested too deeply to read.") from error
+def read_results(path: Path, name: str) -> Any:
+    """Read a JSON file of results, with every number as a float."""
+    return parse_json(read_bytes(path, name, MAX_BYTES), name, parse_int=float)
 
 
 def is_trace(document: Any) -> bool:
@@ -144,12 +139,9 @@ def is_trace(document: Any) -> bool:
 def traced_effects(document: Any, name: str) -> dict[str, Any]:
     if not is_trace(document):
         raise ReviewerError(f"{name} is not a saved trace.")
-    version, effects = number(document.get("format")), document.get("effects")
-    if version is None or version > TRACE_FORMAT:
-        written = quoted(document.get("format") if version is None else f"{version:g}")
-        raise ReviewerError(
-            f"{name} has format {written}, and this version reads {TRACE_FORMAT}. Upgrade reviewer."
-        )
+    version, effects = document.get("format"), document.get("effects")
+    is_whole = isinstance(version, float) and version.is_integer()
+    check_format(name, int(version) if is_whole else version, TRACE_FORMAT)
     if not isinstance(effects, dict) or not all(isinstance(traced, dict) for traced in effects.values()):
         raise ReviewerError(f"{name} is not as the tracer wrote it. Trace the analysis again.")
     return effects

@@ -7,13 +7,30 @@ from reviewer.audit.effects import Effect, find_effects, flag, record_against_su
 from reviewer.common.errors import ReviewerError
 
 _VERDICTS = ("supported", "significant_at_005")
+Analysis = Callable[[int], tuple[Any, Any]]
 
 
-def first_disagreement(analyse: Callable[[int], tuple[Any, Any]], draws: int = 40) -> dict[str, Any] | None:
-    """Calls `analyse(seed)` for seeds from 0. It returns a record and a summary: results, or booleans.
+def first_disagreement(analyse: Analysis, draws: int = 40) -> dict[str, Any] | None:
+    """Find the first draw on which a record and its summary disagree. None means that all draws agreed.
 
-    The first disagreement has `seed`, `effect`, `code` and `detail`. None means that all draws agreed.
+    `analyse(seed)` is called for seeds from 0, and returns the two as results or as booleans. The answer
+    has `seed`, `effect`, `code` and `detail`.
     """
+    return next(_disagreements(analyse, draws), None)
+
+
+def all_disagreements(analyse: Analysis, draws: int = 40) -> list[dict[str, Any]]:
+    """List every effect on which a record and its summary disagree in some draw.
+
+    Each is given once, as by `first_disagreement`, and also has the `seeds` of all the draws that show it.
+    """
+    by_effect: dict[str, dict[str, Any]] = {}
+    for found in _disagreements(analyse, draws):
+        by_effect.setdefault(found["effect"], found | {"seeds": []})["seeds"].append(found["seed"])
+    return list(by_effect.values())
+
+
+def _disagreements(analyse: Analysis, draws: int) -> Iterator[dict[str, Any]]:
     compared = 0
     for seed in range(draws):
         returned = analyse(seed)
@@ -24,13 +41,12 @@ def first_disagreement(analyse: Callable[[int], tuple[Any, Any]], draws: int = 4
         for name, record, summary in _matched(*returned):
             compared += 1
             if detail := _disagreement(record, summary):
-                return {"seed": seed, "effect": name, "code": "record_and_summary_disagree", "detail": detail}
+                yield {"seed": seed, "effect": name, "code": "record_and_summary_disagree", "detail": detail}
     if not compared:
         raise ReviewerError(
             "No effect was in both the record and the summary with supported, significant_at_005 or"
             " p_value_holm, so nothing was compared."
         )
-    return None
 
 
 def _matched(record: Any, summary: Any) -> Iterator[tuple[str, Effect, Effect]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.limits import NESTING
+from reviewer.common.words import parse_flag
 
 ALPHA = 0.05
 _ENDS = (("low", "high"), ("lower", "upper"), ("lo", "hi"))
@@ -20,7 +21,7 @@ _TALLIES = {"n", "num", "count"}
 Effect = Mapping[Any, Any]
 
 
-class Problem(NamedTuple):
+class AuditProblem(NamedTuple):
     effect: str
     code: str
     detail: str
@@ -71,10 +72,10 @@ def number(value: Any) -> float | None:
 
 
 def flag(value: Any) -> bool | None:
-    """NumPy's booleans count too."""
+    """Read a value as true or false. NumPy's booleans count too."""
     if isinstance(value, Mapping | list):
         return None
-    return {"true": True, "1": True, "false": False, "0": False}.get(str(value).lower())
+    return parse_flag(str(value))
 
 
 def interval_ends(interval: Any) -> list[Any]:
@@ -100,7 +101,7 @@ def unreadable_numbers(name: str, effect: Effect) -> Iterator[str]:
         yield f"The p_value of {name} is not a number, so it was not checked."
 
 
-def problems_in_numbers(name: str, effect: Effect) -> Iterator[Problem]:
+def problems_in_numbers(name: str, effect: Effect) -> Iterator[AuditProblem]:
     checks = {
         "interval_and_p_disagree": _interval_against_p,
         "record_and_summary_disagree": record_against_summary,
@@ -108,7 +109,7 @@ def problems_in_numbers(name: str, effect: Effect) -> Iterator[Problem]:
     }
     for code, check in checks.items():
         if detail := check(effect):
-            yield Problem(name, code, detail)
+            yield AuditProblem(name, code, detail)
 
 
 def _interval_against_p(effect: Effect) -> str | None:

@@ -1,11 +1,11 @@
-"""What an interval or a test was given, and whether two such calls were about the same thing."""
+"""What an interval or a test was given."""
 
 import hashlib
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -20,15 +20,39 @@ _MOST_SAMPLES = 4
 
 @dataclass(frozen=True)
 class Samples:
-    """`paired` is None where the helper doesn't say whether its arrays are of the same units.
+    """The arrays of one call to a helper.
 
-    Units that aren't single numbers are `grouped`: the arrays are then ways to summarise each.
+    `paired` is None where the helper doesn't say whether its arrays are of the same units. Units that
+    aren't single numbers are `grouped`: the arrays are then ways to summarise each. `statistic` is the
+    function that the helper was told to compute, and `statistics` are those that a test reported.
     """
 
     helper: str
     arrays: tuple[Floats, ...]
     paired: bool | None
     grouped: bool = False
+    statistic: Callable[..., Any] | None = None
+    statistics: tuple[float, ...] = ()
+
+    @property
+    def is_positions(self) -> bool:
+        """Whether it only has the units' positions, and looks their values up by itself."""
+        return len(self.arrays) == 1 and np.array_equal(self.arrays[0], np.arange(len(self.arrays[0])))
+
+    @property
+    def is_joint(self) -> bool:
+        """Whether each unit may have several values, which are resampled together."""
+        if self.is_positions:
+            return True
+        sizes = {len(array) for array in self.arrays}
+        return len(self.arrays) > 1 and len(sizes) == 1 and not self.grouped and self.paired is not False
+
+    def estimate(self) -> float | None:
+        """Compute the statistic on all the data, if there is one. Only the audit asks, after the analysis."""
+        if self.statistic and not self.is_positions:
+            with suppress(Exception):
+                return float(self.statistic(*(array.copy() for array in self.arrays)))
+        return None
 
     @property
     def units(self) -> set[int]:
@@ -44,7 +68,7 @@ class Samples:
         return " + ".join(sizes[:1] if self.paired else sizes)
 
     def as_json(self) -> dict[str, Any]:
-        """Digests stand for the values, which may be private. They allow for the last bits to differ."""
+        """Describe the call by sizes and digests, since the values may be private."""
         digests = [hashlib.sha256(" ".join(f"{x:.9g}" for x in a).encode()).hexdigest() for a in self.arrays]
         sizes = [len(array) for array in self.arrays]
         return {"helper": self.helper, "sizes": sizes, "paired": self.paired, "sha256": digests}
@@ -53,7 +77,7 @@ class Samples:
 def samples_of(
     name: str, helper: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
 ) -> Samples:
-    """Copies what it finds, since the helper may shuffle its arguments in place."""
+    """Find the arrays among a call's arguments. They are copied, since the helper may shuffle them."""
     try:
         bound = inspect.signature(helper).bind(*args, **kwargs)
         bound.apply_defaults()
@@ -68,7 +92,9 @@ def samples_of(
     parts = [part for key, value in given.items() if key not in _SETTINGS and (part := _parts(value))]
     if len(parts) == 1 and parts[0][1] != "samples":
         return Samples(name, parts[0][0], True, parts[0][1] == "grouped")
-    return Samples(name, tuple(array for arrays, _ in parts for array in arrays), paired)
+    arrays = tuple(array for arrays, _ in parts for array in arrays)
+    statistic = given.get("statistic")
+    return Samples(name, arrays, paired, statistic=statistic if callable(statistic) else None)
 
 
 def _parts(value: Any) -> tuple[tuple[Floats, ...], str] | None:
@@ -98,82 +124,3 @@ def _numbers(value: Any) -> Floats | None:
         return array.astype(float) if array.dtype.kind in "biuf" else None
     except (TypeError, ValueError):
         return None
-
-
-def mismatch(interval: Samples, test: Samples) -> tuple[str, str] | None:
-    """The first code that applies, and what shows it."""
-    ours, theirs = interval.helper, test.helper
-    if len(test.arrays) == 2 and not test.paired:
-        first, second = test.arrays
-        has_zeros = not (first.any() and second.any())
-        if not has_zeros and len(first) == len(second) and _is_over_differences(interval, first, second):
-            detail = f"{ours} used {len(first):,} pairs, but {theirs} took the two sides as separate samples."
-            return "unpaired_test_of_paired_differences", detail
-        values = first if first.any() else second
-        # A control that really scored zero throughout is a sample, if the interval has it too.
-        if has_zeros and not (
-            len(interval.arrays) == 2 and not interval.paired and _same_data(interval, test)
-        ):
-            return "one_sample_as_two", f"{theirs} set {len(values):,} values against a vector of zeros."
-    if not interval.units & test.units:
-        return "different_units", f"{ours} had {interval.size} units, and {theirs} had {test.size}."
-    if not (_same_data(interval, test) or _derives(test, interval) or _derives(interval, test)):
-        return "different_arrays", f"{ours} and {theirs} each had {test.size} values, but not the same ones."
-    return None
-
-
-def _is_over_differences(interval: Samples, first: Floats, second: Floats) -> bool:
-    if len(interval.arrays) == 1:
-        return any(_same_values(interval.arrays[0], a - b) for a, b in ((first, second), (second, first)))
-    return bool(interval.paired) and _same_data(interval, Samples("", (first, second), True))
-
-
-def _same_values(first: Floats, second: Floats) -> bool:
-    if len(first) != len(second):
-        return False
-    scale = float(np.abs(first[np.isfinite(first)]).max(initial=0))
-    return np.allclose(np.sort(first), np.sort(second), rtol=1e-9, atol=1e-9 * scale, equal_nan=True)
-
-
-def _same_data(one: Samples, other: Samples) -> bool:
-    def within(some: Samples, others: Samples) -> bool:
-        return all(any(_same_values(a, b) for b in others.arrays) for a in some.arrays)
-
-    def pools(some: Samples, others: Samples) -> bool:
-        return len(some.arrays) > 1 and any(
-            _same_values(np.concatenate(some.arrays), b) for b in others.arrays
-        )
-
-    return (within(one, other) and within(other, one)) or pools(one, other) or pools(other, one)
-
-
-def _derives(result: Samples, source: Samples) -> bool:
-    """Whether each unit's value in `result` is that unit's contribution to what `source` has."""
-    arrays = [array for array in result.arrays if np.ptp(array) != 0]
-    size = len(source.arrays[0])
-    if len(source.arrays) == 1 and np.array_equal(source.arrays[0], np.arange(size)):
-        return True  # It resamples positions, and looks the units up itself.
-    if not arrays or any(len(array) != size for array in (*arrays, *source.arrays)):
-        return False
-    varying = [array for array in source.arrays if np.ptp(array) != 0]
-    if len(varying) < 2 or source.grouped:
-        return all(any(_fits(a, [b]) or _same_values(a, b) for b in varying) for a in arrays)
-    if len(arrays) == 1 and any(_fits(arrays[0], [one]) for one in varying):
-        return False  # Just one side of a comparison.
-    with np.errstate(all="ignore"):
-        ratios = [np.nan_to_num(a / b, posinf=0, neginf=0) for a, b in permutations(varying, 2)]
-        products = [a * b for a, b in permutations(varying, 2)]
-        logs = [np.log(array) for array in varying if (array > 0).all()]
-    families = [varying, ratios, logs, varying + products, *([ratio] for ratio in ratios)]
-    return all(any(_fits(array, family) for family in families) for array in arrays)
-
-
-def _fits(target: Floats, columns: Sequence[Floats]) -> bool:
-    """Whether it is exactly a weighted sum of the columns and a constant, and not just for want of values."""
-    matrix = np.column_stack([np.ones(len(target)), *columns])
-    usable = np.isfinite(matrix).all(axis=1) & np.isfinite(target)
-    matrix, target = matrix[usable], target[usable]
-    if not columns or len(target) < 3:
-        return False
-    weights, _, rank, _ = np.linalg.lstsq(matrix, target, rcond=None)
-    return bool(rank < len(target) and np.abs(target - matrix @ weights).max() <= 1e-7 * np.ptp(target))

@@ -5,16 +5,18 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from reviewer.audit.checks import TRACE_FORMAT, TRACE_KIND, UNTRACED, read_json, traced_effects
-from reviewer.audit.draws import first_disagreement
+from reviewer.audit.checks import TRACE_FORMAT, TRACE_KIND, UNTRACED, read_results, traced_effects
+from reviewer.audit.draws import all_disagreements, first_disagreement
 from reviewer.audit.effects import Effect, find_effects, interval_ends, number
-from reviewer.audit.samples import Samples, mismatch, samples_of
+from reviewer.audit.mismatches import Mismatch, find_mismatch, find_repeated_units, find_strict_mismatch
+from reviewer.audit.samples import Samples, samples_of
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.files import write_atomically
 from reviewer.common.text import quoted
@@ -37,12 +39,25 @@ class trace:
     >>> with reviewer.trace(analysis, intervals=["bootstrap_ci"], tests=["sign_flip_p"]) as traced:
     ...     results = analysis.run()
     >>> traced.audit(results)
+
+    `strict` requires one array for an effect, its interval and its test. `units` declares how many
+    independent units there are, so that an array with a multiple of that many values gets a warning.
     """
 
     def __init__(
-        self, module: object = None, *, intervals: Iterable[str] = (), tests: Iterable[str] = ()
+        self,
+        module: object = None,
+        *,
+        intervals: Iterable[str] = (),
+        tests: Iterable[str] = (),
+        strict: bool = False,
+        units: int | None = None,
     ) -> None:
+        if units is not None and (not isinstance(units, int | np.integer) or units < 2):
+            raise ReviewerError(f"units must be a whole number from 2 up, not {quoted(units)}.")
         self._module = module
+        self._strict = strict
+        self._units = units
         self._named = {
             name: gives
             for names, gives in ((intervals, "ci95"), (tests, "p_value"))
@@ -70,7 +85,7 @@ class trace:
         self._undo.close()
 
     def audit(self, results: object) -> list[dict[str, str]]:
-        """The problems, each with `effect`, `code` and `detail`. Pass the results as they were built."""
+        """List the problems, each with `effect`, `code` and `detail`. Pass the results as they were built."""
         return [
             {"effect": name, "code": traced["code"], "detail": traced["detail"]}
             for name, traced in self._bound(results).items()
@@ -83,8 +98,8 @@ class trace:
         write_atomically(Path(path), json.dumps(document, indent=2) + "\n")
 
     def check(self, results: object, path: str | PathLike[str]) -> list[str]:
-        """How a saved record differs from this trace, a sentence each. Empty if it still holds."""
-        saved, fresh = traced_effects(read_json(Path(path), str(path)), str(path)), self._bound(results)
+        """Say how a saved record differs from this trace, a sentence each. Empty if it still holds."""
+        saved, fresh = traced_effects(read_results(Path(path), str(path)), str(path)), self._bound(results)
         differences = [f"{name} is in the saved record only." for name in saved if name not in fresh]
         for name, traced in fresh.items():
             if name not in saved:
@@ -94,6 +109,7 @@ class trace:
         return differences
 
     first_disagreement = staticmethod(first_disagreement)
+    all_disagreements = staticmethod(all_disagreements)
 
     def _located(self, dotted: str) -> tuple[object, str]:
         if self._module is None:
@@ -118,6 +134,8 @@ class trace:
             inner = [call.samples for call in self._calls[start:] if call.gives == gives]
             if len(inner) == 1 and inner[0].arrays:
                 samples = inner[0]
+            if (statistic := _finite(getattr(result, "statistic", None))) is not None:
+                samples = replace(samples, statistics=(statistic,))
             self._calls.append(_Call(gives, samples, {id(part): part for part in _parts(result)}))
             return result
 
@@ -140,20 +158,37 @@ class trace:
             nearest = min(((i, t) for i in intervals for t in tests), key=lambda pair: abs(pair[0] - pair[1]))
             intervals, tests = [nearest[0]], [nearest[1]]
         interval, test = (self._calls[found[0]].samples if found else None for found in (intervals, tests))
-        code = detail = None
+        value = _finite(effect.get("value"))
+        mismatch: Mismatch | None
         if unknown := [key for key, found in sources.items() if not found]:
-            code, detail = UNTRACED, f"No traced call on an array returned its {' or its '.join(unknown)}."
-        elif interval and test:
-            code, detail = mismatch(interval, test) or (None, None)
+            mismatch = Mismatch(
+                UNTRACED, f"No traced call on an array returned its {' or its '.join(unknown)}."
+            )
+        else:
+            mismatch = self._mismatch(interval, test, value)
         return {
-            "value": _finite(effect.get("value")),
+            "value": value,
             "ci95": [_finite(end) for end in interval_ends(effect.get("ci95"))] or None,
             "p_value": _finite(effect.get("p_value")),
             "interval": interval and interval.as_json(),
             "test": test and test.as_json(),
-            "code": code,
-            "detail": detail,
+            "code": mismatch.code if mismatch else None,
+            "detail": mismatch.detail if mismatch else None,
         }
+
+    def _mismatch(
+        self, interval: Samples | None, test: Samples | None, value: float | None
+    ) -> Mismatch | None:
+        given = [samples for samples in (interval, test) if samples]
+        found = []
+        if interval and test:
+            found.append(find_mismatch(interval, test, value))
+        if given and self._strict:
+            found.append(find_strict_mismatch(given, value))
+        if self._units:
+            found.append(find_repeated_units(given, self._units))
+        # A fault that is known says more than one that can't be ruled out.
+        return min(filter(None, found), key=lambda mismatch: mismatch.code == UNTRACED, default=None)
 
     def _sources(self, key: str, value: object) -> list[int]:
         """The positions of the calls that returned this very object, or both of its ends."""

@@ -10,7 +10,7 @@ import polars as pl
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import pluralise, quoted
-from reviewer.estimators.attribution.log import DAY, Column, Flags, Floats, Log
+from reviewer.estimators.attribution.log import DAY, Covariate, Flags, Floats, Log
 from reviewer.tables.frames import parse_moments, parse_numbers, read_text_frame
 
 _YES = ("on", "true", "yes", "y", "t", "1", "1.0")
@@ -223,7 +223,7 @@ def _restates(series: pl.Series, on: Flags, versions: tuple[str, str]) -> bool:
     return is_like and np.array_equal(_coded(series, ones, zeros), on)
 
 
-def _covariate(series: pl.Series) -> Column | None:
+def _covariate(series: pl.Series) -> Covariate | None:
     """None for a column that can't explain anything: ids, free text and dates."""
     glance = series.gather_every(1 + len(series) // _GLANCE).drop_nulls()
     if not len(glance) or glance.str.contains(r"^\d{4}-\d\d-\d\d([T ]|$)").all():
@@ -234,7 +234,7 @@ def _covariate(series: pl.Series) -> Column | None:
             numbers = _floats(parse_numbers(series))
         except ReviewerError:
             return None
-        return None if _is_id(series, numbers) else Column(series.name, numbers)
+        return None if _is_id(series, numbers) else Covariate(series.name, numbers)
     if glance.n_unique() > max(0.5 * len(glance), 2):
         return None
     texts = series.fill_null("")
@@ -244,7 +244,7 @@ def _covariate(series: pl.Series) -> Column | None:
         return None
     labels = common["label"].to_list()
     codes = texts.replace_strict(labels, range(len(labels)), default=len(labels), return_dtype=pl.Float64)
-    return Column(series.name, _floats(codes), (*labels, "any other value"))
+    return Covariate(series.name, _floats(codes), (*labels, "any other value"))
 
 
 def _is_id(series: pl.Series, numbers: Floats) -> bool:

@@ -34,7 +34,7 @@ def audit_command(files: tuple[Path, ...], strict: bool, folder: Path, as_json: 
     audits = [audit_file(path, name) for name, path in paths.items()]
     problems = [problem._asdict() | {"file": audit.file} for audit in audits for problem in audit.problems]
     notes = [note for audit in audits for note in audit.notes]
-    effects = sum(len(audit.claims) for audit in audits)
+    effects = sum(len(audit.reported) for audit in audits)
     if as_json:
         print_json({"problems": problems, "effects": effects, "notes": notes})
     else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from rich.text import Text
 
 from reviewer.audit.checks import UNTRACED, Audit, audit_study
-from reviewer.audit.effects import Problem
+from reviewer.audit.effects import AuditProblem
 from reviewer.changes import paths
 from reviewer.changes.entry import Entry
 from reviewer.changes.ledger import Ledger
@@ -83,7 +83,7 @@ class ChangeItem:
 class AuditItem:
     """`audits` are those of the files that have this problem."""
 
-    problem: Problem
+    problem: AuditProblem
     audits: Sequence[Audit]
     date: ClassVar[str] = ""
 
@@ -122,13 +122,13 @@ def read_board(workspace: "Workspace", job: Job | None = None, today: date | Non
     ledger = Ledger(workspace.folder)
     changes = read_changes(ledger, ledger.entries, workspace.record, job or Job(), today or utc_today())
     audits, unreadable = audit_study(workspace.folder)
-    found: dict[tuple[str, str], tuple[Problem, list[Audit]]] = {}
+    found: dict[tuple[str, str], tuple[AuditProblem, list[Audit]]] = {}
     for audit in audits:
         for problem in audit.problems:
             found.setdefault((problem.effect, problem.code), (problem, []))[1].append(audit)
     parts = [ledger_headline([item.reading for item in changes])] if changes else []
     if audits:
-        effects = len({name for audit in audits for name in audit.claims})
+        effects = len({name for audit in audits for name in audit.reported})
         parts.append(f"{pluralise(len(found), 'audit item')} in {pluralise(effects, 'effect')}")
     items: list[Item] = [*changes, *(AuditItem(*pair) for pair in found.values())]
     return Board(items, " · ".join(parts) or "No changes or results yet", ledger.problems + unreadable)

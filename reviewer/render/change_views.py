@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from reviewer.audit.checks import CODES, UNTRACED, Audit
-from reviewer.audit.effects import Problem
+from reviewer.audit.effects import AuditProblem
 from reviewer.changes.entry import Prediction
 from reviewer.changes.measurement import Measurement, moment
 from reviewer.changes.resolve import DESIGNS, NOT_YET, Reading
@@ -105,8 +105,8 @@ def brief_lines(reading: Reading, width: int) -> list[Text]:
     return page.lines
 
 
-def problem_lines(problem: Problem, audits: Sequence[Audit], width: int) -> list[Text]:
-    page, claim = _Page(width), audits[0].claims[problem.effect]
+def problem_lines(problem: AuditProblem, audits: Sequence[Audit], width: int) -> list[Text]:
+    page, claim = _Page(width), audits[0].reported[problem.effect]
     page.say(f"{problem.effect}: {problem.code.replace('_', ' ')}", "bold")
     page.say(problem.detail, "yellow" if problem.code == UNTRACED else "red")
     page.gap()

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.attribution import tally
 from benchmarks.seeded_logs import KINDS
-from reviewer.estimators.attribution.log import Column, Log
+from reviewer.estimators.attribution.log import Covariate, Log
 from reviewer.estimators.attribution.verdict import attribute as attribute_arrays
 from tests.followup.logs import COLUMNS, at, attribute, blocks, never_came_back, switch_back, write_rows
 from tests.support import reviewer, reviewer_json
@@ -215,8 +215,8 @@ def test_odd_logs_end_in_finite_figures():
         on = np.arange(size) // rng.choice([1, 3, 4, 20]) % 2 == 1
         values = rng.choice([[1.0], [1.0, 2.0], [1e-9, 1e9], rng.lognormal(size=9)][rng.integers(4)], size)
         columns = (
-            Column("kind", rng.integers(0, 3, size) * 1.0, ("a", "b", "")),
-            Column("size", np.where(rng.random(size) < 0.3, np.nan, rng.normal(size=size))),
+            Covariate("kind", rng.integers(0, 3, size) * 1.0, ("a", "b", "")),
+            Covariate("size", np.where(rng.random(size) < 0.3, np.nan, rng.normal(size=size))),
         )
         pairs = rng.integers(-1, 5, size) if rng.random() < 0.3 else None
         values = (values > 1) * 1.0 if is_rate else values

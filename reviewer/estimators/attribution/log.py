@@ -17,7 +17,7 @@ _LARGEST_RATIO = 1e6
 
 
 @dataclass(frozen=True)
-class Column:
+class Covariate:
     """With `labels`, the values are positions in it. Without, they are numbers, NaN where missing."""
 
     name: str
@@ -32,7 +32,7 @@ class Log:
     times: Floats
     on: Flags
     values: Floats
-    columns: tuple[Column, ...] = ()
+    columns: tuple[Covariate, ...] = ()
     # Rows with one number are the same input; -1 is none.
     pairs: Ints | None = None
     is_rate: bool = False

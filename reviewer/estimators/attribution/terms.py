@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from reviewer.estimators.attribution.design import MIN_BLOCKS, Design
-from reviewer.estimators.attribution.log import DAY, HOUR, Column, Floats, Ints, Log, run_numbers
+from reviewer.estimators.attribution.log import DAY, HOUR, Covariate, Floats, Ints, Log, run_numbers
 from reviewer.estimators.attribution.result import CONTROLS_DRIFT, DRIFT, TIME_OF_DAY
 
 SWITCH = "switch"
@@ -29,7 +29,7 @@ class Term:
     build: Callable[[Ints], Floats]
     doubt: float = 0.0
     picks: bool = False
-    column: Column | None = None
+    column: Covariate | None = None
 
     def picked(self, index: int) -> "Term":
         def build(rows: Ints) -> Floats:
@@ -116,7 +116,7 @@ def _schedule(clock: Floats, surplus: Floats) -> Floats:
     return np.asarray(np.sort([[running.argmin(), running.argmax()]]) / minutes)
 
 
-def _column_terms(log: Log, design: Design, column: Column) -> Iterator[Term]:
+def _column_terms(log: Log, design: Design, column: Covariate) -> Iterator[Term]:
     if _says_nothing_new(log, column):
         return
     name = f"column:{column.name}"
@@ -124,7 +124,7 @@ def _column_terms(log: Log, design: Design, column: Column) -> Iterator[Term]:
     yield from (replace(term, column=column) for term in shapes)
 
 
-def _number_terms(name: str, column: Column) -> Iterator[Term]:
+def _number_terms(name: str, column: Covariate) -> Iterator[Term]:
     values = np.where(np.isnan(column.values), np.nanmedian(column.values), column.values)
     low, high = np.quantile(values, [0.002, 0.998])
     if high > low:
@@ -135,7 +135,7 @@ def _number_terms(name: str, column: Column) -> Iterator[Term]:
         yield _curve(name, values, 6, 1)
 
 
-def _label_terms(name: str, log: Log, design: Design, column: Column) -> Iterator[Term]:
+def _label_terms(name: str, log: Log, design: Design, column: Covariate) -> Iterator[Term]:
     levels = np.unique(column.values)
     edges = np.flatnonzero(np.diff(column.values)) + 1
     if len(edges) == len(levels) - 1 > 1:
@@ -151,13 +151,13 @@ def _label_terms(name: str, log: Log, design: Design, column: Column) -> Iterato
     yield Term(name, "levels", lambda rows: (column.values[rows, None] == levels[1:]).astype(float), doubt)
 
 
-def _changes_once(column: Column) -> bool:
+def _changes_once(column: Covariate) -> bool:
     """Allows for a roll-out, during which the two values mix."""
     later = column.values != column.values[0]
     return bool(later[-later.sum() :].mean() > 0.9)
 
 
-def _says_nothing_new(log: Log, column: Column) -> bool:
+def _says_nothing_new(log: Log, column: Covariate) -> bool:
     """A constant, a counter, the hour, the measure in other units, or something that only one state has."""
     missing = np.isnan(column.values)
     if column.labels is not None and "" in column.labels:

@@ -4,7 +4,7 @@ import numpy as np
 
 from reviewer.common.text import quoted
 from reviewer.estimators.attribution.design import Design
-from reviewer.estimators.attribution.log import DAY, HOUR, Column, Log, bounded_ratio
+from reviewer.estimators.attribution.log import DAY, HOUR, Covariate, Log, bounded_ratio
 from reviewer.estimators.attribution.result import DRIFT, TIME_OF_DAY, Confounder, duration, times
 from reviewer.estimators.attribution.suspects import Suspect
 
@@ -63,12 +63,12 @@ def _hours_differ(log: Log) -> str:
     return f"On leans towards {hour:02}:00 UTC, and off towards other hours."
 
 
-def _numbers_differ(log: Log, column: Column) -> str:
+def _numbers_differ(log: Log, column: Covariate) -> str:
     on, off = (np.nanmedian(column.values[rows]) for rows in (log.on, ~log.on))
     return f"Its median is {on:,.4g} when on and {off:,.4g} when off."
 
 
-def _labels_differ(log: Log, column: Column) -> str:
+def _labels_differ(log: Log, column: Covariate) -> str:
     labels, codes = column.labels or (), column.values.astype(np.intp)
     edges = np.flatnonzero(np.diff(codes)) + 1
     if len(edges) == 1:
