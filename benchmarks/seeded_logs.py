@@ -11,6 +11,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from reviewer.changes.states import Switches
+
 HOUR = 3600
 DAY = 24 * HOUR
 _START = datetime(2026, 3, 1, tzinfo=UTC).timestamp()
@@ -202,9 +204,9 @@ def write_log(folder: Path, kind: str, seed: int) -> tuple[SeededLog, dict[str, 
     order = np.argsort(log.times, kind="stable")
     switches = order[np.flatnonzero(np.diff(log.on[order], prepend=~log.on[order[0]]))]
     if len(switches) < 50 and rng.random() < 0.3:
-        source["switches"] = folder / "switches.csv"
+        source["switches"] = Switches(folder / "switches.csv")
         history = [(stamp(log.times[row]), "on" if log.on[row] else "off") for row in switches]
-        _write(source["switches"], ["time", "state"], history)
+        _write(source["switches"].path, ["time", "state"], history)
     else:
         columns["flag"], source["state"] = [spelling[int(on)] for on in log.on], "flag"
     lines = list(zip(*columns.values(), strict=True))

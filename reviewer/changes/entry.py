@@ -1,14 +1,16 @@
 """The file format of a ledger entry: a change, and a prediction as data."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import PurePosixPath
 from typing import Any
 
+from reviewer.changes.conditions import Condition, stored_conditions
 from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.formats import FormatTooNew, check_format
 from reviewer.common.text import quoted
+from reviewer.common.times import parse_iso
 from reviewer.rulings.subjects import Subject
 
 FORMAT = 1
@@ -19,12 +21,15 @@ MEASURES = {"median_ratio": "the ratio of medians", "rate_ratio": "the ratio of 
 @dataclass(frozen=True)
 class Prediction:
     log: str
+    pattern: str | None
     time: str
     value: str | None
     state: str | None
     switches: str | None
+    switch_time: str | None
+    switch_state: str | None
     pair: str | None
-    where: Mapping[str, list[str]]
+    where: list[Condition]
     ignore: list[str]
     measure: str
     event: str | None
@@ -48,7 +53,7 @@ class Prediction:
     @property
     def sentence(self) -> str:
         of = (self.value or "rows") + ("" if self.event is None else f" = {self.event}")
-        filters = " and ".join(f"{name} = {' or '.join(values)}" for name, values in self.where.items())
+        filters = " and ".join(map(str, self.where))
         compared = "" if self.measure == "count" else ", on ÷ off,"
         where = f" where {filters}" if filters else ""
         return f"In {self.log}{where}, {MEASURES[self.measure]} of {of}{compared} is {self.bound}."
@@ -85,12 +90,13 @@ class Entry:
 
 
 def parse_entry(path: str, fields: dict[str, Any], why: str) -> Entry:
-    """Raises with a clause that follows the file's name."""
-    version = fields.get("format", FORMAT)
-    if type(version) is not int or version > FORMAT:
+    """Check an entry's front matter. An error is a clause that follows the file's name."""
+    try:
+        check_format("it", fields.get("format", FORMAT), FORMAT)
+    except FormatTooNew as error:
         raise ReviewerError(
-            f"it has format {quoted(version)}, and this version reads {FORMAT}; upgrade reviewer"
-        )
+            f"it has format {fields['format']}, and this version reads {FORMAT}; upgrade reviewer"
+        ) from error
     for key in ("before", "after", "revert", "author", "decision"):
         _text(fields, key)
     recorded_at, resolve_by = _moment(fields, "recorded_at"), _moment(fields, "resolve_by")
@@ -117,12 +123,15 @@ def _prediction(fields: Any) -> Prediction:
         raise ReviewerError("its 'where' must be lines of 'column: value'")
     prediction = Prediction(
         log=_required(fields, "log"),
+        pattern=_text(fields, "pattern"),
         time=_required(fields, "time"),
         value=_text(fields, "value"),
         state=_text(fields, "state"),
         switches=_text(fields, "switches"),
+        switch_time=_text(fields, "switch_time"),
+        switch_state=_text(fields, "switch_state"),
         pair=_text(fields, "pair"),
-        where={name: _texts(name, values) or [""] for name, values in where.items()},
+        where=stored_conditions({str(key): _texts(key, values) or [""] for key, values in where.items()}),
         ignore=_texts("ignore", fields.get("ignore")),
         measure=_text(fields, "measure") or "median_ratio",
         event=_text(fields, "event"),
@@ -157,7 +166,9 @@ def _fault(prediction: Prediction) -> str | None:
 def _as_text(key: str, value: Any) -> str:
     if isinstance(value, dict | list):
         raise ReviewerError(f"its {quoted(key)} must be text")
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value).strip()
 
 
 def _text(fields: dict[str, Any], key: str) -> str | None:
@@ -165,7 +176,9 @@ def _text(fields: dict[str, Any], key: str) -> str | None:
 
 
 def _texts(key: str, value: Any) -> list[str]:
-    values = value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    values = value if isinstance(value, list) else [value]
     return [_as_text(key, item) for item in values]
 
 
@@ -190,8 +203,6 @@ def _number(fields: dict[str, Any], key: str) -> float | None:
 def _moment(fields: dict[str, Any], key: str) -> datetime | None:
     if (text := _text(fields, key)) is None:
         return None
-    try:
-        moment = datetime.fromisoformat(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError) as error:
-        raise ReviewerError(f"its '{key}' is {quoted(text)}, which is not an ISO 8601 date") from error
+    if moment := parse_iso(text):
+        return moment
+    raise ReviewerError(f"its '{key}' is {quoted(text)}, which is not an ISO 8601 date")

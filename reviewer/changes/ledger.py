@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
-from datetime import UTC, datetime
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,20 +11,28 @@ from typing import Any
 from reviewer.changes.entry import FORMAT, Entry, parse_entry
 from reviewer.changes.paths import LEDGER_FOLDER, ledger_files
 from reviewer.common import front_matter
-from reviewer.common.decoding import decode
+from reviewer.common.bounded import read_text
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.files import safe_path, write_atomically
-from reviewer.common.limits import MEGABYTE, megabytes
+from reviewer.common.limits import MEGABYTE
 from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
+from reviewer.common.times import utc_day
+from reviewer.common.words import slug
 
 _LARGEST_ENTRY = 4 * MEGABYTE
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
 class Ledger:
-    def __init__(self, folder: Path) -> None:
+    """The entries in a folder. `allowed` are files and folders outside its repository that may be read.
+
+    Only the command line may allow them: an entry can come from anyone's clone.
+    """
+
+    def __init__(self, folder: Path, allowed: Sequence[Path] = ()) -> None:
         self.folder = folder
+        self._allowed = [path.resolve() for path in allowed]
         self.problems: list[str] = []
         by_id: dict[str, Entry] = {}
         for path in ledger_files(folder):
@@ -37,7 +45,7 @@ class Ledger:
         self.entries = sorted(by_id.values(), key=lambda entry: (entry.date, entry.path))
 
     def find(self, entry_id: str) -> Entry:
-        """An entry by its id, or by a start of it that no other has."""
+        """Find an entry by its id, or by a start of it that no other has."""
         wanted, by_id = entry_id.removeprefix("change:"), {entry.id: entry for entry in self.entries}
         started = [id for id in by_id if len(wanted) > 3 and id.startswith(wanted)]
         if wanted not in by_id and len(started) != 1:
@@ -49,7 +57,17 @@ class Ledger:
         return ReviewerError(f"The ledger has no change {quoted(entry_id)}. {hint}", *self.problems)
 
     def located(self, stored: str) -> Path:
-        """The file that an entry names, which may be anywhere in the study's repository."""
+        """Find the file that an entry names: anywhere in the repository, or where it is allowed."""
+        if "\0" not in stored:
+            path = (self.folder / stored).resolve()
+            if any(path.is_relative_to(allowed) for allowed in self._allowed):
+                return path
+        try:
+            return self._inside(stored)
+        except ReviewerError as error:
+            raise ReviewerError(f"{error} To read it, name it or its folder with --allow.") from error
+
+    def _inside(self, stored: str) -> Path:
         try:
             return safe_path(self.folder, stored)
         except ReviewerError:
@@ -57,17 +75,19 @@ class Ledger:
 
     def add(self, fields: Mapping[str, Any], why: str, now: datetime | None = None) -> Entry:
         """Check a new entry and write it. Empty fields are left out."""
-        recorded_at = (now or datetime.now().astimezone()).isoformat(timespec="seconds")
+        now = now or datetime.now().astimezone()
+        recorded_at = now.isoformat(timespec="seconds")
         own: dict[str, Any] = {"format": FORMAT, "id": os.urandom(6).hex(), "recorded_at": recorded_at}
         filled = own | _filled(fields)
         if not _ID.fullmatch(filled["id"]):
             raise ReviewerError(f"The id {quoted(filled['id'])} must be up to 64 letters, digits, . _ or -.")
         if not why.strip() or "revert" not in filled:
             raise ReviewerError("Say why the change is made, and how to revert it.")
-        slug = "-".join(re.findall("[a-z0-9]+", filled.get("what", "").lower()))[:48].strip("-") or "change"
-        day = datetime.fromisoformat(recorded_at).astimezone(UTC).date()
+        name = slug(filled.get("what", "")).strip("-") or "change"
         try:
-            entry = parse_entry(f"{LEDGER_FOLDER}/{day}-{slug}-{filled['id']}.md", filled, why.strip())
+            entry = parse_entry(
+                f"{LEDGER_FOLDER}/{utc_day(now)}-{name}-{filled['id']}.md", filled, why.strip()
+            )
         except ReviewerError as error:
             flagged = re.sub(r"'([a-z_]+)'", _as_flag, str(error))
             raise ReviewerError(_sentence(f"Can't record the change: {flagged}")) from error
@@ -91,14 +111,7 @@ class Ledger:
         return repository.root if repository else None
 
     def _read(self, path: str) -> Entry:
-        try:
-            with self.located(path).open("rb") as file:
-                content = file.read(_LARGEST_ENTRY + 1)
-        except OSError as error:
-            raise ReviewerError(error.strerror or str(error)) from error
-        if len(content) > _LARGEST_ENTRY:
-            raise ReviewerError(f"it is larger than {megabytes(_LARGEST_ENTRY)}")
-        fields, why = front_matter.parse(decode(content))
+        fields, why = front_matter.parse(read_text(self._inside(path), "it", _LARGEST_ENTRY))
         if fields is None:
             raise ReviewerError("it has no front matter; `reviewer change` writes one")
         return parse_entry(path, fields, why)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from reviewer.changes.drift import largest_drift
 from reviewer.changes.logs import LogSource, read_log
 from reviewer.estimators.attribution.log import Log
-from reviewer.estimators.attribution.result import LEVEL, Attribution
+from reviewer.estimators.attribution.result import CONTROLS_DRIFT, LEVEL, Attribution
 from reviewer.estimators.attribution.verdict import attribute
 
 _POINTS = 600
@@ -19,13 +20,17 @@ _RATE_POINTS = 60
 
 @dataclass(frozen=True)
 class Measurement:
-    """`points` is a sample of the log for the plot; for a rate, each is the mean of a stretch of rows."""
+    """`points` is a sample of the log for the plot; for a rate, each is the mean of a stretch of rows.
+
+    `drift` is the largest ratio between two stretches of time with the same state, in a log of few blocks.
+    """
 
     found: Attribution
     rows: int
     points: Log
     label: str
     threshold: float
+    drift: float | None = None
 
     def as_json(self) -> dict[str, Any]:
         found, centre = self.found, "rate" if self.points.is_rate else "median"
@@ -59,7 +64,8 @@ def measure(source: LogSource, threshold: float, changes: Mapping[str, float] | 
     with threadpool_limits(1, "blas"):
         found = attribute(log, threshold, changes)
     found = replace(found, notes=(*notes, *found.notes))
-    return Measurement(found, len(log), points_of(log), label_of(source), threshold)
+    drift = None if found.design in CONTROLS_DRIFT else largest_drift(log)
+    return Measurement(found, len(log), points_of(log), label_of(source), threshold, drift)
 
 
 def label_of(source: LogSource) -> str:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def outcomes_of(record: "Record", entry: Entry) -> list[Ruling]:
-    """Those that stand, oldest first. There are several only where two clones each applied a reading."""
+    """List an entry's standing outcomes, oldest first. Two clones may each have applied a reading."""
     standing, subject = record.standing, str(entry.subject)
     about = [r for r in list(standing.by_id.values()) if r.kind == "outcome" and subject in r.subjects]
     return sorted((r for r in about if standing.status(r) == "current"), key=lambda ruling: ruling.order)
@@ -32,7 +32,7 @@ def find_decision(record: "Record", decision_id: str) -> Ruling:
 
 
 def record_outcome(writer: "RulingWriter", reading: Reading) -> Ruling | None:
-    """None if this very reading already stands."""
+    """Record a reading as an outcome. Return None if this very reading already stands."""
     entry, text = reading.entry, outcome_text(reading)
     with writer.record.writing():
         subjects = [entry.subject]
@@ -47,5 +47,7 @@ def record_outcome(writer: "RulingWriter", reading: Reading) -> Ruling | None:
             "log": entry.prediction.log,
             "design": reading.design,
         }
+        if reading.held_uncontrolled:
+            details["held_uncontrolled"] = True
         topic = f"{reading.result} {entry.what}"
         return writer.write("outcome", topic, text, subjects, [ruling.id for ruling in earlier], details)

@@ -11,12 +11,15 @@ from reviewer.changes.entry import MEASURES, Entry
 from reviewer.changes.ledger import Ledger
 from reviewer.changes.logs import LogSource, read_log
 from reviewer.changes.measurement import Measurement, label_of, measure, points_of
+from reviewer.changes.states import Switches, Versions
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise
 from reviewer.estimators.attribution.design import MIN_ROWS, blocks_of
 from reviewer.estimators.attribution.result import CONTROLS_DRIFT, Attribution, Confounder, times
 
 NOT_YET = "not_resolvable_yet"
+# Without a control, a move must be this many times the drift before the prediction is said to have held.
+_DRIFT_MULTIPLE = 3
 DESIGNS = {
     "paired": "paired replay",
     "switch_back": "switch-back",
@@ -36,6 +39,17 @@ class Reading:
     needed: str | None = None
     measurement: Measurement | None = None
     count: float | None = None
+    # The prediction came true by a wide margin, in a design that can't show why.
+    held_uncontrolled: bool = False
+    past_its_date: bool = False
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.past_its_date and not self.is_settled and not self.held_uncontrolled
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.result == "wrong" or self.is_overdue
 
     @property
     def is_settled(self) -> bool:
@@ -63,6 +77,8 @@ class Reading:
 
     @property
     def headline(self) -> str:
+        if self.held_uncontrolled:
+            return f"The prediction held, though the design doesn't prove the cause: {self.finding}."
         return f"{self.result.replace('_', ' ').capitalize()}: {self.finding}."
 
     @property
@@ -88,6 +104,10 @@ class Reading:
             "rows": self.rows,
             "count": self.count,
             "needed": self.needed,
+            "overdue": self.is_overdue,
+            "held_uncontrolled": self.held_uncontrolled,
+            "largest_drift": self.measurement.drift if self.measurement else None,
+            "revert": self.entry.text("revert") or None,
         }
 
 
@@ -96,7 +116,11 @@ def utc_today() -> date:
 
 
 def read_entry(ledger: Ledger, entry: Entry, today: date) -> Reading:
-    """A log that is missing or unusable is no error here: it is what is still needed."""
+    """Judge an entry by its log. One that is missing or unusable is no error: it is what is still needed."""
+    return replace(_judged(ledger, entry, today), past_its_date=today > entry.resolve_by)
+
+
+def _judged(ledger: Ledger, entry: Entry, today: date) -> Reading:
     changes = {
         str(other.subject): other.made_at.timestamp()
         for other in ledger.entries
@@ -116,18 +140,24 @@ def read_entry(ledger: Ledger, entry: Entry, today: date) -> Reading:
 
 def _source(ledger: Ledger, entry: Entry) -> LogSource:
     prediction = entry.prediction
+    switches = None
+    if prediction.switches:
+        switches = Switches(
+            ledger.located(prediction.switches), prediction.switch_time, prediction.switch_state
+        )
     return LogSource(
         ledger.located(prediction.log),
         prediction.time,
         prediction.value,
         prediction.state,
-        ledger.located(prediction.switches) if prediction.switches else None,
+        switches,
         prediction.pair,
         prediction.where,
         prediction.ignore,
         is_rate=prediction.measure != "median_ratio",
         event=prediction.event,
-        versions=(entry.text("before"), entry.text("after")),
+        versions=Versions(entry.text("before"), entry.text("after")),
+        pattern=prediction.pattern,
     )
 
 
@@ -138,13 +168,17 @@ def _compared(entry: Entry, measurement: Measurement) -> Reading:
         return Reading(entry, NOT_YET, "there is too little to compare", needed, measurement)
     (low, high), (least, most) = found.interval, prediction.bounds
     figure = f"{MEASURES[prediction.measure]} is {times(found.ratio)} ({times(low)} to {times(high)})"
+    finding = f"{figure}, against a prediction of {prediction.bound}"
+    is_within = least <= low and high <= most
     if found.verdict == "cannot_tell":
+        if is_within and (drift := measurement.drift) and _dwarfs(found.ratio, drift, prediction.threshold):
+            finding += f", and the largest drift in the log is {times(drift)}"
+            return Reading(entry, NOT_YET, finding, needed, measurement, held_uncontrolled=True)
         doubt = (
             f"{found.confounders[0].name} may explain it" if found.confounders else "that is too uncertain"
         )
         return Reading(entry, NOT_YET, f"{figure}, but {doubt}", needed, measurement)
-    finding = f"{figure}, against a prediction of {prediction.bound}"
-    if least <= low and high <= most:
+    if is_within:
         return Reading(entry, "resolved", finding, None, measurement)
     if high < least or low > most:
         return Reading(entry, "wrong", finding, None, measurement)
@@ -153,6 +187,12 @@ def _compared(entry: Entry, measurement: Measurement) -> Reading:
     more = f"about {max(growth, 1.2):.1f} times" if growth < 20 else "over 20 times"
     needed = f"The interval lies on both sides of the bound. At this estimate it needs {more} as much data."
     return Reading(entry, NOT_YET, finding, needed, measurement)
+
+
+def _dwarfs(ratio: float, drift: float, threshold: float) -> bool:
+    """Say whether the move matters, and is several times the drift. Ratios are compared as logarithms."""
+    move = abs(np.log(ratio))
+    return bool(move > np.log(threshold) and move >= _DRIFT_MULTIPLE * np.log(drift))
 
 
 def _counted(entry: Entry, source: LogSource, changes: dict[str, float], today: date) -> Reading:

@@ -2,16 +2,16 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from reviewer.changes.conditions import typed_conditions
 from reviewer.cli.options import Command, example, json_option, study_option
 from reviewer.cli.output import print_json, show
 from reviewer.common.errors import ReviewerError
-from reviewer.common.text import quoted
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -19,29 +19,36 @@ if TYPE_CHECKING:
 _PIPED_WIDTH = 100
 
 
-def _filters(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> dict[str, list[str]]:
-    where: dict[str, list[str]] = {}
-    for condition in given:
-        column, equals, value = condition.partition("=")
-        if not equals or not column.strip():
-            raise ReviewerError(f"--where takes COL=VALUE, such as model=large, not {quoted(condition)}.")
-        where.setdefault(column.strip(), []).append(value.strip())
-    return where
-
-
 def log_options(command: Command) -> Command:
-    """Adds `time`, `state`, `switches`, `pair`, `where`, `ignore` and `threshold`."""
+    """Add the options that say how to read a log, which `attribute` and `change` share."""
     options = [
         click.option("--time", required=True, metavar="COL", help="The column that says when."),
-        click.option("--state", metavar="COL", help="The column that says on or off."),
-        click.option("--switches", metavar="FILE", help="Or a table of the switches, with time and state."),
+        click.option(
+            "--state",
+            metavar="COL",
+            help="The column that says on or off, a column of versions, or a condition such as 'workers>4'.",
+        ),
+        click.option("--before", metavar="VERSION", help="The version before the change."),
+        click.option("--after", metavar="VERSION", help="The version after the change."),
+        click.option(
+            "--switches", metavar="FILE", help="Instead of --state, a table with a row for each switch."
+        ),
+        click.option("--switch-time", metavar="COL", help="That table's column of times, if it has several."),
+        click.option(
+            "--switch-state", metavar="COL", help="That table's column of states, if it has several."
+        ),
+        click.option(
+            "--pattern",
+            metavar="REGEX",
+            help="Read the log as plain text. Each named group, such as (?P<seconds>[0-9.]+), is a column.",
+        ),
         click.option("--pair", metavar="COL", help="The column that names the input, if each ran both ways."),
         click.option(
             "--where",
             metavar="COL=VALUE",
             multiple=True,
-            callback=_filters,
-            help="Only these rows. Repeatable.",
+            callback=lambda _context, _option, given: typed_conditions(given),
+            help="Use only these rows. It also takes !=, <, <=, > and >=. Repeatable.",
         ),
         click.option(
             "--ignore", metavar="COL", multiple=True, help="A column that is no confounder. Repeatable."
@@ -54,7 +61,7 @@ def log_options(command: Command) -> Command:
 
 
 def found_from(folder: Path, path: Path) -> Path:
-    """The file as it was named, unless it is only found from the study."""
+    """Give the file as it was named, unless it is only found from the study."""
     return folder / path if not path.exists() and (folder / path).exists() else path
 
 
@@ -73,7 +80,16 @@ def print_lines(lines_at: Callable[[int], list["Text"]]) -> None:
 @study_option
 @json_option
 def attribute_command(
-    log: Path, switches: str | None, threshold: float, folder: Path, as_json: bool, **columns: Any
+    log: Path,
+    switches: str | None,
+    switch_time: str | None,
+    switch_state: str | None,
+    before: str | None,
+    after: str | None,
+    threshold: float,
+    folder: Path,
+    as_json: bool,
+    **columns: Any,
 ) -> None:
     """Say whether a change moved a measure in a log.
 
@@ -85,9 +101,12 @@ def attribute_command(
         raise ReviewerError(f"--threshold is a ratio above 1, such as 1.1 for 10%, not {threshold:g}.")
     from reviewer.changes.logs import LogSource
     from reviewer.changes.measurement import measure
+    from reviewer.changes.states import Switches, Versions
 
-    history = found_from(folder, Path(switches)) if switches else None
-    measurement = measure(LogSource(found_from(folder, log), switches=history, **columns), threshold)
+    history = Switches(found_from(folder, Path(switches)), switch_time, switch_state) if switches else None
+    versions = Versions(before or "", after or "")
+    source = LogSource(found_from(folder, log), switches=history, versions=versions, **columns)
+    measurement = measure(source, threshold)
     if as_json:
         print_json(measurement.as_json())
     else:

@@ -1,6 +1,7 @@
 """Commands that record a change with its prediction, and resolve it."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from reviewer.cli.options import (
     commit_written,
     example,
     json_option,
+    open_workspace,
     open_writer,
     shown_job,
     study_option,
@@ -21,15 +23,37 @@ from reviewer.cli.output import print_json, say, warn
 from reviewer.common.errors import ReviewerError
 
 _CHANGE_KEYS = ("id", "what", "before", "after", "revert", "made_at", "resolve_by")
-_LOG_KEYS = ("log", "time", "value", "state", "switches", "pair", "where", "ignore")
-_PREDICTION_KEYS = (*_LOG_KEYS, "measure", "event", "at_least", "at_most", "threshold")
+_LOG_KEYS = ("log", "pattern", "time", "value", "state", "switches", "switch_time", "switch_state")
+_PREDICTION_KEYS = (
+    *_LOG_KEYS,
+    "pair",
+    "where",
+    "ignore",
+    "measure",
+    "event",
+    "at_least",
+    "at_most",
+    "threshold",
+)
+
+_allow_option = click.option(
+    "--allow",
+    "allowed",
+    metavar="PATH",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="A log outside the repository, or a folder of them, that may be read. Repeatable.",
+)
 
 
-def _stored(folder: Path, given: str | None) -> str | None:
-    """A path as the ledger keeps it: from the study, unless it is only found from where we are."""
+def _stored(folder: Path, given: str | None, allowed: tuple[Path, ...]) -> str | None:
+    """Spell a path as the ledger keeps it: from the study, unless it is only found from where we are."""
     if not given:
         return None
     path = Path(given)
+    is_allowed = any(path.resolve().is_relative_to(place.resolve()) for place in allowed)
+    if is_allowed and not path.resolve().is_relative_to(folder):
+        return path.resolve().as_posix()
     if path.is_absolute() or (path.exists() and not (folder / path).exists()):
         try:
             path = Path(os.path.relpath(path.resolve(), folder))
@@ -48,14 +72,12 @@ def _stored(folder: Path, given: str | None) -> str | None:
 @click.option("--what", required=True, help="The change.")
 @click.option("--why", required=True, help="The reason.")
 @click.option("--revert", required=True, help="How to take it back.")
-@click.option("--before", metavar="VERSION", help="The version before.")
-@click.option("--after", metavar="VERSION", help="The version after.")
 @click.option("--resolve-by", required=True, metavar="YYYY-MM-DD", help="When it should be settled.")
 @click.option("--made-at", metavar="TIME", help="When it takes effect, in ISO 8601. By default, now.")
 @click.option("--decision", metavar="ID", help="The decision that it follows from.")
 @click.option("--id", help="A name for it. By default, a random one.")
 @click.option(
-    "--log", required=True, metavar="FILE", help="The table that will show it. It need not exist yet."
+    "--log", required=True, metavar="FILE", help="The log that will show it. It need not exist yet."
 )
 @click.option("--value", metavar="COL", help="The column of the measure.")
 @log_options
@@ -69,6 +91,7 @@ def _stored(folder: Path, given: str | None) -> str | None:
 @click.option("--event", metavar="VALUE", help="For a rate or a count, the value that counts.")
 @click.option("--at-most", type=float, help="The predicted upper bound, on on ÷ off or on the count.")
 @click.option("--at-least", type=float, help="The predicted lower bound.")
+@_allow_option
 @study_option
 @author_option
 @commit_option
@@ -80,21 +103,34 @@ def change_command(
     as_json: bool,
     why: str,
     decision: str | None,
+    allowed: tuple[Path, ...],
     **given: Any,
 ) -> None:
-    """Record a change, and what you predict, before making it."""
+    """Record a change, and what you predict, before making it.
+
+    It works in any folder: a ledger needs no study.
+    """
     from reviewer.changes.ledger import Ledger
     from reviewer.changes.outcomes import find_decision
+    from reviewer.common.git import Repository, identity
 
-    writer = open_writer(folder, author, None, commit)
-    fields = {key: given[key] for key in _CHANGE_KEYS} | {"author": writer.author}
-    fields["decision"] = decision and find_decision(writer.record, decision).id
-    fields["prediction"] = {key: given[key] for key in _PREDICTION_KEYS} | {
-        "log": _stored(folder, given["log"]),
-        "switches": _stored(folder, given["switches"]),
-        "where": {name: values if values[1:] else values[0] for name, values in given["where"].items()},
+    if commit:
+        Repository.require(folder, "--commit")
+    if given["pattern"]:
+        from reviewer.changes.log_files import check_pattern
+
+        check_pattern(given["pattern"])
+    fields = {key: given[key] for key in _CHANGE_KEYS} | {
+        "author": (author or "").strip() or identity(folder)
     }
-    entry = Ledger(folder).add(fields, why)
+    if decision:
+        fields["decision"] = find_decision(open_workspace(folder).record, decision).id
+    fields["prediction"] = {key: given[key] for key in _PREDICTION_KEYS} | {
+        "log": _stored(folder, given["log"], allowed),
+        "switches": _stored(folder, given["switches"], allowed),
+        "where": {c.key: list(c.values) if c.values[1:] else c.values[0] for c in given["where"]},
+    }
+    entry = Ledger(folder, allowed).add(fields, why)
     if as_json:
         print_json(
             entry.fields | {"why": entry.why, "file": entry.path, "recorded_later": entry.recorded_later}
@@ -110,12 +146,21 @@ def change_command(
 @click.command("resolve", epilog=example("reviewer resolve", "reviewer resolve snapshot-cache --apply"))
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--apply", is_flag=True, help="Record each reading as its change's outcome.")
+@click.option("--strict", is_flag=True, help="Exit 1 if an entry was wrong, is overdue or can't be read.")
+@_allow_option
 @study_option
 @author_option
 @commit_option
 @json_option
 def resolve_command(
-    ids: tuple[str, ...], apply: bool, folder: Path, author: str | None, commit: bool, as_json: bool
+    ids: tuple[str, ...],
+    apply: bool,
+    strict: bool,
+    allowed: tuple[Path, ...],
+    folder: Path,
+    author: str | None,
+    commit: bool,
+    as_json: bool,
 ) -> None:
     """Say whether the ledger's predictions came true.
 
@@ -127,13 +172,16 @@ def resolve_command(
 
     if commit and not apply:
         raise ReviewerError("--commit goes with --apply: without it, nothing is written.")
-    writer, ledger = open_writer(folder, author, None, commit), Ledger(folder)
+    ledger = Ledger(folder, allowed)
     entries = [ledger.find(entry_id) for entry_id in dict.fromkeys(ids)] or ledger.entries
     for problem in ledger.problems:
         warn(problem)
-    with shown_job() as job:
-        items = read_changes(ledger, entries, writer.record, job, utc_today())
-    outcomes = [apply_reading(writer, item) if apply else None for item in items]
+    items, outcomes = [], []
+    if entries:
+        writer = open_writer(folder, author, None, commit)
+        with shown_job() as job:
+            items = read_changes(ledger, entries, writer.record, job, utc_today())
+        outcomes = [apply_reading(writer, item) if apply else None for item in items]
     if as_json:
         pairs = zip(items, outcomes, strict=True)
         changes = [item.reading.as_json() | {"outcome": outcome and outcome.id} for item, outcome in pairs]
@@ -152,3 +200,5 @@ def resolve_command(
             say("These readings are already recorded.")
     if commit and (paths := [outcome.path for outcome in outcomes if outcome]):
         commit_written(folder, paths, "Record the outcome of changes")
+    if strict and (ledger.problems or any(item.reading.needs_attention for item in items)):
+        sys.exit(1)

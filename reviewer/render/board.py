@@ -35,7 +35,6 @@ _readings: dict[tuple["Path", str], tuple[object, Reading]] = {}
 @dataclass(frozen=True)
 class ChangeItem:
     reading: Reading
-    is_overdue: bool
     record: "Record"
 
     @property
@@ -48,10 +47,12 @@ class ChangeItem:
 
     @property
     def state(self) -> str:
-        """`resolved`, `wrong`, `waiting` or `overdue`."""
+        """`resolved`, `wrong`, `held`, `waiting` or `overdue`."""
         if self.reading.is_settled:
             return self.reading.result
-        return "overdue" if self.is_overdue else "waiting"
+        if self.reading.held_uncontrolled:
+            return "held"
+        return "overdue" if self.reading.is_overdue else "waiting"
 
     @property
     def date(self) -> str:
@@ -118,7 +119,7 @@ class Board:
 
 
 def read_board(workspace: "Workspace", job: Job | None = None, today: date | None = None) -> Board:
-    """`today` fixes the day, for replaying a sample's history."""
+    """Read the ledger and the audit. `today` fixes the day, for replaying a sample's history."""
     ledger = Ledger(workspace.folder)
     changes = read_changes(ledger, ledger.entries, workspace.record, job or Job(), today or utc_today())
     audits, unreadable = audit_study(workspace.folder)
@@ -146,17 +147,21 @@ def read_changes(
         inputs = (entry, moments, is_overdue, [paths.stamp(log) for log in _logs(ledger, entry)])
         if key not in _readings or _readings[key][0] != inputs:
             _readings[key] = (inputs, read_entry(ledger, entry, today))
-        items.append(ChangeItem(_readings[key][1], is_overdue, record))
+        items.append(ChangeItem(_readings[key][1], record))
     return items
 
 
 def ledger_headline(readings: Sequence[Reading]) -> str:
     settled = [reading for reading in readings if reading.is_settled]
     text = f"{len(settled):,} of {pluralise(len(readings), 'change')} settled"
-    if not settled:
-        return text
-    sound = sum(reading.controls_drift for reading in settled)
-    return f"{text}, {sound:,} ({sound / len(settled):.0%}) by a design that controls drift"
+    if settled:
+        sound = sum(reading.controls_drift for reading in settled)
+        text += f", {sound:,} ({sound / len(settled):.0%}) by a design that controls drift"
+    if held := sum(reading.held_uncontrolled for reading in readings):
+        text += f"; {held:,} held without a control"
+    if overdue := sum(reading.is_overdue for reading in readings):
+        text += f"; {overdue:,} overdue"
+    return text
 
 
 def apply_reading(writer: "RulingWriter", item: Item) -> Ruling | None:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 from rich.text import Text
 
 from reviewer.changes.measurement import Measurement, moment
 from reviewer.estimators.attribution.log import DAY, HOUR, Floats
-from reviewer.estimators.attribution.result import times
+from reviewer.render.plot import glyph_line, ruled_axis
 
 STYLES = {True: "magenta", False: "cyan"}
 POINTS = {True: "•", False: "·"}
@@ -82,7 +82,9 @@ def time_plot(measurement: Measurement, width: int) -> list[Text]:
         lines.append(_line(f"{label:>{_GUTTER - 1}} {'┤' if has_tick else '│'}", grid[level]))
     lines.append(_line(f"{'state':>{_GUTTER - 1}}  ", [_band(seen) for seen in states]))
     ticks = {across(seconds): label for seconds, label in _time_ticks(start, end, columns)}
-    lines += _axis(ticks, columns, f"{'UTC':>{_GUTTER - 1}}  ")
+    rule, labels = ruled_axis(ticks, columns)
+    lines.append(Text.assemble(" " * (_GUTTER + 1), rule))
+    lines.append(Text.assemble((f"{'UTC':>{_GUTTER - 1}}  ", "dim"), labels))
     return lines
 
 
@@ -92,38 +94,6 @@ def legend(measurement: Measurement) -> Text:
     for on, name in ((False, "off"), (True, "on")):
         text.append(f"{BANDS[on]} {POINTS[on]} {LINES[on]} {name}  ", STYLES[on])
     return text.append(f"{_BOTH} both  line: {centre}", "dim")
-
-
-def interval_plot(
-    rows: Sequence[tuple[str, float, float, float | None, str]], width: int, *, of_ratios: bool
-) -> list[Text]:
-    """Each row is a label, two ends, a point and a style. One without a point is a range, maybe open."""
-    scale = (lambda value: math.log(value) if value > 0 else -math.inf) if of_ratios else float
-    null = 1.0 if of_ratios else 0.0
-    values = [null, *(v for row in rows for v in row[1:4] if v is not None and math.isfinite(scale(v)))]
-    low, high = scale(min(values)), scale(max(values))
-    pad = 0.08 * (high - low) or 1
-    gutter = max(len(row[0]) for row in rows) + 2
-    columns = max(min(width, 90) - gutter, 8)
-
-    def across(value: float) -> int:
-        share = (scale(value) - low + pad) / (high - low + 2 * pad)
-        return round((min(max(share, 0), 1) if not math.isnan(share) else 0) * (columns - 1))
-
-    lines = []
-    for label, first, last, point, style in rows:
-        cells: list[_Cell] = [(" ", "")] * columns
-        cells[across(null)] = ("┊", "dim")
-        for column in range(across(first), across(last) + 1):
-            cells[column] = ("░" if point is None else "─", style)
-        if point is not None:
-            for value, mark in ((first, "├"), (last, "┤"), (point, "●")):
-                cells[across(value)] = (mark, f"bold {style}".strip())
-        lines.append(_line(f"{label:<{gutter}}", cells))
-    ticks: dict[int, str] = {}
-    for value in values:
-        ticks.setdefault(across(value), times(value) if of_ratios else figure(value))
-    return lines + _axis(ticks, columns, " " * gutter)
 
 
 def _band(states: set[bool]) -> _Cell:
@@ -145,19 +115,7 @@ def _time_ticks(start: float, end: float, columns: int) -> list[tuple[float, str
     return ticks
 
 
-def _axis(ticks: dict[int, str], columns: int, gutter: str) -> list[Text]:
-    """A label that would touch an earlier one is left out, with its tick."""
-    rule, labels = ["─"] * columns, [" "] * columns
-    for column, label in ticks.items():
-        first = max(0, min(column - len(label) // 2, columns - len(label)))
-        if not "".join(labels[max(first - 1, 0) : first + len(label) + 1]).strip():
-            rule[column], labels[first : first + len(label)] = "┬", label
-    return [Text(" " * len(gutter) + "".join(rule), "dim"), Text((gutter + "".join(labels)).rstrip(), "dim")]
-
-
 def _line(gutter: str, cells: Sequence[_Cell]) -> Text:
-    line = Text().append(gutter, "dim")
-    for style, run in groupby(cells, key=lambda cell: cell[1]):
-        line.append("".join(mark for mark, _ in run), style)
+    line = Text.assemble((gutter, "dim"), glyph_line(cells))
     line.rstrip()
     return line

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from rich.console import Console
 from rich.text import Text
 
 from reviewer.audit.checks import CODES, UNTRACED, Audit
@@ -11,14 +10,16 @@ from reviewer.audit.effects import AuditProblem
 from reviewer.changes.entry import Prediction
 from reviewer.changes.measurement import Measurement, moment
 from reviewer.changes.resolve import DESIGNS, NOT_YET, Reading
-from reviewer.common.text import one_line, pluralise, printable
+from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.attribution.result import LEVEL, times
-from reviewer.render.change_plots import BANDS, STYLES, figure, interval_plot, legend, time_plot
+from reviewer.render.change_plots import BANDS, STYLES, figure, legend, time_plot
+from reviewer.render.page import TextPage
+from reviewer.render.plot import PlottedInterval, interval_plot
+from reviewer.render.table import TableColumn, TableRow, table
 from reviewer.rulings.ruling import Ruling
 
 _LABEL = 12
-_WIDEST_PROSE = 110
-_LONGEST_TEXT = 4000
+_INDENT = "  "
 _BLOCKS_LISTED = 8
 _RESULT_STYLES = {"resolved": "green", "wrong": "red", NOT_YET: "yellow"}
 _VERDICTS = {
@@ -28,36 +29,16 @@ _VERDICTS = {
 }
 
 
-class _Page:
-    def __init__(self, width: int) -> None:
-        self.width = max(width, 2 * _LABEL)
-        self.lines: list[Text] = []
-        self._console = Console(width=self.width)
-
-    def say(self, text: str, style: str = "", lead: str = "", indent: int = 0) -> None:
-        """Wrapped, with `lead` hanging in the indent."""
-        room = min(self.width, _WIDEST_PROSE) - indent
-        for line in Text(printable(text, _LONGEST_TEXT)).wrap(self._console, room):
-            line.rstrip()
-            self.lines.append(Text().append(lead.ljust(indent), "dim").append(line.plain, style))
-            lead = ""
-
+class _Page(TextPage):
     def field(self, label: str, text: str, style: str = "") -> None:
         if text:
-            self.say(text, style, label, _LABEL)
-
-    def gap(self) -> None:
-        self.lines.append(Text())
-
-    def heading(self, text: str) -> None:
-        self.gap()
-        self.say(text, "bold")
+            self.prose(text, style, (label.ljust(_LABEL), "dim"))
 
 
 def measurement_lines(measurement: Measurement, width: int) -> list[Text]:
     page, found = _Page(width), measurement.found
     headline, style = _VERDICTS[found.verdict]
-    page.say(headline.format(measurement.label) + ".", f"bold {style}")
+    page.prose(headline.format(measurement.label) + ".", f"bold {style}")
     page.gap()
     if found.ratio is not None:
         ends = found.interval and f" ({LEVEL:.1%} interval {' to '.join(map(times, found.interval))})"
@@ -71,9 +52,10 @@ def measurement_lines(measurement: Measurement, width: int) -> list[Text]:
 
 def entry_lines(reading: Reading, outcome: str, decision: Ruling | None, width: int) -> list[Text]:
     page, entry = _Page(width), reading.entry
-    page.say(entry.what, "bold")
-    page.say(reading.headline, _RESULT_STYLES[reading.result])
-    page.say(reading.basis, "dim")
+    page.prose(entry.what, "bold")
+    page.prose(reading.headline, _RESULT_STYLES[reading.result])
+    page.prose(reading.basis, "dim")
+    _what_to_do(page, reading)
     page.gap()
     page.field("Prediction", entry.prediction.sentence)
     page.field("Why", entry.why)
@@ -95,25 +77,38 @@ def entry_lines(reading: Reading, outcome: str, decision: Ruling | None, width: 
 
 def brief_lines(reading: Reading, width: int) -> list[Text]:
     page, entry = _Page(width), reading.entry
-    page.say(f"{entry.subject}  {entry.what}", "bold")
-    page.say(reading.headline, _RESULT_STYLES[reading.result], indent=2)
-    page.say(reading.basis, "dim", indent=2)
+    page.prose(f"{entry.subject}  {entry.what}", "bold")
+    page.prose(reading.headline, _RESULT_STYLES[reading.result], lead=_INDENT)
+    page.prose(reading.basis, "dim", lead=_INDENT)
+    _what_to_do(page, reading, _INDENT)
     if reading.measurement and (confounders := reading.measurement.found.confounders):
-        page.say(f"Confounders: {', '.join(confounder.name for confounder in confounders)}.", indent=2)
+        page.prose(f"Confounders: {', '.join(confounder.name for confounder in confounders)}.", lead=_INDENT)
     if reading.needed:
-        page.say(f"Still needed, by {entry.resolve_by}: {reading.needed}", indent=2)
+        purpose = (
+            "To prove the cause" if reading.held_uncontrolled else f"Still needed, by {entry.resolve_by}"
+        )
+        page.prose(f"{purpose}: {reading.needed}", lead=_INDENT)
     return page.lines
+
+
+def _what_to_do(page: _Page, reading: Reading, lead: str = "") -> None:
+    entry = reading.entry
+    if reading.is_overdue:
+        page.prose(f"Overdue: it was to be settled by {entry.resolve_by}.", "red", lead)
+    if reading.result == "wrong" and entry.text("revert"):
+        page.prose(f"To revert it: {entry.text('revert')}", "bold", lead)
 
 
 def problem_lines(problem: AuditProblem, audits: Sequence[Audit], width: int) -> list[Text]:
     page, claim = _Page(width), audits[0].reported[problem.effect]
-    page.say(f"{problem.effect}: {problem.code.replace('_', ' ')}", "bold")
-    page.say(problem.detail, "yellow" if problem.code == UNTRACED else "red")
+    page.prose(f"{problem.effect}: {problem.code.replace('_', ' ')}", "bold")
+    page.prose(problem.detail, "yellow" if problem.code == UNTRACED else "red")
     page.gap()
     if code := CODES.get(problem.code):
         page.field("Meaning", code.meaning)
         page.field("Remedy", code.remedy)
-    page.field("File", ", ".join(audit.file + " (synthetic)" * audit.is_synthetic for audit in audits))
+    files = [f"{audit.file} (synthetic)" if audit.is_synthetic else audit.file for audit in audits]
+    page.field("File", ", ".join(files))
     page.heading("As reported")
     page.field("Value", "" if claim.value is None else f"{claim.value:.6g}")
     page.field("p", "" if claim.p_value is None else f"{claim.p_value:.4g}")
@@ -121,23 +116,22 @@ def problem_lines(problem: AuditProblem, audits: Sequence[Audit], width: int) ->
         low, high = claim.interval
         page.field("Interval", f"{low:.4g} to {high:.4g}")
         page.gap()
-        row = (" " * (_LABEL - 2), low, high, (low + high) / 2 if claim.value is None else claim.value, "")
-        page.lines += interval_plot([row], page.width, of_ratios=False)
+        point = (low + high) / 2 if claim.value is None else claim.value
+        page.lines += interval_plot(
+            [PlottedInterval("Reported", low, high, point)], page.width, figure, of_ratios=False
+        )
     return page.lines
 
 
 def _evidence(page: _Page, measurement: Measurement, prediction: Prediction | None) -> None:
     found = measurement.found
     if found.ratio is not None and found.interval:
-        rows: list[tuple[str, float, float, float | None, str]] = [
-            ("Measured", *found.interval, found.ratio, "")
-        ]
+        threshold = measurement.threshold
+        reference = PlottedInterval("No effect", 1 / threshold, threshold, style="dim")
         if prediction:
-            rows.append(("Predicted ", *prediction.bounds, None, "green"))
-        else:
-            rows.append(("No effect ", 1 / measurement.threshold, measurement.threshold, None, "dim"))
-        page.gap()
-        page.lines += interval_plot(rows, page.width, of_ratios=True)
+            reference = PlottedInterval("Predicted", *prediction.bounds, style="green")
+        measured = PlottedInterval("Measured", *found.interval, found.ratio)
+        page.block(interval_plot([measured, reference], page.width, times, of_ratios=True))
     if found.blocks:
         page.heading(f"Over time: {one_line(measurement.label)}")
         page.lines += [*time_plot(measurement, page.width), legend(measurement)]
@@ -146,34 +140,56 @@ def _evidence(page: _Page, measurement: Measurement, prediction: Prediction | No
         page.heading("Confounders, the likeliest first")
     for place, confounder in enumerate(found.confounders, 1):
         size = "" if confounder.figure is None else f"  {times(confounder.figure)}"
-        page.say(confounder.name + size, "yellow", f"{place}.", 3)
-        page.say(confounder.detail, indent=3)
+        page.prose(confounder.name + size, "yellow", (f"{place}.".ljust(3), "dim"))
+        page.prose(confounder.detail, lead="   ")
 
 
 def _blocks(page: _Page, measurement: Measurement) -> None:
     blocks, centre = measurement.found.blocks, "rate" if measurement.points.is_rate else "median"
     page.heading(pluralise(len(blocks), "block"))
     if len(blocks) <= _BLOCKS_LISTED:
-        header = f"{'from (UTC)':<18}{'rows':>9}{centre:>10}"
+        columns = [
+            TableColumn("from (UTC)"),
+            TableColumn("rows", right=True),
+            TableColumn(centre, right=True),
+        ]
         rows = [
-            (b.on, f"{moment(b.start):%Y-%m-%d %H:%M}  {b.rows:>9,}{figure(b.centre):>10}") for b in blocks
+            TableRow(
+                [
+                    _state(block.on),
+                    f"{moment(block.start):%Y-%m-%d %H:%M}",
+                    f"{block.rows:,}",
+                    figure(block.centre),
+                ]
+            )
+            for block in blocks
         ]
     else:
-        header, rows = f"{'blocks':>6}{'rows':>11}   {centre}s", []
+        columns = [
+            TableColumn("blocks", right=True),
+            TableColumn("rows", right=True),
+            TableColumn(f"{centre}s"),
+        ]
+        rows = []
         for on in (False, True):
             own = [block for block in blocks if block.on == on]
-            least, most = (figure(pick(block.centre for block in own)) for pick in (min, max))
-            rows.append((on, f"{len(own):>6,}{sum(block.rows for block in own):>11,}   {least} to {most}"))
-    page.lines.append(Text(" " * 7 + header, "dim"))
-    for on, cells in rows:
-        page.lines.append(Text().append(f"{BANDS[on]} {'on' if on else 'off':<5}", STYLES[on]).append(cells))
+            centres = [block.centre for block in own]
+            spread = f"{figure(min(centres))} to {figure(max(centres))}"
+            rows.append(
+                TableRow([_state(on), f"{len(own):,}", f"{sum(block.rows for block in own):,}", spread])
+            )
+    page.lines += table([TableColumn(whole=True), *columns], rows, page.width)
+
+
+def _state(on: bool) -> Text:
+    return Text(f"{BANDS[on]} {'on' if on else 'off'}", STYLES[on])
 
 
 def _closing(page: _Page, needed: str | None, notes: Sequence[str]) -> None:
     if needed:
         page.heading("Still needed")
-        page.say(needed)
+        page.prose(needed)
     if notes:
         page.gap()
     for note in notes:
-        page.say(note, "dim")
+        page.prose(note, "dim")
