@@ -3,11 +3,15 @@
 import csv
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from reviewer.cli.main import cli
@@ -76,3 +80,24 @@ def commit_all(folder, message="Add the study"):
     git(folder, "add", "--all")
     git(folder, "commit", "--quiet", "-m", message)
     return folder
+
+
+def run_shell_blocks(page, folder, leaving_out=(), timeout=900):
+    """Run a page's `sh` blocks as one script, with this checkout as `reviewer`, and give what it printed."""
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    if not shutil.which("sh"):
+        pytest.skip("sh is not installed")
+    with tempfile.TemporaryDirectory() as programs:
+        program = Path(programs) / "reviewer"
+        program.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m reviewer "$@"\n')
+        program.chmod(0o755)
+        done = subprocess.run(
+            ["sh", "-ec", "".join(block for block in blocks if block not in leaving_out)],
+            cwd=folder,
+            env={**os.environ, "PATH": programs + os.pathsep + os.environ["PATH"], "PYTHONPATH": str(ROOT)},
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

@@ -37,7 +37,8 @@ class _Reviewer(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         with clear_exits():
-            return super().main(*args, **kwargs)
+            # On Windows, click would replace the defect '*' with the names of the folder's files.
+            return super().main(*args, **kwargs | {"windows_expand_args": False})
 
 
 @click.group(

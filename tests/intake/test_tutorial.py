@@ -1,12 +1,9 @@
 import os
-import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 
-from tests.support import ROOT, reviewer_json
+from tests.support import ROOT, reviewer_json, run_shell_blocks
 
 PACKAGES = ROOT / "docs" / "tutorial" / "detector" / "node_modules"
 # The copied packages stand in for the first, and the app has tests of its own.
@@ -15,21 +12,12 @@ NOT_RUN = ("npm install --prefix detector\n", "reviewer\n")
 
 @pytest.mark.slow
 def test_the_tutorials_own_commands_give_what_it_says(own_home):
-    for program in ("sh", "node", os.environ.get("CHROMIUM", "chromium")):
+    for program in ("node", os.environ.get("CHROMIUM", "chromium")):
         if not shutil.which(program):
             pytest.skip(f"{program} is not installed")
     if not (PACKAGES / "axe-core").is_dir():
         pytest.skip("the detector's packages are missing: npm install --prefix docs/tutorial/detector")
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text("utf-8"), re.DOTALL)
-    script = "".join(block for block in blocks if block not in NOT_RUN)
-    done = subprocess.run(
-        ["sh", "-ec", f'reviewer() {{ "$PYTHON" -m reviewer "$@"; }}\n{script}'],
-        cwd=ROOT,
-        env={**os.environ, "PYTHON": sys.executable, "PYTHONPATH": str(ROOT)},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+    run_shell_blocks(ROOT / "docs" / "tutorial-scanner.md", ROOT, NOT_RUN)
 
     study = own_home / "reviewer-tutorial" / "study"
     first = reviewer_json("score", "-C", study, "--set", "margin=0")["verdicts"]

@@ -6,10 +6,10 @@ import click
 import pytest
 
 from reviewer import __version__
-from reviewer.cli.main import cli
 from reviewer.cli.names import COMMAND_NAMES
 from reviewer.cli.sections import COMMANDS
 from reviewer.tui.keys import KEYS, MOVING
+from tests.project.command_reference import reference
 from tests.support import ROOT, reviewer, start_reviewer
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,13 +17,15 @@ TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_has_an_example_and_a_page_with_all_its_flags(name):
+def test_a_command_has_an_example_and_help_for_all_its_flags(name):
     assert re.search(r"Example:\n.*reviewer ", reviewer(name, "--help").stdout)
-    command = cli.get_command(click.Context(cli), name)
-    manual = "\n".join(text for text in TEXTS.values() if f"reviewer {name}" in text)
-    assert manual
-    flags = [max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)]
-    assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", manual)] == []
+    options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
+    assert [option.name for option in options if not option.help] == []
+    assert any(f"reviewer {name}" in text for page, text in TEXTS.items() if page != "commands.md")
+
+
+def test_the_command_reference_is_up_to_date():
+    assert TEXTS["commands.md"] == reference(), "Run: python -m tests.project.command_reference"
 
 
 def test_the_quick_list_of_names_has_every_command():
