@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.common.job import Job
-from reviewer.store.cache import read_inputs
+from reviewer.store.inputs import read_inputs
 from reviewer.store.store import Store
 
 if TYPE_CHECKING:
@@ -33,6 +33,10 @@ class Workspace:
         """Whether a table or the settings changed since it was opened."""
         return read_inputs(self.folder) != self.inputs
 
-    def notices(self) -> list[str]:
-        """What is probably a mistake, but doesn't stop the study from opening."""
-        return [row["notice"] for row in self.store.query("notices")] + self.record.unreadable
+    def notices(self, routine: bool = True) -> list[str]:
+        """List what is probably a mistake, but doesn't stop the study from opening.
+
+        Without `routine`, this leaves out what may well be meant, such as having no control.
+        """
+        stored = [row["notice"] for row in self.store.query("notices") if routine or not row["routine"]]
+        return [*stored, *self.record.unreadable]

@@ -1,1 +1,3 @@
-SELECT notice FROM notices ORDER BY notice;
+SELECT notice, routine FROM notices
+UNION ALL SELECT notice, false FROM reading_notices
+ORDER BY notice;

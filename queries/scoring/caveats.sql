@@ -7,31 +7,42 @@ scored AS (
     SELECT * FROM outcomes WHERE is_scored(verdict)
 ),
 signals_behind_hits AS (
-    SELECT DISTINCT target, type, defect_id, page, elements FROM passing JOIN defects USING (defect_id)
+    SELECT DISTINCT target, type, defect_id, page, spelling_keys FROM distinct_passing JOIN defects USING (defect_id)
 ),
 closest_stray AS (
-    SELECT behind.target, behind.type, defect_id, max(closeness(strays.element, elements)) AS closeness
+    SELECT behind.target, behind.type, defect_id, max(closeness(strays.spelling_keys, behind.spelling_keys)) AS closeness
     FROM signals_behind_hits AS behind
-    JOIN strays ON strays.type = behind.type AND strays.page = behind.page
-        AND strays.target IS NOT DISTINCT FROM behind.target
+    JOIN (SELECT DISTINCT target, type, page, spelling_keys FROM strays) AS strays
+        ON strays.type = behind.type AND strays.page = behind.page AND strays.target IS NOT DISTINCT FROM behind.target
     GROUP BY ALL
 ),
 fires_without_defect AS (
     SELECT run, passing.defect_id
-    FROM passing
+    FROM distinct_passing AS passing
     LEFT JOIN closest_stray AS stray ON stray.type = passing.type AND stray.defect_id = passing.defect_id
         AND stray.target IS NOT DISTINCT FROM passing.target
     GROUP BY ALL
     HAVING bool_and(coalesce(stray.closeness, 0) >= passing.closeness)
 ),
+wholly_paired AS (
+    SELECT finding FROM paired EXCEPT SELECT original FROM repeats ANTI JOIN paired USING (finding)
+),
+in_baseline AS (
+    SELECT run, defect_id FROM hits WHERE control_support > 0
+    UNION
+    SELECT run, defect_id
+    FROM distinct_passing LEFT JOIN wholly_paired USING (finding)
+    GROUP BY ALL
+    HAVING count(wholly_paired.finding) = count(*)
+),
 single_session AS (
-    SELECT DISTINCT run, defect_id FROM hits JOIN passing USING (run, defect_id)
+    SELECT DISTINCT run, defect_id FROM hits JOIN distinct_passing USING (run, defect_id)
     WHERE support = 1 AND counts_sessions
 ),
 single_archetype AS (
     SELECT run, passing.defect_id
-    FROM passing
-    JOIN landings USING (finding, run, defect_id)
+    FROM distinct_passing AS passing
+    JOIN distinct_landings USING (finding, run, defect_id)
     JOIN sessions USING (run_id, session_id)
     WHERE counts AND run IN (SELECT run FROM runs WHERE archetypes > 1)
     GROUP BY ALL
@@ -57,7 +68,11 @@ silent_runs AS (
     SELECT run FROM runs QUALIFY sum(findings) OVER (PARTITION BY pairing_set) = 0
 )
 SELECT run, defect_id, 'fires_without_defect' AS caveat FROM fires_without_defect
-UNION ALL SELECT run, defect_id, 'in_baseline' FROM hits WHERE control_support > 0
+UNION ALL SELECT run, defect_id, 'in_baseline' FROM in_baseline
+UNION ALL SELECT run, defect_id, 'invalid_evidence' FROM invalid_evidence
+UNION ALL SELECT run, defect_id, 'fires_everywhere' FROM fires_everywhere
+UNION ALL SELECT run, defect_id, 'not_scanned' FROM outcomes WHERE reason = 'not_scanned'
+UNION ALL SELECT run, defect_id, 'needs_review' FROM outcomes WHERE needs_review
 UNION ALL SELECT run, defect_id, 'single_session' FROM single_session
 UNION ALL SELECT run, defect_id, 'single_archetype' FROM single_archetype
 UNION ALL SELECT run, defect_id, 'not_reproduced' FROM neighbours, analysis

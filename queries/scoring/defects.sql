@@ -6,7 +6,7 @@ WITH listed AS (
         *,
         CASE
             WHEN element IS NULL THEN []
-            WHEN regexp_matches(element, '^\[\s*["\]]') AND json_valid(element)
+            WHEN is_json_list(element)
                 THEN list_transform(json_extract_string(element, '$[*]'), lambda spelling: trim(spelling))
             ELSE [element]
         END AS elements,
@@ -19,7 +19,8 @@ unlocatable AS (
 SELECT
     position, defect_id, pages.page, elements[1] AS element, elements, listed.types AS expects,
     dose, description, blind, expected_miss, patch, extra,
-    pages.page IS NOT NULL AND NOT (len(listed.types) > 0 AND list_has_all(unlocatable.types, listed.types)) AS locatable
+    pages.page IS NOT NULL AND NOT (len(listed.types) > 0 AND list_has_all(unlocatable.types, listed.types)) AS locatable,
+    list_transform(elements, lambda spelling: spelling_key(spelling)) AS spelling_keys
 FROM listed
 CROSS JOIN unlocatable
 LEFT JOIN pages ON pages.written = listed.page

@@ -1,5 +1,6 @@
 -- What each usable session did about each defect of its run. Controls have rows too, for a defect that
 -- a finding in their set counts for. `clicks` are those on the element, or else on the page.
+-- A session reaches an element by clicking it, typing into it or choosing from it.
 --
 -- The sources are stacked and grouped, not joined, so that any filter on run_id reaches the events.
 CREATE VIEW encounters AS
@@ -7,35 +8,49 @@ WITH exposed AS NOT MATERIALIZED (
     SELECT run, defect_id, true AS planted FROM arms
     UNION ALL
     SELECT DISTINCT fellow.run, defect_id, false
-    FROM support JOIN controls USING (run) JOIN controls AS fellow USING (control_set)
+    FROM distinct_support JOIN controls USING (run) JOIN controls AS fellow USING (control_set)
+    WHERE counted
 ),
 watched AS NOT MATERIALIZED (
-    SELECT run_id, defects.defect_id, planted, has_events, page, elements, streak
+    SELECT run_id, defects.defect_id, planted, has_events, page, spelling_keys, streak
     FROM exposed
     JOIN runs USING (run)
     JOIN defects ON defects.defect_id = exposed.defect_id
     LEFT JOIN streak_lengths ON streak_lengths.defect_id = exposed.defect_id
 ),
+on_its_page AS NOT MATERIALIZED (
+    SELECT
+        events.run_id, session_id, defect_id, action,
+        len(spelling_keys) = 0 OR same_element(spelling_keys(element, spellings), spelling_keys) AS on_it
+    FROM events JOIN watched USING (run_id, page)
+    WHERE valid
+),
 facts AS (
-    SELECT sessions.run_id, session_id, defect_id, usable, persona, archetype, planted, has_events, streak, len(elements) AS spellings
+    SELECT sessions.run_id, session_id, defect_id, usable, persona, archetype, planted, has_events, streak, len(spelling_keys) > 0 AS has_element
     FROM sessions JOIN watched USING (run_id)
     UNION ALL BY NAME
     SELECT
-        events.run_id, session_id, defect_id, min(seq) AS arrived_at,
-        count(*) FILTER (action = 'click' AND (len(elements) = 0 OR list_contains(elements, element))) AS clicks
-    FROM events JOIN watched USING (run_id, page)
-    WHERE valid
+        run_id, session_id, defect_id, true AS visited,
+        count(*) FILTER (action = 'click' AND on_it) AS clicks,
+        bool_or(action IN ('click', 'type', 'select') AND on_it) AS handled
+    FROM on_its_page
     GROUP BY ALL
+    UNION ALL BY NAME
+    SELECT DISTINCT events.run_id, session_id, defect_id, true AS visited
+    FROM events JOIN watched ON watched.run_id = events.run_id AND watched.page = to_page
+    WHERE valid
     UNION ALL BY NAME
     SELECT
         streaks.run_id, session_id, defect_id, min(first_seq) AS first_streak_at,
-        min(first_seq) FILTER (streaks.page = watched.page AND list_contains(elements, element)) AS streak_on_it_at
+        min(first_seq) FILTER (
+            CASE WHEN streaks.page = watched.page THEN same_element(spelling_keys(element, spellings), spelling_keys) END
+        ) AS streak_on_it_at
     FROM streaks JOIN watched USING (run_id)
     WHERE clicks >= streak
     GROUP BY ALL
     UNION ALL BY NAME
     SELECT run_id, session_id, landings.defect_id, true AS caught
-    FROM landings JOIN runs USING (run)
+    FROM distinct_landings AS landings JOIN runs USING (run)
     WHERE counts AND session_id IS NOT NULL
 ),
 gathered AS (
@@ -51,8 +66,8 @@ judged AS (
 SELECT
     run_id, session_id, defect_id, planted, persona, archetype, is_caught AS caught,
     if(has_events, coalesce(clicks, 0), NULL) AS clicks,
-    if(has_events, arrived_at IS NOT NULL, NULL) AS arrived,
-    if(has_events, if(spellings = 0, arrived_at IS NOT NULL, coalesce(judged.clicks, 0) > 0), NULL) AS reached,
+    if(has_events, visited IS NOT NULL, NULL) AS arrived,
+    if(has_events, coalesce(if(has_element, handled, visited), false), NULL) AS reached,
     if(has_events AND streak IS NOT NULL, has_streak AND NOT is_masked, NULL) AS qualifying,
     if(has_events AND streak IS NOT NULL, is_masked, NULL) AS masked
 FROM judged;

@@ -1,19 +1,7 @@
--- Things that scoring accepts, but that are probably mistakes.
+-- Things that scoring accepts, but that are probably mistakes. A `routine` notice describes a study
+-- that may well be meant that way, so only the commands that show verdicts repeat it.
 CREATE TABLE notices AS
-SELECT format(
-    'The pairing ''{}'' is used on {} targets, which therefore share controls. Give each target its own pairing.',
-    coalesce(pairing, ''), count(DISTINCT target)
-) AS notice
-FROM runs GROUP BY pairing HAVING count(DISTINCT target) > 1
-UNION ALL
-SELECT format('In runs, the {}s ''{}'' and ''{}'' differ only in case, and are scored apart.', kind, min(name), max(name))
-FROM (SELECT unnest(['population', 'pairing', 'target']) AS kind, unnest([population, pairing, target]) AS name FROM runs)
-GROUP BY kind, lower(name) HAVING count(DISTINCT name) > 1
-UNION ALL
-SELECT format('study.toml has a ceiling for ''{}'', which is not in the defects table.', defect_id)
-FROM ceilings ANTI JOIN defects USING (defect_id)
-UNION ALL
-SELECT format('study.toml names the reference population ''{}'', which no run has.', reference_population)
-FROM analysis
-WHERE reference_population IS NOT NULL AND EXISTS (FROM runs)
-    AND NOT EXISTS (FROM runs WHERE population = reference_population);
+SELECT notice, false AS routine FROM notices_on_setup
+UNION ALL SELECT notice, false FROM notices_on_meeting
+UNION ALL SELECT notice, false FROM notices_on_scans
+UNION ALL SELECT notice, routine FROM notices_on_controls;

@@ -1,28 +1,56 @@
--- The verdict for each defect in each run, before its caveats.
+-- The verdict for each defect in each run, before its caveats. The first `reason` that fits decides it.
 CREATE TABLE outcomes AS
 WITH best AS (
-    SELECT run, defect_id, max(support) AS support, max(closeness) FILTER (passes) AS closeness
-    FROM support GROUP BY ALL
+    SELECT
+        run, defect_id, max(support) FILTER (counted) AS support, max(closeness) FILTER (passes) AS closeness,
+        bool_or(would_pass) AS would_pass
+    FROM distinct_support GROUP BY ALL
 ),
 in_controls AS (
     SELECT control_set, defect_id, max(support) AS control_support
     FROM best JOIN controls USING (run) GROUP BY ALL
+),
+reasoned AS (
+    SELECT
+        run, runs.run_id, arms.defect_id, population, pairing, replicate, target, closeness, would_pass,
+        coalesce(best.support, 0) AS support,
+        coalesce(in_controls.control_support, 0) AS control_support,
+        needed_support(min_support, margin, in_controls.control_support) AS needed_support,
+        CASE
+            WHEN len(expects) = 0 THEN looked_at
+            ELSE list_has_any(ran, expects) OR (every_rule AND NOT list_has_all(broke, expects))
+        END AS looked,
+        CASE
+            WHEN defects.page IS NULL THEN 'no_page'
+            WHEN NOT locatable THEN 'unlocatable'
+            WHEN margin > 0 AND runs.control_set IS NULL THEN 'no_control_for_margin'
+            WHEN status = 'failed' THEN 'failed'
+            WHEN no_usable_session THEN 'no_usable_session'
+            WHEN usable_sessions < min_sessions THEN 'too_few_sessions'
+            WHEN closeness IS NOT NULL THEN 'passed'
+            WHEN has_scanned AND looked IS NOT true THEN 'not_scanned'
+            WHEN nobody_struggled THEN 'nobody_struggled'
+            ELSE 'nothing_passed'
+        END AS reason
+    FROM arms
+    JOIN defects USING (defect_id)
+    LEFT JOIN best USING (run, defect_id)
+    JOIN runs USING (run)
+    LEFT JOIN in_controls ON in_controls.control_set = runs.control_set AND in_controls.defect_id = arms.defect_id
+    LEFT JOIN scanned_pages AS scan ON scan.run_id = runs.run_id AND scan.page = defects.page
+    CROSS JOIN criterion
 )
 SELECT
-    run, run_id, arms.defect_id, population, pairing, replicate, target,
+    run, run_id, defect_id, population, pairing, replicate, target,
     CASE
-        WHEN NOT locatable OR (margin > 0 AND runs.control_set IS NULL) THEN 'not_scoreable'
-        WHEN status = 'failed' OR usable_sessions < min_sessions THEN 'short'
-        WHEN closeness IS NOT NULL THEN 'hit'
-        WHEN nobody_struggled THEN 'no_effect'
+        WHEN reason IN ('no_page', 'unlocatable', 'no_control_for_margin') THEN 'not_scoreable'
+        WHEN reason IN ('failed', 'no_usable_session', 'too_few_sessions', 'not_scanned') THEN 'short'
+        WHEN reason = 'passed' THEN 'hit'
+        WHEN reason = 'nobody_struggled' THEN 'no_effect'
         ELSE 'miss'
     END AS verdict,
     if(verdict = 'hit', basis_name(closeness), NULL) AS basis,
-    coalesce(best.support, 0) AS support,
-    coalesce(control_support, 0) AS control_support
-FROM arms
-JOIN defects USING (defect_id)
-LEFT JOIN best USING (run, defect_id)
-JOIN runs USING (run)
-LEFT JOIN in_controls ON in_controls.control_set = runs.control_set AND in_controls.defect_id = arms.defect_id
-CROSS JOIN criterion;
+    support, control_support, needed_support, reason,
+    is_scoreable(verdict) AS scoreable,
+    verdict = 'miss' AND coalesce(would_pass, false) AS needs_review
+FROM reasoned;

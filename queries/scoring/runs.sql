@@ -12,13 +12,17 @@ WITH keyed AS (
 usable AS (
     SELECT
         run_id,
-        count(*) AS sessions,
-        count(DISTINCT archetype) AS archetypes,
-        bool_and(struggled IS NOT DISTINCT FROM false) AS nobody_struggled
-    FROM sessions WHERE usable GROUP BY run_id
+        count(*) FILTER (sessions.usable) AS sessions,
+        count(DISTINCT archetype) FILTER (sessions.usable) AS archetypes,
+        bool_and(struggled IS NOT DISTINCT FROM false) FILTER (sessions.usable) AS nobody_struggled
+    FROM sessions GROUP BY run_id
 ),
 found AS (
-    SELECT run_id, count(*) AS findings FROM raw_findings GROUP BY run_id
+    SELECT run_id, count(*) AS findings, count(*) FILTER (certainty = 'certain' OR count_possible) AS counted
+    FROM raw_findings, criterion GROUP BY run_id
+),
+scans AS (
+    SELECT run_id, count(*) FILTER (looked_at) AS pages FROM scanned_pages GROUP BY run_id
 )
 SELECT
     keyed.*,
@@ -30,8 +34,14 @@ SELECT
     coalesce(usable.archetypes, 0) AS archetypes,
     coalesce(usable.nobody_struggled, false) AS nobody_struggled,
     coalesce(found.findings, 0) AS findings,
-    run_id IN (SELECT run_id FROM arrivals) AS has_events
+    run_id IN (SELECT run_id FROM arrivals) AS has_events,
+    coalesce(found.counted, 0) AS counted_findings,
+    coalesce(usable.sessions = 0, false) AS no_usable_session,
+    scans.run_id IS NOT NULL AS has_scanned,
+    coalesce(scans.pages, 0) AS scanned_pages,
+    bool_or(is_control AND status = 'ok') OVER (PARTITION BY population) AS population_has_control
 FROM keyed
 LEFT JOIN usable USING (run_id)
 LEFT JOIN found USING (run_id)
+LEFT JOIN scans USING (run_id)
 ORDER BY run;

@@ -1,3 +1,3 @@
 -- The places that findings point at. `session_id` is null for a finding without evidence rows.
 CREATE VIEW sites AS
-SELECT finding, run, type, session_id, page, element FROM pointers WHERE NOT unvisited;
+SELECT finding, run, type, session_id, page, element, spelling_keys, affected, counted FROM pointers WHERE NOT unvisited;

@@ -1,11 +1,15 @@
 -- One row for each defect in each run. `place` is its turn in the triage queue: doubtful hits first.
+-- A population with no control at all gets one notice, so there `no_control` is neither shown nor a doubt.
 CREATE TABLE verdicts AS
-WITH listed AS (
+WITH gathered AS (
+    SELECT run, defect_id, list_sort(list(caveat)) AS caveats FROM caveats GROUP BY ALL
+),
+listed AS (
     SELECT
-        run, defect_id,
-        list(caveat ORDER BY caveat) AS caveats,
-        count_if(caveat NOT IN ('not_blind', 'expected_miss')) AS doubts
-    FROM caveats GROUP BY ALL
+        gathered.*,
+        list_filter(caveats, lambda name: name <> 'no_control' OR population_has_control) AS shown,
+        len(list_filter(shown, lambda name: name NOT IN ('not_blind', 'expected_miss'))) AS doubts
+    FROM gathered JOIN runs USING (run)
 )
 SELECT
     row_number() OVER (
@@ -13,8 +17,9 @@ SELECT
             list_position(['hit', 'miss', 'no_effect', 'short', 'not_scoreable'], verdict),
             basis DESC, coalesce(doubts, 0) DESC, run, position
     )::INTEGER - 1 AS place,
-    outcomes.*,
+    outcomes.* EXCLUDE (needs_review),
     coalesce(listed.caveats, []) AS caveats,
+    coalesce(shown, []) AS shown_caveats,
     coalesce(doubts, 0)::INTEGER AS doubts,
     expected_miss OR NOT blind AS marked
 FROM outcomes

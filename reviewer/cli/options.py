@@ -74,13 +74,14 @@ def shown_job() -> Iterator["Job"]:
         )
 
 
-def open_workspace(folder: Path) -> "Workspace":
+def open_workspace(folder: Path, routine_notices: bool = False) -> "Workspace":
+    """Open a study, showing progress and then its notices."""
     from reviewer.cli.output import warn
     from reviewer.workspace import Workspace
 
     with shown_job() as job:
         workspace = Workspace(folder, job)
-    for notice in workspace.notices():
+    for notice in workspace.notices(routine_notices):
         warn(notice)
     return workspace
 

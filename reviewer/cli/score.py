@@ -25,7 +25,7 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
     from reviewer.freeze.state import first_registered, is_unamended
     from reviewer.results.tally import Tallies
 
-    workspace = open_workspace(folder)
+    workspace = open_workspace(folder, routine_notices=True)
     unamended = is_unamended(workspace.folder)
     first = first_registered(workspace)
     with scored_with(workspace, changes) as store:

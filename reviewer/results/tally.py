@@ -8,7 +8,6 @@ from reviewer.common.text import pluralise
 from reviewer.store.store import Row, Store
 
 UNREVIEWED = "unreviewed"
-_SCOREABLE = ("hit", "miss")
 
 
 @dataclass
@@ -17,6 +16,10 @@ class Tally:
     as_ruled: Counter[str] = field(default_factory=Counter)
     bases: Counter[str] = field(default_factory=Counter)
     hits_by_call: Counter[str] = field(default_factory=Counter)
+    scoreable: int = 0
+    ruled_scoreable: int = 0
+    not_scanned: int = 0
+    needs_review: int = 0
     doubted_hits: int = 0
     # Hits with no call of their own, that are misses as ruled because their findings were dismissed.
     undermined_hits: int = 0
@@ -26,34 +29,38 @@ class Tally:
     def of(cls, counts: Iterable[Row]) -> "Tally":
         tally = cls()
         for row in counts:
-            count = row["count"]
-            tally.verdicts[row["verdict"]] += count
-            tally.as_ruled[row["as_ruled"]] += count
-            if row["verdict"] == "hit":
-                tally.bases[row["basis"]] += count
-                tally.hits_by_call[row["call"] or UNREVIEWED] += count
-                tally.undermined_hits += count * (row["call"] is None and row["as_ruled"] == "miss")
-                tally.doubted_hits += count * row["doubted"]
-                tally.page_hits_firing_without_defect += count * (
-                    row["basis"] == "page" and row["fires_without_defect"]
-                )
+            tally._add(row, row["count"])
         return tally
+
+    def _add(self, row: Row, count: int) -> None:
+        self.verdicts[row["verdict"]] += count
+        self.as_ruled[row["as_ruled"]] += count
+        if row["scoreable"]:
+            self.scoreable += count
+        if row["ruled_scoreable"]:
+            self.ruled_scoreable += count
+        if row["not_scanned"]:
+            self.not_scanned += count
+        if row["needs_review"]:
+            self.needs_review += count
+        if row["verdict"] != "hit":
+            return
+        self.bases[row["basis"]] += count
+        self.hits_by_call[row["call"] or UNREVIEWED] += count
+        if row["call"] is None and row["as_ruled"] == "miss":
+            self.undermined_hits += count
+        if row["doubted"]:
+            self.doubted_hits += count
+        if row["basis"] == "page" and row["fires_without_defect"]:
+            self.page_hits_firing_without_defect += count
 
     @property
     def hits(self) -> int:
         return self.verdicts["hit"]
 
     @property
-    def scoreable(self) -> int:
-        return sum(self.verdicts[verdict] for verdict in _SCOREABLE)
-
-    @property
     def ruled_hits(self) -> int:
         return self.as_ruled["hit"]
-
-    @property
-    def ruled_scoreable(self) -> int:
-        return sum(self.as_ruled[verdict] for verdict in _SCOREABLE)
 
     @property
     def frozen_text(self) -> str:

@@ -19,7 +19,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.text import one_line
 from reviewer.store.build import build
-from reviewer.store.cache import Inputs, read_inputs
+from reviewer.store.inputs import Inputs, read_inputs
 
 _ATTEMPTS = 4
 _STORES = "store-*.duckdb"

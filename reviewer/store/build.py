@@ -10,7 +10,8 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
-from reviewer.store.cache import Inputs
+from reviewer.store.inputs import Inputs, is_only_a_ledger
+from reviewer.common.sql_quoting import literal
 from reviewer.store.checks import faults_between, faults_within
 from reviewer.store.incremental import (
     PER_RUN_MODELS,
@@ -33,7 +34,7 @@ _READ, _CHECKED = 0.6, 0.65
 def build(inputs: Inputs, database: Path, job: Job, earlier: Sequence[Path] = ()) -> None:
     """An earlier cache only saves time: the result is the same without it."""
     missing = [name for name, table in TABLES.items() if table.required and not inputs.files[name]]
-    if missing:
+    if missing and (inputs.signatures or not is_only_a_ledger(inputs.folder)):
         raise ReviewerError(*(missing_table(inputs.folder, name) for name in missing))
     job.step("Opening the study", 0)
     if reusable := start_from(earlier, inputs, database):
@@ -53,8 +54,9 @@ def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) ->
         kept = [f"raw_{table}" for table in reusable.to_add]
         growth = Growth(connection) if reusable.only_grew else None
         if kept:
-            drop_all_but(connection, [*kept, *PER_RUN_MODELS])
+            drop_all_but(connection, [*kept, *PER_RUN_MODELS, "reading_notices"])
         loaders = _load(connection, inputs, reusable.to_add, job)
+        _keep_notices(connection, loaders, inputs, reusable.to_add)
         if growth is None or not growth.is_only_new_runs():
             growth = None
             connection.execute("".join(f"DROP TABLE IF EXISTS {model};" for model in PER_RUN_MODELS))
@@ -80,6 +82,26 @@ def _load(
         load = loader.create if files[name] == inputs.files[name] else loader.append
         load(files[name])
     return loaders
+
+
+def _keep_notices(
+    connection: duckdb.DuckDBPyConnection,
+    loaders: Sequence[Loader],
+    inputs: Inputs,
+    to_add: Mapping[str, list[str]],
+) -> None:
+    """Store what reading had to say, beside what an earlier build said of the files that weren't read again."""
+    reused = [table for table, files in to_add.items() if files != inputs.files[table]]
+    statements = ["CREATE TABLE IF NOT EXISTS reading_notices (table_name VARCHAR, notice VARCHAR)"]
+    if to_add:
+        kept = ", ".join(map(literal, ["", *reused]))
+        statements.append(f"DELETE FROM reading_notices WHERE table_name NOT IN ({kept})")
+    for loader in loaders:
+        statements += [
+            f"INSERT INTO reading_notices VALUES ({literal(loader.table.name)}, {literal(notice)})"
+            for notice in getattr(loader, "notices", ())
+        ]
+    connection.execute(";".join(statements))
 
 
 def _check(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader]) -> None:

@@ -1,8 +1,12 @@
-"""What each caveat of queries/caveats.sql means, the gravest first."""
+"""What each caveat of queries/scoring/caveats.sql means, the gravest first."""
 
-CAVEATS = {
+CAVEATS: dict[str, str] = {
+    "not_scanned": "The detector didn't look at the defect's page, or its expected rules broke there",
+    "invalid_evidence": "All that its sessions did there was malformed",
     "fires_without_defect": "The same signal fires there without the defect",
+    "fires_everywhere": "The same signal fires on nearly every page that was scanned",
     "in_baseline": "The control has the finding too, with nothing planted",
+    "needs_review": "It would be a hit if possible findings counted",
     "nobody_arrived": "No session arrived on the defect's page",
     "single_session": "It rests on one session",
     "single_archetype": "All the sessions behind it are of one archetype",

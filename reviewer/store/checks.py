@@ -17,7 +17,6 @@ _PARENTS = {
     "sessions": ("runs",),
     "evidence": ("runs", "findings", "sessions"),
     "events": ("runs", "sessions"),
-    "scanned": ("runs",),
 }
 _BLANK_IN_TOTALS = {"runs": "defect_id, population, pairing, target", "defects": "page, element, expects"}
 

@@ -13,8 +13,9 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.sql_quoting import identifier, literal
 from reviewer.common.version import __version__
-from reviewer.store.cache import Inputs
+from reviewer.store.inputs import Inputs
 from reviewer.store.sql import model_sources
+from reviewer.study.schema import TABLES
 
 # Events are ordered by their seq. In every other table a row's position counts, so new files must come last.
 _IN_ANY_ORDER = ("events",)
@@ -33,9 +34,10 @@ class ReusableTables(NamedTuple):
 def _provenance(inputs: Inputs) -> dict[str, list[str]]:
     """For each table: how it was read, then each file that it was read from. And how they were scored."""
     scoring = hashlib.sha256(ascii((model_sources(), inputs.settings)).encode()).hexdigest()
+    reading = (__version__, duckdb.__version__, inputs.settings.encoding)
     return {"scoring": [scoring]} | {
         table: [
-            ascii((__version__, duckdb.__version__, inputs.settings.columns.get(table))),
+            ascii((*reading, TABLES[table], inputs.settings.columns.get(table))),
             *(ascii((name, inputs.signatures[name])) for name in names),
         ]
         for table, names in inputs.files.items()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
+from urllib.parse import unquote
 
 import duckdb
 
@@ -23,7 +24,7 @@ def score(
 
     `run_model` is given each one's name and SQL, in place of running that as it is.
     """
-    _store_settings(connection, settings)
+    store_settings(connection, settings)
     for number, (name, sql) in enumerate(models().items()):
         job.step(f"Scoring: {name}", done + (1 - done) * number / len(models()))
         if run_model:
@@ -32,37 +33,47 @@ def score(
             connection.execute(sql)
 
 
-def _store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
-    def create(name: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
-        connection.execute(f"CREATE TABLE {name} ({columns})")
-        if values := ", ".join(f"({', '.join(map(literal, row))})" for row in rows):
-            connection.execute(f"INSERT INTO {name} VALUES {values}")
+def store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
+    """Create the small tables through which the queries read study.toml."""
+    routes = [unquote(route).rstrip("/") or "/" for route in settings.pages.routes]
+    kept_keys = ", ".join(map(literal, settings.pages.keep_query))
+    statements = [
+        _table(
+            "criterion",
+            "min_support INTEGER, margin INTEGER, min_sessions INTEGER, page_signals BOOL,"
+            " arrival_required BOOL, count_possible BOOL",
+            [settings.criterion],
+        ),
+        _table(
+            "analysis",
+            "reference_population VARCHAR, populations VARCHAR, bootstrap_seed BIGINT, resamples INTEGER,"
+            " independent_sessions BOOL",
+            [settings.analysis],
+        ),
+        _table(
+            "signals",
+            "type VARCHAR, level VARCHAR, streak INTEGER, needs_arrival BOOL",
+            [(name, one.level, one.streak, one.needs_arrival) for name, one in settings.signals.items()],
+        ),
+        _table("ceilings", "defect_id VARCHAR", [(ceiling.defect_id,) for ceiling in settings.ceilings]),
+        _table("page_aliases", "alias VARCHAR, page VARCHAR", settings.pages.aliases.items()),
+        _table(
+            "page_routes",
+            "position INTEGER, route VARCHAR, pattern VARCHAR, sketch VARCHAR",
+            [(at, route, _route_pattern(route), _route_sketch(route)) for at, route in enumerate(routes)],
+        ),
+        f"CREATE TABLE page_settings AS SELECT [{kept_keys}]::VARCHAR[] AS keep_query",
+    ]
+    connection.execute(";".join(statements))
 
-    create(
-        "criterion",
-        "min_support INTEGER, margin INTEGER, min_sessions INTEGER, page_signals BOOL, arrival_required BOOL,"
-        " count_possible BOOL",
-        [settings.criterion],
-    )
-    create(
-        "analysis",
-        "reference_population VARCHAR, populations VARCHAR, bootstrap_seed BIGINT, resamples INTEGER,"
-        " independent_sessions BOOL",
-        [settings.analysis],
-    )
-    create(
-        "signals",
-        "type VARCHAR, level VARCHAR, streak INTEGER, needs_arrival BOOL",
-        [(name, one.level, one.streak, one.needs_arrival) for name, one in settings.signals.items()],
-    )
-    create("ceilings", "defect_id VARCHAR", [(ceiling.defect_id,) for ceiling in settings.ceilings])
-    create("page_aliases", "alias VARCHAR, page VARCHAR", settings.pages.aliases.items())
-    routes = [route.rstrip("/") or "/" for route in settings.pages.routes]
-    create(
-        "page_routes",
-        "position INTEGER, route VARCHAR, pattern VARCHAR",
-        [(position, route, _route_pattern(route)) for position, route in enumerate(routes)],
-    )
+
+_store_settings = store_settings
+
+
+def _table(name: str, columns: str, rows: Iterable[Sequence[Any]]) -> str:
+    create = f"CREATE TABLE {name} ({columns})"
+    values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+    return f"{create}; INSERT INTO {name} VALUES {values}" if values else create
 
 
 def _route_pattern(route: str) -> str:
@@ -76,3 +87,14 @@ def _route_pattern(route: str) -> str:
         return "[^/]+".join(re.sub(r"([\\.+?()|\[\]{}^$])", r"\\\1", part) for part in segment.split("*"))
 
     return "/".join(map(segment_pattern, route.split("/")))
+
+
+def _route_sketch(route: str) -> str:
+    """A LIKE pattern that fits every path of the route, and few others.
+
+    It keeps the literal text at each end and the longest piece between, since LIKE slows with each %.
+    """
+    pieces = re.split(r"[*%]+|(?<![^/])(?::\w+|\{\w+\})(?![^/])", route)
+    if len(pieces) > 3:
+        pieces = [pieces[0], max(pieces[1:-1], key=len), pieces[-1]]
+    return "%".join(pieces)

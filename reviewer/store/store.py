@@ -7,11 +7,11 @@ settings) goes in a memory database that comes first in the search path.
 import itertools
 import threading
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import duckdb
 
@@ -19,8 +19,10 @@ from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
-from reviewer.store.cache import Inputs, cache_file
+from reviewer.store.cache import cache_file
+from reviewer.store.inputs import Inputs
 from reviewer.store.sql import lookup, models
+from reviewer.study.domain import Defect, Finding, Run, Session, Verdict
 from reviewer.study.settings import Settings
 
 Row = dict[str, Any]
@@ -101,6 +103,39 @@ class Store:
         """The rows of the query queries/lookups/NAME.sql."""
         return self.rows(lookup(name), parameters)
 
+    def verdicts(self) -> list[Verdict]:
+        """List every verdict, in the order of the runs."""
+        return cast("list[Verdict]", self.rows("FROM verdicts ORDER BY run, defect_id"))
+
+    def runs(self) -> list[Run]:
+        """List every run, in the order of the runs table."""
+        return cast("list[Run]", self.rows("FROM runs ORDER BY run"))
+
+    def defects(self) -> list[Defect]:
+        """List every defect, in the order of the defects table."""
+        return cast("list[Defect]", self.rows("FROM defects ORDER BY position"))
+
+    def verdict(self, run_id: str, defect_id: str) -> Verdict | None:
+        return cast("Verdict | None", self._one("verdicts", run_id=run_id, defect_id=defect_id))
+
+    def finding(self, run_id: str, finding_id: str) -> Finding | None:
+        run = self.run_numbers.get(run_id)
+        return cast("Finding | None", self._one("findings", run=run, finding_id=finding_id))
+
+    def run(self, run_id: str) -> Run | None:
+        return cast("Run | None", self._one("runs", run_id=run_id))
+
+    def defect(self, defect_id: str) -> Defect | None:
+        return cast("Defect | None", self._one("defects", defect_id=defect_id))
+
+    def session(self, run_id: str, session_id: str) -> Session | None:
+        return cast("Session | None", self._one("sessions", run_id=run_id, session_id=session_id))
+
+    def _one(self, table: str, **key: str | int | None) -> Row | None:
+        condition = " AND ".join(f"{column} = ${column}" for column in key)
+        rows = self.rows(f"FROM {table} WHERE {condition}", key)
+        return rows[0] if rows else None
+
     @cached_property
     def run_numbers(self) -> dict[str, int]:
         """Each run id's `run`, the number that tables are stored and searched by."""
@@ -135,9 +170,16 @@ class Store:
 
     @contextmanager
     def rescored(
-        self, settings: Settings, job: Job | None = None, defects: tuple[Path, Sequence[str]] | None = None
+        self,
+        settings: Settings,
+        job: Job | None = None,
+        defects: tuple[Path, Sequence[str]] | None = None,
+        prepare: Callable[[duckdb.DuckDBPyConnection], None] | None = None,
     ) -> Iterator["Store"]:
-        """The same results under other settings, and perhaps other defects (a folder, and files in it)."""
+        """Score the same results under other settings, and perhaps other defects (a folder, and files in it).
+
+        `prepare` may first create raw_ tables that stand in for the study's own.
+        """
         from reviewer.store.load import load_table
         from reviewer.store.scoring import score
         from reviewer.study.schema import TABLES
@@ -150,6 +192,8 @@ class Store:
             with job.watching(trial.cursor):
                 if defects:
                     load_table(trial.cursor, TABLES["defects"], *defects, settings)
+                if prepare:
+                    prepare(trial.cursor)
                 score(trial.cursor, settings, job)
             yield trial
         finally:

@@ -79,7 +79,7 @@ TABLES = {
                 *_texts("page", "element", "summary"),
                 Column("affected", "count"),
                 Column("certainty", default="certain", choices=("certain", "possible"), added=True),
-                *_added_texts("fingerprint", "spellings"),
+                *_added_texts("fingerprint", "spellings", "also_at"),
             ),
         ),
         Table(

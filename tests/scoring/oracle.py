@@ -152,6 +152,8 @@ class Oracle:
             or (self.criterion["margin"] and not self.controls(run))
         ):
             return "not_scoreable"
+        if "sessions" in self.tables and self.rows("sessions", run) and not usable:
+            return "short"
         if run["status"] == "failed" or len(usable) < self.criterion["min_sessions"]:
             return "short"
         if self.passing(run, defect):

@@ -120,7 +120,7 @@ def test_no_effect_needs_every_usable_session_to_say_it_did_not_struggle(score):
         "calm": "no_effect",
         "unsaid": "miss",
         "struggled": "miss",
-        "nobody": "miss",
+        "nobody": "short",
         "found": "hit",
     }
 

@@ -1,0 +1,184 @@
+"""What a scored study is made of: its verdicts, findings, runs, defects and sessions.
+
+Each type is one row of the store's table of that name, and a test holds the two together. They are
+plain dicts when the program runs, so that a million cost nothing extra.
+"""
+
+from datetime import datetime
+from typing import Literal, TypedDict
+
+VerdictName = Literal["hit", "miss", "no_effect", "short", "not_scoreable"]
+Reason = Literal[
+    "no_page",
+    "unlocatable",
+    "no_control_for_margin",
+    "failed",
+    "no_usable_session",
+    "too_few_sessions",
+    "passed",
+    "not_scanned",
+    "nobody_struggled",
+    "nothing_passed",
+]
+FindingClass = Literal["hit", "near_miss", "false_positive", "unchecked", "baseline", "discarded", "control"]
+Basis = Literal["element", "page"]
+Certainty = Literal["certain", "possible"]
+Caveat = Literal[
+    "not_scanned",
+    "invalid_evidence",
+    "fires_without_defect",
+    "fires_everywhere",
+    "in_baseline",
+    "needs_review",
+    "nobody_arrived",
+    "single_session",
+    "single_archetype",
+    "not_reproduced",
+    "unstable",
+    "silent",
+    "no_control",
+    "not_blind",
+    "expected_miss",
+]
+FindingCall = Literal["confirmed", "false_alarm", "pre_existing", "duplicate", "unsure"]
+VerdictCall = Literal["upheld", "qualified", "overturned", "unsure"]
+Disputed = Literal["disputed"]
+
+# The user's own columns, by title.
+Extra = dict[str, str | None] | None
+
+
+class Defect(TypedDict):
+    """A planted defect. `elements` has every spelling of its element, and `element` the first."""
+
+    position: int
+    defect_id: str
+    page: str | None
+    element: str | None
+    elements: list[str]
+    expects: list[str]
+    dose: str | None
+    description: str | None
+    blind: bool
+    expected_miss: bool
+    patch: str | None
+    extra: Extra
+    locatable: bool
+    spelling_keys: list[str]
+
+
+class Run(TypedDict):
+    """One run of a detector. `run` is its number, and runs with one `control_set` share their controls."""
+
+    run: int
+    run_id: str
+    defect_id: str | None
+    population: str | None
+    pairing: str | None
+    replicate: str | None
+    target: str | None
+    started_at: datetime | None
+    cost: float | None
+    detector_version: str | None
+    status: Literal["ok", "failed"]
+    extra: Extra
+    is_control: bool
+    replicate_set: int
+    pairing_set: int
+    control_set: int | None
+    usable_sessions: int
+    archetypes: int
+    nobody_struggled: bool
+    findings: int
+    has_events: bool
+    counted_findings: int
+    no_usable_session: bool
+    has_scanned: bool
+    scanned_pages: int
+    population_has_control: bool
+
+
+class Session(TypedDict):
+    """One visit to the app within a run."""
+
+    run_id: str
+    session_id: str
+    persona: str | None
+    archetype: str | None
+    usable: bool
+    struggled: bool | None
+    outcome: str | None
+    goal_page: str | None
+    extra: Extra
+
+
+class Verdict(TypedDict):
+    """What became of one defect in one run. `place` is its turn in the triage queue."""
+
+    place: int
+    run: int
+    run_id: str
+    defect_id: str
+    population: str | None
+    pairing: str | None
+    replicate: str | None
+    target: str | None
+    verdict: VerdictName
+    basis: Basis | None
+    support: int
+    control_support: int
+    needed_support: int
+    reason: Reason
+    scoreable: bool
+    caveats: list[Caveat]
+    shown_caveats: list[Caveat]
+    doubts: int
+    marked: bool
+
+
+class RuledVerdict(Verdict):
+    """A verdict with the call that stands on it."""
+
+    call: VerdictCall | Disputed | None
+    why: str | None
+    authors: str | None
+    stale: bool
+    as_ruled: VerdictName
+
+
+# `class` is a keyword, so it can't be declared in a class body.
+_Classed = TypedDict("_Classed", {"class": FindingClass})
+
+
+class Finding(_Classed):
+    """One thing that a detector reported. `finding` is its number, and `place` its turn in triage."""
+
+    place: int
+    finding: int
+    run: int
+    run_id: str
+    finding_id: str
+    type: str
+    page: str | None
+    plain_page: str | None
+    element: str | None
+    summary: str | None
+    affected: int | None
+    basis: Basis | None
+    defect_id: str | None
+    population: str | None
+    pairing: str | None
+    extra: Extra
+    certainty: Certainty
+    fingerprint: str | None
+    spellings: str | None
+    also_at: str | None
+
+
+class RuledFinding(Finding):
+    """A finding with the call that stands on it."""
+
+    call: FindingCall | Disputed | None
+    why: str | None
+    authors: str | None
+    stale: bool
