@@ -26,6 +26,6 @@ def fold_title(title: str) -> str:
 
 
 def slug(text: str, longest: int = 48, *, underscores: bool = False) -> str:
-    """Make a part of a file name: the text's ASCII words in lower case, joined by hyphens. It may be empty."""
+    """Join the text's ASCII words with hyphens, in lower case, for a file name. The result may be empty."""
     words = re.findall("[a-z0-9_]+" if underscores else "[a-z0-9]+", text.lower())
     return "-".join(words)[:longest]

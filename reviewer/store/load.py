@@ -2,6 +2,9 @@
 
 DuckDB reads clean files directly. Any other file is staged: read in Python, which gives the same
 rows for a clean file, and can say exactly what is wrong with a bad one.
+
+A file whose name the first release ignored (scanned.csv, findings.ndjson) may hold anything. If it has a
+problem, it is left out whole with a notice, so that an older study still opens.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +16,9 @@ import duckdb
 from reviewer.common.connection import execute_with_progress
 from reviewer.common.errors import ReviewerError
 from reviewer.common.sql_quoting import identifier
-from reviewer.store.checks import Fault, faults_within
-from reviewer.study.schema import Table
+from reviewer.store.checks import Fault, faults_between, faults_within
+from reviewer.study.folder import has_added_form
+from reviewer.study.schema import TABLES, Table
 from reviewer.study.settings import Settings
 from reviewer.tables.column_matching import Naming
 from reviewer.tables.formats import read_batches
@@ -57,7 +61,7 @@ def load_table(
 
 
 class Loader:
-    """Loads one table, and gathers its problems."""
+    """Loads one table, and gathers its problems and notices."""
 
     def __init__(
         self,
@@ -71,30 +75,81 @@ class Loader:
         self.problems = Problems()
         self._connection = connection
         self._folder = folder
+        self._encoding = settings.encoding
         self._naming = Naming(table, settings.columns.get(table.name, {}))
         self._announce = announce
         self._sources: list[Source] = []
         self._read_all = False
+        self._left_out: set[str] = set()
+
+    @property
+    def notices(self) -> list[str]:
+        """What is probably wrong in the files that were read, but doesn't stop the study from opening."""
+        return self.problems.notices.messages()
 
     def create(self, files: Sequence[str]) -> None:
+        """Create the table from all of its files."""
         columns = ", ".join(f"{identifier(c.name)} {_SQL_TYPES[c.kind]}" for c in self.table.columns)
         self._connection.execute(
             f"CREATE OR REPLACE TABLE raw_{self.table.name} ({columns}, extra MAP(VARCHAR, VARCHAR))"
         )
-        self.append(files)
+        self.append(files, is_whole=True)
         self._read_all = True
         with self.problems.gathering():
             self._naming.check_all_found()
 
-    def append(self, files: Sequence[str]) -> None:
-        self._sources = [Source(self._folder / name, name) for name in files]
-        groups = _grouped([(self._shape(source), source) for source in self._sources])
+    def append(self, files: Sequence[str], is_whole: bool = False) -> None:
+        """Add the rows of more files. `is_whole` says that the table has no others."""
+        self._sources = [Source(self._folder / name, name, self._encoding) for name in files]
+        usual = [source for source in self._sources if not has_added_form(source.name)]
+        on_trial = [source for source in self._sources if has_added_form(source.name)]
+        # No older study opened without a file in another form for each required table.
+        if self.table.added or (self.table.required and not usual and is_whole):
+            usual, on_trial = self._sources, []
+        self._load_grouped(usual)
+        if on_trial:
+            self._load_on_trial(on_trial)
+
+    def _load_grouped(self, sources: list[Source]) -> None:
+        groups = _grouped([(self._shape(source), source) for source in sources])
         if len(groups) > _FEW_QUERIES:
             groups = _grouped(
                 [(None if _is_small(run) else shape, one) for shape, run in groups for one in run]
             )
-        for shape, sources in groups:
-            self._load(shape, sources)
+        for shape, group in groups:
+            self._load(shape, group)
+
+    def _load_on_trial(self, sources: list[Source]) -> None:
+        """Keep the rows of those files that have no problem, alone or beside the rows already loaded."""
+        [(earlier_rows,)] = self._connection.execute(f"SELECT count(*) FROM raw_{self.table.name}").fetchall()
+        loaded = {name for (name,) in self._connection.execute("SHOW TABLES").fetchall()}
+        parents = [name for name in TABLES if f"raw_{name}" in loaded]
+        self._connection.begin()
+        stage(self._connection, self._naming, sources, self.problems, self._announce, self._leave_out)
+        faults = faults_within(self._connection, self.table)
+        faults += faults_between(self._connection, self.table, parents)
+        faults = [fault for fault in faults if fault.row >= earlier_rows]
+        if not faults:
+            self._connection.commit()
+            return
+        self._connection.rollback()
+        for source in sources:
+            self.problems.notices.forget(source.name)
+        if len(sources) == 1:
+            self._leave_out(sources[0], faults[0].problem)
+        else:
+            self._load_on_trial(sources[: len(sources) // 2])
+            self._load_on_trial(sources[len(sources) // 2 :])
+
+    def _leave_out(self, source: Source, problem: str) -> None:
+        self._left_out.add(source.name)
+        self.problems.notices.forget(source.name)
+        self.problems.notices.add(
+            f"left out of the {self.table.name} table",
+            source.name,
+            f"{source.name} is left out of the {self.table.name} table, with all of its rows. Mend it, or"
+            f" rename it if it holds something else. Its first problem: {problem}",
+        )
 
     def _shape(self, source: Source) -> Shape | None:
         # Every defect's id and element has a rule that only Python applies, and there are never many.
@@ -109,7 +164,8 @@ class Loader:
         if self.problems.full or (shape and self._read_directly(shape, sources)):
             return
         if shape is None or len(sources) == 1 or _is_small(sources):
-            stage(self._connection, self._naming, sources, self.problems, self._announce)
+            leave_out = self._leave_out if self.table.added else None
+            stage(self._connection, self._naming, sources, self.problems, self._announce, leave_out)
         else:
             self._load(shape, sources[: len(sources) // 2])
             self._load(shape, sources[len(sources) // 2 :])
@@ -118,6 +174,8 @@ class Loader:
         self._announce(sources, 0)
         try:
             positions = self._naming.positions(sources[0].name, shape.header)
+            if positions.repeated:
+                return False
             insert = insert_statement(self.table, shape, sources, positions)
             if _is_small(sources):
                 self._connection.execute(insert)
@@ -157,6 +215,8 @@ class Loader:
 
     def _places(self) -> Iterator[tuple[str, Place]]:
         for source in self._sources:
+            if source.name in self._left_out:
+                continue
             with (ignored := Problems()).gathering():
                 for batch in read_batches(source, self._naming.recognise, ignored):
                     self._announce([source], 0)

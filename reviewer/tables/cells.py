@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable, Collection
 
 from reviewer.common.text import quoted
+from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.study.schema import Column, Table
 from reviewer.tables.dates import read_moments
 from reviewer.tables.formats.json_text import text_list
 from reviewer.tables.numbers import Ambiguous, read_numbers, read_whole
 
-TRUE_WORDS = ("true", "yes", "1", "t", "y", "on", "1.0", "wahr", "vrai", "verdadero")
-FALSE_WORDS = ("false", "no", "0", "f", "n", "off", "0.0", "falsch", "faux", "falso")
 # What R, databases and spreadsheets write for nothing. In a column of text these are just text.
 _NOTHING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n")
 _WANTED = {
@@ -28,12 +27,12 @@ class Bad(str):
 
 
 def has_rule(table: Table, column: Column) -> bool:
-    """Whether the column is more than free text."""
+    """Tell whether the column is more than free text."""
     return column.kind != "text" or bool(column.choices) or (table.name, column.name) in _TEXT_RULES
 
 
 def plain_values(table: Table, column: Column, texts: Collection[str]) -> dict[str, str]:
-    """For each trimmed text of a column that has a rule: its plain spelling, "" for nothing, or `Bad`."""
+    """Map each trimmed text of a column that has a rule to its plain spelling, "" for nothing, or `Bad`."""
     if rule := _TEXT_RULES.get((table.name, column.name)):
         return {text: rule(text) for text in texts}
     nothing = {text: "" for text in texts if text.lower() in _NOTHING and not (text and column.required)}
@@ -87,6 +86,17 @@ def _several(text: str) -> str:
     return text if items is None else ";".join(items)
 
 
+def _spellings(text: str) -> str:
+    try:
+        items = json.loads(text or "[]")
+        # Encoding fails on half of a character, which JSON can spell and the store can't hold.
+        if isinstance(items, list) and all(item.encode() is not None for item in items):
+            return text
+    except (ValueError, AttributeError, RecursionError):
+        pass
+    return Bad(f'spellings is {quoted(text)}, but must be a JSON list of texts, like ["#a", ".b"].')
+
+
 def _dose(text: str) -> str:
     """A dose stays text, so that 0.50 keeps its zero. Only a clear decimal comma changes."""
     return text.replace(",", ".") if re.fullmatch(r"0,\d+|\d+,(\d\d?|\d{4,})", text) else text
@@ -102,6 +112,8 @@ _TEXT_RULES: dict[tuple[str, str], Callable[[str], str]] = {
     ("defects", "element"): _alternatives,
     ("defects", "expects"): _several,
     ("defects", "dose"): _dose,
+    ("findings", "spellings"): _spellings,
+    ("events", "spellings"): _spellings,
     ("runs", "defect_id"): _several,
     ("runs", "replicate"): _replicate,
     ("plan", "defect_id"): _several,

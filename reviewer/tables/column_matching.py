@@ -1,13 +1,11 @@
 """Which column of a file is which column of its table."""
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
+from reviewer.common.words import fold_title
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.schema import Table
 from reviewer.tables.header import distinct_titles
@@ -20,12 +18,7 @@ class Positions(NamedTuple):
 
     own: dict[str, int]
     extra: dict[str, int]
-
-
-@lru_cache(maxsize=4096)
-def _folded(title: str) -> str:
-    """`Run ID`, `runId` and `run-id` are all `run_id`."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title[:200]).casefold()) or title.strip(BLANKS)
+    repeated: tuple[str, ...] = ()  # added columns that several titles could be, and so none is
 
 
 class Naming:
@@ -33,16 +26,25 @@ class Naming:
 
     def __init__(self, table: Table, theirs: Mapping[str, str]) -> None:
         self.table = table
-        self._theirs = theirs
+        added = {column.name for column in table.columns if column.added}
+        # An empty title says that the user's column of this name is their own.
+        self._disowned = {name for name in added if theirs.get(name) == ""}
+        self._theirs = {name: title for name, title in theirs.items() if name not in self._disowned}
+        # An older study may use these names for something else.
+        self.yielding = added - theirs.keys()
         self._required = [column.name for column in table.columns if column.required]
         self._found: set[str] | None = None
 
     def recognise(self, cells: Sequence[str]) -> int:
+        """Count the table's columns that a row names. It is 0 if a required one is missing."""
         matches = self._matches(cells)
         return len(matches) if all(name in matches for name in self._required) else 0
 
-    def positions(self, file: str, header: Header) -> Positions:
+    def positions(self, file: str, header: Header, users_own: Collection[str] = ()) -> Positions:
+        """Find the table's columns in a header, except those that this file uses for something else."""
         matches = self._matches(header.titles)
+        repeated = tuple(name for name in matches if name in self.yielding and len(matches[name]) > 1)
+        matches = {name: at for name, at in matches.items() if name not in (*users_own, *repeated)}
         problems = [self._missing(name, header) for name in self._required if name not in matches]
         if not matches and not problems:
             problems.append(f"it has none of the columns of {self.table.name}. {_listed(header)}")
@@ -55,7 +57,8 @@ class Naming:
         own = {name: indexes[0] for name, indexes in matches.items()}
         self._found = {*(self._found or ()), *own}
         titles = enumerate(distinct_titles(header.titles))
-        return Positions(own, {title: index for index, title in titles if index not in own.values()})
+        extra = {title: index for index, title in titles if index not in own.values()}
+        return Positions(own, extra, repeated)
 
     def check_all_found(self) -> None:
         """After the last file: a mapped column that no file has is a mistake, not an empty column."""
@@ -73,12 +76,13 @@ class Naming:
         """The user's names come first, and an exact spelling before a loose one."""
         free: dict[str, list[int]] = {}
         for index, title in enumerate(titles):
-            free.setdefault(_folded(title), []).append(index)
-        mapped = {_folded(title) for title in self._theirs.values()}
-        ours = [(c.name, c.name) for c in self.table.columns if _folded(c.name) not in mapped]
+            free.setdefault(fold_title(title), []).append(index)
+        mapped = {fold_title(title) for title in self._theirs.values()}
+        names = [column.name for column in self.table.columns if column.name not in self._disowned]
+        ours = [(name, name) for name in names if fold_title(name) not in mapped]
         matches: dict[str, list[int]] = {}
         for name, title in [*self._theirs.items(), *ours]:
-            if name not in matches and (loose := free.get(_folded(title))):
+            if name not in matches and (loose := free.get(fold_title(title))):
                 matches[name] = [index for index in loose if titles[index].strip(BLANKS) == title] or loose
         return matches
 

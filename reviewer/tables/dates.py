@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
+from reviewer.common.times import parse_iso
 from reviewer.tables.numbers import Ambiguous
 
 ISO_MOMENT = r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,6})?"
@@ -18,13 +19,15 @@ _DAY_PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d]+)")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\.(\d+))?|(\d{10})((?:\d{3}){1,3})")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LONGEST = 80
+# POSIX reads a two-digit year from this one on as being in the 1900s.
+_LAST_CENTURY = 69
 
 # What a text is if days come before months, and if months come before days.
 _Readings = tuple[datetime | None, datetime | None]
 
 
 def read_moments(texts: Collection[str]) -> dict[str, datetime | None]:
-    """The moment that each text of one column is, or None. The column decides what 03/04/2026 means."""
+    """Read each text of one column as a moment, or None. The column decides what 03/04/2026 means."""
     readings = {text: _readings(text) for text in texts}
     days_first = any(by_day and not by_month for by_day, by_month in readings.values())
     months_first = any(by_month and not by_day for by_day, by_month in readings.values())
@@ -40,6 +43,31 @@ def read_moments(texts: Collection[str]) -> dict[str, datetime | None]:
     return moments
 
 
+def doubtful_years(texts: Collection[str]) -> dict[str, datetime]:
+    """Find the dates of one column whose two-digit year allows another reading, and give that reading.
+
+    26-03-14 is read with the year last, but could start with it, unless another date in the column can't.
+    """
+    doubts, other_century = {}, {}
+    can_start_with_year = True
+    for text, moment in read_moments(texts).items():
+        day = _WEEKDAY.sub("", _CLOCK.sub(" ", text.lower())).strip(" ,[]")
+        parts = [figure or word[:3] for figure, word in _DAY_PART.findall(day)]
+        if moment is None or len(parts) != 3 or len(parts[0]) == 4 or parse_iso(text):
+            continue
+        first, month, last = parts
+        if month in _MONTHS:
+            month = str(_MONTHS.index(month) + 1)
+        year_first = _moment(first, month, last, timedelta()) if len(first) == len(last) == 2 else None
+        if year_first is None:
+            can_start_with_year = False
+        elif first != last or year_first.month != moment.month:
+            doubts[text] = year_first
+        if len(last) == 2 and moment.year >= 2000 + _LAST_CENTURY:
+            other_century[text] = moment.replace(year=moment.year - 100)
+    return (doubts if can_start_with_year else {}) | other_century
+
+
 def _readings(text: str) -> _Readings:
     text = text.strip()
     if len(text) > _LONGEST:
@@ -47,12 +75,9 @@ def _readings(text: str) -> _Readings:
     if unix := _UNIX_TIME.fullmatch(text):
         moment = _EPOCH + timedelta(seconds=int(unix[1] or unix[3]), microseconds=_micro(unix[2] or unix[4]))
         return moment, moment
-    try:
-        moment = datetime.fromisoformat(text)
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return _spelled_out(text.lower())
-    return moment, moment
+    if moment_in_iso := parse_iso(text):
+        return moment_in_iso, moment_in_iso
+    return _spelled_out(text.lower())
 
 
 def _spelled_out(text: str) -> _Readings:

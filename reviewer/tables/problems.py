@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from reviewer.common.errors import ReviewerError
+from reviewer.tables.notices import Notices
 
 MOST = 20
 
@@ -21,7 +22,10 @@ class _Enough(Exception):
 
 
 class Problems:
-    def __init__(self) -> None:
+    """A table's problems, which stop it from being used, and its `notices`, which don't."""
+
+    def __init__(self, notices: Notices | None = None) -> None:
+        self.notices = notices or Notices()
         self._found: list[tuple[str, Place, str]] = []
 
     def __bool__(self) -> bool:
@@ -36,6 +40,9 @@ class Problems:
         self._found.append((file, place, f"{where(file, place)}: {problem}"))
         if self.full:
             raise _Enough
+
+    def extend(self, others: "Problems") -> None:
+        self._found.extend(others._found)
 
     @contextmanager
     def gathering(self, file: str = "") -> Iterator[None]:

@@ -8,8 +8,10 @@ import duckdb
 from reviewer.common.connection import exact_path, is_addressable
 from reviewer.common.limits import ROW_CHARACTERS
 from reviewer.common.sql_quoting import literal
+from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.study.schema import Column, Table
-from reviewer.tables.cells import FALSE_WORDS, TRUE_WORDS, has_rule
+from reviewer.tables.cell_notices import SPREADSHEET_ERRORS
+from reviewer.tables.cells import has_rule
 from reviewer.tables.column_matching import Positions
 from reviewer.tables.dates import ISO_MOMENT
 from reviewer.tables.formats import JSON_FORMS
@@ -18,8 +20,15 @@ from reviewer.tables.formats.parquet import text_query
 from reviewer.tables.source import BLANKS, Header, Recogniser, Source
 
 # What DuckDB raises about a file's content, rather than about the machine.
-NOT_CLEAN = (duckdb.InvalidInputException, duckdb.ConversionException, UnicodeError)
+NOT_CLEAN = (
+    duckdb.InvalidInputException,
+    duckdb.ConversionException,
+    duckdb.NotImplementedException,
+    UnicodeError,
+)
 _GIVE_UP = "error('not plain')"
+_TEXT = r'"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-CefEF][0-9a-fA-F]{3})*"'
+_LIST_OF_TEXTS = rf"\[({_TEXT}(, ?{_TEXT})*)?\]"
 _PLAIN = {
     "count": ("[0-9]{1,18}", "BIGINT"),
     "integer": ("-?[0-9]{1,18}", "BIGINT"),
@@ -55,7 +64,7 @@ def csv_scan(paths: Sequence[str], width: int, options: str) -> str:
 
 
 def shape_of(connection: duckdb.DuckDBPyConnection, source: Source, recognise: Recogniser) -> Shape | None:
-    """None unless the file looks clean."""
+    """Return the shape of a file that looks clean, and None for any other."""
     if source.checked_size() == 0 or source.form in ("xlsx", *JSON_FORMS) or not is_addressable(source.path):
         return None
     if source.form == "parquet":
@@ -64,9 +73,11 @@ def shape_of(connection: duckdb.DuckDBPyConnection, source: Source, recognise: R
         except (duckdb.Error, UnicodeError):
             return None
         return Shape(header, query=query)
-    source.check_packing()
     layout = plain_layout(source, recognise)
-    return layout and Shape(layout.header, layout.separator, source.is_packed)
+    # DuckDB drops a last line that is longer than its buffer, without an error.
+    if layout is None or not source.has_only_short_lines():
+        return None
+    return Shape(layout.header, layout.separator, source.is_packed)
 
 
 def trimmed(cell: str, composed: bool = False) -> str:
@@ -86,8 +97,8 @@ def filled_rows(scan: str, width: int, composed: Sequence[int] = ()) -> str:
 
 
 def composed_columns(positions: Mapping[str, int]) -> list[int]:
-    """All but ids and file names, which must stay as they are to the byte."""
-    return [index for name, index in positions.items() if not name.endswith(("_id", "patch"))]
+    """List the columns whose accents are composed: all but ids and file names, which stay exact."""
+    return [index for name, index in positions.items() if not name.endswith(("_id", "patch", "screenshot"))]
 
 
 def insert_statement(table: Table, shape: Shape, sources: Sequence[Source], positions: Positions) -> str:
@@ -118,10 +129,14 @@ def _value(table: Table, column: Column, cell: str) -> str:
         )
     elif column.choices:
         cases = f"WHEN {among(column.choices)} THEN lower({cell}) ELSE {_GIVE_UP}"
-    elif has_rule(table, column):
-        # A list of defects, or a replicate with a point.
-        cases = f"WHEN starts_with({cell}, '[') OR ends_with({cell}, '.0') THEN {_GIVE_UP} ELSE {cell}"
+    elif column.name == "spellings":
+        cases = f"WHEN regexp_full_match({cell}, {literal(_LIST_OF_TEXTS)}) THEN {cell} ELSE {_GIVE_UP}"
     else:
-        cases = f"ELSE {cell}"
+        errors = ", ".join(map(literal, SPREADSHEET_ERRORS))
+        cases = f"WHEN starts_with({cell}, '#') AND list_contains([{errors}], {cell}) THEN {_GIVE_UP}"
+        if has_rule(table, column):
+            # A list of defects, or a replicate with a point.
+            cases += f" WHEN starts_with({cell}, '[') OR ends_with({cell}, '.0') THEN {_GIVE_UP}"
+        cases += f" ELSE {cell}"
     if_empty = _GIVE_UP if column.required else literal(column.default)
     return f"CASE WHEN {cell} IS NULL THEN {if_empty} {cases} END"

@@ -10,12 +10,18 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from reviewer.common import limits
-from reviewer.common.decoding import encoding_of
+from reviewer.common.decoding import mark_length
+from reviewer.common.encoding_notice import choose_encoding
 from reviewer.common.errors import ReviewerError
+from reviewer.tables.notices import Notices
 from reviewer.tables.problems import Place, where
 
 # What is trimmed from a cell. A row that holds nothing else is empty.
 BLANKS = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\ufeff"
+
+_BLOCK = 1 << 20
+_SAMPLE_BLOCK = 1 << 16
+_LARGEST_SAMPLE = 1 << 24
 
 # How many of a table's columns a row names: 0 if it can't be that table's header.
 Recogniser = Callable[[Sequence[str]], int]
@@ -35,8 +41,11 @@ class Batch(NamedTuple):
 
 
 class Source(NamedTuple):
+    """One file of a table."""
+
     path: Path
     name: str  # as messages give it
+    encoding: str | None = None  # the study's setting
 
     @property
     def is_packed(self) -> bool:
@@ -79,7 +88,7 @@ class Source(NamedTuple):
         if columns > limits.COLUMNS:
             raise ReviewerError(f"{self.name} has more than the limit of {limits.COLUMNS:,} columns.")
 
-    def blocks(self, size: int = 1 << 20) -> Iterator[bytes]:
+    def blocks(self, size: int = _BLOCK) -> Iterator[bytes]:
         """The content, unpacked."""
         unpacked = 0
         with self.reading(), self.path.open("rb") as file:
@@ -89,18 +98,43 @@ class Source(NamedTuple):
                 self.check_unpacked(unpacked, file.tell())
                 yield block
 
-    def check_packing(self) -> None:
-        """Unpack it once, keeping nothing, so that whatever reads it next can trust its size."""
-        if self.is_packed:
-            for _ in self.blocks():
-                pass
+    def has_only_short_lines(self) -> bool:
+        """Tell whether every line is far below the row limit. This also checks the unpacked size."""
+        return all(len(block) < _BLOCK or b"\n" in block for block in self.blocks())
 
     @contextmanager
-    def text(self, newline: str | None = "") -> Iterator[TextIO]:
-        self.check_packing()
-        encoding = encoding_of(self.blocks())
+    def text(self, notices: Notices, newline: str | None = "") -> Iterator[TextIO]:
+        """Open the file as text, positioned after any byte-order mark."""
+        encoding, notice = choose_encoding(self.name, self._sample(), self.blocks, self.encoding)
+        if notice:
+            notices.add("with accents that may be misread", self.name, notice)
         with self.reading(), gzip.open(self.path) if self.is_packed else self.path.open("rb") as file:
-            yield io.TextIOWrapper(file, encoding, "replace", newline)
+            text = io.TextIOWrapper(file, encoding, "replace", newline)
+            try:
+                skipped = mark_length(text.read(3))
+            except UnicodeError as error:
+                raise ReviewerError(f"{self.name} can't be read as {encoding}: {error}.") from error
+            text.seek(0)
+            text.read(skipped)
+            yield text
+
+    def _sample(self) -> bytes:
+        """Gather the file's start and its blocks that aren't ASCII, since it may not fit in memory."""
+        sample = bytearray()
+        for block in self.blocks(_SAMPLE_BLOCK):
+            # Stopping after ASCII never cuts a character in two.
+            is_enough = len(sample) > _LARGEST_SAMPLE and sample[-2:].isascii()
+            if not sample or not (is_enough or block.isascii()):
+                sample += block
+        return bytes(sample)
+
+    def note_empty(self, notices: Notices) -> None:
+        notices.add(
+            "with nothing in them",
+            self.name,
+            f"{self.name} is empty, and adds no rows. Did the program that wrote it fail?"
+            " If there really are no rows, delete the file or give it a header.",
+        )
 
 
 def is_empty(cells: Sequence[str]) -> bool:

@@ -66,6 +66,17 @@ def test_input_past_a_limit_is_refused(tmp_path, name, content, limit):
     assert problem.startswith(name) and f"the limit of {limit}" in problem
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["runs.csv", "runs.csv.gz"])
+@pytest.mark.parametrize("shape", ["b,{}", "b,{}\n\n", "b,{}\nc,d\n", 'b,"{}"\n', "quoted lines"])
+def test_a_row_longer_than_duckdbs_buffer_is_refused_wherever_it_is(tmp_path, name, shape):
+    row = 'b,"' + "c,d\n" * 10_000_000 + '"\n' if shape == "quoted lines" else shape.format("x" * 40_000_000)
+    content = f"run_id,target\na,t\n{row}".encode()
+    files = {name: gzip.compress(content, 0) if name.endswith(".gz") else content}
+    assert "row 3: the row is longer than the limit" in refusal(load, tmp_path, files)
+    assert "row 3: the row is longer than the limit" in refusal(read_text_frame, tmp_path / name)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 def test_a_gzip_bomb_is_refused_under_a_memory_cap(worked):
     import resource

@@ -11,8 +11,9 @@ JSON_FORMS = ("json", "jsonl", "ndjson")
 def read_batches(
     source: Source, recognise: Recogniser, problems: Problems, size: int = 10_000
 ) -> Iterator[Batch]:
-    """A broken row is left out and added to `problems`. A header alone gives one batch without rows."""
+    """Read a file's rows. A broken one is added to `problems`, and a lone header gives an empty batch."""
     if source.checked_size() == 0:
+        source.note_empty(problems.notices)
         return iter(())
     if source.form == "xlsx":
         from reviewer.tables.formats.workbook import batches

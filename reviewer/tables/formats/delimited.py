@@ -41,20 +41,22 @@ def plain_layout(source: Source, recognise: Recogniser) -> Layout | None:
 
 
 def batches(source: Source, recognise: Recogniser, problems: Problems, size: int) -> Iterator[Batch]:
-    with source.text() as file:
+    with source.text(problems.notices) as file:
+        start = file.tell()
         sample = file.read(_SAMPLE_SIZE)
         if sample.startswith("PK\x03\x04"):
             raise ReviewerError(
                 f"{source.name} is a workbook or a zip file, not text. Name a workbook .xlsx."
             )
-        layout = _find_layout(source, sample, recognise)
+        has_text = sample.strip(BLANKS + ',;|"')
+        layout = _find_layout(source, sample, recognise) if has_text else None
         if layout is None:
-            if any(block.strip(BLANKS + ",;|") for block in iter(lambda: file.read(_SAMPLE_SIZE), "")) or (
-                sample.strip(BLANKS + ',;|"')
-            ):
+            rest = iter(lambda: file.read(_SAMPLE_SIZE), "")
+            if has_text or any(block.strip(BLANKS + ",;|") for block in rest):
                 raise ReviewerError(f"{source.name} has no header in its first {ROWS_SEARCHED} rows.")
+            source.note_empty(problems.notices)
             return
-        file.seek(0)
+        file.seek(start)
         for _ in range(layout.header_end):
             if len(file.readline(limits.ROW_CHARACTERS + 1)) > limits.ROW_CHARACTERS:
                 raise too_long(source.name, layout.header.place)
@@ -140,9 +142,20 @@ def _shown(record: list[str]) -> str:
 
 
 def _loosely_quoted(record: list[str], separator: str) -> list[str] | None:
-    """The cells of a row with spaces after a closing quote, or of a TSV line whose quotes are just text."""
-    cell = rf' *+"(?:[^"]|"")*+" *+|(?!\s*")[^{separator}\r\n]*+'
+    """Read a row with spaces after a closing quote, or a TSV line whose quotes are just text."""
     text = "".join(record).rstrip("\r\n")
-    if re.fullmatch(rf"(?:{cell})(?:[{separator}](?:{cell}))*+", text):
+    if _has_whole_cells(text, separator):
         return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     return text.split("\t") if separator == "\t" and len(record) == 1 else None
+
+
+def _has_whole_cells(text: str, separator: str) -> bool:
+    """Tell whether each cell either is in quotes, with only spaces around them, or starts with none."""
+    # One cell at a time, so that a failure never sends the matcher back through the earlier ones.
+    cell = re.compile(rf'(?: *"[^"]*(?:""[^"]*)*" *|(?!\s*")[^{separator}\r\n]*)([{separator}]|\Z)')
+    position = 0
+    while match := cell.match(text, position):
+        if not match[1]:
+            return True
+        position = match.end()
+    return False

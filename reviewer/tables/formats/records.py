@@ -16,7 +16,8 @@ from reviewer.tables.source import Batch, Header, Recogniser, Source, is_empty, 
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _REST_OF_LINE = re.compile(r".*")
 # {"findings": [{...}, ...]}, with any plain keys before the list.
-_WRAPPER = re.compile(r'\{(?:\s*"[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+)\s*,)*+\s*"([^"]*)"\s*:\s*\[(?=\s*[{\]])')
+_PLAIN_MEMBER = re.compile(r'\s*"([^"]*)"\s*:\s*(?:"(?:[^"\\]|\\.){0,9999}"|[\w.+-]+)\s*,')
+_LIST_MEMBER = re.compile(r'\s*"([^"]*)"\s*:\s*\[(?=\s*[{\]])')
 
 
 class _Scanner:
@@ -49,7 +50,7 @@ class _Scanner:
 
 
 def batches(source: Source, recognise: Recogniser, problems: Problems, size: int) -> Iterator[Batch]:
-    with source.text(newline=None) as file:
+    with source.text(problems.notices, newline=None) as file:
         records = _records(source, _Scanner(file), recognise, problems)
         titles: dict[str, None] = {}
         while True:
@@ -68,7 +69,10 @@ def batches(source: Source, recognise: Recogniser, problems: Problems, size: int
 def _records(
     source: Source, scanner: _Scanner, recognise: Recogniser, problems: Problems
 ) -> Iterator[tuple[Place, dict[str, str]]]:
-    is_list = scanner.skip(_BETWEEN_VALUES) == "["
+    first_character = scanner.skip(_BETWEEN_VALUES)
+    if not first_character:
+        source.note_empty(problems.notices)
+    is_list = first_character == "["
     is_wrapped = not is_list and _enter_wrapper(source, scanner, recognise)
     if is_list:
         scanner.move_to(scanner.position + 1)
@@ -106,8 +110,15 @@ def _records(
 
 
 def _enter_wrapper(source: Source, scanner: _Scanner, recognise: Recogniser) -> bool:
-    match = _WRAPPER.match(scanner.text, scanner.position) if source.form == "json" else None
-    if match is None or recognise(re.findall(r'"([^"]*)"\s*:', match[0])):
+    """Move into the list of {"findings": [...]}, unless that object is itself a row."""
+    if source.form != "json" or not scanner.text.startswith("{", scanner.position):
+        return False
+    keys, position = [], scanner.position + 1
+    while member := _PLAIN_MEMBER.match(scanner.text, position):
+        keys.append(member[1])
+        position = member.end()
+    match = _LIST_MEMBER.match(scanner.text, position)
+    if match is None or recognise([*keys, match[1]]):
         return False
     scanner.move_to(match.end())
     return True

@@ -4,37 +4,54 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, time
 from itertools import islice
-from typing import Any
-from xml.parsers import expat
+from typing import Any, NamedTuple
 
 import openpyxl
 
 from reviewer.common import limits
 from reviewer.common.errors import ReviewerError
-from reviewer.common.text import one_line
+from reviewer.common.text import one_line, quoted
+from reviewer.tables.cell_notices import cell_name
+from reviewer.tables.formats.workbook_parts import Formula, Merge, survey
 from reviewer.tables.header import ROWS_SEARCHED, find_header
+from reviewer.tables.notices import Notices
 from reviewer.tables.problems import Place, Problems
 from reviewer.tables.source import Batch, Header, Recogniser, Source, in_batches, is_empty, too_long
 
 _LAST_ROW = 1 << 20
-_MOST_HELD = 500_000
 _ZEROS = re.compile(r"(0+)(?:\.(0+))?")
+
+_Rows = Iterator[tuple[Place, list[str]]]
+
+
+class _Candidate(NamedTuple):
+    """A sheet that has something like a header."""
+
+    sheet: Any
+    header: Header
+    known_columns: int
+    is_visible: bool
 
 
 def batches(source: Source, recognise: Recogniser, problems: Problems, size: int) -> Iterator[Batch]:
     with source.reading(), source.path.open("rb") as file:
         with _as_workbook(source):
-            _check_parts(source, zipfile.ZipFile(file))
+            details = survey(source, zipfile.ZipFile(file))
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
-        found = _find_table(source, sheets, recognise)
+        found = _find_table(source, sheets, recognise, problems.notices)
         if found is None:
+            source.note_empty(problems.notices)
             return
-        sheet, header = found
-        body = islice(_rows(source, sheet), header.place[0], None)
-        for batch in in_batches(header, (row for row in body if row[1]), size):
+        header, header_row = found.header, found.header.place[0]
+        merges, formulas = details[found.sheet._worksheet_path]
+        _note_formulas(source, [one for one in formulas if one.row >= header_row], problems.notices)
+        merges = [merge for merge in merges if merge.top > header_row]
+        _note_wide_merges(source, merges, problems.notices)
+        body = (row for row in islice(_rows(source, found.sheet), header_row, None) if row[1])
+        for batch in in_batches(header, _filled_down(body, merges), size):
             # A sheet's rows end at their last value, and may reach beyond the header.
             width = max(map(len, [header.titles, *batch.rows]))
             yield Batch(
@@ -57,48 +74,87 @@ def _as_workbook(source: Source) -> Iterator[None]:
         ) from error
 
 
-def _check_parts(source: Source, archive: zipfile.ZipFile) -> None:
-    """openpyxl holds all of a row or a part in memory, however much XML that is."""
-    unpacked = sum(member.file_size for member in archive.infolist())
-    source.check_unpacked(unpacked, source.checked_size(), limits.WORKBOOK_BYTES)
-    depth = held = 0
+def _find_table(
+    source: Source, sheets: Sequence[Any], recognise: Recogniser, notices: Notices
+) -> _Candidate | None:
+    """Choose among the sheets that have the table's columns: the one named like the file, or the first.
 
-    def enter(tag: str, attributes: object) -> None:
-        nonlocal depth, held
-        depth, held = depth + 1, 0 if depth <= 2 and tag.endswith(("row", "si")) else held + 1
-        if depth > limits.NESTING:
-            raise ReviewerError(f"{source.name} is nested deeper than the limit of {limits.NESTING} levels.")
-        if held > _MOST_HELD:
-            raise ReviewerError(f"{source.name} has a row or part past the limit of {_MOST_HELD:,} elements.")
-
-    def leave(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-
-    for member in archive.infolist():
-        if not member.filename.endswith("calcChain.xml"):  # One element a formula, and never read.
-            depth = held = 0
-            parser = expat.ParserCreate()
-            parser.StartElementHandler, parser.EndElementHandler = enter, leave
-            with archive.open(member) as part, suppress(expat.ExpatError):
-                parser.ParseFile(part)
-
-
-def _find_table(source: Source, sheets: Sequence[Any], recognise: Recogniser) -> tuple[Any, Header] | None:
-    """Of the sheets that have the table's columns: the one named like the file, or else the first."""
-    ranked = []
+    A hidden sheet counts only if it has more of the columns than any that the user can see.
+    """
+    candidates = []
     for sheet in sheets:
         top = list(islice(_rows(source, sheet), ROWS_SEARCHED))
         index = find_header([cells for _, cells in top], recognise)
         if index is not None:
             place, titles = top[index]
-            is_named = sheet.title.strip().lower() == source.path.stem.lower()
-            rank = (recognise(titles) > 0, is_named, sheet.sheet_state == "visible")
-            ranked.append((rank, (sheet, Header(tuple(titles), place))))
-    return max(ranked, key=lambda candidate: candidate[0])[1] if ranked else None
+            header = Header(tuple(titles), place)
+            candidates.append(_Candidate(sheet, header, recognise(titles), sheet.sheet_state == "visible"))
+    most_visible = max((one.known_columns for one in candidates if one.is_visible), default=-1)
+    chosen = max(
+        (one for one in candidates if one.is_visible or one.known_columns > most_visible),
+        key=lambda one: (one.known_columns > 0, one.sheet.title.strip().lower() == source.path.stem.lower()),
+        default=None,
+    )
+    twins = [
+        one
+        for one in candidates
+        if chosen and one is not chosen and one.header.titles == chosen.header.titles
+    ]
+    if chosen and twins:
+        kind = "sheet" if twins[0].is_visible else "hidden sheet"
+        notices.add(
+            "with a sheet that is not read",
+            source.name,
+            f"{source.name}: only the sheet {quoted(chosen.sheet.title)} is read, though the {kind}"
+            f" {quoted(twins[0].sheet.title)} has the same columns. Keep the table's rows on one sheet.",
+        )
+    return chosen
 
 
-def _rows(source: Source, sheet: Any) -> Iterator[tuple[Place, list[str]]]:
+def _note_formulas(source: Source, formulas: Sequence[Formula], notices: Notices) -> None:
+    if not formulas:
+        return
+    first = formulas[0]
+    cell = cell_name(source, (first.row, first.row), first.column - 1)
+    notices.add(
+        "with a formula that has no value",
+        source.name,
+        f"{cell}: the formula {quoted('=' + first.text)}"
+        f" has no calculated value, and was read as {first.value or 'empty'}."
+        " Open the workbook in a spreadsheet and save it, or type the value.",
+        len(formulas),
+    )
+
+
+def _note_wide_merges(source: Source, merges: Sequence[Merge], notices: Notices) -> None:
+    if wide := [merge for merge in merges if merge.right > merge.left]:
+        notices.add(
+            "with cells merged across columns",
+            source.name,
+            f"{source.name}, cells {wide[0].name}: they are merged across columns, and only the first column"
+            " gets their value. Unmerge them, and give each column its own.",
+            len(wide),
+        )
+
+
+def _filled_down(rows: _Rows, merges: Sequence[Merge]) -> _Rows:
+    """Give each row of a merged range the value that the sheet shows there, which only its top cell holds."""
+    starting: dict[int, list[Merge]] = {}
+    for merge in merges:
+        starting.setdefault(merge.top, []).append(merge)
+    reaching: dict[int, tuple[int, str]] = {}  # for a column's index: the range's last row, and its value
+    for place, cells in rows:
+        reaching = {index: (last, value) for index, (last, value) in reaching.items() if last >= place[0]}
+        for index, (_, value) in reaching.items():
+            cells.extend([""] * (index + 1 - len(cells)))
+            cells[index] = cells[index] or value
+        for merge in starting.get(place[0], ()):
+            if merge.left <= len(cells):
+                reaching[merge.left - 1] = (merge.bottom, cells[merge.left - 1])
+        yield place, cells
+
+
+def _rows(source: Source, sheet: Any) -> _Rows:
     for number, cells in enumerate(_cells(source, sheet), 1):
         while cells and is_empty(cells[-1:]):
             cells.pop()
