@@ -93,7 +93,7 @@ def test_not_reproduced(score, populations, flagged):
 def test_nobody_arrived(score):
     scored = score(
         arms="arrived no_events invalid unusable",
-        sessions="run_id,session_id,usable\narrived,a,\ninvalid,a,\nunusable,a,false",
+        sessions="run_id,session_id,usable\narrived,a,\ninvalid,a,\nunusable,a,false\nunusable,b,",
         events="run_id,session_id,seq,page,valid\narrived,a,1,/cart,\ninvalid,a,1,/cart,false\nunusable,a,1,/cart,",
     )
     assert scored.with_caveat("nobody_arrived") == {"invalid", "unusable"}
