@@ -1,5 +1,7 @@
 """Seeded studies, crowded into so few pages, elements and groups that the rules keep meeting."""
 
+import json
+
 PAGES = [
     "/",
     "https://a.example",
@@ -7,10 +9,14 @@ PAGES = [
     "/cart/?x=1",
     "http://b.example:80/cart#top",
     "/Cart",
+    "/c%61rt",
+    "/cart?x=2&id=1",
     "/#/cart",
     "",
 ]
-ELEMENTS = ["", "", "#pay", "#pay", " #pay ", "#menu"]
+ELEMENTS = ["", "", "#pay", "#pay", " #pay ", "#menu", "[name=pay]", '[name="pay"]']
+SPELLINGS = ["", "", "", '["#pay"]', """["#other", "[name='pay']"]"""]
+FILLER_PAGES = [f"/filler/{number}" for number in range(9)]
 TYPES = ["rage", "rage", "gap", "slow", "undeclared"]
 FLAGS = ["", "", "true", "false"]
 SESSIONS = ["1", "01", "a", "b", "c", "d"]
@@ -23,6 +29,7 @@ def random_criterion(random):
         "min_sessions": random.choice([0, 0, 0, 1, 3]),
         "page_signals": random.random() < 0.75,
         "arrival_required": random.random() < 0.4,
+        "count_possible": random.random() < 0.25,
     }
 
 
@@ -51,7 +58,9 @@ def random_tables(random):
         }
         for defect_id in ("7", "007", "d")
     ]
-    tables = {"defects": defects, "runs": [], "findings": [], "sessions": [], "evidence": [], "events": []}
+    tables = {name: [] for name in ("runs", "findings", "sessions", "evidence", "events", "scanned")}
+    tables["defects"] = defects
+    fingerprints = pick([[""], ["", "a", "b"], ["a"]])
     for number in range(random.randint(6, 24)):
         pairing = pick(["", "buy", "buy", "browse"])
         run = {
@@ -64,14 +73,16 @@ def random_tables(random):
             "status": pick(["", "", "", "ok", "ok", "ok", "failed"]),
         }
         tables["runs"].append(run)
-        _fill_run(random, tables, {"run_id": run["run_id"]}, place)
+        _fill_run(random, tables, {"run_id": run["run_id"]}, place, fingerprints)
+        if random.random() < 0.35:
+            _scan(random, tables, {"run_id": run["run_id"]}, pages)
     left_out = [name for name in ("sessions", "evidence", "events") if random.random() < 0.2]
     return {
         name: random.sample(rows, len(rows)) for name, rows in tables.items() if rows and name not in left_out
     }
 
 
-def _fill_run(random, tables, key, place):
+def _fill_run(random, tables, key, place, fingerprints):
     pick = random.choice
     sessions = random.sample(SESSIONS, pick([0, 1, 3, 6, 6]))
     calm = random.random() < 0.25
@@ -85,14 +96,47 @@ def _fill_run(random, tables, key, place):
                 "struggled": "false" if calm else pick(FLAGS),
             }
         )
-    for seq in range(pick([0, 1, 5]) if sessions else 0):
+    for seq in range(pick([0, 1, 5, 12]) if sessions else 0):
         tables["events"].append(
-            key | {"session_id": pick(sessions), "seq": seq, **place(), "valid": pick(FLAGS)}
+            key
+            | {"session_id": pick(sessions), "seq": seq, **place(), "valid": pick([*FLAGS, "false"])}
+            | {"to_page": pick(["", place()["page"]]), "spellings": pick(SPELLINGS)}
         )
     for number in range(pick([0, 1, 2, 5]) if tables["findings"] else 1):
         finding = key | {"finding_id": f"f{number}"}
         affected = pick(["", "", "0", "1", "3"])
-        tables["findings"].append(finding | {"type": pick(TYPES), **place(), "affected": affected})
+        further = place()
+        row = finding | {
+            "type": pick(TYPES),
+            **place(),
+            "affected": affected,
+            "certainty": pick(["", "", "certain", "possible"]),
+            "fingerprint": pick(fingerprints),
+            "spellings": pick(SPELLINGS),
+            "also_at": pick(
+                ["", "", "", json.dumps([[further["page"], further["element"].strip() or None]])]
+            ),
+        }
+        tables["findings"].append(row)
+        if random.random() < 0.3:
+            twin = {"finding_id": f"twin{number}", "element": pick([row["element"], pick(ELEMENTS)])}
+            tables["findings"].append(row | twin | {"certainty": pick([row["certainty"], "", "possible"])})
         for _ in range(pick([0, 1, 3, 4]) if sessions else 0):
             where = place() if random.random() < 0.4 else {"page": "", "element": pick(ELEMENTS)}
             tables["evidence"].append(finding | {"session_id": pick(sessions), **where})
+
+
+def _scan(random, tables, key, pages):
+    """Some runs scan many pages, and one type fires on most of those."""
+    pick = random.choice
+    for page in filter(None, pages):
+        for _ in range(pick([0, 1, 1, 2])):
+            row = {"page": page, "type": pick(["", "", "rage", "gap"]), "ok": pick(FLAGS)}
+            tables["scanned"].append(key | row)
+    if random.random() < 0.5:
+        tables["scanned"] += [key | {"page": page, "type": "", "ok": ""} for page in FILLER_PAGES]
+        blank = dict.fromkeys(tables["findings"][0], "")
+        for number, page in enumerate([*FILLER_PAGES[pick([0, 1, 2]) :], *pages]):
+            tables["findings"].append(
+                blank | key | {"finding_id": f"all{number}", "type": "rage", "page": page}
+            )

@@ -7,7 +7,7 @@ import pytest
 
 from reviewer.study.settings import with_criterion
 from reviewer.workspace import Workspace
-from tests.scoring.oracle import Oracle
+from tests.scoring.oracle import EXEMPT_FROM_ARRIVAL, Oracle
 from tests.scoring.random_studies import random_criterion, random_levels, random_tables
 from tests.support import write_study
 
@@ -38,6 +38,8 @@ def test_sql_agrees_with_the_oracle(tmp_path, seed):
         *(f'signals.{name}.level = "{level}"' for name, level in levels.items()),
         *(f"criterion.{key} = {str(value).lower()}" for key, value in frozen.items()),
         f'analysis.populations = "{populations}"',
+        f"signals.{EXEMPT_FROM_ARRIVAL}.needs_arrival = false",
+        'pages.keep_query = ["id"]',
     ]
     workspace = Workspace(write_study(tmp_path, "\n".join(toml), **tables))
     assert_agree(workspace.record.ruled(), Oracle(*study, frozen))
@@ -53,4 +55,4 @@ def test_the_random_studies_reach_every_verdict_class_and_caveat():
             for row in oracle.verdicts().values():
                 verdicts.add((row["verdict"], row["basis"]))
                 caveats.update(row["caveats"])
-    assert (len(verdicts), len(classes), len(caveats)) == (6, 7, 11)
+    assert (len(verdicts), len(classes), len(caveats)) == (6, 7, 15)
