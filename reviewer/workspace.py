@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from reviewer.common.job import Job
 from reviewer.store.inputs import read_inputs
 from reviewer.store.store import Store
+from reviewer.study.settings import encoding_notices
 
 if TYPE_CHECKING:
     from reviewer.rulings.record import Record
@@ -38,5 +39,9 @@ class Workspace:
 
         Without `routine`, this leaves out what may well be meant, such as having no control.
         """
-        stored = [row["notice"] for row in self.store.query("notices") if routine or not row["routine"]]
-        return [*stored, *self.record.unreadable]
+        from reviewer.tables.ignored import ignored_files
+
+        notices = [row["notice"] for row in self.store.query("notices") if routine or not row["routine"]]
+        if self.inputs.signatures:  # A folder that is only a ledger has logs, and no tables.
+            notices += ignored_files(self.folder)
+        return [*notices, *encoding_notices(self.folder), *self.record.unreadable]

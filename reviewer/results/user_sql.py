@@ -5,6 +5,7 @@ locked, inside a read-only transaction that is always rolled back.
 """
 
 import json
+import math
 import re
 import threading
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
 
+from reviewer.common.bounded import read_text
 from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
@@ -132,7 +134,6 @@ def _checked(connection: duckdb.DuckDBPyConnection, sql: str) -> str:
     statements = connection.extract_statements(sql)
     if len(statements) != 1:
         raise ReviewerError(f"Give one query, such as: SELECT * FROM verdicts. This has {len(statements)}.")
-    # A COPY can sit inside WITH, and DuckDB lets it write where the connection spills.
     words = [
         word[0].decode().upper()
         for start, kind in duckdb.tokenize(sql)
@@ -163,11 +164,13 @@ def _as_plain(number: int, kind: str) -> str:
         return f"#{number}"
     if kind in _NESTED:
         return f"to_json(#{number})::VARCHAR"
-    return f"#{number}::VARCHAR" + "::DOUBLE" * (kind in ("float", "decimal"))
+    if kind in ("float", "decimal"):
+        return f"#{number}::VARCHAR::DOUBLE"
+    return f"#{number}::VARCHAR"
 
 
 def _cleaned(value: Any, kind: str) -> Any:
-    if isinstance(value, float) and value - value != 0:
+    if isinstance(value, float) and not math.isfinite(value):
         return json.dumps(value)
     return json.loads(value, parse_constant=str) if value is not None and kind in _NESTED else value
 
@@ -195,14 +198,5 @@ def saved_queries(folder: Path) -> dict[str, Path]:
 
 
 def read_query(path: Path) -> str:
-    """A saved query's text, in whatever encoding an editor gave it."""
-    from reviewer.common.decoding import decode
-
-    try:
-        if path.stat().st_size > _LARGEST_QUERY_FILE:
-            raise ReviewerError(
-                f"{path} is too large for a query: the limit is {_LARGEST_QUERY_FILE:,} bytes."
-            )
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise ReviewerError(f"Can't read {path}: {error.strerror}.") from error
+    """Read a saved query's text, in whatever encoding an editor gave it."""
+    return read_text(path, str(path), _LARGEST_QUERY_FILE, "That is too large for a query.")

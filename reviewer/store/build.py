@@ -99,7 +99,7 @@ def _keep_notices(
     for loader in loaders:
         statements += [
             f"INSERT INTO reading_notices VALUES ({literal(loader.table.name)}, {literal(notice)})"
-            for notice in getattr(loader, "notices", ())
+            for notice in loader.notices
         ]
     connection.execute(";".join(statements))
 

@@ -15,6 +15,7 @@ from reviewer.common.sql_quoting import identifier, literal
 from reviewer.common.version import __version__
 from reviewer.store.inputs import Inputs
 from reviewer.store.sql import model_sources
+from reviewer.study.folder import has_added_form
 from reviewer.study.schema import TABLES
 
 # Events are ordered by their seq. In every other table a row's position counts, so new files must come last.
@@ -66,6 +67,9 @@ def _compared(recorded: dict[str, list[str]], inputs: Inputs) -> ReusableTables:
     provenance = _provenance(inputs)
     to_add = {}
     for table, names in inputs.files.items():
+        # Whether such a file is left out depends on the other tables.
+        if any(map(has_added_form, names)):
+            continue
         before, now = set(recorded.get(table, ())), provenance[table]
         in_order = table in _IN_ANY_ORDER or before == set(now[: len(before)])
         if before and before <= set(now) and in_order:

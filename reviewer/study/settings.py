@@ -7,15 +7,18 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reviewer.common.bounded import check_size, read_bytes
 from reviewer.common.decoding import decode
 from reviewer.common.errors import ReviewerError, suggestion
-from reviewer.common.limits import NESTING, SETTINGS_BYTES, megabytes
+from reviewer.common.formats import check_format
+from reviewer.common.limits import NESTING, SETTINGS_BYTES
 from reviewer.common.text import quoted
+from reviewer.common.words import parse_flag
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.schema import TABLES
 
 FORMAT = 1
-_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+_KEY_PART = r"""[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\."""
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{NESTING}}}", re.MULTILINE)
 
 
@@ -80,7 +83,7 @@ class Settings(NamedTuple):
     assertions: tuple[Assertion, ...] = ()
 
     def ceiling(self, defect_id: str, pairing: str) -> float | None:
-        """The rate predicted. One for that pairing comes before one for every pairing."""
+        """Return the rate predicted for a defect. One for that pairing comes before one for every pairing."""
         for wanted in (pairing, None):
             for ceiling in self.ceilings:
                 if (ceiling.defect_id, ceiling.pairing) == (defect_id, wanted):
@@ -235,6 +238,7 @@ class _Checker:
 
 
 def read_settings(folder: Path) -> Settings:
+    """Read a study's study.toml. A study without one has the defaults."""
     try:
         with (folder / SETTINGS_FILE).open("rb") as file:
             return parse_settings(file.read(SETTINGS_BYTES + 1))
@@ -247,9 +251,21 @@ def read_settings(folder: Path) -> Settings:
         raise ReviewerError(f"Can't read {SETTINGS_FILE}: {error.strerror}.") from error
 
 
+def encoding_notices(folder: Path) -> list[str]:
+    """Return a notice if study.toml isn't Unicode, since its aliases and names may then be misread."""
+    from reviewer.common.encoding_notice import choose_encoding
+
+    try:
+        content = read_bytes(folder / SETTINGS_FILE, SETTINGS_FILE, SETTINGS_BYTES)
+    except ReviewerError:
+        return []
+    _, notice = choose_encoding(SETTINGS_FILE, content, lambda: [content], None)
+    # The `encoding` setting is for the tables: it can't be read before its own file is.
+    return [notice.partition(", or name its encoding")[0].removesuffix(".") + "."] if notice else []
+
+
 def _document(content: bytes) -> dict[str, Any]:
-    if len(content) > SETTINGS_BYTES:
-        raise ReviewerError(f"{SETTINGS_FILE} is larger than the limit of {megabytes(SETTINGS_BYTES)}.")
+    check_size(SETTINGS_FILE, len(content), SETTINGS_BYTES)
     text = re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", decode(content)))
     too_deep = ReviewerError(f"{SETTINGS_FILE} is nested deeper than the limit of {NESTING} levels.")
     # The parser's time and memory grow with the square of the parts in a dotted key.
@@ -269,12 +285,11 @@ def _document(content: bytes) -> dict[str, Any]:
 
 
 def parse_settings(content: bytes) -> Settings:
+    """Parse the bytes of a study.toml, reporting all of its problems at once."""
     document = _document(content)
     version = document.get("format")
-    if type(version) is int and version > FORMAT:
-        raise ReviewerError(
-            f"{SETTINGS_FILE} has format {version}, newer than this version's {FORMAT}. Upgrade reviewer."
-        )
+    if type(version) is int:
+        check_format(SETTINGS_FILE, version, FORMAT)
     check = _Checker(SETTINGS_FILE)
     top = check.section("", document, _TOP)
     settings = Settings(
@@ -297,7 +312,7 @@ def parse_settings(content: bytes) -> Settings:
 
 
 def with_criterion(settings: Settings, changes: Mapping[str, Any], source: str = "--set") -> Settings:
-    """The settings with some of the criterion changed. A value may be text, as typed."""
+    """Return the settings with some of the criterion changed. A value may be text, as typed."""
     check = _Checker(source)
     typed = {key.removeprefix("criterion."): _typed(value) for key, value in changes.items()}
     accepted = check.section("", typed, _CRITERION)
@@ -306,9 +321,11 @@ def with_criterion(settings: Settings, changes: Mapping[str, Any], source: str =
 
 
 def _typed(value: Any) -> Any:
+    """Read text such as "3" or "yes" as the number or flag that it spells."""
     if not isinstance(value, str):
         return value
     word = value.strip().lower()
     if word.isdecimal() and len(word) < 20:
         return int(word)
-    return {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}.get(word, value)
+    flag = parse_flag(word)
+    return value if flag is None else flag
