@@ -25,6 +25,6 @@ def files() -> dict[str, str]:
     return {
         "defects.csv": as_csv([defect._asdict() for defect in DEFECTS]),
         "plan.csv": as_csv([_planned(arm) for arm in ARMS]),
-        "history/plan.csv": as_csv([_planned(arm) for arm in (*ARMS, *dropped)]),
+        "history/1/plan.csv": as_csv([_planned(arm) for arm in (*ARMS, *dropped)]),
         **results.files(),
     }
