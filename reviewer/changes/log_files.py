@@ -12,6 +12,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise, quoted
 from reviewer.tables.formats.json_text import DECODER, TooDeep, cell_text
 from reviewer.tables.frames import read_text_frame
+from reviewer.tables.notices import Notices
 from reviewer.tables.source import BLANKS, Source
 
 _LINES_AT_ONCE = 100_000
@@ -25,11 +26,12 @@ def read_log_file(path: Path, pattern: str | None = None) -> tuple[pl.DataFrame,
 
     if pattern:
         return _matched_lines(Source(path, str(path)), pattern)
-    frame = read_text_frame(path)
+    notes: list[str] = []
+    frame = read_text_frame(path, notes)
     for name in frame.columns:
         fields = [field for field in _nested_fields(frame[name]) if field.name not in frame.columns]
         frame = frame.with_columns(fields)
-    return frame, []
+    return frame, notes
 
 
 def check_pattern(pattern: str) -> list[str]:
@@ -53,7 +55,8 @@ def _matched_lines(source: Source, pattern: str) -> tuple[pl.DataFrame, list[str
     names = check_pattern(pattern)
     source.checked_size()
     frames, total, first_unmatched = [pl.DataFrame(schema=dict.fromkeys(names, pl.String))], 0, None
-    with source.text(newline=None) as file:
+    notices = Notices()
+    with source.text(notices, newline=None) as file:
         while chunk := list(islice(file, _LINES_AT_ONCE)):
             lines = pl.Series(chunk).str.strip_chars_end("\n").str.replace_all(_COLOUR_CODES, "")
             lines = lines.filter(lines.str.strip_chars(BLANKS) != "")
@@ -63,12 +66,13 @@ def _matched_lines(source: Source, pattern: str) -> tuple[pl.DataFrame, list[str
             first_unmatched = first_unmatched or lines.filter(~matches).first()
     frame = pl.concat(frames).select(pl.all().str.strip_chars(BLANKS).replace("", None))
     if total == frame.height:
-        return frame, []
+        return frame, notices.messages()
     example = quoted(first_unmatched)
     if not frame.height:
         raise ReviewerError(f"No line of {source.path.name} matches the pattern. The first is {example}.")
     unmatched = pluralise(total - frame.height, "line")
-    return frame, [f"Passed over {unmatched} of {total:,} that the pattern doesn't match, such as {example}."]
+    note = f"Passed over {unmatched} of {total:,} that the pattern doesn't match, such as {example}."
+    return frame, [note, *notices.messages()]
 
 
 def _nested_fields(column: pl.Series) -> list[pl.Series]:
