@@ -2,7 +2,7 @@
 -- a finding that counts for the defect. `unnamed` adds up the support that no evidence row stands behind.
 WITH fired AS (
     SELECT control_set, defect_id, run, coalesce(max(support) FILTER (NOT has_evidence), 0) AS unnamed
-    FROM support JOIN controls USING (run) GROUP BY ALL
+    FROM distinct_support JOIN controls USING (run) WHERE counted GROUP BY ALL
 ),
 in_set AS (
     SELECT control_set, defect_id, sum(unnamed)::BIGINT AS unnamed FROM fired GROUP BY ALL

@@ -1,7 +1,7 @@
 -- The verdicts that have a rate. Where not all can be shown, those with the lowest `priority` are:
 -- the ones with a prediction, then in the order of the triage queue.
 WITH unnamed AS (
-    SELECT DISTINCT run, defect_id FROM passing WHERE NOT has_evidence
+    SELECT DISTINCT run, defect_id FROM distinct_passing WHERE NOT has_evidence
 )
 SELECT
     run_id, defect_id, dose, population, pairing, replicate, unnamed.run IS NOT NULL AS lacks_evidence,

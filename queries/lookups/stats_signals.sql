@@ -18,7 +18,7 @@ able AS (
     SELECT type, population FROM reported SEMI JOIN types USING (type)
 ),
 expected AS (
-    SELECT type, defect_id, page, elements
+    SELECT type, defect_id, page, spelling_keys AS elements
     FROM types JOIN defects ON len(expects) = 0 OR list_contains(expects, type)
     WHERE locatable
 ),
@@ -31,7 +31,7 @@ chances AS (
 ),
 landed AS (
     SELECT type, count(DISTINCT (run, defect_id)) AS landed
-    FROM landings JOIN verdicts USING (run, defect_id)
+    FROM distinct_landings JOIN verdicts USING (run, defect_id)
     WHERE expected AND is_scored(verdict)
     GROUP BY type
 ),
@@ -64,7 +64,7 @@ at_places AS (
     SELECT loose.type, count(DISTINCT run) AS at_a_place
     FROM loose
     SEMI JOIN seeded ON seeded.type = loose.type AND seeded.page = loose.page
-        AND seeded.target IS NOT DISTINCT FROM loose.target AND closeness(element, elements) > 0
+        AND seeded.target IS NOT DISTINCT FROM loose.target AND closeness(loose.spelling_keys, elements) > 0
     GROUP BY ALL
 ),
 anywhere AS (

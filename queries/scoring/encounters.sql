@@ -1,6 +1,8 @@
+-- A session reaches an element by clicking it, typing into it or choosing from it.
+CREATE MACRO handles(action) AS action IN ('click', 'type', 'select');
+
 -- What each usable session did about each defect of its run. Controls have rows too, for a defect that
 -- a finding in their set counts for. `clicks` are those on the element, or else on the page.
--- A session reaches an element by clicking it, typing into it or choosing from it.
 --
 -- The sources are stacked and grouped, not joined, so that any filter on run_id reaches the events.
 CREATE VIEW encounters AS
@@ -32,7 +34,7 @@ facts AS (
     SELECT
         run_id, session_id, defect_id, true AS visited,
         count(*) FILTER (action = 'click' AND on_it) AS clicks,
-        bool_or(action IN ('click', 'type', 'select') AND on_it) AS handled
+        bool_or(handles(action) AND on_it) AS handled
     FROM on_its_page
     GROUP BY ALL
     UNION ALL BY NAME

@@ -1,6 +1,8 @@
 """Printing. Users' text is never read as markup, and can't send the terminal a code."""
 
+import csv
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,9 +11,11 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from reviewer.common.text import one_line, printable
+from reviewer.render.spreadsheet import inert_cell
 from reviewer.render.table import folded_table
 
 _PIPED_WIDTH = 200
+_NARROWEST, _USUAL, _WIDEST = 40, 110, 170
 
 
 def say(text: str = "") -> None:
@@ -27,7 +31,7 @@ def print_json(document: object) -> None:
 
 
 def print_long_json(head: Mapping[str, object], lists: Mapping[str, Iterable[Sequence[str]]]) -> None:
-    """An object with the keys of `head`, then lists whose items come in batches, already as JSON."""
+    """Print an object with the keys of `head`, then lists whose items come in batches, already as JSON."""
     click.echo(json.dumps(head, indent=2).removesuffix("\n}"), nl=False)
     for key, batches in lists.items():
         click.echo(f",\n  {json.dumps(key)}: [", nl=False)
@@ -35,6 +39,23 @@ def print_long_json(head: Mapping[str, object], lists: Mapping[str, Iterable[Seq
             sys.stdout.write("," * bool(number) + "\n    " + ",\n    ".join(batch))
         click.echo("\n  ]", nl=False)
     click.echo("\n}")
+
+
+def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table as CSV that a spreadsheet won't run."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(inert_cell, header))
+    writer.writerows(map(inert_cell, row) for row in rows)
+
+
+def terminal_width() -> int:
+    """Return the width to lay text out for."""
+    return max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size((_USUAL, 24)).columns))
+
+
+def print_lines(lines: Iterable[Text]) -> None:
+    """Print lines that are already laid out."""
+    show(Text("\n").join(lines))
 
 
 def show(renderable: RenderableType) -> None:

@@ -1,6 +1,5 @@
 """`reviewer stats`."""
 
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,12 +15,11 @@ from reviewer.cli.options import (
     shown_job,
     study_option,
 )
-from reviewer.cli.output import print_json, say, show
+from reviewer.cli.output import print_json, print_lines, terminal_width
 
 if TYPE_CHECKING:
     from reviewer.results.statistics import Statistics
-
-_NARROWEST, _WIDEST = 40, 170
+    from reviewer.workspace import Workspace
 
 
 @click.command("stats", epilog=example("reviewer stats -C my-study", "reviewer stats --json --set margin=1"))
@@ -30,11 +28,11 @@ _NARROWEST, _WIDEST = 40, 170
 @json_option
 def stats_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
     """Show how much each hit can bear: rates, survival and stability."""
-    from reviewer.freeze.state import is_unamended
     from reviewer.results.rates import rates_of
     from reviewer.results.statistics import Statistics
 
-    with scored_with(open_workspace(folder), changes) as store:
+    workspace = open_workspace(folder)
+    with scored_with(workspace, changes) as store:
         if as_json:
             with shown_job() as job:
                 rates = [rate.as_json() for rate in rates_of(store, job=job)]
@@ -43,17 +41,28 @@ def stats_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
         else:
             with shown_job() as job:
                 statistics = Statistics.of(store, job)
-            if store.settings.synthetic:
-                say("This study's rows are synthetic.\n")
-            if is_unamended(folder):
-                say("These figures are unamended: a frozen file differs from the manifest.\n")
+            if notes := standing_notes(workspace, terminal_width()):
+                print_lines(notes)
             _print_panels(statistics)
+
+
+def standing_notes(workspace: "Workspace", width: int) -> list[Text]:
+    """Lay out what a reader must know of the study before any of its figures."""
+    from reviewer.freeze.state import is_unamended
+    from reviewer.render.page import paragraph
+
+    notes = []
+    if workspace.settings.synthetic:
+        notes.append("This study's rows are synthetic.")
+    if is_unamended(workspace.folder):
+        notes.append("These figures are unamended: a frozen file differs from the manifest.")
+    return [line for note in notes for line in (*paragraph(note, width, ""), Text())]
 
 
 def _print_panels(statistics: "Statistics") -> None:
     from reviewer.render.panels import PANELS
 
-    width = max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size((110, 24)).columns))
+    width = terminal_width()
     previous = None
     for title, draw in PANELS.items():
         # Panels that are empty for one reason give it once.
@@ -61,4 +70,4 @@ def _print_panels(statistics: "Statistics") -> None:
             continue
         previous = lines
         rule = Text.assemble((title, "bold"), " ", ("─" * (width - len(title) - 1), "dim"))
-        show(Text("\n").join([rule, *lines, Text()]))
+        print_lines([rule, *lines, Text()])

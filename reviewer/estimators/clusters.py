@@ -1,6 +1,6 @@
 """A proportion whose sessions come in clusters, and so say less than their number suggests."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import fsum
 from typing import NamedTuple
 
@@ -17,9 +17,7 @@ class Clustering(NamedTuple):
 
 
 def clustering(clusters: Iterable[Share]) -> Clustering:
-    """Rao and Scott's design effect and Korn and Graubard's interval, for two or more clusters."""
-    from scipy.special import stdtrit
-
+    """Work out Rao and Scott's design effect and Korn and Graubard's interval, for two or more clusters."""
     shares = list(clusters)
     whole = Share.pooled(shares)
     k, n, p = len(shares), whole.n, whole.rate
@@ -28,24 +26,91 @@ def clustering(clusters: Iterable[Share]) -> Clustering:
     variance = k / (k - 1) * scatter / n**4
     design_effect = variance / (p * (1 - p) / n) if 0 < whole.caught < n else None
 
-    # What the sessions would be worth if those of a cluster always agreed.
-    floor = n**2 / sum(m**2 for _, m in shares)
+    effective_n = effective_size(n, k, _worth_if_alike(shares), design_effect)
+    icc = correlation_within([Cluster(m, x, x) for x, m in shares])
+    return Clustering(design_effect, icc, effective_n, clopper_pearson(p * effective_n, effective_n))
+
+
+def interval_over_units(units: Sequence[Share]) -> Interval | None:
+    """Give Clopper and Pearson's interval, counting all the trials of one unit as a single trial."""
+    if not units:
+        return None
+    whole = Share.pooled(units)
+    worth = _worth_if_alike(units)
+    return clopper_pearson(whole.rate * worth, worth)
+
+
+def _worth_if_alike(clusters: Sequence[Share]) -> float:
+    """Find what the trials would be worth if those of a cluster always agreed."""
+    return sum(share.n for share in clusters) ** 2 / sum(share.n**2 for share in clusters)
+
+
+def effective_size(n: int, clusters: int, floor: float, design_effect: float | None) -> float:
+    """Find how many independent trials `n` are worth: from `floor` to `n`, and less with few clusters."""
+    from scipy.special import stdtrit
 
     def bounded(size: float) -> float:
         return float(min(n, max(floor, size)))
 
-    adjusted = floor if design_effect is None else bounded(n / design_effect) if design_effect else n
-    effective_n = bounded(adjusted * (stdtrit(n - 1, 1 - TAIL) / stdtrit(k - 1, 1 - TAIL)) ** 2)
-    return Clustering(design_effect, _icc(shares), effective_n, clopper_pearson(p * effective_n, effective_n))
+    if design_effect is None:
+        adjusted = floor
+    elif design_effect == 0:
+        adjusted = n
+    else:
+        adjusted = bounded(n / design_effect)
+    return bounded(adjusted * (stdtrit(n - 1, 1 - TAIL) / stdtrit(clusters - 1, 1 - TAIL)) ** 2)
 
 
-def _icc(shares: list[Share]) -> float | None:
-    """The one-way analysis-of-variance estimate. It can be negative."""
-    whole = Share.pooled(shares)
-    k, n = len(shares), whole.n
-    if n == k or whole.caught in (0, n):
+class Cluster(NamedTuple):
+    """Some values that belong together: how many there are, their sum and the sum of their squares."""
+
+    size: int
+    total: float
+    squares: float
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Cluster":
+        return cls(len(values), fsum(values), fsum(value**2 for value in values))
+
+
+class Variances(NamedTuple):
+    """A variance, split into the part within clusters and the part between them, which can be negative."""
+
+    within: float
+    between: float
+
+
+def variances(clusters: Sequence[Cluster]) -> Variances | None:
+    """Split a variance by one-way analysis of variance. None without two clusters and a repeat in one."""
+    k, n = len(clusters), sum(cluster.size for cluster in clusters)
+    if k < 2 or n == k:
         return None
-    between = fsum(m * (x / m - whole.rate) ** 2 for x, m in shares) / (k - 1)
-    within = fsum(x * (m - x) / m for x, m in shares) / (n - k)
-    typical_size = (n - sum(m**2 for _, m in shares) / n) / (k - 1)
-    return (between - within) / (between + (typical_size - 1) * within)
+    mean = fsum(cluster.total for cluster in clusters) / n
+    between = fsum(size * (total / size - mean) ** 2 for size, total, _ in clusters) / (k - 1)
+    within = max(0.0, fsum((squares * size - total**2) / size for size, total, squares in clusters) / (n - k))
+    typical_size = (n - sum(cluster.size**2 for cluster in clusters) / n) / (k - 1)
+    return Variances(within, (between - within) / typical_size)
+
+
+def correlation_within(clusters: Sequence[Cluster]) -> float | None:
+    """Estimate the correlation of two values in one cluster. It can be negative, and None if none differ."""
+    parts = variances(clusters)
+    if parts is None or parts.within + parts.between <= 0:
+        return None
+    return parts.between / (parts.within + parts.between)
+
+
+def planned_design_effect(chances: Sequence[Cluster]) -> float:
+    """Find the design effect, at least 1, of trials that succeed independently, each with its own chance.
+
+    It is 1 + (m - 1) × ICC, where m is the size of the cluster that a typical trial is in.
+    """
+    parts = variances(chances)
+    n = sum(cluster.size for cluster in chances)
+    rate = fsum(cluster.total for cluster in chances) / n
+    if parts is None or parts.between <= 0 or not 0 < rate < 1:
+        return 1.0
+    # The draw adds variance of its own, which no two trials share.
+    from_the_draw = fsum(cluster.total - cluster.squares for cluster in chances) / n
+    correlation = parts.between / (parts.between + parts.within + from_the_draw)
+    return 1 + (sum(cluster.size**2 for cluster in chances) / n - 1) * correlation

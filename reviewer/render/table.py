@@ -6,6 +6,7 @@ row. A number is never cut, because a cut number reads as another: its column is
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rich import box
@@ -77,12 +78,17 @@ def table(columns: Sequence[TableColumn], rows: Sequence[TableRow], width: int) 
 def banded(
     label: TableColumn, columns: Sequence[TableColumn], rows: Sequence[TableRow], width: int
 ) -> list[Text]:
-    """Lay out a table of like columns, repeated in bands if they don't fit side by side."""
-    least = max(_natural_width(index, column, rows) for index, column in enumerate(columns, 1)) + GAP
-    at_once = max(1, (width - min(_natural_width(0, label, rows), width // 3)) // least)
+    """Lay out a table, repeating its labels in bands if its columns don't fit side by side."""
+    room = width - min(_natural_width(0, label, rows), width // 3)
+    starts, used = [0], 0
+    for index, column in enumerate(columns):
+        needed = GAP + _natural_width(index + 1, column, rows)
+        if used and used + needed > room:
+            starts.append(index)
+            used = 0
+        used += needed
     lines: list[Text] = []
-    for start in range(0, len(columns), at_once):
-        end = start + at_once
+    for start, end in pairwise([*starts, len(columns)]):
         band = [row._replace(cells=[*row.cells[:1], *row.cells[1 + start : 1 + end]]) for row in rows]
         if lines:
             lines.append(Text())

@@ -1,0 +1,229 @@
+"""Putting a design's ceilings into study.toml and its arms into the plan.
+
+No row of the plan is removed and no number of sessions is lowered. A plan file with columns or a
+format of the user's own is never rewritten: new arms then go into a file beside it.
+"""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer.common.bounded import read_text
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import write_atomically
+from reviewer.common.limits import SETTINGS_BYTES
+from reviewer.common.text import one_line, pluralise
+from reviewer.results.design import Design, Pilot
+from reviewer.store.store import Row
+from reviewer.study.folder import SETTINGS_FILE, table_files
+from reviewer.study.settings import Ceiling
+from reviewer.workspace import Workspace
+
+_COLUMNS = ["defect_id", "population", "pairing", "replicate", "sessions"]
+_PLAN_FILE, _ADDED_PLAN_FILE = "plan.csv", "plan/design.csv"
+_MOST_PLAN_BYTES = 50_000_000
+
+
+class PlannedArm(NamedTuple):
+    """A row of the plan. A control has no defect."""
+
+    defect_id: str | None
+    population: str | None
+    pairing: str | None
+    replicate: str | None
+    sessions: int
+
+
+class ArmChoices(NamedTuple):
+    """Who walks each arm (by default, the pilot's populations), how often, and the fewest sessions."""
+
+    populations: Sequence[str] = ()
+    replicates: int | None = None
+    least_sessions: int = 1
+
+
+@dataclass
+class Proposal:
+    """What `--write` would change. Each ceiling comes with the rate that it replaces, if any."""
+
+    plan_file: str
+    ceilings: list[tuple[Ceiling, float | None]] = field(default_factory=list)
+    added: list[PlannedArm] = field(default_factory=list)
+    raised: list[PlannedArm] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # The new text of each file that changes.
+    files: dict[str, str] = field(default_factory=dict)
+
+
+def propose(workspace: Workspace, design: Design, choices: ArmChoices) -> Proposal:
+    """Work out what to write, and write nothing."""
+    plan_file, own_rows = _own_plan(workspace.folder)
+    proposal = Proposal(plan_file)
+    _propose_ceilings(proposal, workspace, design)
+    plan = workspace.store.query("design_plan")
+    for pilot in design.pilots:
+        for arm in _arms(workspace, design, pilot, plan, choices):
+            _place(proposal, arm, plan, own_rows)
+            _note_small_pilot(proposal, arm, pilot)
+    if proposal.added or proposal.raised:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *own_rows, *proposal.added])
+        proposal.files[plan_file] = text.getvalue()
+    planned = {prospect.defect.defect_id for prospect in design.prospects if prospect.reached}
+    planned.update(*(row["planted"] for row in plan))
+    if left := [
+        id for id in dict.fromkeys(p.defect.defect_id for p in design.prospects) if id not in planned
+    ]:
+        proposal.notes.append(
+            f"No arm is planned for {one_line(', '.join(left))}, which no pilot session reached."
+            f" To run one all the same, add its row to {plan_file}."
+        )
+    return proposal
+
+
+def write(folder: Path, proposal: Proposal) -> None:
+    """Write the proposal's files. If the study would no longer open, put the old ones back."""
+    before = {name: (folder / name).read_bytes() for name in proposal.files if (folder / name).exists()}
+    written = []
+    try:
+        for name, text in proposal.files.items():
+            write_atomically(folder / name, text)
+            written.append(name)
+        Workspace(folder)
+    except ReviewerError as error:
+        for name in written:
+            if name in before:
+                write_atomically(folder / name, before[name])
+            else:
+                (folder / name).unlink()
+        raise ReviewerError(
+            "The design was not written, and nothing has changed.", *error.problems
+        ) from error
+
+
+def _propose_ceilings(proposal: Proposal, workspace: Workspace, design: Design) -> None:
+    import tomlkit
+    from tomlkit.items import AoT
+
+    known = {(one.defect_id, one.pairing): one.rate for one in reversed(workspace.settings.ceilings)}
+    for prospect in design.prospects:
+        if prospect.ceiling is not None and prospect.reached:
+            ceiling = Ceiling(prospect.defect.defect_id, round(prospect.ceiling, 4), prospect.pairing)
+            if (old := known.get((ceiling.defect_id, ceiling.pairing))) != ceiling.rate:
+                proposal.ceilings.append((ceiling, old))
+    if not proposal.ceilings:
+        return
+    path = workspace.folder / SETTINGS_FILE
+    text = read_text(path, SETTINGS_FILE, SETTINGS_BYTES) if path.exists() else "format = 1\n"
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    sections = document.setdefault("ceilings", tomlkit.aot())
+    existing = {(section["defect_id"], section.get("pairing")): section for section in reversed(sections)}
+    for ceiling, _ in proposal.ceilings:
+        if section := existing.get((ceiling.defect_id, ceiling.pairing)):
+            section["rate"] = ceiling.rate
+            continue
+        section = tomlkit.table() if isinstance(sections, AoT) else tomlkit.inline_table()
+        values = {"defect_id": ceiling.defect_id, "pairing": ceiling.pairing, "rate": ceiling.rate}
+        section.update({key: value for key, value in values.items() if value is not None})
+        section.trivia.indent = "\n" if isinstance(sections, AoT) else ""
+        sections.append(section)
+    proposal.files[SETTINGS_FILE] = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _own_plan(folder: Path) -> tuple[str, list[list[str]]]:
+    """Choose the plan file to write, and read the rows that it has."""
+    files = table_files(folder)["plan"]
+    if not files:
+        return _PLAN_FILE, []
+    for name in (_PLAN_FILE, _ADDED_PLAN_FILE):
+        if name not in files:
+            continue
+        header, *rows = [*csv.reader(io.StringIO(read_text(folder / name, name, _MOST_PLAN_BYTES))), []]
+        if header == _COLUMNS:
+            return name, [row + [""] * (len(_COLUMNS) - len(row)) for row in rows if row]
+    if _ADDED_PLAN_FILE in files:
+        raise ReviewerError(f"{_ADDED_PLAN_FILE} has columns of its own and would be overwritten. Rename it.")
+    return _ADDED_PLAN_FILE, []
+
+
+def _arms(
+    workspace: Workspace, design: Design, pilot: Pilot, plan: list[Row], choices: ArmChoices
+) -> list[PlannedArm]:
+    """List one pairing's arms. The control is as large as the largest, so that every persona walks it."""
+    criterion = workspace.settings.criterion
+    least = max(choices.least_sessions, criterion.min_sessions, criterion.min_support, criterion.margin)
+    sessions: dict[str | None, int] = {
+        prospect.defect.defect_id: max(least, prospect.sessions_for_power or pilot.largest_run)
+        for prospect in design.prospects
+        if prospect.pairing == pilot.pairing and prospect.reached
+    }
+    if not sessions:
+        return []
+    sessions = {None: max(sessions.values()), **sessions}
+
+    # Unless told otherwise, keep to the populations and replicates that the plan already has.
+    planned: dict[str | None, dict[str | None, None]] = defaultdict(dict)
+    for row in plan:
+        if row["pairing"] == pilot.pairing and row["population"] is not None:
+            planned[row["population"]][row["replicate"]] = None
+    arms = []
+    for population in choices.populations or list(planned) or pilot.populations:
+        replicates: Sequence[str | None] = list(planned[population]) or [None]
+        if choices.replicates:
+            replicates = [str(number + 1) for number in range(choices.replicates)]
+        for replicate, (defect_id, count) in product(replicates, sessions.items()):
+            arms.append(PlannedArm(defect_id, population, pilot.pairing, replicate, count))
+    return arms
+
+
+def _place(proposal: Proposal, arm: PlannedArm, plan: list[Row], own_rows: list[list[str]]) -> None:
+    """Add the arm, unless a row of the plan stands for it. Raise that row's sessions if they are too few."""
+    rows = [row for row in plan if _stands_for(row, arm)]
+    if not rows:
+        proposal.added.append(arm)
+    for row in rows:
+        if (row["sessions"] or 0) >= arm.sessions:
+            continue
+        cells = [row[column] or "" for column in _COLUMNS[:-1]]
+        own = [own_row for own_row in own_rows if [cell.strip() for cell in own_row[:4]] == cells]
+        if not own:
+            name = " · ".join(filter(None, [cells[0] or "control", *cells[1:]]))
+            needed = pluralise(arm.sessions, "session")
+            proposal.notes.append(
+                f"Give {one_line(name)} {needed} in your own plan file, which is left as it is."
+            )
+            continue
+        for own_row in own:
+            own_row[4] = str(arm.sessions)
+        row["sessions"] = arm.sessions
+        proposal.raised.append(PlannedArm(*(row[column] for column in _COLUMNS)))
+
+
+def _stands_for(row: Row, arm: PlannedArm) -> bool:
+    """An empty population, pairing or replicate in the plan stands for any."""
+    plants_it = arm.defect_id in row["planted"] if arm.defect_id else not row["planted"]
+    return (
+        plants_it
+        and row["population"] in (None, arm.population)
+        and row["pairing"] in (None, arm.pairing)
+        and row["replicate"] in (None, arm.replicate)
+    )
+
+
+def _note_small_pilot(proposal: Proposal, arm: PlannedArm, pilot: Pilot) -> None:
+    if arm.defect_id is not None:
+        return
+    same = [
+        one for one in pilot.sessions if (one.population, one.replicate) == (arm.population, arm.replicate)
+    ]
+    if 0 < len(same) < arm.sessions:
+        where = f" of {one_line(arm.pairing)}" if arm.pairing else ""
+        proposal.notes.append(
+            f"The pilot will count as the control{where}, but it has {len(same):,} of the {arm.sessions:,}"
+            " sessions planned. Run it again with more, or plan fresh controls with --replicates."
+        )
