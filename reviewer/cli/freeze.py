@@ -1,11 +1,11 @@
-"""Commands that pin a study, amend it, and check it."""
+"""Commands that pin a study and its runs, and check them."""
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from reviewer.cli.amend import amend_command as amend_command
 from reviewer.cli.options import (
     commit_option,
     commit_written,
@@ -15,122 +15,118 @@ from reviewer.cli.options import (
     study_option,
 )
 from reviewer.cli.output import print_json, say, warn
+from reviewer.cli.pinning import commit_or_remind, located
 from reviewer.common.errors import ReviewerError
-from reviewer.common.text import one_line, pluralise, quoted
-
-if TYPE_CHECKING:
-    from reviewer.freeze.amending import Draft
+from reviewer.common.text import one_line, pluralise
 
 _MOST_PROBLEMS = 50
 
 
-def _located(folder: Path, paths: tuple[str, ...]) -> list[Path]:
-    """A path is relative to the study, as with `git -C`; failing that, to where the command was typed."""
-    given = map(Path, paths)
-    return [path.absolute() if path.exists() and not (folder / path).exists() else path for path in given]
-
-
 @click.command("freeze", epilog=example("reviewer freeze analysis/ protocol.md --commit"))
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.option(
+    "--init-git", is_flag=True, help="Outside git, first start a repository and commit the study's files."
+)
 @study_option
 @commit_option
-def freeze_command(paths: tuple[str, ...], folder: Path, commit: bool) -> None:
+@json_option
+def freeze_command(paths: tuple[str, ...], init_git: bool, folder: Path, commit: bool, as_json: bool) -> None:
     """Pin the settings, defects, plan and patches as committed.
 
-    Any files or folders named are pinned too.
-    """
-    from reviewer.freeze.freezing import freeze
-
-    frozen = freeze(open_workspace(folder), _located(folder, paths))
-    manifest = frozen.manifest
-    say(f"Froze {pluralise(len(manifest.items), 'item')} at {manifest.commit[:10]}, {manifest.frozen_on}.")
-    say(frozen.timing)
-    _finish(folder, frozen.paths, "Freeze the study", commit)
-
-
-@click.command("seal", epilog=example("reviewer seal --commit"))
-@click.argument("run_ids", metavar="[RUN]...", nargs=-1)
-@study_option
-@commit_option
-def seal_command(run_ids: tuple[str, ...], folder: Path, commit: bool) -> None:
-    """Pin what each control found.
-
-    Without RUN, every control that isn't sealed yet.
+    So is walk.toml, if the study has one, and any files or folders that you name.
     """
     from reviewer.common.git import Repository
-    from reviewer.freeze.seal_checks import late_seals_note
-    from reviewer.freeze.seals import BASELINES, seal
+    from reviewer.freeze.freezing import freeze, uncommitted_freeze
 
-    if commit:
-        Repository.require(folder, "--commit")
-    sealing = seal(open_workspace(folder), run_ids or None)
-    if sealing.seals:
-        say(f"Sealed {pluralise(len(sealing.seals), 'control')} in {BASELINES}/.")
-    if sealing.already:
-        say(f"Already sealed, and left as it was: {pluralise(len(sealing.already), 'control')}.")
-    if late := [new.run_id for new in sealing.seals if new.seeded_runs]:
-        warn(late_seals_note(late))
-    if commit:
-        commit_written(folder, sealing.paths, f"Seal {pluralise(len(sealing.seals), 'control')}")
+    workspace, named = open_workspace(folder), located(folder, paths)
+    if Repository.find(folder) is None and (init_git or (not as_json and _wants_repository(folder))):
+        Repository.start(folder)
+        warn(f"Started a git repository in {folder}, and committed its files.")
+    interrupted = uncommitted_freeze(folder, named) if commit else None
+    frozen = interrupted or freeze(workspace, named)
+    manifest = frozen.manifest
+    if not as_json:
+        say(
+            f"Froze {pluralise(len(manifest.items), 'item')} at {manifest.commit[:10]}, {manifest.frozen_on}."
+        )
+        say(frozen.timing)
+    commit_or_remind(folder, frozen.paths, "Freeze the study", commit, as_json)
+    if as_json:
+        print_json(
+            {
+                "commit": manifest.commit,
+                "frozen_on": manifest.frozen_on,
+                "preregistered": manifest.preregistered,
+                "items": [item._asdict() for item in manifest.items],
+                "hash": manifest.hashes[0],
+                "committed": commit,
+            }
+        )
 
 
-@click.command(
-    "amend",
-    epilog=example('reviewer amend --why "Hits must beat the control" --commit', "reviewer amend --rejoin"),
-)
-@click.option("--why", default="", help="The reason.")
-@click.option("--add", metavar="PATH", multiple=True, help="Also pin this file or folder. Repeatable.")
-@click.option("--dry-run", is_flag=True, help="Print the amendment, and write nothing.")
-@click.option("--rejoin", is_flag=True, help="Resolve a merge of two clones that each amended.")
+def _wants_repository(folder: Path) -> bool:
+    """Ask, but only a person at a terminal."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    question = f"Freezing needs git. Start a repository in {one_line(folder)}, and commit all its files?"
+    return click.confirm(question, err=True)
+
+
+@click.command("seal", epilog=example("reviewer seal --commit", "reviewer seal --all"))
+@click.argument("run_ids", metavar="[RUN]...", nargs=-1)
+@click.option("--all", "every_run", is_flag=True, help="Seal the seeded runs too.")
 @study_option
 @commit_option
-def amend_command(
-    why: str, add: tuple[str, ...], dry_run: bool, rejoin: bool, folder: Path, commit: bool
+@json_option
+def seal_command(
+    run_ids: tuple[str, ...], every_run: bool, folder: Path, commit: bool, as_json: bool
 ) -> None:
-    """Put changed items and new rulings on record."""
-    from reviewer.freeze.amending import amend, draft_amendment
+    """Pin everything that scores a run, so that an edit shows.
 
-    if rejoin:
-        if add:
-            raise ReviewerError("--rejoin takes no --add. Rejoin first, then amend.")
-        if why:
-            warn("--why is not used: a rejoined amendment keeps its own reason.")
-        _rejoin(folder, dry_run, commit)
-    elif dry_run:
-        say(draft_amendment(open_workspace(folder), why, _located(folder, add)).markdown.rstrip("\n"))
-    else:
-        draft = amend(open_workspace(folder), why, _located(folder, add))
-        say(f"Wrote amendment {draft.number} in {draft.amendment.file}: {_summary(draft)}.")
-        _finish(folder, draft.paths, f"Amend the freeze ({draft.number})\n\n{draft.amendment.why}", commit)
+    Without RUN or --all, it seals every control that isn't sealed yet.
+    """
+    from reviewer.common.git import Repository
+    from reviewer.freeze.problems import some_of
+    from reviewer.freeze.seal_checks import late_seals_note
+    from reviewer.freeze.seal_files import SEALS
+    from reviewer.freeze.seals import seal
 
-
-def _summary(draft: "Draft") -> str:
-    amendment, effects = draft.amendment, draft.effects
-    parts = [pluralise(len(amendment.changes), "item"), pluralise(len(amendment.rulings), "ruling")]
-    if effects.unknown:
-        parts.append("and it can't be told which verdicts changed")
-    else:
-        parts.append(
-            f"{pluralise(len(effects.verdicts), 'verdict') if effects.verdicts else 'no verdict'} changed"
+    if run_ids and every_run:
+        raise ReviewerError("Name the runs to seal or give --all, but not both.")
+    if commit:
+        Repository.require(folder, "--commit")
+    sealing = seal(open_workspace(folder), run_ids or None, every_run=every_run)
+    noun = "run" if run_ids or every_run else "control"
+    if late := [new.run_id for new in sealing.seals if new.is_late and new.run_id not in sealing.widened]:
+        warn(late_seals_note(late))
+    if sealing.differing:
+        warn(f"Changed since it was sealed: {some_of(sealing.differing)}. Only an amendment replaces a seal.")
+    if sealing.seals and not as_json:
+        say(f"Sealed {pluralise(len(sealing.seals), noun)} in {SEALS}/.")
+    if sealing.already and not as_json:
+        say(f"Already sealed, and left as it was: {pluralise(len(sealing.already), noun)}.")
+    if commit:
+        commit_written(
+            folder, sealing.paths, f"Seal {pluralise(len(sealing.seals or sealing.already), noun)}"
         )
-    if effects.stale:
-        parts.append(f"{pluralise(len(effects.stale), 'call')} now stale")
-    return ", ".join(parts)
-
-
-def _rejoin(folder: Path, dry_run: bool, commit: bool) -> None:
-    from reviewer.freeze.rejoining import commit_rejoined, rejoin
-
-    rejoined = rejoin(open_workspace(folder), dry_run=dry_run)
-    for draft in rejoined.drafts:
-        if dry_run:
-            say(draft.markdown)
-        else:
-            say(f"Rejoined {quoted(draft.amendment.why)} as amendment {draft.number}: {_summary(draft)}.")
-    if commit and not dry_run:
-        commit_rejoined(folder, rejoined)
-    elif not dry_run:
-        say("It is staged. Finish with `git commit`, or `git rebase --continue` in a rebase.")
+    if as_json:
+        sealed = [
+            {
+                "run_id": new.run_id,
+                "path": new.path,
+                "is_control": new.content.is_control,
+                "late": new.run_id in late,
+            }
+            for new in sealing.seals
+        ]
+        print_json(
+            {
+                "sealed": sealed,
+                "already": sealing.already,
+                "differing": sealing.differing,
+                "committed": commit,
+            }
+        )
 
 
 @click.command("verify", epilog=example("reviewer verify", "reviewer verify --ca authority-root.pem --json"))
@@ -185,7 +181,7 @@ def verify_command(ca: Path | None, folder: Path, as_json: bool) -> None:
 def stamp_command(url: str, folder: Path, commit: bool) -> None:
     """Have an outside authority timestamp the record.
 
-    Only a hash is sent. No other command uses the network.
+    It covers the freeze, every amendment and every seal. Only one hash is sent.
     """
     from reviewer.freeze.stamps import stamp, utc_time
 
@@ -193,11 +189,4 @@ def stamp_command(url: str, folder: Path, commit: bool) -> None:
     say(f"{made.authority} stamped {made.covers} at {utc_time(made.time)}, in {made.path}.")
     if not made.is_trusted:
         warn("That authority is not among the public roots. `reviewer verify` needs its root, with --ca.")
-    _finish(folder, [made.path], f"Timestamp {made.covers}", commit)
-
-
-def _finish(folder: Path, paths: list[str], message: str, commit: bool) -> None:
-    if commit:
-        commit_written(folder, paths, message)
-    else:
-        say("Commit it next; --commit does that in the same step.")
+    commit_or_remind(folder, made.paths, f"Timestamp {made.covers}", commit)

@@ -1,16 +1,19 @@
 """The Markdown file of an amendment."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from reviewer.common.markdown import escape, fenced, table
+from reviewer.common.decoding import decode
+from reviewer.common.markdown import document, escape, fenced, table
 from reviewer.common.text import pluralise
 from reviewer.freeze.chain import entry_line
+from reviewer.freeze.entries import Amendment, HeldRuling, Item
 from reviewer.freeze.impact import Effects
-from reviewer.freeze.manifest import Change, HeldRuling, Item
+from reviewer.freeze.items import WALK_FILE
+from reviewer.freeze.results_text import ResultsText, verdict_table
+from reviewer.freeze.settings_diff import changed_settings
 from reviewer.freeze.text_diff import is_diff, unified
+from reviewer.results.assertions import CheckedAssertion
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Standing
 from reviewer.study.folder import table_of
@@ -21,11 +24,13 @@ _RULING_DETAILS = ("planned", "did", "seen", "direction", "question", "answer", 
 
 @dataclass(frozen=True)
 class AmendmentText:
-    entry: dict[str, Any]
-    changes: Sequence[Change]
+    amendment: Amendment
     contents: Mapping[Item, bytes]
     effects: Effects
-    rulings: Sequence[HeldRuling]
+    results: ResultsText
+    assertions: Sequence[CheckedAssertion]
+    # Those that it rewrites or removes, checked as they were.
+    former_assertions: Sequence[CheckedAssertion]
     standing: Standing
     table_hashes: Mapping[str, str]
     runs: int
@@ -34,14 +39,24 @@ class AmendmentText:
     first_text: bytes | None
 
     def render(self) -> str:
-        sections = (self._opening, self._verdicts, self._items, self._rulings, self._tables, self._closing)
-        return "\n\n".join(part for section in sections for part in section()) + "\n"
+        sections = (
+            self._opening(),
+            self._verdicts(),
+            self.results.runs_section(),
+            self.results.seals_section(),
+            self._assertions(),
+            self._items(),
+            self._rulings(),
+            self._tables(),
+            self._closing(),
+        )
+        return document(part for section in sections for part in section)
 
     def _opening(self) -> Iterator[str]:
-        yield f"# Amendment {self.entry['number']}, {self.entry['date']}"
-        yield escape(self.entry["why"]) or "*No reason is given yet.*"
+        yield f"# Amendment {self.amendment.number}, {self.amendment.date}"
+        yield escape(self.amendment.why) or "*No reason is given yet.*"
         when = "when this was written"
-        if earlier := self.entry.get("rejoined"):
+        if earlier := self.amendment.entry.get("rejoined"):
             when = "when this was rejoined"
             yield (
                 f"Rejoined on {escape(earlier[-1]['on'])}. In another clone it was amendment "
@@ -59,14 +74,12 @@ class AmendmentText:
         yield "## Verdicts"
         if self.effects.unknown:
             yield f"It can't be told which verdicts changed. {escape(self.effects.unknown)}"
-        elif not changed:
+        elif changed:
+            yield from verdict_table("{} changed", changed)
+        elif self.results.is_untouched:
             yield "No verdict changed."
         else:
-            rows = [(change.run_id, change.defect_id, *change.described()) for change in changed]
-            moves = Counter(f"from {before} to {after}" for _, _, before, after in rows)
-            summary = ", ".join(f"{count:,} {move}" for move, count in moves.most_common())
-            yield f"{pluralise(len(changed), 'verdict')} changed: {summary}."
-            yield table(["Run", "Defect", "Before", "After"], rows)
+            yield "The frozen items moved no verdict. The results themselves changed, as is told below."
         if stale:
             calls = pluralise(len(stale), "call")
             yield f"### Stale calls\n\nThis makes {calls} stale, to be looked at again."
@@ -75,11 +88,21 @@ class AmendmentText:
                 ((claim.ruling.id, claim.ruling.headline, claim.written, claim.note) for claim in stale),
             )
 
+    def _assertions(self) -> Iterator[str]:
+        header = ["Assertion", "Says", "Result"]
+        if self.assertions or self.former_assertions:
+            yield "## Assertions"
+        if self.assertions:
+            yield table(header, map(_assertion_row, self.assertions))
+        if self.former_assertions:
+            yield "This amendment rewrites or removes the following. They are checked here as they were."
+            yield table(header, map(_assertion_row, self.former_assertions))
+
     def _items(self) -> Iterator[str]:
         yield "## Frozen items"
-        if not self.changes:
+        if not self.amendment.changes:
             yield "No frozen item changed."
-        for path, before, after in self.changes:
+        for path, before, after in self.amendment.changes:
             yield f"### {escape(path)}"
             yield (
                 f"- Before: {f'`{before}`' if before else 'not frozen'}\n"
@@ -90,17 +113,19 @@ class AmendmentText:
                 which = "old" if before and old is None else "new"
                 yield f"The {which} content is not in git's history, so no diff can be shown."
             else:
+                if path == WALK_FILE and old and new:
+                    yield from _walk_changes(old, new)
                 diff = unified(path, old, new)
                 yield fenced(diff, "diff") if is_diff(diff) else diff
 
     def _rulings(self) -> Iterator[str]:
         yield "## Rulings"
-        if not self.rulings:
+        if not self.amendment.rulings:
             yield "No ruling is new."
             return
         yield table(
             ["Date", "Id", "Kind", "Status", "Author", "Says", "About", "Why"],
-            (self._ruling_row(held) for held in self.rulings),
+            (self._ruling_row(held) for held in self.amendment.rulings),
         )
 
     def _ruling_row(self, held: HeldRuling) -> list[str]:
@@ -120,15 +145,34 @@ class AmendmentText:
         yield table(["Table", "File", "SHA-256"], rows)
 
     def _closing(self) -> Iterator[str]:
-        if "rejoined" in self.entry:
+        if "rejoined" in self.amendment.entry:
             yield "## As first written"
             if self.first_text is None:
                 yield "Its first text is not in git's history."
             else:
-                yield fenced(self.first_text.decode("utf-8", "replace"), "markdown")
+                yield fenced(decode(self.first_text), "markdown")
         yield "## Chain"
-        yield f"- Commit before amending: `{self.entry['commit']}`\n- Previous: `{self.entry['previous']}`"
-        yield entry_line(self.entry)
+        commit = self.amendment.entry["commit"]
+        yield f"- Commit before amending: `{commit}`\n- Previous: `{self.amendment.previous}`"
+        yield entry_line(self.amendment.entry)
+
+
+def _assertion_row(assertion: CheckedAssertion) -> list[str]:
+    result: str = assertion.result
+    if assertion.deviation:
+        result = f"overridden: it fails, and the deviation {assertion.deviation} names it"
+    if assertion.error:
+        result += f"\n{assertion.error}"
+    return [assertion.id, assertion.says, result]
+
+
+def _walk_changes(old: bytes, new: bytes) -> Iterator[str]:
+    changed = changed_settings(old, new)
+    if changed:
+        yield table(["Setting", "Before", "After"], changed)
+        yield "This changes how personas walk from now on. The runs that were already made stay as they are."
+    elif changed is not None:
+        yield "Every setting keeps its value."
 
 
 def _says(ruling: Ruling) -> str:

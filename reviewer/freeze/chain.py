@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
+from reviewer.freeze.canonical import canonical_hash
+from reviewer.freeze.entries import Amendment
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import Revision, revisions
-from reviewer.freeze.manifest import MANIFEST, Amendment, Manifest, canonical_hash, parse_manifest
+from reviewer.freeze.manifest import MANIFEST, Manifest, parse_manifest
 from reviewer.freeze.problems import Problem
 
 _ENTRY_LINE = re.compile(rb"Hash of this amendment's entry in the manifest: `([0-9a-f]{64})`\s*\Z")

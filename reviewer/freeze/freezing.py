@@ -11,18 +11,27 @@ from reviewer.common.git import Repository
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise
 from reviewer.freeze import items
-from reviewer.freeze.documents import FORMAT, present_moment, render_document
+from reviewer.freeze.documents import present_moment, render_document
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import revisions
-from reviewer.freeze.manifest import MANIFEST, Manifest, parse_manifest, read_manifest, write_manifest
+from reviewer.freeze.manifest import (
+    MANIFEST,
+    MANIFEST_FORMAT,
+    Manifest,
+    parse_manifest,
+    read_manifest,
+    write_manifest,
+)
 from reviewer.freeze.rescoring import up_to_date
+from reviewer.freeze.run_states import present_states, state_entries
 from reviewer.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Freeze:
     manifest: Manifest
-    findings: int
+    # How many there were, if it was made just now.
+    findings: int | None
 
     @property
     def paths(self) -> list[str]:
@@ -31,8 +40,8 @@ class Freeze:
 
     @property
     def timing(self) -> str:
-        if self.findings:
-            findings = pluralise(self.findings, "finding")
+        if not self.manifest.preregistered:
+            findings = pluralise(self.findings, "finding") if self.findings else "findings"
             return f"The study already has {findings}: this is not a pre-registration."
         return "The study has no findings yet, so this is a pre-registration."
 
@@ -54,10 +63,15 @@ class Freeze:
 def plan_freeze(
     workspace: Workspace, paths: Iterable[str | Path] = (), now: datetime | None = None
 ) -> Freeze:
-    """What `freeze` would write. Paths are absolute, or relative to the study."""
+    """Work out what `freeze` would write. Paths are absolute, or relative to the study."""
     workspace = up_to_date(workspace)
     folder = workspace.folder
-    repository = Repository.require(folder, "Freezing")
+    repository = Repository.find(folder)
+    if repository is None:
+        raise ReviewerError(
+            f"Freezing needs git, and {folder} is in no repository. `reviewer freeze --init-git` starts one "
+            "there and commits the study's files. Or run `git init` and commit them yourself."
+        )
     if not (head := repository.head()):
         raise ReviewerError(
             f"Nothing is committed in {repository.root} yet. Commit the study, then freeze it."
@@ -73,8 +87,9 @@ def plan_freeze(
         *items.files_in(repository, named.folders),
     }
     findings = workspace.store.query("frozen_results")[0]["findings"]
+    states = present_states(workspace.store, workspace.store.query("compared_verdicts"))
     document = {
-        "format": FORMAT,
+        "format": MANIFEST_FORMAT,
         # What is said of the freeze goes in here, where the chain and its timestamps cover it.
         "freeze_commit": {
             "hash": head,
@@ -83,6 +98,8 @@ def plan_freeze(
             "had_findings": findings > 0,
             "study": repository.prefix,
             "folders": [{"path": path} for path in sorted(set(named.folders))],
+            "results": items.results_hashes(WorkingFiles(folder)),
+            "run_states": state_entries({}, states),
         },
         "items": [
             {"path": path, "sha256": sha256}
@@ -94,10 +111,23 @@ def plan_freeze(
 
 
 def freeze(workspace: Workspace, paths: Iterable[str | Path] = (), now: datetime | None = None) -> Freeze:
+    """Write the manifest, which pins the study's items and these paths as they are committed."""
     with record_lock(workspace.folder, "freeze"):
         plan = plan_freeze(workspace, paths, now)
         write_manifest(workspace.folder, plan.manifest)
     return plan
+
+
+def uncommitted_freeze(folder: Path, paths: Iterable[str | Path] = ()) -> Freeze | None:
+    """Find a freeze of these paths that git lacks, as an interrupted `freeze --commit` leaves it."""
+    manifest, repository = read_manifest(folder), Repository.find(folder)
+    if not manifest or not repository or manifest.amendments or revisions(repository, MANIFEST):
+        return None
+    named = items.named(folder, paths)
+    has_them = set(named.files) <= manifest.latest.keys() and set(named.folders) <= set(manifest.folders)
+    if not has_them or items.pending_changes(WorkingFiles(folder), manifest, repository):
+        return None
+    return Freeze(manifest, findings=None)
 
 
 def _refuse_second_freeze(repository: Repository) -> None:

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.freeze.manifest import repository_root
-from reviewer.store.cache import Signature, signature
+from reviewer.store.inputs import Signature, signature
 
 if TYPE_CHECKING:
     from reviewer.common.git import Repository

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import AS_STORED, Repository
+from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import content_hash
-from reviewer.freeze.manifest import Item, Manifest
+from reviewer.freeze.manifest import Manifest
 
 # An amended item may never be committed in that form. A ref keeps git from collecting its content.
 _KEPT = "refs/reviewer/items"

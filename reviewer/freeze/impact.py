@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reviewer.common.errors import ReviewerError
-from reviewer.freeze.manifest import Change, Item
+from reviewer.freeze.entries import Change, Item
 from reviewer.freeze.rescoring import is_criterion, is_scored, scored_under
 from reviewer.results.diff import VerdictChange, verdict_changes
 from reviewer.rulings.anchors import Anchors
@@ -15,11 +15,16 @@ from reviewer.workspace import Workspace
 
 @dataclass(frozen=True)
 class Effects:
-    """`unknown` says why there is no comparison; only without it does an empty list mean no change."""
+    """What the changes to items do. Only without `unknown` does an empty list mean no change.
+
+    `scored_before` and `scored_after` are all of today's verdicts, under the old items and the new.
+    """
 
     verdicts: list[VerdictChange] = field(default_factory=list)
     stale: list[Claim] = field(default_factory=list)
     unknown: str | None = None
+    scored_before: list[Row] | None = field(default=None, repr=False)
+    scored_after: list[Row] = field(default_factory=list, repr=False)
 
 
 def effects_of(
@@ -28,24 +33,28 @@ def effects_of(
     contents: Mapping[Item, bytes],
     unlike_disk: Mapping[str, str | None],
 ) -> Effects:
-    """`unlike_disk` has the items whose hash, once the changes are made, isn't that of the file on disk."""
+    """Score today's results under the items before and after the changes, and compare.
+
+    `unlike_disk` has the items whose hash, once the changes are made, isn't that of the file on disk.
+    """
     # A results table that is pinned for the first time was there before; a new defects file was not.
     before = {c.path: c.before for c in changes if is_criterion(c.path) or (is_scored(c.path) and c.before)}
-    if not before:
-        return Effects()
     after = {path: sha256 for path, sha256 in unlike_disk.items() if is_scored(path)}
+    on_disk = workspace.store.query("compared_verdicts")
+    if not before and not after:
+        return Effects(scored_before=on_disk, scored_after=on_disk)
     try:
         old_verdicts, old = _score(workspace, after | before, contents)
         new_verdicts, new = _score(workspace, after, contents)
     except ReviewerError as error:
-        return Effects(unknown=error.problems[0])
+        return Effects(unknown=error.problems[0], scored_after=on_disk)
     stale = [
         now
         for ruling in new.by_id.values()
         for then, now in zip(old.claims_of(ruling), new.claims_of(ruling), strict=False)
         if new.claim_status(now) == "stale" and old.claim_status(then) == "current"
     ]
-    return Effects(verdict_changes(old_verdicts, new_verdicts), stale)
+    return Effects(verdict_changes(old_verdicts, new_verdicts), stale, None, old_verdicts, new_verdicts)
 
 
 def _score(

@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.text import quoted
+from reviewer.freeze.canonical import canonical_hash
+from reviewer.freeze.entries import Change, is_portable
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.manifest import Change, Manifest, canonical_hash, is_portable, repository_root
+from reviewer.freeze.manifest import Manifest, repository_root
 from reviewer.study.folder import SETTINGS_FILE, table_files, table_of
+from reviewer.study.schema import TABLES
 
 if TYPE_CHECKING:
     from reviewer.common.git import Repository
     from reviewer.workspace import Workspace
 
+WALK_FILE = "walk.toml"
 FROZEN_TABLES = ("defects", "plan")
 # The record pins itself in other ways, and the cache is not part of the study.
 _NEVER_FROZEN = ("freeze", "rulings", ".reviewer")
@@ -27,14 +31,17 @@ class Named(NamedTuple):
     folders: list[str]
 
 
-def is_always_frozen(path: str) -> bool:
-    return path == SETTINGS_FILE or table_of(path) in FROZEN_TABLES
+def is_always_frozen(path: str, by_first_release: bool = False) -> bool:
+    """Tell whether a file is frozen by being there. The first release knew neither walk.toml nor .ndjson."""
+    if by_first_release and (path == WALK_FILE or ".ndjson" in path.lower()):
+        return False
+    return path in (SETTINGS_FILE, WALK_FILE) or table_of(path) in FROZEN_TABLES
 
 
 def always_frozen(folder: Path) -> list[str]:
-    """The files that are frozen by being there, whether or not the manifest lists them."""
+    """List the files that are frozen by being there, whether or not the manifest lists them."""
     tables = table_files(folder)
-    settings = [SETTINGS_FILE] if (folder / SETTINGS_FILE).is_file() else []
+    settings = [name for name in (SETTINGS_FILE, WALK_FILE) if (folder / name).is_file()]
     return [*settings, *(path for table in FROZEN_TABLES for path in tables[table])]
 
 
@@ -107,7 +114,10 @@ def pending_changes(
     """Each frozen item that changed, went or appeared. Without git, line endings are not compared."""
     latest = manifest.latest
     whole = files_in(repository, manifest.folders) if repository else []
-    paths = sorted({*latest, *always_frozen(files.folder), *whole, *also})
+    present = [
+        path for path in always_frozen(files.folder) if is_always_frozen(path, manifest.is_from_first_release)
+    ]
+    paths = sorted({*latest, *present, *whole, *also})
     if repository:
         now = files.stored_hashes(repository, paths, latest)
     else:
@@ -124,3 +134,14 @@ def results_hashes(files: WorkingFiles) -> Mapping[str, str]:
         for table, paths in table_files(files.folder).items()
         if paths and table not in FROZEN_TABLES
     }
+
+
+def changed_tables(files: WorkingFiles, manifest: Manifest) -> list[str] | None:
+    """Name the results tables whose files differ from the last link's. It is None if that doesn't say."""
+    then = manifest.last_results
+    if then is None:
+        return None
+    now = results_hashes(files)
+    # The first release passed over the files of tables that came later.
+    unseen = {name for name, table in TABLES.items() if table.added and manifest.run_states is None}
+    return [table for table in sorted({*then, *now} - unseen) if then.get(table) != now.get(table)]

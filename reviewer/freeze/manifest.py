@@ -5,73 +5,36 @@ hash of the one before it, so the last hash stands for the whole chain. A manife
 shape, or with a path that leaves the repository, is never loaded.
 """
 
-import hashlib
-import json
 import os
-import posixpath
 import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import safe_path
 from reviewer.common.text import quoted
-from reviewer.freeze.documents import Node, parse_document, read_limited, render_document, write_document
+from reviewer.freeze import entries
+from reviewer.freeze.canonical import canonical_hash
+from reviewer.freeze.documents import (
+    MEBIBYTE,
+    parse_document,
+    read_recorded,
+    refusal,
+    render_document,
+    required_items,
+    write_document,
+)
+from reviewer.freeze.entries import Amendment, HeldSeal, Item, RunState
+
+__all__ = ["Amendment", "Manifest", "read_manifest", "require_manifest"]
 
 MANIFEST = "freeze/MANIFEST.json"
 AMENDMENTS = "freeze/amendments"
-MAX_MANIFEST_MIB = 32
-_SHA256 = re.compile("[0-9a-f]{64}")
-_COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
-_UNPORTABLE = re.compile(r"^(/|[a-z]:|$)|[\\\x00-\x1f\ud800-\udfff]|(^|/)\.git(/|$)", re.IGNORECASE)
+MANIFEST_FORMAT = 1
+MAX_MANIFEST_BYTES = 32 * MEBIBYTE
 CONFLICT_MARKER = re.compile(rb"^<{7} ", re.MULTILINE)
-
-
-class Item(NamedTuple):
-    path: str
-    sha256: str
-
-
-class Change(NamedTuple):
-    """`before` is None for an item that was added, and `after` for one that went."""
-
-    path: str
-    before: str | None
-    after: str | None
-
-
-class HeldRuling(NamedTuple):
-    id: str
-    sha256: str
-    file: str | None
-
-
-@dataclass(frozen=True)
-class Amendment:
-    number: int
-    date: str
-    why: str
-    file: str
-    sha256: str
-    previous: str
-    changes: tuple[Change, ...]
-    rulings: tuple[HeldRuling, ...]
-    folders: tuple[str, ...]
-    # Each results table's hash at the time; None if the entry doesn't say.
-    results: dict[str, Any] | None
-    # The hashes that it had in other chains, before it was rejoined.
-    earlier_hashes: tuple[str, ...]
-    entry: dict[str, Any] = field(repr=False)
-
-    @property
-    def ruling_ids(self) -> list[str]:
-        return [ruling.id for ruling in self.rulings]
-
-    @cached_property
-    def hash(self) -> str:
-        return canonical_hash(self.entry)
+_COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 @dataclass(frozen=True)
@@ -84,12 +47,48 @@ class Manifest:
     prefix: str | None
     items: tuple[Item, ...]
     first_folders: tuple[str, ...]
+    # The runs and the results tables at the freeze. The first release recorded neither.
+    first_states: dict[str, RunState | None] | None
+    first_results: dict[str, Any] | None
     amendments: tuple[Amendment, ...]
     document: dict[str, Any] = field(repr=False)
 
     @cached_property
     def held_rulings(self) -> set[str]:
         return {ruling.id for amendment in self.amendments for ruling in amendment.rulings}
+
+    @property
+    def held_seals(self) -> list[HeldSeal]:
+        return [seal for amendment in self.amendments for seal in amendment.seals]
+
+    @property
+    def superseded_seals(self) -> set[str]:
+        """The paths of the seals that no longer stand."""
+        return {seal.path for amendment in self.amendments for seal in amendment.superseded}
+
+    @property
+    def is_from_first_release(self) -> bool:
+        """Whether the freeze was made by the first release, which pinned fewer files by itself."""
+        return self.first_states is None
+
+    @cached_property
+    def run_states(self) -> dict[str, RunState] | None:
+        """Each run's state at the last link, or None if the first release wrote that link."""
+        states: dict[str, RunState | None] | None = None
+        for recorded in (self.first_states, *(amendment.run_states for amendment in self.amendments)):
+            states = None if recorded is None else {**(states or {}), **recorded}
+        if states is None:
+            return None
+        return {run_id: state for run_id, state in states.items() if state}
+
+    @property
+    def last_results(self) -> dict[str, Any] | None:
+        """The hash of each results table at the last link, if that records them."""
+        return self.amendments[-1].results if self.amendments else self.first_results
+
+    @property
+    def last_link_name(self) -> str:
+        return link_name(len(self.amendments))
 
     @cached_property
     def latest(self) -> dict[str, str]:
@@ -124,24 +123,9 @@ class Manifest:
         return parse_manifest(render_document(self.document | {"amendments": [*self.links[1:], entry]}))
 
 
-def canonical(value: Any) -> bytes:
-    """RFC 8785 JSON."""
-    import rfc8785
-
-    try:
-        return rfc8785.dumps(value)
-    except ValueError as error:
-        raise ReviewerError(f"{MANIFEST} holds a value that can't be hashed: {error}.") from error
-
-
-def canonical_hash(value: Any) -> str:
-    return _hash_of_json(json.dumps(value))
-
-
-@lru_cache(maxsize=512)
-def _hash_of_json(text: str) -> str:
-    # Every committed version of a manifest repeats the amendments before it, and canonical JSON is slow.
-    return hashlib.sha256(canonical(json.loads(text))).hexdigest()
+def link_name(number: int) -> str:
+    """Name a link of the chain as a sentence would. The freeze is link 0."""
+    return f"amendment {number}" if number else "the freeze"
 
 
 def repository_root(folder: Path) -> Path:
@@ -150,15 +134,10 @@ def repository_root(folder: Path) -> Path:
     return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), folder)
 
 
-def is_portable(path: str) -> bool:
-    """Whether a path is relative, means the same on every system, and stays out of git's own files."""
-    return not _UNPORTABLE.search(path)
-
-
 def read_manifest(folder: Path) -> Manifest | None:
     if not os.path.lexists(folder / MANIFEST):
         return None
-    content = read_limited(safe_path(folder, MANIFEST), MANIFEST, MAX_MANIFEST_MIB)
+    content = read_recorded(folder, MANIFEST, MAX_MANIFEST_BYTES)
     return parse_manifest(content, len(folder.resolve().relative_to(repository_root(folder)).parts))
 
 
@@ -169,9 +148,7 @@ def require_manifest(folder: Path, purpose: str) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_document(
-        safe_path(folder, MANIFEST), MANIFEST, render_document(manifest.document), MAX_MANIFEST_MIB
-    )
+    write_document(folder, MANIFEST, render_document(manifest.document), MAX_MANIFEST_BYTES)
 
 
 @lru_cache(maxsize=2)
@@ -182,73 +159,26 @@ def parse_manifest(content: bytes, depth: int | None = None) -> Manifest:
             f"{MANIFEST} has a merge conflict. Run `reviewer amend --rejoin`. If the conflict was committed, "
             "first take the published side with `git checkout REV -- freeze`."
         )
-    document = parse_document(MANIFEST, content)
-    start = document.child("freeze_commit")
-    commit = start.required("hash", str)
+    document = parse_document(MANIFEST, content, MANIFEST_FORMAT)
+    start = document["freeze_commit"]
+    start.required(dict)
+    commit = start["hash"].required(str)
     if not _COMMIT.fullmatch(commit):
-        start.refuse("hash", f"{quoted(commit)} is not a commit's full hash")
+        raise refusal(start["hash"], f"{quoted(commit)} is not a commit's full hash")
     items: dict[str, Item] = {}
-    for node in document.children("items"):
-        item = Item(_path(node, "path", depth), _sha256(node, "sha256"))
+    for node in required_items(document["items"]):
+        item = Item(entries.path_in(node["path"], depth), entries.sha256_in(node["sha256"]))
         if items.setdefault(item.path, item) is not item:
-            node.refuse("path", f"{quoted(item.path)} is listed twice")
+            raise refusal(node["path"], f"{quoted(item.path)} is listed twice")
     return Manifest(
         commit=commit,
-        frozen_on=start.day("committed"),
-        preregistered=start.optional("had_findings", bool) is False,
-        prefix=_path(start, "study", 0) if "study" in start.values else None,
+        frozen_on=entries.day_in(start["committed"]),
+        preregistered=start["had_findings"].optional(bool) is False,
+        prefix=entries.path_in(start["study"], 0) if start.has("study") else None,
         items=tuple(items.values()),
-        first_folders=_folders(start, depth),
-        amendments=tuple(_amendment(node, depth) for node in document.children("amendments", required=False)),
-        document=document.values,
+        first_folders=entries.folders_in(start, depth),
+        first_states=entries.run_states_in(start),
+        first_results=start["results"].optional(dict),
+        amendments=tuple(entries.amendment_in(node, depth) for node in document["amendments"].items),
+        document=document.value,
     )
-
-
-def _amendment(node: Node, depth: int | None) -> Amendment:
-    def version(change: Node, key: str) -> str | None:
-        return None if change.values.get(key) is None else _sha256(change, key)
-
-    def held(ruling: Node) -> HeldRuling:
-        file = _path(ruling, "file", 0) if ruling.values.get("file") else None
-        return HeldRuling(ruling.required("id", str), _sha256(ruling, "sha256"), file)
-
-    return Amendment(
-        number=node.required("number", int),
-        date=node.day("date"),
-        why=node.required("why", str),
-        file=_path(node, "file", 0),
-        sha256=_sha256(node, "sha256"),
-        previous=node.required("previous", str),
-        changes=tuple(
-            Change(_path(change, "path", depth), version(change, "from"), version(change, "to"))
-            for change in node.children("changes")
-        ),
-        rulings=tuple(map(held, node.children("rulings"))),
-        folders=_folders(node, depth),
-        results=node.optional("results", dict),
-        earlier_hashes=tuple(_sha256(first, "hash") for first in node.children("rejoined", required=False)),
-        entry=node.values,
-    )
-
-
-def _folders(node: Node, depth: int | None) -> tuple[str, ...]:
-    return tuple(_path(folder, "path", depth) for folder in node.children("folders", required=False))
-
-
-def _sha256(node: Node, key: str) -> str:
-    text = node.required(key, str)
-    if not _SHA256.fullmatch(text):
-        node.refuse(key, f"{quoted(text)} is not a SHA-256 hash")
-    return text
-
-
-def _path(node: Node, key: str, depth: int | None) -> str:
-    text = node.required(key, str)
-    if not is_portable(text):
-        node.refuse(
-            key, f"{quoted(text)} must be a relative path with forward slashes, inside the repository"
-        )
-    path = posixpath.normpath(text)
-    if depth is not None and path.split("/").count("..") > depth:
-        node.refuse(key, f"{quoted(text)} leads outside the repository")
-    return path

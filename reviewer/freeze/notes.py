@@ -2,13 +2,15 @@
 
 from reviewer.common.text import pluralise
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.items import results_hashes
+from reviewer.freeze.items import changed_tables
 from reviewer.freeze.manifest import Manifest
 from reviewer.freeze.problems import some_of
+from reviewer.freeze.run_changes import RunChanges
 from reviewer.store.store import Row, Store
 
 
 def plan_notes(store: Store) -> list[str]:
+    """Say where the runs differ from the plan."""
     gaps = store.query("plan_gaps")
     missing = [_arm(row) for row in gaps if row["gap"] == "missing"]
     short = [f"{row['run_id']} ({row['has']} of {row['planned']})" for row in gaps if row["gap"] == "short"]
@@ -28,9 +30,27 @@ def _arm(row: Row) -> str:
     return " · ".join(part for part in parts if part)
 
 
-def results_notes(files: WorkingFiles, manifest: Manifest) -> list[str]:
-    if not manifest.amendments or (then := manifest.amendments[-1].results) is None:
-        return []
-    now = results_hashes(files)
-    changed = [table for table in sorted({*then, *now}) if then.get(table) != now.get(table)]
-    return [f"Results changed since the last amendment: {some_of(changed)}."] if changed else []
+def results_notes(files: WorkingFiles, manifest: Manifest, pending: RunChanges) -> list[str]:
+    """Say which results were edited: those that amendments record, for good, and those `pending` one."""
+    notes = []
+    for amendment in manifest.amendments:
+        if runs := amendment.altered_runs:
+            notes.append(
+                f"Results were edited: amendment {amendment.number} records {pluralise(len(runs), 'run')} "
+                f"as edited or removed ({some_of(runs)}). {_moved(amendment.verdicts_moved)}"
+            )
+    if manifest.amendments and (tables := changed_tables(files, manifest)):
+        notes.append(f"Results changed since the last amendment: {some_of(tables)}.")
+    for runs, what in ((pending.edited, "edited"), (pending.removed, "removed")):
+        if runs:
+            notes.append(
+                f"Results were {what} since {manifest.last_link_name}, in {pluralise(len(runs), 'run')}: "
+                f"{some_of(runs)}. The next amendment will list the verdicts that this moved."
+            )
+    return notes
+
+
+def _moved(count: int | None) -> str:
+    if count is None:
+        return "It can't be told which verdicts that moved."
+    return f"That moved {pluralise(count, 'verdict') if count else 'no verdict'}."

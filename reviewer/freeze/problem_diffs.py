@@ -6,23 +6,25 @@ from pathlib import Path
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.freeze.chain import committed_links
+from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import find_contents, frozen_contents, revisions
-from reviewer.freeze.manifest import MANIFEST, Item, Manifest, read_manifest
+from reviewer.freeze.manifest import MANIFEST, Manifest, read_manifest
 from reviewer.freeze.problems import Problem
-from reviewer.freeze.seal_checks import first_objects, sealed_tables
-from reviewer.freeze.seals import BASELINES, Baseline, parse_seal, present_baselines, read_seal, seal_paths
+from reviewer.freeze.run_content import RunContent, read_contents, result_tables
+from reviewer.freeze.seal_files import SEALS, parse_seal, read_seal, seal_paths
+from reviewer.freeze.seal_summaries import first_objects
 from reviewer.freeze.text_diff import unified
 
 
 def problem_diff(folder: Path, problem: Problem) -> str:
-    """A unified diff from what is on record to what is there now, or a sentence where there can be none."""
+    """Give a unified diff from what is on record to what is there now, or a sentence if there is none."""
     folder = folder.resolve()
     try:
         repository, manifest = Repository.find(folder), read_manifest(folder)
-        if problem.code == "baseline_changed" and problem.path != BASELINES:
-            return _baseline_diff(folder, repository, problem.path)
-        if problem.code in ("baseline_changed", "stamp_invalid") or manifest is None:
+        if problem.path.startswith(f"{SEALS}/"):
+            return _seal_diff(folder, repository, problem.path)
+        if problem.path == SEALS or problem.code == "stamp_invalid" or manifest is None:
             return problem.message
         if repository is None:
             raise ReviewerError("The study is in no git repository.")
@@ -54,26 +56,29 @@ def _recorded(repository: Repository, manifest: Manifest, problem: Problem) -> b
     raise ReviewerError("Its recorded content is not in git's history.")
 
 
-def _baseline_diff(folder: Path, repository: Repository | None, path: str) -> str:
+def _seal_diff(folder: Path, repository: Repository | None, path: str) -> str:
     seal = read_seal(folder, path) if path in seal_paths(folder) else None
     if repository and (name := first_objects(revisions(repository, path)).get(path)):
         first = parse_seal(path, repository.blobs([name])[0] or b"")
         if first != seal:
-            now = _lines(seal.run_id, seal.baseline) if seal else None
-            return unified(path, _lines(first.run_id, first.baseline), now)
+            now = _lines(seal.run_id, seal.content) if seal else None
+            return unified(path, _lines(first.run_id, first.content), now)
     if seal is None:
         raise ReviewerError("The seal is gone.")
-    with sealed_tables(folder) as ask:
-        present = present_baselines(ask, [seal.run_id]).get(seal.run_id)
-    return unified(
-        path, _lines(seal.run_id, seal.baseline), _lines(seal.run_id, present) if present else None
-    )
+    with result_tables(folder) as tables:
+        present = dict(read_contents(tables, [seal.run_id])).get(seal.run_id)
+    if seal.matches(present):
+        raise ReviewerError("The seal's earlier content is not in git's history.")
+    now = _lines(seal.run_id, present.covered_by(seal.format)) if present else None
+    return unified(path, _lines(seal.run_id, seal.content), now)
 
 
-def _lines(run_id: str, baseline: Baseline) -> bytes:
-    """A line for the run, and one for each finding."""
-    rows = [{"run_id": run_id, **baseline.arm}, *baseline.findings]
-    filled = ({key: value for key, value in row.items() if value not in (None, [])} for row in rows)
-    return "\n".join(json.dumps(row, ensure_ascii=False) for row in filled).encode(
-        "utf-8", "backslashreplace"
-    )
+def _lines(run_id: str, content: RunContent) -> bytes:
+    """Write a line for the run, and one for each row of its parts."""
+    lines = [json.dumps({"run_id": run_id, **content.run}, ensure_ascii=False)]
+    for part, rows in content.parts.items():
+        lines.append(f"{part}:")
+        for row in rows:
+            filled = {name: value for name, value in row.items() if value != []}
+            lines.append(json.dumps(filled, ensure_ascii=False))
+    return "\n".join(lines).encode("utf-8", "backslashreplace")

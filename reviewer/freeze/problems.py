@@ -10,6 +10,7 @@ Code = Literal[
     "chain_broken",
     "ruling_changed",
     "baseline_changed",
+    "results_changed",
     "stamp_invalid",
 ]
 
@@ -26,6 +27,8 @@ class Verification:
 
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The runs that were edited or removed after they were on record. An amendment doesn't clear this.
+    edited_runs: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -36,7 +39,7 @@ class Verification:
 
     def as_json(self) -> dict[str, object]:
         problems = [problem._asdict() for problem in self.problems]
-        return {"ok": self.ok, "problems": problems, "notes": self.notes}
+        return {"ok": self.ok, "problems": problems, "notes": self.notes, "edited_runs": self.edited_runs}
 
 
 def some_of(names: list[str], most: int = 10) -> str:

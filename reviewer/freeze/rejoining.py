@@ -14,23 +14,24 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.git import Repository
 from reviewer.common.locks import record_lock
+from reviewer.common.times import utc_day
 from reviewer.freeze import items
-from reviewer.freeze.amending import Draft, Drafter
+from reviewer.freeze.amending import NothingToAmend
 from reviewer.freeze.chain import amendment_as_committed, committed_links, lost_amendments
-from reviewer.freeze.documents import present_moment, utc_day
+from reviewer.freeze.documents import present_moment
+from reviewer.freeze.drafting import Additions, Draft, Drafter, Rejoining
+from reviewer.freeze.entries import Amendment, Change, Item
 from reviewer.freeze.history import find_contents, revisions
 from reviewer.freeze.manifest import (
     AMENDMENTS,
     CONFLICT_MARKER,
     MANIFEST,
-    Amendment,
-    Change,
-    Item,
     Manifest,
     parse_manifest,
     require_manifest,
     write_manifest,
 )
+from reviewer.freeze.superseding import Supersession
 from reviewer.workspace import Workspace
 
 
@@ -70,14 +71,15 @@ def rejoin(workspace: Workspace, now: datetime | None = None, dry_run: bool = Fa
     return rejoined
 
 
-def commit_rejoined(folder: Path, rejoined: Rejoined) -> None:
+def commit_rejoined(folder: Path, paths: list[str]) -> None:
+    """Commit a rejoined chain, and with it the merge that is under way, if there is one."""
     repository = Repository.require(folder, "--commit")
     message = "Rejoin two chains of amendments"
     try:
         if any(map(repository.resolve, ("MERGE_HEAD", "CHERRY_PICK_HEAD"))):
             repository.conclude_merge(message)
         else:
-            repository.commit(rejoined.paths, message)
+            repository.commit(paths, message)
     except ReviewerError as error:
         raise ReviewerError("It is rejoined and staged, but not committed.", *error.problems) from error
 
@@ -123,7 +125,7 @@ def _chain_and_lost(repository: Repository) -> tuple[Manifest, list[Amendment]]:
     tips = ["HEAD", *filter(repository.resolve, ["MERGE_HEAD"])]
     links = committed_links(repository, revisions(repository, MANIFEST, tips))
     if not (lost := lost_amendments(repository, manifest, links)):
-        raise ReviewerError(f"There is nothing to rejoin: {MANIFEST} has every amendment in git's history.")
+        raise NothingToAmend(f"There is nothing to rejoin: {MANIFEST} has every amendment in git's history.")
     return manifest, [amendment_as_committed(repository, link) for link in lost]
 
 
@@ -152,7 +154,9 @@ def _appended(
         heading |= {"date": other.date, "rejoined": [*(heading.get("rejoined") or ()), first | {"on": today}]}
         rulings = [ruling for ruling in other.rulings if ruling.id not in manifest.held_rulings]
         text = texts.get(Item(other.file, other.sha256))
-        drafts.append(drafter.draft(manifest, heading, changes, rulings, unlike_disk, text))
+        seals = [seal for seal in other.seals if seal not in manifest.held_seals]
+        additions = Additions(changes, rulings, seals, Supersession(list(other.superseded)))
+        drafts.append(drafter.draft(manifest, heading, additions, Rejoining(other, text, unlike_disk)))
         manifest = drafts[-1].manifest
     return drafts
 

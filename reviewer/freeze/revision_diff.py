@@ -5,7 +5,7 @@ from reviewer.common.git import Repository
 from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
 from reviewer.common.text import quoted
-from reviewer.freeze.manifest import is_portable
+from reviewer.freeze.entries import is_portable
 from reviewer.freeze.rescoring import is_scored, scratch_study
 from reviewer.results.diff import Comparison, finding_changes, verdict_changes
 from reviewer.workspace import Workspace

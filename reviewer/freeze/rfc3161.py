@@ -1,4 +1,4 @@
-"""The RFC 3161 protocol. `request` is the product's only use of the network."""
+"""The RFC 3161 protocol: asking an authority for a timestamp, and checking its reply offline."""
 
 import hashlib
 import http.client
@@ -20,14 +20,20 @@ from rfc3161_client import (
     decode_timestamp_response,
 )
 
+from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
 
-MAX_REPLY_MIB = 1
+MAX_REPLY_BYTES = 2**20
+_MAX_ROOTS_BYTES = 16 * 2**20
 _TIMEOUT_SECONDS = 30
 # How OpenSSL says that a certificate leads to no trusted root, as opposed to a wrong signature.
 _UNTRUSTED = "certificate verify error"
 _ALTERED = "Its signature is not valid: it was altered, or wrongly issued."
+
+
+class Unsupported(ReviewerError):
+    """The stamp may be sound, but its kind of signature can't be checked here."""
 
 
 class Token:
@@ -81,6 +87,8 @@ def _prepared(reply: bytes) -> bytes:
         raise ReviewerError(f"It grants no timestamp: {one_line(', '.join(map(str, reasons)))}.")
     signed = tsp.TimeStampResp.load(reply)["time_stamp_token"]["content"]
     _check_digest(signed)
+    if signed["signer_infos"][0]["signature_algorithm"]["algorithm"].native == "rsassa_pss":
+        raise Unsupported("It is signed with RSA-PSS, which is unsupported. Stamp with another authority.")
     encoded = [certificate.dump() for certificate in signed["certificates"] or ()]
     # The signature doesn't cover them, and their length stays the same.
     return reply.replace(b"".join(encoded), b"".join(sorted(encoded)), 1)
@@ -102,13 +110,11 @@ def _check_digest(signed: Any) -> None:
 def roots(ca: Path | None) -> list[x509.Certificate]:
     if ca is None:
         return _public_roots()
+    content = read_bytes(ca, str(ca), _MAX_ROOTS_BYTES, pipes=True)
     try:
-        content = ca.read_bytes()
         if b"-----BEGIN" in content:
             return x509.load_pem_x509_certificates(content)
         return [x509.load_der_x509_certificate(content)]
-    except OSError as error:
-        raise ReviewerError(f"Can't read {ca}: {error.strerror}.") from error
     except ValueError as error:
         raise ReviewerError(
             f"{ca} holds no certificate. --ca takes root certificates, as PEM or DER."
@@ -138,7 +144,7 @@ def request(url: str, message: bytes) -> bytes:
             url, query.as_bytes(), {"Content-Type": "application/timestamp-query"}
         )
         with urllib.request.build_opener(_NoRedirects).open(asking, timeout=_TIMEOUT_SECONDS) as answer:
-            reply: bytes = answer.read(MAX_REPLY_MIB * 2**20)
+            reply: bytes = answer.read(MAX_REPLY_BYTES)
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise ReviewerError(f"No timestamp from {url}: {error}. Nothing was written.") from error
     try:

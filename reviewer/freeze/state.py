@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from reviewer.common.errors import ReviewerError
+from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.items import always_frozen, pending_changes
-from reviewer.freeze.manifest import MANIFEST, Item, Manifest, read_manifest, repository_root
-from reviewer.store.cache import Signature, signature
+from reviewer.freeze.items import WALK_FILE, always_frozen, pending_changes
+from reviewer.freeze.manifest import MANIFEST, Manifest, read_manifest, repository_root
+from reviewer.store.inputs import Signature, signature
 from reviewer.study.folder import SETTINGS_FILE, table_files
 from reviewer.study.settings import Assertion, parse_settings
 
@@ -117,7 +118,7 @@ def fingerprint(folder: Path) -> int:
     if manifest is None:
         return 0
     files, folders = _watched(folder, manifest)
-    paths = [SETTINGS_FILE, *files]
+    paths = [SETTINGS_FILE, WALK_FILE, *files]
     with suppress(ReviewerError):
         paths.extend(path for names in table_files(folder).values() for path in names)
     locations = [f"{base}/{path}" for path in paths]

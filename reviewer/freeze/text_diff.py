@@ -3,6 +3,8 @@
 import difflib
 from itertools import islice
 
+from reviewer.common.decoding import decode
+
 _MOST_BYTES = 2 * 2**20
 _MOST_LINES = 5000
 
@@ -27,9 +29,7 @@ def is_diff(text: str) -> bool:
 
 
 def _lines(content: bytes | None) -> list[str] | None:
-    content = content or b""
-    is_wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-    text = content.decode("utf-16" if is_wide else "utf-8-sig", "backslashreplace")
+    text = decode(content or b"")
     if "\0" in text:
         return None
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []

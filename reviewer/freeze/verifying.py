@@ -13,16 +13,15 @@ from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import Revision, frozen_contents, revisions
 from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, read_manifest, require_manifest
 from reviewer.freeze.notes import plan_notes, results_notes
-from reviewer.freeze.problem_diffs import problem_diff
 from reviewer.freeze.problems import Problem, Verification, some_of
-from reviewer.freeze.seal_checks import check_baselines
+from reviewer.freeze.run_changes import RunChanges
+from reviewer.freeze.run_states import present_hashes
+from reviewer.freeze.seal_checks import check_seals
 from reviewer.freeze.stamps import check_stamps
 from reviewer.rulings.files import RulingFiles
 from reviewer.store.store import Store
 from reviewer.study.folder import table_files
 from reviewer.workspace import Workspace
-
-__all__ = ["CANNOT_PROVE", "Problem", "Verification", "problem_diff", "verify"]
 
 CANNOT_PROVE = (
     "This shows that the files match their record. It can't show that nobody saw results before the "
@@ -32,7 +31,10 @@ CANNOT_PROVE = (
 
 
 def verify(folder: Path, workspace: Workspace | None = None, ca: Path | None = None) -> Verification:
-    """Pass the open study if there is one. `ca` is a file of roots to trust instead of the public ones."""
+    """Check a study against its manifest, seals and stamps, and those against git's history.
+
+    Pass the open study if there is one. `ca` is a file of roots to trust instead of the public ones.
+    """
     folder = folder.resolve()
     repository = Repository.find(folder)
     history = revisions(repository, "freeze") if repository else []
@@ -62,23 +64,43 @@ class _Verifier:
         result.problems += chain_problems(self.files, manifest, self.repository, links)
         self._check_rulings(workspace)
         store = self._store(workspace)
-        check_baselines(result, self.files, store, self.repository, self.history)
+        stamps = check_stamps(self.folder, manifest, ca)
+        check_seals(result, self.files, manifest, store, self.repository, self.history, stamps.seals)
         self._note_loose_ends(links)
-        result.notes += (plan_notes(store) if store else []) + results_notes(self.files, manifest)
+        if store:
+            result.notes += plan_notes(store)
+        self._note_edited_results(store)
         if not manifest.preregistered:
             result.notes.append("This is no pre-registration: the freeze didn't come before every finding.")
-        check_stamps(result, self.folder, manifest, ca)
+        result.problems += stamps.problems
+        result.notes += stamps.notes
         return result
 
     def _store(self, workspace: Workspace | None) -> Store | None:
-        """Only the plan needs the whole study scored, and a study that doesn't load can still be checked."""
+        """Open the study if there is anything to compare. One that doesn't load can still be checked."""
         try:
             if workspace and not workspace.is_outdated():
                 return workspace.store
-            return Workspace(self.folder).store if table_files(self.folder)["plan"] else None
+            if table_files(self.folder)["plan"] or self._may_have_edits():
+                return Workspace(self.folder).store
         except ReviewerError as error:
-            self.result.notes.append(f"The runs weren't compared with the plan. {error.problems[0]}")
-            return None
+            self.result.notes.append(
+                f"The runs weren't compared with the plan or the manifest. {error.problems[0]}"
+            )
+        return None
+
+    def _may_have_edits(self) -> bool:
+        return bool(self.manifest.run_states and items.changed_tables(self.files, self.manifest))
+
+    def _note_edited_results(self, store: Store | None) -> None:
+        manifest, result = self.manifest, self.result
+        pending = RunChanges()
+        if store and self._may_have_edits():
+            recorded = {run_id: state.sha256 for run_id, state in (manifest.run_states or {}).items()}
+            pending = RunChanges.between(recorded, present_hashes(store))
+        result.notes += results_notes(self.files, manifest, pending)
+        amended = [run_id for amendment in manifest.amendments for run_id in amendment.altered_runs]
+        result.edited_runs = sorted({*result.edited_runs, *amended, *pending.edited, *pending.removed})
 
     def _check_items(self) -> None:
         changes = items.pending_changes(self.files, self.manifest, self.repository)
@@ -90,6 +112,8 @@ class _Verifier:
             else:
                 self.result.fail("changed", path, "It differs from its frozen form. Restore it, or amend.")
         changed = {change.path for change in changes}
+        if items.WALK_FILE not in {*changed, *self.manifest.latest} and self.files.hashes(items.WALK_FILE):
+            self.result.notes.append(f"{items.WALK_FILE} is not frozen. The next amendment pins it.")
         converted = [
             path
             for path, sha256 in self.manifest.latest.items()
@@ -145,13 +169,20 @@ class _Verifier:
             for held in amendment.rulings:
                 path = paths.get(held.id) or held.file
                 hashes = self.files.hashes(path) if path else None
-                if not hashes or held.sha256 not in hashes:
-                    self.result.fail(
-                        "ruling_changed",
-                        path or "rulings",
-                        f"Ruling {held.id}, which amendment {amendment.number} holds, was "
-                        f"{'edited' if hashes else 'deleted'}. Restore it; a later ruling can withdraw it.",
-                    )
+                if not hashes:
+                    fate = "deleted"
+                elif held.sha256 not in hashes:
+                    fate = "edited"
+                elif held.id not in paths:
+                    fate = "replaced by a link, or for another reason is no longer read, so it doesn't count"
+                else:
+                    continue
+                self.result.fail(
+                    "ruling_changed",
+                    path or "rulings",
+                    f"Ruling {held.id}, which amendment {amendment.number} holds, was {fate}. "
+                    "Restore it; a later ruling can withdraw it.",
+                )
 
     def _note_loose_ends(self, links: Sequence[Committed]) -> None:
         manifest, notes = self.manifest, self.result.notes
@@ -183,6 +214,7 @@ def _commit_mismatches(repository: Repository, manifest: Manifest) -> list[Probl
             problems.append(Problem("commit_mismatch", item.path, fault))
     problems.extend(
         Problem("commit_mismatch", path, "The freeze commit has it, but the manifest doesn't list it.")
-        for path in sorted(filter(items.is_always_frozen, then.difference(paths)))
+        for path in sorted(then.difference(paths))
+        if items.is_always_frozen(path, manifest.is_from_first_release)
     )
     return problems

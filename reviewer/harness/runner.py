@@ -15,7 +15,8 @@ from reviewer.common.job import Job
 from reviewer.common.text import one_line, quoted
 from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.seals import seal
-from reviewer.freeze.verifying import Problem, verify
+from reviewer.freeze.problems import Problem
+from reviewer.freeze.verifying import verify
 from reviewer.harness import guards, override
 from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector, scratch_folder
 from reviewer.harness.halt import BrokenArm, Halt

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from reviewer.freeze.manifest import MANIFEST
-from reviewer.freeze.verifying import problem_diff, verify
+from reviewer.freeze.problem_diffs import problem_diff
+from reviewer.freeze.verifying import verify
 from tests.freeze.support import (
     amend,
     append,

@@ -1,0 +1,127 @@
+"""What happened to the results since the last link of the chain, apart from any change to the items."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.git import Repository
+from reviewer.freeze.entries import Item, is_portable
+from reviewer.freeze.hashes import WorkingFiles
+from reviewer.freeze.history import find_contents
+from reviewer.freeze.items import changed_tables
+from reviewer.freeze.manifest import Manifest
+from reviewer.freeze.rescoring import is_criterion, is_scored, scratch_study
+from reviewer.freeze.run_states import present_hashes, recorded_verdicts
+from reviewer.results.diff import VerdictChange, verdict_changes
+from reviewer.store.store import Row, Store
+from reviewer.study.folder import table_files
+from reviewer.workspace import Workspace
+
+_COMMITS_TRIED = 10
+
+
+@dataclass(frozen=True)
+class RunChanges:
+    """The runs that changed, and the verdicts that this moved under the items as they were.
+
+    `unknown` says why the runs, or only their verdicts, couldn't be compared.
+    """
+
+    added: list[str] = field(default_factory=list)
+    edited: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    verdicts: list[VerdictChange] = field(default_factory=list)
+    unknown: str | None = None
+
+    @classmethod
+    def between(cls, earlier: Mapping[str, str], now: Mapping[str, str]) -> "RunChanges":
+        """Compare two sets of runs, given the hash of each."""
+        return cls(
+            added=[run_id for run_id in now if run_id not in earlier],
+            edited=[run_id for run_id in now if run_id in earlier and earlier[run_id] != now[run_id]],
+            removed=[run_id for run_id in earlier if run_id not in now],
+        )
+
+    @property
+    def runs(self) -> list[str]:
+        return [*self.edited, *self.removed, *self.added]
+
+    @property
+    def moved(self) -> list[VerdictChange]:
+        """The changes to verdicts that were there before, and so not those of added runs."""
+        return [change for change in self.verdicts if change.before is not None]
+
+
+class _Earlier(NamedTuple):
+    hashes: dict[str, str]
+    verdicts: list[Row]
+
+
+def run_changes(
+    store: Store, files: WorkingFiles, repository: Repository, manifest: Manifest, verdicts: list[Row] | None
+) -> RunChanges:
+    """Compare the runs with the last link. `verdicts` are today's under that link's items, if known."""
+    states = manifest.run_states
+    hashes = None if states is None else {run_id: state.sha256 for run_id, state in states.items()}
+    earlier_verdicts = None if states is None else recorded_verdicts(states)
+    now = present_hashes(store)
+    if earlier_verdicts is None and (hashes == now or changed_tables(files, manifest) == []):
+        return RunChanges()
+    unknown = None if verdicts is not None else "The earlier items are not in git's history."
+    if earlier_verdicts is None:
+        try:
+            from_git = _from_history(repository, manifest)
+            if hashes not in (None, from_git.hashes):
+                raise ReviewerError("The earlier results are not in git's history.")
+            hashes, earlier_verdicts = from_git
+        except ReviewerError as error:
+            unknown = error.problems[0]
+    if hashes is None:
+        return RunChanges(unknown=unknown)
+    changes = RunChanges.between(hashes, now)
+    if earlier_verdicts is None or verdicts is None:
+        return RunChanges(
+            changes.added, changes.edited, changes.removed, unknown=unknown if changes.runs else None
+        )
+    return RunChanges(
+        changes.added, changes.edited, changes.removed, verdict_changes(earlier_verdicts, verdicts)
+    )
+
+
+def _from_history(repository: Repository, manifest: Manifest) -> _Earlier:
+    """Score the results that the last link saw, for a link that doesn't record their state."""
+    wanted = [Item(*item) for item in manifest.latest.items() if is_criterion(item[0])]
+    criterion = find_contents(repository, manifest, wanted)
+    if len(criterion) < len(wanted):
+        raise ReviewerError("The earlier items are not in git's history.")
+    for commit, prefix in _likely_commits(repository, manifest):
+        study = f"{commit}:{prefix.removesuffix('.')}"
+        listed = repository.listing("ls-tree", "-r", "--full-tree", "--name-only", "-z", study)
+        paths = [path for path in listed if is_portable(path) and is_scored(path) and not is_criterion(path)]
+        contents = repository.blobs([repository.object_name(commit, path, prefix) for path in paths])
+        results = dict(zip(paths, contents, strict=True))
+        with scratch_study(results | {item.path: content for item, content in criterion.items()}) as folder:
+            if changed_tables(WorkingFiles(folder), manifest):
+                continue
+            if not table_files(folder)["runs"]:
+                return _Earlier({}, [])
+            store = Workspace(folder).store
+            return _Earlier(present_hashes(store), store.query("compared_verdicts"))
+    raise ReviewerError("The earlier results are not in git's history.")
+
+
+def _likely_commits(repository: Repository, manifest: Manifest) -> Iterator[tuple[str, str]]:
+    """Give the commits that may hold the last link's results, each with where the study was in it."""
+    if not manifest.amendments:
+        if repository.resolve(manifest.commit):
+            yield manifest.commit, manifest.prefix or repository.prefix
+        return
+    start = repository.resolve(str(manifest.amendments[-1].entry.get("commit")))
+    if start is None:
+        return
+    yield start, repository.prefix
+    # The results may have been committed with the amendment, or soon after it.
+    later = repository.run("rev-list", "--reverse", f"{start}..HEAD", "--", ".").split()
+    for commit in later[:_COMMITS_TRIED]:
+        yield commit, repository.prefix
