@@ -36,9 +36,10 @@ class _Reviewer(click.Group):
                 formatter.write_dl(rows)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows, click would replace the defect '*' with the names of the folder's files.
+        kwargs["windows_expand_args"] = False
         with clear_exits():
-            # On Windows, click would replace the defect '*' with the names of the folder's files.
-            return super().main(*args, **kwargs | {"windows_expand_args": False})
+            return super().main(*args, **kwargs)
 
 
 @click.group(

@@ -1,11 +1,15 @@
 """Every command, flag and key is in the manual, and the manual's links lead somewhere."""
 
+import os
 import re
+import sys
+from types import SimpleNamespace
 
 import click
 import pytest
 
 from reviewer import __version__
+from reviewer.cli.main import cli
 from reviewer.cli.names import COMMAND_NAMES
 from reviewer.cli.sections import COMMANDS
 from reviewer.tui.keys import KEYS, MOVING
@@ -63,3 +67,12 @@ def test_the_shell_completes_commands_and_flags(words, offered):
     assert "_REVIEWER_COMPLETE=bash_complete" in reviewer("completion", "bash").stdout
     asked = {"_REVIEWER_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
     assert start_reviewer(env=asked).communicate()[0].split() == [f"plain,{offered}"]
+
+
+def test_a_star_stays_a_star_on_windows(worked, monkeypatch, capsys):
+    monkeypatch.chdir(worked)
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["reviewer", "resolve", "*"])
+    with pytest.raises(SystemExit):
+        cli()
+    assert "no change '*'" in capsys.readouterr().err
