@@ -8,7 +8,7 @@ WITH paired AS (
             AND lag(page) OVER session IS NOT DISTINCT FROM page
             -- The rows of a list may share a name, and are then told apart by their other spellings.
             AND coalesce(lag(spellings) OVER session = spellings, true)
-            AND coalesce(NOT lag(changed) OVER session, lag(state) OVER session = state, true) AS repeats,
+            AND coalesce(NOT lag(changed) OVER session, lag(state) OVER session IS NOT DISTINCT FROM state) AS repeats,
         lag(state) OVER session = state AS state_as_before
     FROM clicks
     WHERE element IS NOT NULL

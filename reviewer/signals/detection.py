@@ -13,11 +13,11 @@ import duckdb
 
 from reviewer.common.connection import connect
 from reviewer.common.sql_quoting import literal
-from reviewer.signals.thresholds import SIGNAL_TYPES, limits_of
 from reviewer.store.load import Loader, load_table
-from reviewer.store.scoring import _store_settings as store_settings
+from reviewer.store.scoring import store_settings
 from reviewer.store.sql import model_sources
 from reviewer.store.store import Row
+from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings

@@ -2,7 +2,7 @@
 -- A finding's id is a hash of its type, page and element, so it is the same each time that it is detected.
 CREATE TABLE evidence AS
 WITH placed AS (
-    SELECT incidents.* EXCLUDE (page), pages.plain AS page, pages.page AS scored_page
+    SELECT incidents.* EXCLUDE (page), incidents.page, pages.page AS scored_page
     FROM incidents LEFT JOIN pages ON pages.written = incidents.page
 ),
 ignored_kinds AS (
@@ -11,8 +11,8 @@ ignored_kinds AS (
     JOIN ignored USING (type)
     WHERE if(
         element IS NULL,
-        plain_page(name) IN (page, scored_page) AND starts_with(name, '/'),
-        name = element
+        plain_page(name) IN (plain_page(page), scored_page) AND starts_with(name, '/'),
+        list_contains(spelling_keys(element, spellings), spelling_key(name))
     )
 )
 SELECT

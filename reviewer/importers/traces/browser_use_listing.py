@@ -1,0 +1,168 @@
+"""Infers the effect of a browser-use action from the listing of the page that the agent saw next.
+
+The listing leaves out styles, pictures and texts of one character. So an equal listing never makes
+`changed` false: it gives an equal `state`, and not even that where the control's effect may be unlisted.
+"""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from reviewer.importers.traces.controls import UNSEEN_EVERYWHERE, expectation, words_pattern
+from reviewer.importers.traces.effects import CLOCK_TEXT, DIGITS, is_pointer_feedback
+from reviewer.importers.traces.steps import PASSIVE_ACTIONS, RecordedStep, same_target
+
+_UNSEEN = words_pattern(
+    f"{UNSEEN_EVERYWHERE}|download|export|next|prev|previous|slide|carousel|zoom|toggle|theme|dark"
+    "|increase|decrease|increment|decrement|plus|minus|more|fewer|less|add one|stepper|counter|quantity|qty"
+)
+_INDEX = re.compile(r"\*?\[\d+\]\*?(?=<)")
+_NOT_THE_PAGE = ("<page_stats>", "Current tab:", "Recent browser events:")
+
+
+class AgentTurn(NamedTuple):
+    """What the agent saw at one turn, and the steps that it then took."""
+
+    page: str | None
+    tabs: int
+    listing: list[str]
+    steps: list[RecordedStep]
+
+
+def listing_of(message: object) -> list[str]:
+    """Return the lines of a state message that describe the page, without indexes or marks."""
+    if not isinstance(message, str):
+        return []
+    listing = _between(message, "browser_state")
+    if "(truncated to" in listing or "<browser_state_error>" in listing or "empty page" in listing[-20:]:
+        return []
+    # A download adds to the agent's files.
+    text = _INDEX.sub("", listing + _between(message, "available_file_paths")) if listing else ""
+    return [line for line in text.split("\n") if line and not line.startswith(_NOT_THE_PAGE)]
+
+
+def _between(message: str, tag: str) -> str:
+    start = message.rfind(f"<{tag}>")
+    return message[start : message.find(f"</{tag}>", start)] if start >= 0 else ""
+
+
+def _acting(turn: AgentTurn) -> list[RecordedStep]:
+    return [step for step in turn.steps if step.valid and step.action not in PASSIVE_ACTIONS]
+
+
+def _restless_lines(turns: Sequence[AgentTurn]) -> set[tuple[str | None, str, str]]:
+    """Find the numbers that move at nearly every turn, whatever the agent did.
+
+    Each is given as its page, the line above it and its own line, with all digits made alike.
+    """
+    compared: Counter[str | None] = Counter()
+    causes: dict[tuple[str | None, str, str], list[Hashable]] = defaultdict(list)
+    for turn, following in pairwise(turns):
+        if turn.page != following.page or not turn.listing or len(turn.listing) != len(following.listing):
+            continue
+        compared[turn.page] += 1
+        clicked = [step.target.identity for step in _acting(turn) if step.action == "click" and step.target]
+        for above, old, new in zip(["", *turn.listing], turn.listing, following.listing, strict=False):
+            if old != new and _shape(old) == _shape(new):
+                causes[turn.page, _shape(above), _shape(old)].append(clicked[0] if clicked else None)
+    return {
+        line
+        for line, clicks in causes.items()
+        if len(clicks) >= max(4, 0.7 * compared[line[0]])
+        and (clicks.count(None) >= 2 or len(set(clicks)) >= 5)
+    }
+
+
+def _shape(line: str) -> str:
+    return DIGITS.sub("0", line)
+
+
+def _steady_listings(turns: Sequence[AgentTurn]) -> list[list[str]]:
+    """Return each turn's listing without its restless numbers, and with every clock's time made alike."""
+    restless = _restless_lines(turns)
+    listings = []
+    for turn in turns:
+        lines = turn.listing
+        if any(page == turn.page for page, _, _ in restless):
+            pairs = pairwise(["", *lines])
+            lines = [
+                line for above, line in pairs if (turn.page, _shape(above), _shape(line)) not in restless
+            ]
+        listings.append(list(map(_without_clock, lines)))
+    return listings
+
+
+@lru_cache(maxsize=4096)
+def _without_clock(line: str) -> str:
+    return _shape(line) if CLOCK_TEXT.search(line) else line
+
+
+def judge_turns(turns: Sequence[AgentTurn]) -> None:
+    """Set each step's `to_page`, `changed` and `state` from the turns that follow it."""
+    listings = _steady_listings(turns)
+    # For each control, the lines that its last answer brought.
+    results: dict[Hashable, set[str]] = {}
+    for index, turn in enumerate(turns):
+        acting = _acting(turn)
+        if not acting:
+            continue
+        last, before = acting[-1], listings[index]
+        # The page is seen again at each turn, up to and including the next one that acts.
+        end = next((later for later in range(index + 1, len(turns)) if _acting(turns[later])), len(turns) - 1)
+        seen = [later for later in range(index + 1, end + 1) if turns[later].page]
+        following, after = (turns[seen[-1]], listings[seen[-1]]) if seen else (turn, [])
+        moved = (following.page or "").rstrip("#") != (turn.page or "").rstrip("#")
+        if moved:
+            last.to_page = following.page
+        alone = len(acting) == 1
+        differs = bool(before and after) and any(listings[later] != before for later in seen)
+        if last.action == "click" and (moved or (alone and (differs or following.tabs > turn.tabs))):
+            last.changed = True
+            if last.target and differs and not moved:
+                results[turn.page, last.target.identity] = set(after) - set(before) or set(after)
+        # An even number of clicks may have put a toggle back.
+        one_control = alone or (len(acting) % 2 == 1 and all(same_target(step, last) for step in acting))
+        state = (
+            hashlib.sha256("\n".join(before).encode(errors="replace")).hexdigest()[:12] if before else None
+        )
+        for step in acting:
+            if step.action == "type" and step.changed is None and step.typed and step.typed[0]:
+                step.changed = any(f"value={step.typed[0][:30]}" in line for line in after) or None
+            if step.action == "click":
+                result = results.get((turn.page, step.target.identity if step.target else None))
+                _judge_click(step, state if one_control and (alone or not differs) else None, result, before)
+            elif step is acting[0]:
+                step.state = state
+    _credit_restyling([step for turn in turns for step in _acting(turn)])
+
+
+def _judge_click(step: RecordedStep, state: str | None, result: set[str] | None, listing: list[str]) -> None:
+    if step.target is None:
+        return
+    expected = expectation(step.target, step.page, _UNSEEN, known_control=True)
+    if expected == "answers" or (result and result <= set(listing)):
+        step.changed = True
+    # A stepper's or a carousel's button often has no word on it, and its count is too short to be listed.
+    is_wordless = 0 < len(step.target.label) < 3 and not step.target.label.isalpha()
+    if step.changed or (expected == "must_change" and not is_wordless):
+        step.state = state
+
+
+def _credit_restyling(steps: Sequence[RecordedStep]) -> None:
+    """A click was answered if its element had other attributes by the next click, as a toggle's class."""
+    answered = False
+    for step, following in pairwise(steps):
+        if not same_target(step, following) or step.target is None or following.target is None:
+            answered = False
+            continue
+        old, new = step.target.attributes, following.target.attributes
+        differing = (name for name in old.keys() | new.keys() if old.get(name) != new.get(name))
+        answered = answered or any(
+            not is_pointer_feedback(name, old.get(name), new.get(name)) for name in differing
+        )
+        if answered:
+            step.changed = following.changed = True

@@ -1,0 +1,132 @@
+"""Finds the files in a folder, and tells from its content which kind of trace a file is."""
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from reviewer.common.bounded import read_bytes
+from reviewer.common.decoding import decode
+from reviewer.common.errors import ReviewerError
+from reviewer.importers.traces import limits
+from reviewer.importers.traces.browser_use import history_in, read_browser_use
+from reviewer.importers.traces.playwright import read_playwright
+from reviewer.importers.traces.playwright_archive import opened_archive, read_entries, trace_members
+from reviewer.importers.traces.rrweb import events_in, read_rrweb
+from reviewer.importers.traces.steps import DamagedTrace, RecordedTrace
+
+BROWSER_USE, PLAYWRIGHT, RRWEB, EVENTS_TABLE = "browser-use", "playwright", "rrweb", "events"
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_HEAD_BYTES = 200_000
+_TRACE_WORDS = re.compile(
+    r'"model_output"\s*:|"interacted_element"\s*:|"rrweb_data"\s*:|"childNodes"\s*:\s*\[|^\s*\{\s*"history"\s*:\s*\[\s*\]'
+    r'|"data"\s*:\s*\{\s*"(?:href"\s*:\s*"[^"]*"\s*,\s*"width"|source"\s*:\s*\d|height"\s*:\s*\d+\s*,\s*"href")'
+    r'|"snapshots"\s*:\s*\[|"window_?[iI]d"\s*:'
+)
+# What a reader raises on meeting a value of another shape than its format has.
+_WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """List a folder's files at any depth, in order of name. Hidden files and folders are left out."""
+
+    def refuse(error: OSError) -> None:
+        raise ReviewerError(f"Can't open {error.filename}: {error.strerror}.") from error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def is_json(path: Path) -> bool:
+    """Tell whether a file's name says that it is JSON, or JSON Lines."""
+    return path.name.lower().removesuffix(".gz").endswith(_JSON_SUFFIXES)
+
+
+def is_zip(path: Path) -> bool:
+    """Tell whether a file's name says that it is a zip file."""
+    return path.suffix.lower() == ".zip"
+
+
+def starts_like_a_trace(path: Path) -> bool:
+    """Tell from its first lines alone whether a JSON file is a browser-use history or an rrweb recording."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+        if path.suffix.lower() == ".gz":
+            head = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(head, _HEAD_BYTES)
+    except (OSError, zlib.error):
+        return False
+    # The words sought are ASCII, so dropping the zero bytes reads UTF-16 too.
+    return _TRACE_WORDS.search(head.replace(b"\0", b"").decode("ascii", "ignore")) is not None
+
+
+def holds_a_trace(path: Path, name: str) -> bool:
+    """Tell whether a zip file is a Playwright trace, from its index alone."""
+    with opened_archive(path, name) as archive:
+        return bool(trace_members(archive))
+
+
+def read_trace(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
+    """Read a file as whichever recorder's trace it is. Return None if it is none of them."""
+    try:
+        if is_zip(path):
+            return _read_zip(path, name)
+        return _read_json(path, name) if is_json(path) else None
+    except RecursionError:
+        raise DamagedTrace(f"{name} is nested too deeply to read.") from None
+    except _WRONG_SHAPE as error:
+        raise DamagedTrace(
+            f"{name} looks like a trace, but a part of it has an unknown shape "
+            f"({type(error).__name__}: {error})."
+        ) from error
+
+
+def _read_zip(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
+    with opened_archive(path, name) as archive:
+        if not trace_members(archive):
+            return None
+        entries = read_entries(archive, name)
+    return PLAYWRIGHT, read_playwright(entries, path, name)
+
+
+def _read_json(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
+    try:
+        document = _parse(path, name)
+    except json.JSONDecodeError as error:
+        if starts_like_a_trace(path):
+            place = f"{name}, line {error.lineno}, column {error.colno}"
+            raise DamagedTrace(
+                f"{place}: not valid JSON ({error.msg}). It may have been cut short."
+            ) from error
+        return None
+    except (ReviewerError, RecursionError, ValueError):
+        if starts_like_a_trace(path):
+            raise
+        return None
+    if (history := history_in(document)) is not None:
+        return BROWSER_USE, read_browser_use(history, path)
+    if events := events_in(document):
+        return RRWEB, read_rrweb(events, name)
+    return None
+
+
+def _parse(path: Path, name: str) -> Any:
+    content = read_bytes(path, name, limits.TRACE_BYTES, limits.ADVICE)
+    if path.suffix.lower() == ".gz":
+        try:
+            content = limits.unpack_text(content, name)
+        except zlib.error as error:
+            raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
+    limits.check_values(name, content)
+    text = decode(content)
+    del content
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+    return [json.loads(line, strict=False) for line in text.split("\n") if line.strip()]
