@@ -1,1 +1,1 @@
-"""A population of simulated people that walks a web app in a browser."""
+"""A population of personas that walks a web app in a real browser, and records what it does."""

@@ -1,0 +1,97 @@
+"""What personas set out to do: a goal, its steps, and how to tell that a step is done."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
+
+_SIDES = range(200, 4001)
+
+
+class Fact(NamedTuple):
+    """Something that a persona knows, and may type. `variable` is set if the environment supplies it."""
+
+    name: str
+    value: str
+    variable: str = ""
+
+
+class Until(NamedTuple):
+    """The end of a step. All the parts that are given must hold."""
+
+    page: str = ""
+    text: str = ""
+    selector: str = ""
+
+    def is_on_page(self, address: str) -> bool:
+        """Tell whether an address is this page. `:name` stands for one part of a path, and `*` for any."""
+        if not self.page:
+            return True
+        wanted_query = set(parse_qsl(urlsplit(self.page).query))
+        if not wanted_query <= set(parse_qsl(urlsplit(address).query)):
+            return False
+        pattern = re.sub(r"(?<=/):\w+", "[^/]+", re.escape(plain_page(self.page))).replace(r"\*", ".*")
+        here = plain_page(address)
+        # A page that is written without a route is met on any of its routes, unless it is the root.
+        without_route = here.partition("#")[0]
+        return any(re.fullmatch(pattern, page) for page in {here, without_route} - ({"/"} - {here}))
+
+
+class Step(NamedTuple):
+    """One thing that a persona wants, in words that it compares with the labels that it sees."""
+
+    want: str
+    until: Until
+    facts: tuple[Fact, ...] = ()
+
+
+class Goal(NamedTuple):
+    """A task. With no steps, personas wander for `max_steps`, and are then done."""
+
+    steps: tuple[Step, ...] = ()
+    start: str = ""
+    persistence: float = 1
+    max_steps: int = 60
+    viewport: tuple[int, int] = (1280, 800)
+    avoid: tuple[str, ...] = ()
+
+    def with_facts_from(self, environment: Mapping[str, str]) -> "Goal":
+        """Return the goal with the values of the facts that name an environment variable."""
+
+        def filled(fact: Fact) -> Fact:
+            if not fact.variable:
+                return fact
+            if not environment.get(fact.variable):
+                raise ReviewerError(
+                    f"The fact {quoted(fact.name)} comes from the environment variable "
+                    f"{quoted(fact.variable)}, which is not set."
+                )
+            return fact._replace(value=environment[fact.variable])
+
+        return self._replace(
+            steps=tuple(step._replace(facts=tuple(map(filled, step.facts))) for step in self.steps)
+        )
+
+
+def plain_page(address: str) -> str:
+    """Return an address's path and its `#/` route, decoded and without trailing slashes."""
+    parts = urlsplit(address)
+    page = unquote(parts.path).rstrip("/") or "/"
+    route = unquote(parts.fragment).partition("?")[0].rstrip("/")
+    if route.startswith(("/", "!/")):
+        return f"{page}#{route}"
+    return page
+
+
+def parse_viewport(text: str) -> tuple[int, int]:
+    """Read a size such as 1280x800."""
+    size = re.fullmatch(r"\s*(\d{1,5})\s*[x×X]\s*(\d{1,5})\s*", text)
+    if not size or int(size[1]) not in _SIDES or int(size[2]) not in _SIDES:
+        raise ReviewerError(
+            f"The viewport {quoted(text)} must be a width and a height, such as 1280x800, "
+            f"each from {_SIDES[0]} to {_SIDES[-1]}."
+        )
+    return int(size[1]), int(size[2])

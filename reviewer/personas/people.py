@@ -1,0 +1,75 @@
+"""Archetypes, populations and the personas that they give.
+
+Nothing here has a random state. Each draw is a hash of what it is about, so a persona is the same in every
+arm, whoever else walks and in whatever order.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Archetype(NamedTuple):
+    """A kind of visitor: fruitless steps that it bears, presses that it repeats, and how well it reads."""
+
+    patience: float = 14
+    retries: float = 2
+    care: float = 0.7
+    jitter: float = 0.25
+
+
+ARCHETYPES = {
+    "hasty": Archetype(patience=8, retries=3, care=0.5),
+    "steady": Archetype(),
+    "careful": Archetype(patience=20, retries=1, care=0.9),
+}
+
+
+class Population(NamedTuple):
+    """A seed, and the share of each archetype."""
+
+    seed: int = 1
+    mix: Mapping[str, float] = dict.fromkeys(ARCHETYPES, 1)
+
+
+class Persona(NamedTuple):
+    """One simulated person. Its name seeds all of its draws."""
+
+    name: str
+    archetype: str
+    patience: float
+    retries: int
+    care: float
+
+
+def draw(*about: object) -> float:
+    """Return a number strictly between 0 and 1 that depends only on the arguments."""
+    digest = hashlib.blake2b(repr(about).encode(), digest_size=6).digest()
+    return (int.from_bytes(digest) + 0.5) / 2**48
+
+
+def make_personas(population: Population, archetypes: Mapping[str, Archetype], count: int) -> list[Persona]:
+    """Make the first `count` personas of a population. A larger count only adds to them."""
+    shares = {name: share for name, share in sorted(population.mix.items()) if share > 0}
+    made: Counter[str] = Counter()
+    personas = []
+    for _ in range(count):
+        # The next seat goes to whoever is furthest behind their share, as in an election.
+        kind = max(shares, key=lambda name: shares[name] / (2 * made[name] + 1))
+        made[kind] += 1
+        personas.append(_persona(f"{kind}-{population.seed}-{made[kind]}", kind, archetypes[kind]))
+    return personas
+
+
+def _persona(name: str, kind: str, archetype: Archetype) -> Persona:
+    def varied(trait: str, value: float) -> float:
+        return value * (1 + archetype.jitter * (2 * draw(name, trait) - 1))
+
+    return Persona(
+        name,
+        kind,
+        patience=varied("patience", archetype.patience),
+        retries=round(varied("retries", archetype.retries)),
+        care=max(0, 1 - varied("care", 1 - archetype.care)),
+    )

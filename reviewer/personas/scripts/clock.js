@@ -1,0 +1,155 @@
+// Runs in the page's own world, before its scripts, with `seed` defined. It seeds Math.random, and takes
+// over the timers: they run only when the walker says so, which makes a session quick and repeatable.
+// It keeps every built-in that it needs, because a polyfill may replace them later.
+const { apply, construct, defineProperty } = Reflect;
+const { max, imul } = Math;
+const { parse, stringify } = JSON;
+const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+const { CustomEvent: Message, reportError: report, eval: evaluate, performance: channel } = window;
+
+let randomState = 0;
+function reseed(text) {
+  randomState = 2166136261;
+  for (let i = 0; i < text.length; i++) randomState = imul(randomState ^ text.charCodeAt(i), 16777619);
+}
+Math.random = function random() {
+  let bits = (randomState = (randomState + 0x9e3779b9) | 0);
+  bits = imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+};
+reseed(`${seed} ${location.pathname} ${history.length}`);
+
+// The date is the real one plus the time skipped, so cookies last and a debounce sees its wait go by.
+let now = 0;
+const realDate = Date.now;
+const realElapsed = channel.now.bind(channel);
+Date.now = () => realDate() + now;
+channel.now = () => realElapsed() + now;
+window.Date = Date.prototype.constructor = new Proxy(Date, {
+  construct: (Real, parts, kind) => construct(Real, parts.length ? parts : [realDate() + now], kind),
+});
+
+// A timer belongs to the action during which it was set. Loading the document is the first action.
+const timers = Object.create(null);
+let lastId = 0;
+let action = 1;
+let running = null;
+let nested = false;
+
+function schedule(callback, delay, parts, repeats) {
+  const wait = max(delay | 0, repeats || nested ? 4 : 0);
+  const again = repeats || (running !== null && running.callback === callback) || (nested && !action);
+  timers[++lastId] = { id: lastId, callback, parts, due: now + wait, period: repeats && wait, action, again };
+  return lastId;
+}
+window.setTimeout = (callback, delay, ...parts) => schedule(callback, delay, () => parts, false);
+window.setInterval = (callback, delay, ...parts) => schedule(callback, delay, () => parts, true);
+window.requestAnimationFrame = (callback) =>
+  schedule(callback, 16 - (now % 16), () => [realElapsed() + now], false);
+window.requestIdleCallback = (callback) =>
+  schedule(callback, 16, () => [{ didTimeout: false, timeRemaining: () => 50 }], false);
+for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame", "cancelIdleCallback"]) {
+  window[name] = (id) => void delete timers[id];
+}
+
+// During an action the timers of earlier ones are held, so a ticking clock can't pass for an answer.
+function nextTimer(owner) {
+  let first = null;
+  for (const id in timers) {
+    const timer = timers[id];
+    if ((!owner || timer.action === owner) && (first === null || timer.due < first.due)) first = timer;
+  }
+  return first;
+}
+
+function run(timer) {
+  now = max(now, timer.due);
+  if (timer.period) timer.due = (timer.period < 100 ? now : timer.due) + timer.period;
+  else delete timers[timer.id];
+  running = timer;
+  nested = true;
+  try {
+    if (typeof timer.callback === "function") apply(timer.callback, window, timer.parts());
+    else evaluate(`${timer.callback}`);
+  } catch (error) {
+    report(error);
+  }
+  running = null;
+}
+
+function after(owner, name, note) {
+  const original = owner?.[name];
+  if (typeof original !== "function") return;
+  const value = new Proxy(original, {
+    apply(target, self, parts) {
+      const result = apply(target, self, parts);
+      note(result, self);
+      return result;
+    },
+  });
+  defineProperty(owner, name, { value });
+}
+
+// These answer a click with nothing to see in the document.
+let unseenEffects = 0;
+for (const [kind, ...names] of [
+  ["HTMLMediaElement", "play", "pause"],
+  ["AudioScheduledSourceNode", "start"],
+  ["AudioBufferSourceNode", "start"],
+  ["SpeechSynthesis", "speak"],
+  ["Clipboard", "write", "writeText"],
+  ["Document", "execCommand", "exitFullscreen"],
+  ["Navigator", "share"],
+  ["Element", "requestFullscreen"],
+  ["HTMLInputElement", "showPicker", "select"],
+  ["Geolocation", "getCurrentPosition"],
+  ["MediaDevices", "getUserMedia"],
+]) {
+  for (const name of names) after(window[kind]?.prototype, name, () => unseenEffects++);
+}
+for (const name of ["showOpenFilePicker", "showSaveFilePicker"]) after(window, name, () => unseenEffects++);
+after(window.Notification, "requestPermission", () => unseenEffects++);
+window.print = () => void unseenEffects++;
+
+// Work that the network log doesn't show, and that the walker must wait for all the same.
+let unfinished = 0;
+function waitFor(target, ...endings) {
+  let open = true;
+  unfinished++;
+  const end = () => {
+    if (open) unfinished--;
+    open = false;
+  };
+  for (const ending of endings) apply(listen, target, [ending, end]);
+}
+after(window.IDBFactory?.prototype, "open", (request) => waitFor(request, "success", "error", "blocked"));
+after(window.IDBDatabase?.prototype, "transaction", (work) => waitFor(work, "complete", "abort"));
+after(window.Worker?.prototype, "postMessage", (_, worker) => waitFor(worker, "message", "error"));
+after(window.WebSocket?.prototype, "send", (_, socket) => action && waitFor(socket, "message", "close"));
+
+// A person sees into a closed shadow root, so the walker must too.
+Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+  apply: (attach, host, [options]) => apply(attach, host, [{ ...options, mode: "open" }]),
+});
+
+// The walker's script is in a world of its own. The two share only the DOM, and so talk through events.
+apply(listen, channel, [
+  "walker-asks",
+  (event) => {
+    const order = parse(event.detail);
+    nested = false;
+    if (order.action !== undefined) action = order.action;
+    if (order.action) {
+      reseed(`${seed} ${order.action}`);
+      unseenEffects = 0;
+    }
+    if (order.skipTo) now = max(now, order.skipTo);
+    const timer = order.run ? nextTimer(action) : null;
+    if (timer) run(timer);
+    const due = nextTimer(action)?.due ?? null;
+    const anyDue = nextTimer(0)?.due ?? null;
+    const detail = stringify({ now, due, anyDue, again: timer?.again, unseenEffects, unfinished });
+    apply(dispatch, channel, [new Message("clock-answers", { detail })]);
+  },
+]);

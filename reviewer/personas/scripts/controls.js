@@ -1,0 +1,214 @@
+// Lists the controls of a document. Roles and names come from the browser's accessibility tree.
+
+const ROLES = `button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem
+  combobox`.split(/\s+/);
+const CONTROLS = `a[href], button, input:not([type="hidden"]), select, textarea, summary,
+  [contenteditable]:not([contenteditable="false"]), ${ROLES.map((role) => `[role="${role}"]`).join()}`;
+const ROWS = 'li, tr, article, fieldset, [role="row"], [role="listitem"]';
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, th, legend, [role="heading"]';
+const BUTTON_TYPES = /^(button|submit|reset|image|file|color)$/;
+const MOST_CONTROLS = 1500;
+
+// The controls of the last look, which the walker refers to by number.
+let listed = [];
+
+function kindOf(element) {
+  if (element.localName === "select") return "select";
+  if (isTick(element) || /^(checkbox|radio|switch)$/.test(element.role)) return "tick";
+  if (element.localName === "input") return BUTTON_TYPES.test(element.type) ? "button" : "field";
+  if (element.localName === "textarea" || element.isContentEditable) return "field";
+  return element.localName === "a" && addressOf(element) ? "link" : "button";
+}
+
+// Where a link leads. One that only runs a script leads nowhere.
+function addressOf(element) {
+  const written = element.localName === "a" ? element.getAttribute("href") : null;
+  if (written === null || /^\s*(#!?\s*$|javascript:)/i.test(written)) return "";
+  return URL.canParse(written, document.baseURI) ? new URL(written, document.baseURI).href : "";
+}
+
+const isDisabled = (element) =>
+  element.matches(":disabled") || element.closest('[aria-disabled="true"], [inert], .disabled') !== null;
+
+function hasSize(element) {
+  const box = element.getBoundingClientRect();
+  if (box.width > 1 && box.height > 1) return box.right + scrollX > 0 || document.dir === "rtl";
+  return [...element.children].some(hasSize);
+}
+
+// Each control is `element`, which is named, and `handle`, which is pressed: a hidden tick box has its label.
+function findControls(page) {
+  const found = new Map();
+  const pointing = new Set();
+  for (const element of page.elements) {
+    if (element.matches(CONTROLS)) {
+      pointing.add(element);
+      if (hasSize(element)) found.set(element, { element, handle: element });
+      else page.hidden.push(element);
+    } else if (pointing.has(parentOf(element))) {
+      pointing.add(element);
+    } else if (element.localName === "label" && element.control) {
+      pointing.add(element);
+      const { control } = element;
+      if ((isTick(control) || control.type === "file") && !(isShown(control) && pointOn(control))) {
+        if (hasSize(element)) found.set(element, { element: control, handle: element });
+      }
+    } else if (element.hasAttribute("onclick") || getComputedStyle(element).cursor === "pointer") {
+      const inner = element.querySelector(CONTROLS);
+      const onlyWraps = inner && squeeze(inner.textContent) === squeeze(element.textContent);
+      if (onlyWraps || element === document.body || element === document.documentElement) continue;
+      pointing.add(element);
+      if (hasSize(element)) found.set(element, { element, handle: element, informal: true });
+    }
+  }
+  for (const { element, handle } of found.values()) if (element !== handle) found.delete(element);
+  return found;
+}
+
+// A small thing that holds hidden controls may show them when the mouse is over it.
+function addHoverMenus(page, found) {
+  for (const hidden of page.hidden) {
+    if (FIELDS.has(hidden.localName) || hidden.matches("dialog, details > *")) continue;
+    if (!hidden.matches(CONTROLS) && !hidden.querySelector(`${CONTROLS}, [onclick]`)) continue;
+    let host = parentOf(hidden);
+    const isSmall = (at) => at && at !== document.body && hasSize(at) && at.offsetHeight <= 120;
+    if (!isSmall(host)) host = hidden.previousElementSibling;
+    if (!isSmall(host) || !isShown(host) || host.matches("h1, h2, p, form")) continue;
+    const inside = [host, ...host.querySelectorAll("*")].filter((at) => found.has(at));
+    const text = squeeze(host.innerText);
+    const inControls = squeeze(inside.map((at) => at.innerText).join(" "));
+    if (inside.length && text.length <= inControls.length + 2) {
+      const earlier = inside.filter((at) => at.compareDocumentPosition(hidden) & Node.DOCUMENT_POSITION_FOLLOWING);
+      found.get(earlier.at(-1) ?? inside[0]).opens = true;
+    } else if (text.length <= 120 && !found.has(host)) {
+      found.set(host, { element: host, handle: host, kind: "hover" });
+    }
+  }
+}
+
+function nameOf({ element, handle, informal, kind }) {
+  const drawn = informal || kind === "hover" || element !== handle;
+  const name = drawn ? handle.ariaLabel || handle.innerText || handle.title : element.computedName;
+  return squeeze(name || (drawn && handle.querySelector("img")?.alt) || "").slice(0, 160);
+}
+
+function hintsOf(element) {
+  const names = ["data-testid", "data-test", "data-cy", "id", "name", "title", "placeholder", "autocomplete"];
+  const icon = element.querySelector("i, svg, img, span");
+  const words = [...names.map((name) => element.getAttribute(name)), ...lastingClasses(element)];
+  return squeeze([...words, icon?.getAttribute("class")].join(" ")).slice(0, 200);
+}
+
+// The heading or text of the row that a control is in, which tells it from others of its name.
+function rowOf(handle, name, isAmbiguous) {
+  const isRow = (at) => squeeze(at.textContent).length > name.length + 2;
+  let row = isAmbiguous ? closest(parentOf(handle), isRow) : null;
+  const listItem = parentOf(handle)?.closest(ROWS);
+  if (listItem && isRow(listItem) && (!row || listItem.contains(row))) row = listItem;
+  if (!row) return "";
+  if (isAmbiguous && !row.querySelector(HEADINGS) && !row.matches(ROWS)) {
+    // A card's title is often a level above the line that holds its price and its button.
+    const card = row.parentElement;
+    if (card?.querySelectorAll(HEADINGS).length === 1 && card.textContent.length < 400) row = card;
+  }
+  const text = squeeze((row.querySelector(HEADINGS) ?? row).innerText);
+  return text.length <= 160 || isAmbiguous ? text.slice(0, 160) : "";
+}
+
+// Fields with no form are grouped with the nearest button, if it is close.
+function groupOf(element) {
+  const form = element.form ?? closest(element, (at) => at.localName === "form");
+  if (form || !element.matches("input, textarea, select, [contenteditable]")) return form;
+  let at = parentOf(element);
+  for (let level = 0; at && level < 4; level++, at = parentOf(at)) {
+    if (at.querySelector?.("ul, ol, table, nav, form")) break;
+    if (at.querySelector?.('button, [role="button"], [type="submit"], [type="button"]')) return at;
+  }
+  return element;
+}
+
+function isCurrent(element) {
+  const marked = `[aria-selected="true"], [aria-pressed="true"], [aria-current]:not([aria-current="false"]),
+    [role$="radio"][aria-checked="true"], [type="radio"]:checked`;
+  const isMarked = (at) => [...at.classList].some((name) => /(^|[-_])(active|selected|current)$/.test(name));
+  const item = element.parentElement;
+  return element.matches(marked) || isMarked(element) || (item?.children.length === 1 && isMarked(item));
+}
+
+function isAvoided(element, name, avoid) {
+  if (avoid.selectors.some((selector) => closest(element, (at) => at.matches(selector)))) return true;
+  const spaced = (text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+  const names = [name, element.innerText ?? "", element.title ?? "", element.id];
+  return avoid.labels.some((label) =>
+    names.some((text) => (spaced(label).trim() ? spaced(text).includes(spaced(label)) : text.trim() === label)),
+  );
+}
+
+function describeField(element, page) {
+  const field = {
+    type: element.type ?? "text",
+    value: valueOf(element),
+    required: element.required || element.ariaRequired === "true" || element.ariaInvalid === "true",
+    read_only: element.readOnly === true,
+    text_before: page.textBefore.get(element)?.slice(-60) ?? "",
+  };
+  if (element.localName === "select") {
+    field.options = [...element.options].slice(0, 500).map((o) => (o.disabled || !o.value ? "" : squeeze(o.label)));
+    field.option_values = [...element.options].slice(0, 500).map((option) => option.value);
+    if (!element.value) field.value = "";
+  }
+  if (kindOf(element) === "tick" && !isTick(element)) field.value = `${element.ariaChecked === "true"}`;
+  return field;
+}
+
+function listControls(page, avoid) {
+  const found = findControls(page);
+  addHoverMenus(page, found);
+  listed = [...found.values()].filter(({ element }) => !isDisabled(element)).slice(0, MOST_CONTROLS);
+  const uses = new Map();
+  for (const control of listed) {
+    control.kind ??= kindOf(control.element);
+    control.name = nameOf(control);
+    control.group = groupOf(control.element);
+    uses.set(control.name, (uses.get(control.name) ?? 0) + 1);
+  }
+  const groups = [...new Set(listed.map((control) => control.group).filter(Boolean))];
+  const cover = judgeCover(listed.map((control) => control.handle));
+  return listed.map((control, number) => {
+    const { element, handle, kind, name } = control;
+    const ambiguous = !/\p{L}{2}/u.test(name) || uses.get(name) > 1;
+    const group = control.group ?? (kind === "button" ? groups.find((at) => isInside(element, at)) : null);
+    control.avoided = isAvoided(element, name, avoid) || (handle !== element && isAvoided(handle, name, avoid));
+    const described = {
+      number,
+      kind,
+      name,
+      hints: ambiguous || kind !== "link" ? hintsOf(element) : "",
+      row: kind === "hover" ? "" : rowOf(handle, name, ambiguous && kind !== "field"),
+      ambiguous,
+      address: addressOf(element),
+      group: groups.indexOf(group) + 1,
+      submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
+      current: isCurrent(element),
+      opens: control.opens || (Boolean(element.ariaHasPopup) && element.ariaHasPopup !== "false"),
+      informal: control.informal,
+      avoided: control.avoided,
+      ...cover[number],
+      ...(/^(field|select|tick)$/.test(kind) ? describeField(element, page) : {}),
+    };
+    return Object.fromEntries(Object.entries(described).filter(([key, value]) => value || key === "number"));
+  });
+}
+
+// What the walker needs to give a control its name in the study.
+function identify({ element, name, kind, informal }) {
+  const attributes = Object.fromEntries([...element.attributes].map((at) => [at.name, at.value.slice(0, 300)]));
+  if (attributes.class) attributes.class = lastingClasses(element).join(" ");
+  const steps = [];
+  for (let at = element; at?.parentElement && at !== document.body; at = at.parentElement) {
+    const twins = [...at.parentElement.children].filter((other) => other.localName === at.localName);
+    steps.unshift(at.localName + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
+  }
+  const role = informal || kind === "hover" || element.computedRole === "none" ? "" : element.computedRole;
+  return { tag: element.localName, attributes, name, role: role ?? "", path: steps.join(" > ") };
+}

@@ -1,0 +1,138 @@
+// What a person can see of one document. These scripts run together, in a world apart from the page's.
+
+const SEEN = { visibilityProperty: true, opacityProperty: true };
+const NEVER_SHOWN = new Set(["script", "style", "template", "noscript", "head", "option", "optgroup"]);
+const FIELDS = new Set(["input", "textarea", "select"]);
+// Focus, hover and ripples follow any click, so they are no answer to it.
+const PASSING_CLASS = /focus|hover|ripple|waves|touched|dirty|pristine/i;
+const PASSING_ELEMENT = /(^|[\s_-])(tooltip|ripple)(\s|$)|TouchRipple/;
+const STATE_ATTRIBUTE =
+  /^(aria-(?!describedby)|open$|disabled$|src$|d$|data-.*(state|theme|mode|active|selected|open|checked))/;
+
+const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+const withoutDigits = (text) => text.replace(/\d+/g, "");
+const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+const lastingClasses = (element) => [...element.classList].filter((name) => !PASSING_CLASS.test(name));
+const isTick = (element) => element.localName === "input" && /^(checkbox|radio)$/.test(element.type);
+
+function closest(element, test) {
+  for (let at = element; at; at = parentOf(at)) if (test(at)) return at;
+  return null;
+}
+const isInside = (element, outer) => closest(element, (at) => at === outer) !== null;
+
+function childrenOf(element) {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const assigned = element.localName === "slot" ? element.assignedNodes() : [];
+  return assigned.length ? assigned : element.childNodes;
+}
+
+function isShown(element) {
+  if (element.checkVisibility(SEEN)) return true;
+  // A styled tick box or menu is often the real one, made transparent and laid over a drawing.
+  if (isTick(element) || element.localName === "select" || element.type === "file") {
+    return element.checkVisibility({ visibilityProperty: true });
+  }
+  return getComputedStyle(element).display === "contents";
+}
+
+function valueOf(field) {
+  if (isTick(field)) return `${field.checked}`;
+  if (field.localName === "select") return [...field.selectedOptions].map((option) => option.label).join();
+  return field.isContentEditable ? field.innerText.trim() : (field.value ?? "");
+}
+
+function hash(text) {
+  let bits = 2166136261;
+  for (let i = 0; i < text.length; i++) bits = Math.imul(bits ^ text.charCodeAt(i), 16777619);
+  return bits >>> 0;
+}
+
+function drawingOf(canvas) {
+  try {
+    const small = new OffscreenCanvas(48, 48).getContext("2d", { willReadFrequently: true });
+    small.drawImage(canvas, 0, 0, 48, 48);
+    return hash(small.getImageData(0, 0, 48, 48).data.join());
+  } catch {
+    return "unreadable";
+  }
+}
+
+// Goes through the shown elements in reading order, shadow trees included.
+// `content` is their text, values and state, and `looks` is their classes and styles.
+function survey() {
+  const page = { elements: [], hidden: [], texts: [], content: [], looks: [], roots: [document] };
+  page.textBefore = new Map();
+  function visit(element) {
+    const tag = element.localName;
+    if (NEVER_SHOWN.has(tag)) return;
+    if (!isShown(element)) {
+      page.hidden.push(element);
+      if (isTick(element)) page.content.push(`hidden ${element.checked}`);
+      return;
+    }
+    const classes = element.getAttribute("class");
+    const passing = classes !== null && PASSING_ELEMENT.test(classes) && !element.matches(CONTROLS);
+    if ((passing && !element.querySelector(CONTROLS)) || element.role === "tooltip") return;
+    page.elements.push(element);
+    for (const name of element.getAttributeNames()) {
+      if (name === "class") {
+        const lasting = lastingClasses(element).sort().join(".");
+        if (lasting) page.looks.push(`${page.texts.at(-1)} ${tag}.${lasting}`);
+      } else if (name === "style") {
+        if (element.style?.length) page.looks.push(`${tag} ${element.style.cssText}`);
+      } else if (STATE_ATTRIBUTE.test(name) || tag === "html" || tag === "body") {
+        page.content.push(`${page.texts.at(-1)} ${name}=${element.getAttribute(name).slice(-300)}`);
+      }
+    }
+    if (FIELDS.has(tag)) {
+      page.textBefore.set(element, page.texts.at(-1) ?? "");
+      page.content.push(`${element.type} ${element.name}=${valueOf(element)}`);
+      return;
+    }
+    if (tag === "canvas") page.content.push(`canvas ${drawingOf(element)}`);
+    if (tag === "video" || tag === "audio") page.content.push(`${element.muted} ${element.volume}`);
+    if (element.shadowRoot) page.roots.push(element.shadowRoot);
+    const isFolded = tag === "details" && !element.open;
+    for (const child of childrenOf(element)) {
+      if (child.nodeType === Node.ELEMENT_NODE) visit(child);
+      else if (child.nodeType === Node.TEXT_NODE && !isFolded && child.data.trim()) {
+        page.texts.push(squeeze(child.data));
+      }
+    }
+  }
+  if (document.documentElement) visit(document.documentElement);
+  page.address = location.href.replace(/#$/, "");
+  page.substance = [page.address, page.texts.join("\n"), page.content.join("\n")].join("\n");
+  page.style = page.looks.join("\n");
+  return page;
+}
+
+// Numbers are left out, so that a clock doesn't make every visit to a page look new.
+const partsOf = (page) => new Set([...page.texts, ...page.content, ...page.looks].map(withoutDigits));
+
+// Matches the words in any case and across elements, but "1 item" is not found in "21 items".
+function textPattern(text, flags = "iu") {
+  const letters = [...text.replace(/\s/g, "")].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"));
+  const start = /^\s*\d/.test(text) ? "(?<!\\d)" : "";
+  const end = /\d\s*$/.test(text) ? "(?!\\d)" : "";
+  return new RegExp(start + letters.join("\\s*") + end, flags);
+}
+
+// Whether the text of a step's `until` is shown, and whether its selector is.
+function holds(page, { text, selector }) {
+  return [
+    !text || textPattern(text).test(page.texts.join("\n").normalize()),
+    !selector || page.elements.some((element) => element.matches(selector)),
+  ];
+}
+
+function looksBusy(page) {
+  const waiting = /^(loading|processing|saving|sending|working|please wait)\b|^\S+ing\b.{0,30}(…|\.\.\.)$/i;
+  const spinner = '[aria-busy="true"], [role="progressbar"], progress, [class*="spinner"]';
+  return page.texts.some((text) => waiting.test(text)) || page.elements.some((at) => at.matches(spinner));
+}
+
+function invalidSelectors(selectors) {
+  return selectors.filter((selector) => !CSS.supports(`selector(:is(${selector}))`));
+}

@@ -1,0 +1,254 @@
+"""One persona's session: it looks, chooses, acts and records, until it is done or gives up."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from reviewer.common.text import one_line
+from reviewer.personas.goals import Goal, Step, Until, plain_page
+from reviewer.personas.mind import STRONG_SCENT, Mind
+from reviewer.personas.people import Persona
+from reviewer.personas.privacy import Redactor
+from reviewer.personas.sight import Control, Move, Sight
+from reviewer.personas.traffic import BrokenSession
+from reviewer.personas.window import Effect, Target, Window
+from reviewer.signals.elements import Named, name_element
+
+Outcome = Literal["done", "gave_up", "limit", "broken"]
+_WANDERING = Step("", Until())
+_MOST_MALFORMED = 5
+# With nothing to undo or to go back to, these rightly do nothing.
+_MAY_BE_IDLE = re.compile(
+    r"(?i)^\W*$|\b(all|clear|reset|cancel|close|undo|redo|prev|previous|back|first|top|less|decrease|refresh"
+    r"|reload|today|stop|pause|apply|update|save|default|home|collapse|hide|sort)\b"
+)
+_PROSE_ATTRIBUTES = ("aria-label", "placeholder", "title")
+
+
+class MalformedAnswer(Exception):
+    """A model's answer that names no move which could be made."""
+
+
+@dataclass
+class Walked:
+    """A finished session. `step`, `page` and `labels` say where it ended, and what it saw there."""
+
+    persona: Persona
+    outcome: Outcome = "broken"
+    events: list[dict[str, Any]] = field(default_factory=list)
+    goal_page: str = ""
+    failure: str = ""
+    step: int = 0
+    page: str = ""
+    labels: list[str] = field(default_factory=list)
+    redacted_pages: set[str] = field(default_factory=set)
+
+
+class Walker:
+    """Walks one session, and fills in `walked` as it goes, so that a broken one keeps its events."""
+
+    def __init__(self, walked: Walked, goal: Goal, window: Window, mind: Mind, redactor: Redactor) -> None:
+        self._walked = walked
+        self._goal = goal
+        self._window = window
+        self._mind = mind
+        self._redactor = redactor
+        self._sight = Sight("")
+        self._state = 0
+        self._moves = 0
+        self._malformed = 0
+        self._arrivals: Counter[str] = Counter()
+        self._pictured: set[tuple[object, ...]] = set()
+        self._menus: set[str] = set()
+        walked.redacted_pages = redactor.in_paths
+
+    async def walk(self, address: str) -> Outcome:
+        effect = await self._window.visit(address)
+        self._sight = effect.sight
+        await self._record(Move("wait"), None, effect._replace(error=None), None, action="view")
+        steps = self._goal.steps
+        self._mind.start(steps[0] if steps else _WANDERING)
+        while not self._is_done():
+            if self._moves >= self._goal.max_steps:
+                return "limit" if steps else "done"
+            try:
+                if not await self._take_turn():
+                    return await self._give_up() if steps else "done"
+                self._malformed = 0
+            except MalformedAnswer as problem:
+                self._record_malformed(str(problem))
+        return "done"
+
+    def _is_met(self) -> bool:
+        untils = self._window.untils
+        return bool(untils) and self._sight.held[0] and untils[0].is_on_page(self._sight.address)
+
+    def _is_done(self) -> bool:
+        """Move on past each step that is met, and tell whether that was the last."""
+        while self._is_met():
+            self._window.untils = self._window.untils[1:]
+            self._sight = self._sight._replace(held=self._sight.held[1:])
+            self._walked.step += 1
+            if not self._window.untils:
+                return True
+            self._mind.start(self._goal.steps[self._walked.step])
+        page = self._window.untils[0].page if self._window.untils else ""
+        self._walked.goal_page = "" if "*" in page else page
+        return False
+
+    async def _take_turn(self) -> bool:
+        """Make the best move that can be made. False means that the persona has given up."""
+        moves = list(await self._mind.choose(self._sight))
+        while moves:
+            move = moves.pop(0)
+            target = await self._window.aim(move.control) if move.control else None
+            if move.control is None or target:
+                await self._make(move, target)
+                return True
+            if other := self._mind.cannot_reach(move):
+                moves.insert(0, other._replace(scent=0))
+        return False
+
+    async def _make(self, move: Move, target: Target | None) -> None:
+        named = self._name(target) if target else None
+        first_sight = self._sight
+        if move.action == "click" and move.control and move.control.opens:
+            hover = move._replace(action="hover")
+            effect = await self._window.do(hover, target)
+            if self._reveals(effect.sight):
+                self._menus.add(move.control.key)
+                await self._record(hover, named, effect, True)
+                self._mind.learn(hover, first_sight, self._sight, True)
+                return
+            move, target = await self._aim_again(move, effect.sight)
+            if not target:
+                await self._record(hover, named, effect, False)
+                self._mind.learn(move, first_sight, self._sight, False)
+                return
+        if move.fact:
+            self._redactor.note_given(move.fact)
+        retries = self._mind.retries if move.action == "click" else 0
+        while True:
+            effect = await self._window.do(move, target)
+            changed = self._judge(move, effect)
+            await self._record(move, named, effect, changed)
+            if changed is not False or not retries or self._is_met() or self._moves >= self._goal.max_steps:
+                break
+            retries -= 1
+            move, target = await self._aim_again(move, effect.sight)
+            if not target:
+                break
+        self._mind.learn(move, first_sight, self._sight, changed)
+
+    async def _aim_again(self, move: Move, sight: Sight) -> tuple[Move, Target | None]:
+        for control in sight.controls:
+            if move.control and control.key == move.control.key and control.usable:
+                return move._replace(control=control), await self._window.aim(control)
+        return move, None
+
+    def _reveals(self, after: Sight) -> bool:
+        known = {control.key for control in self._sight.controls if control.usable}
+        return any(control.usable and control.key not in known for control in after.controls)
+
+    def _judge(self, move: Move, effect: Effect) -> bool | None:
+        """Decide the step's `changed`. It is false only where a person would surely expect an answer."""
+        control = move.control
+        if move.action in ("type", "select") and control:
+            return effect.took_value or control.value == move.text
+        if move.action != "click" or control is None or effect.answered is not False:
+            return effect.answered
+        if control.current or control.kind in ("field", "select") or control.key in self._menus:
+            return True
+        if control.address and _leads_here(control.address, self._sight.address):
+            return True
+        if _has_nothing_to_send(control, self._sight):
+            return None
+        may_be_idle = control.informal or (control.kind == "button" and _MAY_BE_IDLE.search(control.name))
+        return None if may_be_idle and move.scent < STRONG_SCENT else False
+
+    def _name(self, target: Target) -> Named:
+        redactor = self._redactor
+        attributes = {
+            name: redactor.text(value) if name in _PROSE_ATTRIBUTES else redactor.markup(value)
+            for name, value in target["attributes"].items()
+        }
+        if "href" in attributes:
+            attributes["href"] = re.sub(r"^https?://[^/]*", "", attributes["href"])
+        label = redactor.text(target["name"])
+        return name_element(target["tag"], attributes, label, target["role"], [target["path"]])
+
+    async def _record(
+        self, move: Move, named: Named | None, effect: Effect, changed: bool | None, action: str = ""
+    ) -> None:
+        page, to_page = self._redactor.page(self._sight.address), self._redactor.page(effect.sight.address)
+        event = {
+            "seq": len(self._walked.events) + 1,
+            "action": action or move.action,
+            "page": page,
+            "element": named.element if named else None,
+            "spellings": named.cell() if named else None,
+            # A count of the changes so far. A hash of the page would differ with every clock on it.
+            "state": f"s{self._state}",
+            "changed": changed,
+            "to_page": to_page if to_page != page else None,
+            "page_error": one_line(self._redactor.text(effect.error), 300) if effect.error else None,
+            "http_status": effect.status,
+            "agent_note": one_line(self._redactor.text(move.note), 300) or None,
+        }
+        self._walked.events.append(event)
+        self._moves += not action
+        self._state += bool(changed)
+        has_arrived = bool(action) or plain_page(to_page) != plain_page(page)
+        self._arrivals[plain_page(to_page)] += has_arrived
+        self._sight = effect.sight
+        self._walked.page = to_page
+        is_dead = not changed and move.action in ("click", "type", "select")
+        is_looping = has_arrived and self._arrivals[plain_page(to_page)] == 4
+        if is_dead or is_looping or effect.error or (effect.status or 0) >= 400:
+            await self._picture(event, None if effect.status else move.control)
+
+    async def _picture(self, event: dict[str, Any], control: Control | None) -> None:
+        """Take a screenshot of a step that may become evidence, once for each kind of trouble."""
+        trouble = tuple(event[column] for column in ("page", "element", "changed", "page_error", "to_page"))
+        if trouble not in self._pictured:
+            self._pictured.add(trouble)
+            event["screenshot"] = await self._window.screenshot(self._redactor.values, control)
+
+    def _record_malformed(self, problem: str) -> None:
+        self._walked.events.append(
+            {
+                "seq": len(self._walked.events) + 1,
+                "action": "invalid",
+                "page": self._redactor.page(self._sight.address),
+                "valid": False,
+                "agent_note": one_line(self._redactor.text(problem), 300),
+            }
+        )
+        self._malformed += 1
+        if self._malformed >= _MOST_MALFORMED:
+            raise BrokenSession(f"the model gave {_MOST_MALFORMED} malformed answers in a row")
+
+    async def _give_up(self) -> Outcome:
+        event = {"seq": len(self._walked.events) + 1, "action": "give_up", "page": self._walked.page}
+        picture = await self._window.screenshot(self._redactor.values, None) if self._walked.goal_page else None
+        self._walked.events.append(event | {"state": f"s{self._state}", "screenshot": picture})
+        return "gave_up"
+
+    def note_labels(self) -> None:
+        """Keep the labels of the last page, to say what a stuck persona saw."""
+        labels = (control.label for control in self._sight.controls if control.usable)
+        self._walked.labels = [self._redactor.text(label) for label in dict.fromkeys(labels) if label]
+
+
+def _leads_here(link: str, here: str) -> bool:
+    page, _, fragment = link.partition("#")
+    if page != here.partition("#")[0]:
+        return False
+    return not fragment.startswith(("/", "!/")) or plain_page(link) == plain_page(here)
+
+
+def _has_nothing_to_send(button: Control, sight: Sight) -> bool:
+    """Whether a button belongs to fields that are all empty, which many apps ignore without a word."""
+    fields = [other for other in sight.controls if other.group == button.group and other.kind == "field"]
+    return bool(button.group and fields) and button.kind == "button" and not any(f.value for f in fields)
