@@ -117,7 +117,6 @@ async def _walk_session(walked: Walked, outing: Outing, browser: Browser, networ
         window = await Window.open(browser, network, goal, persona.name, with_text=outing.model is not None)
         walker = Walker(walked, goal, window, mind, redactor)
         walked.outcome = await _while_stepping(asyncio.create_task(walker.walk(start)), walked, outing)
-        walker.note_labels()
     except BrokenSession as problem:
         walked.failure = redactor.text(str(problem))
     except (BrowserError, DocumentGone) as error:

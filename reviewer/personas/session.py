@@ -32,7 +32,7 @@ class MalformedAnswer(Exception):
 
 @dataclass
 class Walked:
-    """A finished session. `step`, `page` and `labels` say where it ended, and what it saw there."""
+    """A finished session. `step` is the one it ended at, and `labels` what it saw on each page of that step."""
 
     persona: Persona
     outcome: Outcome = "broken"
@@ -40,8 +40,7 @@ class Walked:
     goal_page: str = ""
     failure: str = ""
     step: int = 0
-    page: str = ""
-    labels: list[str] = field(default_factory=list)
+    labels: dict[str, list[str]] = field(default_factory=dict)
     redacted_pages: set[str] = field(default_factory=set)
 
 
@@ -90,6 +89,7 @@ class Walker:
             self._window.untils = self._window.untils[1:]
             self._sight = self._sight._replace(held=self._sight.held[1:])
             self._walked.step += 1
+            self._walked.labels.clear()
             if not self._window.untils:
                 return True
             self._mind.start(self._goal.steps[self._walked.step])
@@ -99,6 +99,7 @@ class Walker:
 
     async def _take_turn(self) -> bool:
         """Make the best move that can be made. False means that the persona has given up."""
+        self._note_labels()
         moves = list(await self._mind.choose(self._sight))
         while moves:
             move = moves.pop(0)
@@ -191,7 +192,7 @@ class Walker:
             # A count of the changes so far. A hash of the page would differ with every clock on it.
             "state": f"s{self._state}",
             "changed": changed,
-            "to_page": to_page if to_page != page else None,
+            "to_page": to_page if to_page != page or action else None,
             "page_error": one_line(self._redactor.text(effect.error), 300) if effect.error else None,
             "http_status": effect.status,
             "agent_note": one_line(self._redactor.text(move.note), 300) or None,
@@ -202,7 +203,6 @@ class Walker:
         has_arrived = bool(action) or plain_page(to_page) != plain_page(page)
         self._arrivals[plain_page(to_page)] += has_arrived
         self._sight = effect.sight
-        self._walked.page = to_page
         is_dead = not changed and move.action in ("click", "type", "select")
         is_looping = has_arrived and self._arrivals[plain_page(to_page)] == 4
         if is_dead or is_looping or effect.error or (effect.status or 0) >= 400:
@@ -230,15 +230,17 @@ class Walker:
             raise BrokenSession(f"the model gave {_MOST_MALFORMED} malformed answers in a row")
 
     async def _give_up(self) -> Outcome:
-        event = {"seq": len(self._walked.events) + 1, "action": "give_up", "page": self._walked.page}
+        event = {"seq": len(self._walked.events) + 1, "action": "give_up", "page": self._redactor.page(self._sight.address)}
         picture = await self._window.screenshot(self._redactor.values, None) if self._walked.goal_page else None
         self._walked.events.append(event | {"state": f"s{self._state}", "screenshot": picture})
         return "gave_up"
 
-    def note_labels(self) -> None:
-        """Keep the labels of the last page, to say what a stuck persona saw."""
-        labels = (control.label for control in self._sight.controls if control.usable)
-        self._walked.labels = [self._redactor.text(label) for label in dict.fromkeys(labels) if label]
+    def _note_labels(self) -> None:
+        """Keep the labels of each page as it was first seen, to say what a stuck persona had to go on."""
+        page = self._redactor.page(self._sight.address)
+        if page not in self._walked.labels:
+            labels = (control.label for control in self._sight.controls if control.usable)
+            self._walked.labels[page] = [self._redactor.text(label) for label in dict.fromkeys(labels) if label]
 
 
 def _leads_here(link: str, here: str) -> bool:
