@@ -7,6 +7,7 @@ import click
 
 from reviewer.cli import (
     agreement,
+    amend,
     app,
     attribute,
     audit,
@@ -50,7 +51,7 @@ SECTIONS: dict[str, dict[str, click.Command]] = {
         "freeze": freeze.freeze_command,
         "seal": freeze.seal_command,
         "check": check.check_command,
-        "amend": freeze.amend_command,
+        "amend": amend.amend_command,
         "verify": freeze.verify_command,
         "stamp": freeze.stamp_command,
     },

@@ -15,12 +15,12 @@ PAGES = {"/": "home", "/places": "places", "/saved": "saved", "/events": "events
 STATIC = {f"/static/{path.name}": path for path in (HERE / "static").iterdir()}
 
 
-def fill(name: str, **values: str) -> str:
-    return Template((HERE / "pages" / f"{name}.html").read_text("utf-8")).substitute(values)
+def fill(template: str, /, **values: str) -> str:
+    return Template((HERE / "pages" / f"{template}.html").read_text("utf-8")).substitute(values)
 
 
-def fill_place(name: str, slug: str) -> str:
-    return fill(name, **{key: escape(value) for key, value in PLACES[slug].items()})
+def fill_place(template: str, slug: str) -> str:
+    return fill(template, **{key: escape(value) for key, value in PLACES[slug].items()})
 
 
 def find_page(path: str) -> tuple[int, str]:
