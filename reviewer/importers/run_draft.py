@@ -3,13 +3,16 @@
 import csv
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from datetime import UTC, datetime
+from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from reviewer.importers.run_files import RunFiles
+from reviewer.common.times import format_iso
+from reviewer.importers.run_files import RunFiles, header_of
 from reviewer.importers.run_tables import Cells, RecordedSession
 from reviewer.study.schema import TABLES
 
@@ -22,7 +25,7 @@ class RunDraft:
         self.names: list[str] = []
         self.sessions = 0
         self.events = 0
-        self._files = files
+        self.files = files
 
     def write_table(self, table: str, rows: Sequence[Cells], detected: bool = False) -> None:
         """Write a whole table: its own columns, then any others that aren't empty, by name."""
@@ -54,9 +57,9 @@ class RunDraft:
     def _open(
         self, stack: ExitStack, table: str, others: Iterable[str], detected: bool = False
     ) -> "_TableFile":
-        name = self._files.name(table, detected)
+        name = self.files.name(table, detected)
         self.names.append(name)
-        file = _TableFile(self.folder / name, table, others, self._files)
+        file = _TableFile(self.folder / name, table, others, self.files)
         stack.callback(file.close)
         return file
 
@@ -64,7 +67,7 @@ class RunDraft:
         """Name a picture by its content, so that the same events always have the same pictures."""
         data = picture.read_bytes() if isinstance(picture, Path) else picture
         suffix = ".jpg" if data.startswith(b"\xff\xd8") else ".png"
-        name = f"{self._files.screenshots}/{hashlib.sha256(data).hexdigest()[:16]}{suffix}"
+        name = f"{self.files.screenshots}/{hashlib.sha256(data).hexdigest()[:16]}{suffix}"
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
@@ -80,10 +83,11 @@ class _TableFile:
         self._files = files
         self._columns = dict.fromkeys([*(column.name for column in TABLES[table].columns), *others])
         self._columns_in_header = len(self._columns)
+        self._rows_of_width: Counter[int] = Counter()
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file = path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
         self._writer = csv.writer(self._file, lineterminator="\n")
-        self._writer.writerow(files.header(table, list(self._columns)))
+        self._writer.writerow(header_of(files.settings, table, list(self._columns)))
 
     def write(self, row: Cells) -> None:
         cells = self._columns.copy()
@@ -94,6 +98,7 @@ class _TableFile:
         if len(cells) > len(self._columns):
             self._columns = dict.fromkeys(cells)
         self._writer.writerow(cells.values())
+        self._rows_of_width[len(cells)] += 1
 
     def close(self) -> None:
         self._file.close()
@@ -102,17 +107,28 @@ class _TableFile:
 
     def _widen(self) -> None:
         narrow = self._path.replace(self._path.with_name(".narrow"))
-        csv.field_size_limit(2**31 - 1)
         with (
             narrow.open(encoding="utf-8", newline="") as source,
             self._path.open("w", encoding="utf-8", newline="") as target,
         ):
-            rows = csv.reader(source)
+            header = header_of(self._files.settings, self._table, list(self._columns))
+            csv.writer(target, lineterminator="\n").writerow(header)
+            rows = _whole_rows(source)
             next(rows)
-            writer = csv.writer(target, lineterminator="\n")
-            writer.writerow(self._files.header(self._table, list(self._columns)))
-            writer.writerows(row + [""] * (len(self._columns) - len(row)) for row in rows)
+            for width, count in self._rows_of_width.items():
+                padding = "," * (len(self._columns) - width)
+                target.writelines(f"{row}{padding}\n" for row in islice(rows, count))
         narrow.unlink()
+
+
+def _whole_rows(lines: Iterable[str]) -> Iterator[str]:
+    """Join the lines of each row of a CSV file that we wrote: a row ends outside any quotes."""
+    row = ""
+    for line in lines:
+        row += line
+        if row.count('"') % 2 == 0:
+            yield row.removesuffix("\n")
+            row = ""
 
 
 def spelled(value: Any) -> str:
@@ -122,8 +138,7 @@ def spelled(value: Any) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, datetime):
-        utc = value.astimezone(UTC) if value.tzinfo else value
-        return utc.replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
+        return format_iso(value)
     if isinstance(value, (list, tuple)):
         return json.dumps(value, ensure_ascii=False) if value else ""
     return "" if value is None else str(value)

@@ -18,6 +18,7 @@ import duckdb
 
 from reviewer.common.connection import connect
 from reviewer.common.files import write_atomically
+from reviewer.common.words import fold_title, slug
 from reviewer.importers.scanners.scan import Finding
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
@@ -85,10 +86,10 @@ class RunFiles:
     def __init__(self, folder: Path, settings: Settings, run_id: str) -> None:
         self.folder = folder
         self.run_id = run_id
-        self._settings = settings
+        self.settings = settings
         # The hash keeps ids apart that differ only in case, or in characters that a name can't have.
-        slug = "-".join(re.findall("[a-z0-9_]+", run_id.lower()))[:60] or "run"
-        self.stem = f"{slug}-{hashlib.sha256(run_id.encode()).hexdigest()[:10]}"
+        words = slug(run_id, 60, underscores=True) or "run"
+        self.stem = f"{words}-{hashlib.sha256(run_id.encode()).hexdigest()[:10]}"
         self.screenshots = f"screenshots/{self.stem}"
 
     def name(self, table: str, detected: bool = False) -> str:
@@ -110,7 +111,7 @@ class RunFiles:
 
     def rows(self, table: str) -> list[Row]:
         return read_rows(
-            self.folder, self._settings, TABLES[table], [self.name(table)] if self.has(table) else []
+            self.folder, self.settings, TABLES[table], [self.name(table)] if self.has(table) else []
         )
 
     def holds(self, table: str, text: str) -> bool:
@@ -118,23 +119,13 @@ class RunFiles:
         path = self.folder / self.name(table)
         return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
 
-    def header(self, table: str, ours: list[str]) -> list[str]:
-        """Our own column names, unless the study's [columns] would read one of them as another."""
-        mapping = self._settings.columns.get(table, {})
-        claimed = {_plain(theirs) for name, theirs in mapping.items() if _plain(theirs) != _plain(name)}
-        if claimed.isdisjoint(map(_plain, ours)):
-            return ours
-        return [
-            mapping.get(name) or (f"{name} as imported" if _plain(name) in claimed else name) for name in ours
-        ]
-
     def text(self, table: str, rows: Sequence[Row]) -> str:
         """The rows as CSV: the table's own columns, then any others that aren't empty."""
         known = [column.name for column in TABLES[table].columns]
         names = known + sorted({name for row in rows for name, value in row.items() if value} - set(known))
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(self.header(table, names))
+        writer.writerow(header_of(self.settings, table, names))
         writer.writerows([self.run_id, *(_spelled(row.get(name)) for name in names[1:])] for row in rows)
         return text.getvalue()
 
@@ -142,7 +133,7 @@ class RunFiles:
         """Raises if the study would refuse this row."""
         with tempfile.TemporaryDirectory(prefix="reviewer-") as name:
             write_atomically(Path(name, self.name("runs")), self.text("runs", [run]))
-            read_rows(Path(name), self._settings, TABLES["runs"], [self.name("runs")])
+            read_rows(Path(name), self.settings, TABLES["runs"], [self.name("runs")])
 
     def write(self, run: Row | None, tables: Mapping[str, str | None]) -> None:
         """Without `run`, its row is in the user's own table. A table that is None has its file removed."""
@@ -161,8 +152,19 @@ class RunFiles:
         write_atomically(self.folder / self.name(table), text)
 
 
-def _plain(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
+def header_of(settings: Settings, table: str, names: list[str]) -> list[str]:
+    """Return our own column names, unless the study's [columns] would read one of them as another."""
+    mapping = settings.columns.get(table, {})
+    claimed = {
+        fold_title(theirs) for name, theirs in mapping.items() if fold_title(theirs) != fold_title(name)
+    }
+    if claimed.isdisjoint(map(fold_title, names)):
+        return names
+    titles = []
+    for name in names:
+        fallback = f"{name} as imported" if fold_title(name) in claimed else name
+        titles.append(mapping.get(name) or fallback)
+    return titles
 
 
 def _spelled(value: object) -> str:

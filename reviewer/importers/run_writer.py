@@ -1,16 +1,9 @@
-"""Adds runs to a study, and replaces them. Everything is drafted and checked before the study changes.
+"""Adds runs to a study, and replaces them. Everything is drafted and checked before the study changes."""
 
-A run is marked failed while its files are moved into place. So a kill at any point leaves a study
-that opens, and in which no half-written run counts as a miss.
-"""
-
-import os
-import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from itertools import zip_longest
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,9 +12,11 @@ from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise, quoted
 from reviewer.importers.numbering import Numbered, number_rows
+from reviewer.importers.run_change import RunChange
 from reviewer.importers.run_draft import RunDraft, spelled
 from reviewer.importers.run_files import UNFINISHED, RunFiles, defects_in, is_run_file, read_rows
 from reviewer.importers.run_tables import Cells, Detected, RunTables
+from reviewer.study.detections import detection_file, record_detection
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import read_settings
@@ -32,6 +27,11 @@ _ARM_FLAGS = {
     "pairing": "--pairing",
     "replicate": "--replicate",
 }
+_FIRST_COLUMNS = ("type", "page", "element", "summary", "snippet", "severity", "line")
+_FROM_FIRST_RELEASE = (
+    "An earlier release imported this run, without fingerprints or a list of what was scanned. "
+    "Add --replace to give it those. Its rulings stay."
+)
 
 
 class Saved(NamedTuple):
@@ -44,6 +44,20 @@ class Saved(NamedTuple):
     notes: list[str]
     sessions: int = 0
     events: int = 0
+
+
+class NewRun(NamedTuple):
+    """One of several runs to save, as the arguments of `save_run`."""
+
+    run_id: str
+    run: Cells
+    tables: RunTables
+
+
+class _Pending(NamedTuple):
+    saved: Saved
+    change: RunChange
+    is_detected: bool
 
 
 class RunDiffers(ReviewerError):
@@ -63,8 +77,14 @@ def save_run(folder: Path, run_id: str, run: Cells, tables: RunTables, replace: 
     it. The status is ok unless `run` says otherwise. `run` is read again after the sessions, so a stream
     may add to it. If the user's own table has the run, that row stays, and must agree.
     """
-    with _writing(folder, [run_id.strip()]) as writer:
-        return writer.save_run(run_id.strip(), run, tables, replace)
+    return save_runs(folder, [NewRun(run_id.strip(), run, tables)], replace)[0]
+
+
+def save_runs(folder: Path, runs: Sequence[NewRun], replace: bool = False) -> list[Saved]:
+    """Save several runs as `save_run` does. If one is refused, none changes."""
+    with _writing(folder, [run.run_id for run in runs]) as writer:
+        drafted = [writer.draft_run(run, replace) for run in runs]
+        return [writer.commit(pending) for pending in drafted]
 
 
 def save_detected(folder: Path, detected: Mapping[str, Detected], replace: bool = False) -> list[Saved]:
@@ -73,7 +93,14 @@ def save_detected(folder: Path, detected: Mapping[str, Detected], replace: bool 
     Detected findings have files of their own, so a run keeps the findings that it has from elsewhere.
     """
     with _writing(folder, list(detected)) as writer:
-        return writer.save_detected(detected, replace)
+        drafted = [writer.draft_detection(run_id, found) for run_id, found in detected.items()]
+        differing = [pending.saved.run_id for pending in drafted if pending.saved.action == "replaced"]
+        if differing and not replace:
+            raise RunDiffers(
+                f"This differs from what was detected before in {pluralise(len(differing), 'run')}: "
+                f"{quoted(', '.join(differing))}. Add --replace to update it and keep its rulings."
+            )
+        return [writer.commit(pending) for pending in drafted]
 
 
 @contextmanager
@@ -146,18 +173,19 @@ class _Writer:
                     f"{suggestion(defect_id, known)}"
                 )
 
-    def save_run(self, run_id: str, run: Cells, tables: RunTables, replace: bool) -> Saved:
-        ours = self._ours[run_id]
+    def draft_run(self, new: NewRun, replace: bool) -> _Pending:
+        run_id, run, tables = new
         checked = dict(run)
         row = self.run_row(run_id, run)
-        draft = RunDraft(self._drafts / "run", ours)
+        draft = self._new_draft(run_id)
         draft.write_sessions(tables.sessions)
         if run != checked:
             row = self.run_row(run_id, run)
         detected = tables.detect(draft.folder) if tables.detect else None
 
         users = self._rows("findings", "user", run_id)
-        numbered = number_rows(tables.findings, self._rows("findings", "saved", run_id), _ids(users))
+        earlier = self._rows("findings", "saved", run_id)
+        numbered = number_rows(tables.findings, earlier, _ids(users))
         if numbered.findings or detected is None:
             draft.write_table("findings", list(numbered.findings.values()))
         for table, rows in (("evidence", tables.evidence), ("scanned", tables.scanned)):
@@ -172,46 +200,50 @@ class _Writer:
         if users:
             notes.append(f"Your own table also has {pluralise(len(users), 'finding')} in this run.")
         saved = Saved(run_id, "unchanged", numbered, [], notes, draft.sessions, draft.events)
-        present = [name for name in ours.names() if (self._folder / name).is_file()]
-        if self._holds(draft, present):
-            return saved
-        has_results = any(name.startswith("findings/") for name in present)
-        existed = has_results and not self._was_interrupted(run_id)
-        if existed and not replace:
+        change = RunChange(draft, draft.files.names(), row, with_screenshots=True)
+        differing = change.differing_files()
+        if not replace and _only_lacks_later_columns(change, differing, earlier, numbered):
+            notes.append(_FROM_FIRST_RELEASE)
+        elif differing:
+            existed = change.has_findings() and not self._was_interrupted(run_id)
+            saved = saved._replace(action="replaced" if existed else "added", files=change.written())
+        if saved.action == "replaced" and not replace:
             raise RunDiffers(
                 f"The run {quoted(run_id)} was already imported, and this differs from it "
                 f"({len(numbered.new):,} new, {len(numbered.gone):,} gone). "
                 "Add --replace to update it and keep its rulings, or choose another --run."
             )
         self._check_evidence(run_id, numbered)
-        self._commit(draft, ours, row, present, with_screenshots=True)
-        files = sorted(draft.names, key=ours.names().index)
-        return saved._replace(action="replaced" if existed else "added", files=files)
+        return _Pending(saved, change, detected is not None)
 
-    def save_detected(self, detected: Mapping[str, Detected], replace: bool) -> list[Saved]:
-        results, waiting = [], []
-        for run_id, found in detected.items():
-            ours = self._ours[run_id]
-            draft = RunDraft(self._drafts / "run", ours)
-            taken = _ids(self._rows("findings", "user", run_id) + self._rows("findings", "saved", run_id))
-            numbered = self._draft_detected(draft, run_id, found, taken)
-            names = [ours.name(table, detected=True) for table in ("findings", "evidence")]
-            present = [name for name in names if (self._folder / name).is_file()]
-            saved = Saved(run_id, "unchanged", numbered, [], [])
-            if not self._holds(draft, present):
-                self._check_evidence(run_id, numbered)
-                saved = saved._replace(action="replaced" if present else "added", files=list(draft.names))
-                waiting.append((draft, ours, present))
-            results.append(saved)
-        differing = [saved.run_id for saved in results if saved.action == "replaced"]
-        if differing and not replace:
-            raise RunDiffers(
-                f"This differs from what was detected before in {pluralise(len(differing), 'run')}: "
-                f"{quoted(', '.join(differing))}. Add --replace to update it and keep its rulings."
-            )
-        for draft, ours, present in waiting:
-            self._commit(draft, ours, None, present, with_screenshots=False)
-        return results
+    def draft_detection(self, run_id: str, detected: Detected) -> _Pending:
+        draft = self._new_draft(run_id)
+        taken = _ids(self._rows("findings", "user", run_id) + self._rows("findings", "saved", run_id))
+        numbered = self._draft_detected(draft, run_id, detected, taken)
+        self._check_evidence(run_id, numbered)
+        change = RunChange(
+            draft, [draft.files.name(table, detected=True) for table in ("findings", "evidence")]
+        )
+        saved = Saved(run_id, "unchanged", numbered, [], [])
+        if change.differing_files():
+            action = "replaced" if change.has_findings() else "added"
+            saved = saved._replace(action=action, files=change.written())
+        return _Pending(saved, change, is_detected=True)
+
+    def commit(self, pending: _Pending) -> Saved:
+        saved, change, is_detected = pending
+        stem = change.draft.files.stem
+        if saved.action != "unchanged":
+            change.apply()
+        if is_detected:
+            record_detection(self._folder, stem, saved.run_id, self._settings)
+        else:
+            (self._folder / detection_file(stem)).unlink(missing_ok=True)
+        return saved
+
+    def _new_draft(self, run_id: str) -> RunDraft:
+        files = self._ours[run_id]
+        return RunDraft(self._drafts / files.stem, files)
 
     def _draft_detected(
         self, draft: RunDraft, run_id: str, detected: Detected | None, taken: Collection[str]
@@ -231,11 +263,6 @@ class _Writer:
     def _was_interrupted(self, run_id: str) -> bool:
         return any(row.get("failure") == UNFINISHED for row in self._rows("runs", "saved", run_id))
 
-    def _holds(self, draft: RunDraft, present: Collection[str]) -> bool:
-        if set(draft.names) != set(present):
-            return False
-        return all(_same_lines(draft.folder / name, self._folder / name) for name in present)
-
     def _check_evidence(self, run_id: str, numbered: Numbered) -> None:
         if not numbered.gone:
             return
@@ -245,31 +272,6 @@ class _Writer:
                 f"The evidence table points at findings of {quoted(run_id)} that would be gone: "
                 f"{quoted(', '.join(orphaned))}. Remove those rows, or choose another --run."
             )
-
-    def _commit(
-        self, draft: RunDraft, ours: RunFiles, row: Cells | None, present: list[str], with_screenshots: bool
-    ) -> None:
-        """Move the drafts into the study, in an order in which no row ever points at a missing one."""
-        run_file = ours.name("runs")
-        if row is not None:
-            unfinished = RunDraft(self._drafts / "unfinished", ours)
-            unfinished.write_table("runs", [{**row, "status": "failed", "failure": UNFINISHED}])
-            _move(unfinished.folder / run_file, self._folder / run_file)
-        results = [name for name in ours.names() if name != run_file]
-        for name in reversed(results):
-            if name in present and name.startswith(("evidence/", "events/")):
-                (self._folder / name).unlink()
-        for name in results:
-            if name in draft.names:
-                _move(draft.folder / name, self._folder / name)
-            elif name in present and not name.startswith("findings/"):
-                (self._folder / name).unlink(missing_ok=True)
-        for name in set(present) - set(draft.names):
-            (self._folder / name).unlink(missing_ok=True)
-        if with_screenshots:
-            _replace_folder(draft.folder / ours.screenshots, self._folder / ours.screenshots)
-        if row is not None:
-            _move(draft.folder / run_file, self._folder / run_file)
 
 
 def _ids(rows: Iterable[Cells]) -> set[str]:
@@ -291,23 +293,20 @@ def _check_agrees(run_id: str, own: Cells, given: Cells) -> None:
         )
 
 
-def _same_lines(first: Path, second: Path) -> bool:
-    """Tell whether two files say the same, whichever line endings git gave them."""
-    with first.open("rb") as ones, second.open("rb") as others:
-        pairs = zip_longest(ones, others, fillvalue=b"\0")
-        return all(one.rstrip(b"\r\n") == other.rstrip(b"\r\n") for one, other in pairs)
-
-
-def _move(draft: Path, target: Path) -> None:
-    with draft.open("rb+") as file:
-        os.fsync(file.fileno())
-    target.parent.mkdir(exist_ok=True)
-    draft.replace(target)
-
-
-def _replace_folder(draft: Path, target: Path) -> None:
-    with suppress(FileNotFoundError):
-        shutil.rmtree(target)
-    if draft.is_dir():
-        target.parent.mkdir(exist_ok=True)
-        draft.replace(target)
+def _only_lacks_later_columns(
+    change: RunChange, differing: set[str], earlier: Sequence[Cells], numbered: Numbered
+) -> bool:
+    """Tell whether the first release imported this same result, and so without what was added since."""
+    files = change.draft.files
+    if not differing <= {files.name("findings"), files.name("scanned")} or numbered.new or numbered.gone:
+        return False
+    if files.name("findings") not in differing or not change.has_findings():
+        return False
+    with (files.folder / files.name("findings")).open("rb") as file:
+        if b"fingerprint" in file.readline():
+            return False
+    return all(
+        spelled(row.get(column)) == spelled(numbered.findings[row["finding_id"]].get(column))
+        for row in earlier
+        for column in _FIRST_COLUMNS
+    )

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from reviewer.importers import run_files
+from reviewer.importers import run_change
 from reviewer.importers.numbering import number
 from reviewer.importers.scanners.scan import Finding
 from reviewer.workspace import Workspace
@@ -112,7 +112,7 @@ def test_a_run_in_the_users_own_table_only_gets_findings(study):
     write_study(study, runs="run_id,defect_id\nr1,no_alt", findings="run_id,finding_id,type\nr1,1,mine")
     assert "Leave out --population" in refusal(study, axe(HIT), "--population", "axe")
     assert "status to failed" in refusal(study, pa11y_ci(cart=[{}]))
-    assert len(bring(study, axe(HIT), "--defect", "no_alt")["written"]) == 1
+    assert len(bring(study, axe(HIT), "--defect", "no_alt")["written"]) == 2
     assert [(f["finding_id"], f["class"]) for f in findings(study)] == [("1", "unchecked"), ("2", "hit")]
     write_study(study, evidence="run_id,finding_id,session_id\nr1,2,s1")
     assert "evidence table points at" in refusal(study, axe(), "--replace")
@@ -142,21 +142,20 @@ def test_a_broken_scan_is_never_a_miss(study):
     assert verdicts(study) == ["miss"]
 
 
-@pytest.mark.parametrize("writes", [1, 2])
-def test_a_kill_between_writes_leaves_no_miss_and_can_be_repeated(study, monkeypatch, writes):
+@pytest.mark.parametrize("moves", [1, 2, 3])
+def test_a_kill_between_writes_leaves_no_miss_and_can_be_repeated(study, monkeypatch, moves):
     reviewer("init", study)
-    write, done = run_files.write_atomically, []
+    move, done = run_change._move, []
 
-    def dying(path, text):
-        if len(done) == writes:
+    def dying(draft, target):
+        if len(done) == moves:
             raise SystemExit(9)
-        write(path, text)
-        if path.is_relative_to(study):
-            done.append(path)
+        move(draft, target)
+        done.append(target)
 
     report = save(study.parent / "report.json", axe(HIT))
     with monkeypatch.context() as patched:
-        patched.setattr(run_files, "write_atomically", dying)
+        patched.setattr(run_change, "_move", dying)
         reviewer("import", report, "--run", "r1", "--defect", "no_alt", "-C", study, status=9)
     assert verdicts(study) == ["short"]
     assert bring(study, axe(HIT), "--defect", "no_alt")["action"] == "added"

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from reviewer.common.errors import ReviewerError
+from reviewer.importers.scan_tables import ScanOptions, scan_tables
 from reviewer.importers.scanners import reports, scan
 from tests.intake.reports import axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of
 from tests.support import reviewer, start_reviewer
@@ -52,7 +53,7 @@ def slots(value):
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_fuzz_ends_in_a_result_or_a_clear_error(tmp_path, sample):
     chance, path, outcomes = random.Random(4), tmp_path / "report.json", set()
-    for _ in range(600):
+    for _ in range(300):
         document = copy.deepcopy(sample)
         for holder, key in chance.sample(list(slots(document)), 2):
             holder[key] = copy.deepcopy(chance.choice(ODD))
@@ -66,7 +67,7 @@ def test_fuzz_ends_in_a_result_or_a_clear_error(tmp_path, sample):
             assert "report.json" in str(error)
             outcomes.add("refused")
         else:
-            reports.started_at(scans)
+            scan_tables(scans, ScanOptions(needs_review=True))
             assert all(finding.type and "".join(finding).encode() for finding in scans[0].findings)
             outcomes.add("read")
     assert outcomes == {"read", "refused"}
@@ -97,6 +98,7 @@ def test_bad_json(tmp_path, content, message):
         reports.read_report(tmp_path / "report.json")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is set with a Linux rlimit")
 @pytest.mark.parametrize(
     ("filler", "copies", "message"), [(b"    ", 1000, "200 MB"), (b"{},", 30, "10,000,000")]

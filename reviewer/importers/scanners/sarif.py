@@ -1,22 +1,26 @@
 """SARIF 2.1.0: every run of the log. Section numbers are those of the OASIS standard."""
 
 import re
+from collections import defaultdict
 from functools import cached_property
 
+from reviewer.common.shape import Node
 from reviewer.common.text import quoted
-from reviewer.importers.node import Node
-from reviewer.importers.scanners.sarif_places import place_of
+from reviewer.importers.fingerprints import tool_fingerprint
+from reviewer.importers.scanners.sarif_places import WITHHELD, place_of
 from reviewer.importers.scanners.scan import (
     INFORMATIONAL,
     MAX_SUMMARY,
     NEEDS_REVIEW,
+    NO_RULE_ID,
     NOT_APPLICABLE,
     PASSED,
-    Finding,
+    Reported,
+    ReportFormat,
     Scan,
 )
 
-FORMAT = "SARIF"
+_NAME = "SARIF"
 _OTHER_KINDS = {
     "pass": PASSED,
     "open": NEEDS_REVIEW,
@@ -24,21 +28,29 @@ _OTHER_KINDS = {
     "notApplicable": NOT_APPLICABLE,
     "informational": INFORMATIONAL,
 }
+# Ruff's rules for a file that it can't parse, and so doesn't check.
+_UNREADABLE_FILE = ("invalid-syntax", "E999")
+# CodeQL and Semgrep end a fingerprint with its number among identical ones, which shifts as lines do.
+_OCCURRENCE = re.compile(r"(?:(?<=[0-9a-f]{8}):|(?<=[0-9a-f]{32})_)\d{1,4}$")
+# Gitleaks puts these among its fingerprints.
+_ABOUT_THE_COMMIT = ("commitSha", "commitMessage", "author", "email", "date")
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([0-9]{1,6})\}")
 
 
-def recognises(document: Node) -> bool:
+def _recognises(document: Node) -> bool:
     return document.has("runs", "version") or (
         document.has("runs") and document["runs"].is_list and document["runs"].first.has("tool")
     )
 
 
-def read(document: Node, scan: Scan) -> None:
+def _read(document: Node, scan: Scan) -> None:
     version = document["version"].text
     if version and not version.startswith(("2.1", "2.2")):
         raise document["version"].error(
             f"this is SARIF {quoted(version)}. Have the tool write 2.1.0, or convert the file to it."
         )
+    # A log's `artifacts` may be only the files that have results (§3.14.15), so they say nothing of the rest.
+    scan.lists_every_page = False
     if not document["runs"].items:
         scan.breakdowns.append("the log has no runs")
     for run in document["runs"].items:
@@ -81,8 +93,7 @@ class _Run:
         invocations = self._node["invocations"]
         scan.made_by(tool, version, invocations.first["startTimeUtc"].text)
         for invocation in invocations.items:
-            if invocation["executionSuccessful"].value is False:
-                scan.breakdowns.append(f"{tool} failed: {_complaint(invocation)}")
+            _read_invocation(invocation, tool, scan)
         if self._node["externalPropertyFileReferences"]["results"].items:
             raise self._node.error("the results are in external files. Merge them into the log first.")
         if not self._node["results"]:
@@ -98,17 +109,26 @@ class _Run:
         index = result["ruleIndex"] if result["ruleIndex"].value not in (None, -1) else reference["index"]
         rule = component.rule(index, reference["guid"].text, rule_id)
         level = result["level"].text or self._configured_level(result, rule)
-        if reason := _why_left(result, level):
+        reason = _why_left(result, level)
+        if reason not in (None, NEEDS_REVIEW):
             scan.left[reason] += 1
             return
-        scan.add(
-            Finding(
-                type=rule_id.strip() or rule["id"].text.strip() or "no-rule-id",
-                summary=_message(result["message"], rule, component.node),
-                severity=level,
-                **place_of(result, self._node),
-            )
+        summary = _message(result["message"], rule, component.node)
+        finding = Reported(
+            type=rule_id.strip() or rule["id"].text.strip() or NO_RULE_ID,
+            summary=summary,
+            severity=level,
+            fingerprint=_fingerprint(result, summary),
+            **place_of(result, self._node),
         )
+        if reason:
+            scan.add_undecided(finding)
+            return
+        scan.add(finding)
+        if finding.type in _UNREADABLE_FILE or (
+            finding.type == NO_RULE_ID and summary.startswith("SyntaxError")
+        ):
+            scan.rule_broke(finding.page, "", "the file has a syntax error")
 
     def _component(self, reference: Node) -> _Component:
         index = reference["index"].number
@@ -175,10 +195,35 @@ def _message(message: Node, rule: Node, component: Node) -> str:
     return _PLACEHOLDER.sub(fill, template)
 
 
-def _complaint(invocation: Node) -> str:
-    notifications = [
-        *invocation["toolExecutionNotifications"].items,
-        *invocation["toolConfigurationNotifications"].items,
-    ]
-    errors = [note["message"]["text"].text for note in notifications if note["level"].text == "error"]
-    return next(filter(None, errors), invocation["exitCodeDescription"].text or "no reason given")
+def _fingerprint(result: Node, summary: str) -> str:
+    """Return what the tool knows the result by (§3.27.16 and §3.27.17), if it says."""
+    for key, message in (("fingerprints", ""), ("partialFingerprints", summary)):
+        values = {
+            name: _OCCURRENCE.sub("", str(node.value))
+            for name, node in result[key].members.items()
+            if name not in _ABOUT_THE_COMMIT and node.value not in (None, "", WITHHELD)
+        }
+        if values:
+            return tool_fingerprint(values, message)
+    return ""
+
+
+def _read_invocation(invocation: Node, tool: str, scan: Scan) -> None:
+    """§3.20.21 and §3.20.22: a notification of the level error means that the run failed."""
+    by_level = defaultdict(list)
+    for key in ("toolExecutionNotifications", "toolConfigurationNotifications"):
+        for notification in invocation[key].items:
+            text = notification["message"]["text"].text or notification["descriptor"]["id"].text
+            by_level[notification["level"].text or "warning"].append(text or "no reason given")
+    scan.notes += [f"{tool} warned: {text}" for text in by_level["warning"]]
+    stopped = invocation["processStartFailureMessage"].text or invocation["exitSignalName"].text
+    if stopped:
+        scan.breakdowns.append(f"{tool} failed: {stopped}")
+    elif by_level["error"]:
+        scan.errors.append(f"{tool} failed: {by_level['error'][0]}")
+    elif invocation["executionSuccessful"].value is False:
+        cause = invocation["exitCodeDescription"].text or "no reason given"
+        scan.unexplained_failures.append(f"{tool} failed: {cause}")
+
+
+FORMAT = ReportFormat(_NAME, _recognises, _read)

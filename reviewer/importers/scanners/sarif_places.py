@@ -1,23 +1,31 @@
 """Where a SARIF result points, as a page and an element."""
 
+import json
 import re
 from urllib.parse import unquote
 
-from reviewer.importers.node import Node
+from reviewer.common.shape import Node
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 # Bases can refer to each other, and in a broken file they do so in a circle.
 _MAX_BASES = 20
 _MAX_SNIPPET_AS_ELEMENT = 200
+# Semgrep, without an account, writes this for every snippet and fingerprint.
+WITHHELD = "requires login"
+_MAX_LOCATIONS = 100
 
 
 def place_of(result: Node, run: Node) -> dict[str, str]:
-    """A finding's `page`, `element`, `snippet` and `line`, from the result's first location.
+    """Return the columns of a finding that say where it is. Further locations go in `also_at`."""
+    first, *others = result["locations"].items[:_MAX_LOCATIONS] or [result["locations"].first]
+    place = _place(first, result, run)
+    further = [_place(location, result, run) for location in others]
+    also_at = [[other["page"], other["element"] or None] for other in further if other["page"]]
+    return place | {"also_at": json.dumps(also_at) if also_at else ""}
 
-    The element is what best survives an edit elsewhere in the file: its logical name, or else its
-    text, and only then its line.
-    """
-    location = result["locations"].first
+
+def _place(location: Node, result: Node, run: Node) -> dict[str, str]:
+    """The element is what best survives an edit: the logical name, or else the text, and only then the line."""
     physical = location["physicalLocation"]
     logical = location["logicalLocations"].first
     shared = run["logicalLocations"].at(logical["index"].value)
@@ -27,14 +35,18 @@ def place_of(result: Node, run: Node) -> dict[str, str]:
     snippet = physical["region"]["snippet"]["text"].text
     # In a web page, axe's converter gives every result line 1.
     line = None if logical["kind"].text == "element" else physical["region"]["startLine"].number
-    text = " ".join(snippet.split())[:_MAX_SNIPPET_AS_ELEMENT]
-    # Semgrep, without an account, writes this for every snippet.
-    text = "" if text == "requires login" else text
+    if snippet.strip() == WITHHELD:
+        snippet = ""
+    # Lines count from 1, and tools write 0 or -1 for a result about the whole file.
+    number = str(line) if line and line >= 1 else ""
+    by_line = f"line {number}" if number else ""
+    element = name or " ".join(snippet.split())[:_MAX_SNIPPET_AS_ELEMENT] or by_line
     return {
         "page": _address(physical["artifactLocation"] or result["analysisTarget"], run),
-        "element": name or text or (f"line {line}" if line else ""),
+        "element": element,
         "snippet": snippet,
-        "line": str(line or ""),
+        "line": number,
+        "spellings": json.dumps([by_line]) if by_line not in ("", element) else "",
     }
 
 

@@ -1,0 +1,233 @@
+"""Carries out `reviewer import`: chooses the reader, and says what it did."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from reviewer.cli.options import shown_job
+from reviewer.cli.output import print_json, print_table, say, warn
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.importers.importing import Imported, given_columns, import_scans
+from reviewer.importers.run_tables import Cells
+from reviewer.importers.run_writer import Saved
+from reviewer.importers.scan_tables import ReportCounts, ScanOptions
+from reviewer.importers.scanners.reports import read_report
+from reviewer.workspace import Workspace
+
+_LISTED = 20
+
+
+class ImportRequest(NamedTuple):
+    """The command's arguments."""
+
+    paths: tuple[Path, ...]
+    run_id: str | None
+    defect: tuple[str, ...]
+    population: str | None
+    pairing: str | None
+    replicate: str | None
+    replace: bool
+    page: str | None
+    roots: tuple[str, ...]
+    categories: tuple[str, ...]
+    needs_review: bool
+    accept_failed: bool
+    no_detect: bool
+    screenshots: bool
+    goal_page: str | None
+    matrix: bool
+    hit: tuple[str, ...]
+    possible: tuple[str, ...]
+    keep: tuple[str, ...]
+    folder: Path
+    as_json: bool
+
+    @property
+    def arm(self) -> dict[str, str | None]:
+        return {
+            "defect_id": ";".join(self.defect) if self.defect else None,
+            "population": self.population,
+            "pairing": self.pairing,
+            "replicate": self.replicate,
+        }
+
+    def check_flags(self, kind: str) -> None:
+        """Refuse a flag that does nothing for this kind of input, since whoever gave it expects an effect."""
+        flags: dict[str, dict[str, object]] = {
+            "scanners' reports": {
+                "--page": self.page,
+                "--root": self.roots,
+                "--category": self.categories,
+                "--needs-review": self.needs_review,
+                "--accept-failed": self.accept_failed,
+            },
+            "traces": {"--screenshots": self.screenshots, "--goal-page": self.goal_page},
+            "--matrix": {"--hit": self.hit, "--possible": self.possible, "--keep": self.keep},
+        }
+        for owner, values in flags.items():
+            for flag, value in values.items():
+                if value and owner != kind:
+                    raise click.UsageError(f"{flag} goes only with {owner}, and not with {kind}.")
+
+
+def carry_out(request: ImportRequest) -> None:
+    """Import the files, print what was done, and warn of what is probably a mistake."""
+    if request.matrix:
+        _import_matrix(request)
+        return
+    if request.run_id is None:
+        raise click.UsageError("Missing option '--run'. For a table of defects by detectors, add --matrix.")
+    paths = list({path.absolute(): path for path in request.paths}.values())
+    imported = _import_run(request, request.run_id, paths)
+    if request.as_json:
+        print_json(_document(imported))
+    else:
+        _describe(imported)
+    if imported.failure:
+        warn(f"The scan didn't finish, so the run is marked failed and is never a miss: {imported.failure}")
+    for note in imported.notes:
+        warn(note)
+    _warn_of_study(request.folder, [imported.saved])
+
+
+def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Imported:
+    request.check_flags("scanners' reports")
+    scans = [read_report(path, request.categories) for path in paths]
+    options = ScanOptions(request.page or "", request.roots, request.needs_review, request.accept_failed)
+    return import_scans(request.folder, scans, run_id, request.arm, options, request.replace)
+
+
+def _import_matrix(request: ImportRequest) -> None:
+    from reviewer.importers.matrix import MatrixOptions, import_matrix
+
+    request.check_flags("--matrix")
+    if request.run_id or request.defect or request.population:
+        raise click.UsageError("A matrix names its own runs: leave out --run, --defect and --population.")
+    path, *others = request.paths
+    if others:
+        raise click.UsageError(
+            f"--matrix takes one file, and {quoted(others[0])} would be a second. "
+            "For several words or columns, repeat the flag: --hit error --hit warning."
+        )
+    options = MatrixOptions(request.hit, request.possible, request.keep)
+    runs, defects, files, misses, notes = import_matrix(
+        request.folder, path, options, given_columns(request.arm), request.replace
+    )
+    if request.as_json:
+        written = files + [name for saved in runs for name in saved.files]
+        documents = [_run_document(saved) for saved in runs]
+        print_json({"defects": defects, "runs": documents, "not_found": dict(misses), "written": written})
+    else:
+        say(f"{one_line(path)}: {pluralise(defects, 'defect')} and {pluralise(len(runs), 'detector')}.")
+        rows = [(saved.run_id, *_certain_and_possible(saved), saved.action) for saved in runs]
+        print_table(["run", "found", "possible", ""], rows)
+        words = ", ".join(f"{quoted(word)} {count:,}" for word, count in misses.most_common(_LISTED))
+        say(f"Read as not found: {words or 'no cell'}.")
+        if files:
+            say(f"Also wrote {' and '.join(files)}.")
+        say("Next: reviewer compare")
+    for note in notes:
+        warn(note)
+    _warn_of_study(request.folder, runs)
+
+
+def _certain_and_possible(saved: Saved) -> tuple[int, int]:
+    findings = saved.numbered.findings.values()
+    possible = sum(finding.get("certainty") == "possible" for finding in findings)
+    return len(findings) - possible, possible
+
+
+def _run_document(saved: Saved) -> dict[str, object]:
+    def listed(findings: Mapping[str, Cells]) -> list[Cells]:
+        return [
+            {"finding_id": id} | {key: finding.get(key) or None for key in ("type", "page", "element")}
+            for id, finding in findings.items()
+        ]
+
+    return {
+        "run_id": saved.run_id,
+        "action": saved.action,
+        "findings": len(saved.numbered.findings),
+        "possible": _certain_and_possible(saved)[1],
+        "new": listed(saved.numbered.new),
+        "gone": listed(saved.numbered.gone),
+        "written": saved.files,
+    }
+
+
+def _document(imported: Imported) -> dict[str, object]:
+    return _run_document(imported.saved) | {
+        "failure": imported.failure or None,
+        "reports": [report._asdict() for report in imported.reports],
+        "sessions": imported.saved.sessions,
+        "events": imported.saved.events,
+    }
+
+
+def _describe_report(report: ReportCounts) -> None:
+    taken = pluralise(report.findings - report.possible, "failure")
+    if report.possible:
+        taken += f" and {pluralise(report.possible, 'possible one')}"
+    left = f"; left {pluralise(report.left.total(), 'other result')}: {_counts(report.left)}"
+    say(f"{report.file} ({report.format}): {taken}{left if report.left else ''}.")
+
+
+def _counts(counter: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counter.most_common())
+
+
+def _describe(imported: Imported) -> None:
+    for report in imported.reports:
+        _describe_report(report)
+    saved = imported.saved
+    findings, new, gone, _ = saved.numbered
+    run, held = f"run {one_line(saved.run_id)}", pluralise(len(findings), "finding")
+    if saved.action == "unchanged":
+        say(f"Nothing changed: the {run} already has {held} from this import.")
+    elif saved.action == "added":
+        say(f"Added {held} as the {run}, in {', '.join(saved.files)}.")
+    else:
+        say(f"Replaced the {run}: {len(new):,} new, {len(gone):,} gone, {len(findings) - len(new):,} kept.")
+        for title, changed in (("new", new), ("gone", gone)):
+            rows = [(id, row["type"], row.get("page"), row.get("element")) for id, row in changed.items()]
+            more = f" (the first {_LISTED}; --json lists all)" if rows[_LISTED:] else ""
+            if rows:
+                print_table(["id", "type", "page", "element"], rows[:_LISTED], title + more)
+
+
+def _warn_of_study(folder: Path, runs: list[Saved]) -> None:
+    """Score the study as it now is, to say at once if its tables don't meet."""
+    try:
+        with shown_job() as job:
+            workspace = Workspace(folder, job)
+        notices = workspace.notices(routine=False)
+    except ReviewerError as error:
+        warn(f"The import is saved, but the study doesn't open: {error.problems[0]}")
+        return
+    for notice in notices:
+        warn(notice)
+    replaced = {saved.run_id for saved in runs if saved.action == "replaced"}
+    if replaced:
+        _warn_of_stale_calls(workspace, replaced)
+        _warn_of_seals(folder, replaced)
+
+
+def _warn_of_stale_calls(workspace: Workspace, run_ids: set[str]) -> None:
+    standing = workspace.record.standing
+    subjects = [subject for subject in standing.subjects() if subject.scope in run_ids]
+    statuses = [standing.claim_status(claim) for subject in subjects for claim in standing.history(subject)]
+    if stale := statuses.count("stale"):
+        warn(
+            f"Stale on this run, and kept for another look: {pluralise(stale, 'call')}. See `reviewer rulings`."
+        )
+
+
+def _warn_of_seals(folder: Path, run_ids: set[str]) -> None:
+    from reviewer.freeze.seals import read_seals
+
+    if any(seal.run_id in run_ids for seal in read_seals(folder)):
+        warn("This run is sealed: `reviewer verify` fails while its results differ from the seal.")

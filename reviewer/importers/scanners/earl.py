@@ -1,0 +1,155 @@
+"""W3C EARL, the Evaluation and Report Language: assertions that a page passed or failed a test."""
+
+from collections.abc import Iterator
+
+from reviewer.common.shape import Node
+from reviewer.common.text import pluralise, quoted
+from reviewer.importers.scanners.linked_data import Graph, Resource, local_name
+from reviewer.importers.scanners.scan import (
+    NO_RULE_ID,
+    NOT_APPLICABLE,
+    PASSED,
+    Look,
+    Reported,
+    ReportFormat,
+    Scan,
+    cell,
+)
+
+_NAME = "EARL"
+_UNTESTED = "untested"
+# Each outcome has an instance and a class, and earlier drafts named them otherwise.
+_OUTCOMES = {
+    "failed": "certain",
+    "fail": "certain",
+    "canttell": "possible",
+    "cannottell": "possible",
+    "passed": PASSED,
+    "pass": PASSED,
+    "inapplicable": NOT_APPLICABLE,
+    "notapplicable": NOT_APPLICABLE,
+    "untested": _UNTESTED,
+    "nottested": _UNTESTED,
+}
+_FINDINGS = ("certain", "possible")
+# The terms of the ACT Rules context that point backwards. Reports name that context by its address.
+_REVERSED_TERMS = {"assertions": "subject", "assertedThat": "assertedBy"}
+_ADDRESSES = ("redirectedTo", "source", "url", "uri", "absoluteURI", "requestURI")
+_MAX_POINTER_DEPTH = 5
+
+
+def _recognises(document: Node) -> bool:
+    graph = Graph(document.value, _REVERSED_TERMS)
+    return graph.mentions("earl") or any(_assertions(graph))
+
+
+def _assertions(graph: Graph) -> Iterator[Resource]:
+    for resource in graph.resources:
+        has_outcome = any(result.values("outcome") for result in resource.linked("result"))
+        if resource.is_a("Assertion") or (
+            has_outcome and (resource.values("test") or resource.values("subject"))
+        ):
+            yield resource
+
+
+def _read(document: Node, scan: Scan) -> None:
+    graph = Graph(document.value, _REVERSED_TERMS)
+    # For each page, and each rule on it: whether the rule ever gave an outcome there.
+    ran: dict[str, dict[str, bool]] = {}
+    unknown: list[str] = []
+    for assertion in _assertions(graph):
+        rule = _rule(assertion)
+        for page in _pages(assertion):
+            rules = ran.setdefault(page, {})
+            rules.setdefault(rule, False)
+            for result in assertion.linked("result") or [None]:
+                word = _outcome_word(result) if result else _UNTESTED
+                outcome = _OUTCOMES.get(word)
+                if result and outcome in _FINDINGS:
+                    for finding in _findings(result, Reported(rule, page, certainty=outcome)):
+                        scan.add(finding)
+                elif outcome:
+                    scan.left[outcome] += 1
+                else:
+                    unknown.append(word)
+                rules[rule] |= outcome not in (None, _UNTESTED)
+    _record_looks(ran, scan)
+    _record_assertors(graph, scan)
+    if unknown:
+        scan.left["with an unknown outcome"] += len(unknown)
+        scan.notes.append(
+            f"{pluralise(len(unknown), 'assertion')} had an outcome that EARL doesn't know, such as "
+            f"{quoted(unknown[0])}. They count as untested."
+        )
+
+
+def _record_looks(ran: dict[str, dict[str, bool]], scan: Scan) -> None:
+    for page, rules in ran.items():
+        if any(rules.values()):
+            scan.looked_at(page)
+            scan.looks += [Look(cell(page), cell(rule), ok=False) for rule, did in rules.items() if not did]
+    if not scan.looks:
+        scan.breakdowns.append("the report has no assertion that was tested")
+
+
+def _record_assertors(graph: Graph, scan: Scan) -> None:
+    for resource in graph.resources:
+        if resource.is_a("Assertor") or resource.is_a("Software") or resource.is_a("Project"):
+            releases = [release.text("revision") for release in resource.linked("release")]
+            version = next(filter(None, releases), resource.text("hasVersion", "version"))
+            scan.made_by(resource.text("name", "title") or _NAME, version, "")
+        elif resource.values("outcome"):
+            scan.times.add(resource.text("date"))
+
+
+def _rule(assertion: Resource) -> str:
+    for test in assertion.linked("test") + assertion.linked("testcase"):
+        if name := test.text("title", "name", "identifier") or test.address:
+            return name
+    return NO_RULE_ID
+
+
+def _pages(assertion: Resource) -> list[str]:
+    """Return the pages that an assertion is about, or one empty page if it names none."""
+    pages = (subject.text(*_ADDRESSES) or subject.address for subject in assertion.linked("subject"))
+    return list(dict.fromkeys(filter(None, pages))) or [""]
+
+
+def _outcome_word(result: Resource) -> str:
+    """Return the outcome's own name or its class's, whichever EARL knows."""
+    names = [name for outcome in result.linked("outcome") for name in (outcome.id, *outcome.types)]
+    words = [local_name(name).lower() for name in names if name]
+    return next((word for word in words if word in _OUTCOMES), words[0] if words else "")
+
+
+def _findings(result: Resource, whole: Reported) -> list[Reported]:
+    """Give one finding for each element that the result points at, or else one for the page."""
+    whole = whole._replace(summary=result.text("description", "info", "title"))
+    # QualWeb lists each element's own result under the rule's.
+    parts = [part for source in result.linked("source") for part in source.linked("result")]
+    findings = []
+    for part in parts or [result]:
+        certainty = _OUTCOMES.get(_outcome_word(part))
+        if certainty in _FINDINGS:
+            elements = [element for pointer in part.linked("pointer") for element in _elements(pointer)]
+            findings += [whole._replace(element=element, certainty=certainty) for element in elements or [""]]
+    if not any(finding.certainty == whole.certainty for finding in findings):
+        findings.append(whole)
+    return findings
+
+
+def _elements(pointer: Resource, depth: int = 0) -> list[str]:
+    """A pointer is a selector, an object with an expression or a line, or a group of pointers."""
+    if expression := pointer.text("expression"):
+        return [expression]
+    if line := pointer.text("lineNumber"):
+        return [f"line {line}"]
+    members = pointer.linked("groupPointer")
+    if not members or depth > _MAX_POINTER_DEPTH:
+        return [pointer.address] if pointer.address else []
+    if pointer.is_a("EquivalentPointers"):
+        members = members[:1]
+    return list(dict.fromkeys(element for member in members for element in _elements(member, depth + 1)))
+
+
+FORMAT = ReportFormat(_NAME, _recognises, _read, reads_lists=True)
