@@ -49,6 +49,7 @@ class ScentMind:
         self._temperature = 0.02 + 0.1 * (1 - persona.care)
         self._choices = 0
         self._visits: Counter[str] = Counter()
+        self._trail: list[str] = []
 
     def start(self, step: Step) -> None:
         self._step = step
@@ -64,7 +65,8 @@ class ScentMind:
         # The last move into a form that has not been sent since, and the controls filled on this page.
         self._unsent: Move | None = None
         self._filled: set[str] = set()
-        self._sight = Sight("")
+        # The scores of each page's moves when it was last seen. A good one that is left is worth going back for.
+        self._left_behind: dict[str, dict[str, float]] = {}
 
     async def choose(self, sight: Sight) -> Sequence[Move]:
         if self._frustration >= self._patience:
@@ -81,11 +83,16 @@ class ScentMind:
             if move.key not in best or score > best[move.key][0]:
                 best[move.key] = score, move
 
-        def appeal(key: str) -> float:
-            noise = -math.log(-math.log(draw(self._persona.name, self._choices, key)))
+        scores = {}
+        for key, (score, _) in best.items():
             # Where a move was tried and the page looked just as now, it would only do the same again.
             repeated = 0.5 if (sight.look, key) in self._tried_in else 0
-            return best[key][0] - self._tried[page, key] / 100 - repeated + self._temperature * noise
+            scores[key] = score - self._tried[page, key] / 100 - repeated
+        self._left_behind[page] = scores
+
+        def appeal(key: str) -> float:
+            noise = -math.log(-math.log(draw(self._persona.name, self._choices, key)))
+            return scores[key] + self._temperature * noise
 
         return [best[key][1] for key in sorted(best, key=appeal, reverse=True)]
 
@@ -105,9 +112,15 @@ class ScentMind:
         has_moved = _place(after.address) != page
         # A stepper changes only a number, and may well be wanted again.
         only_counts = changed and after.look == before.look and move.action == "click" and not has_moved
-        if not only_counts and not (move.fact and changed):
-            self._tried_in.add((before.look, move.key))
-        self._tried[page, move.key] += _disappointment(move, changed)
+        if not (move.action == "back" and has_moved):
+            self._tried[page, move.key] += _disappointment(move, changed)
+            if not only_counts and not (move.fact and changed):
+                self._tried_in.add((before.look, move.key))
+        self._left_behind[page].pop(move.key, None)
+        if move.action == "back":
+            del self._trail[-1:]
+        elif has_moved:
+            self._trail.append(page)
         if control and (move.action in ("type", "select") or control.kind == "tick"):
             self._filled.add(control.key)
             if control.group and (changed or move.fact):
@@ -163,9 +176,9 @@ class ScentMind:
             leaning -= 0.45
         if control.address:
             leads_to = _place(control.address)
-            leaning -= 0.04 * bool(self._visits[leads_to]) + 0.15 * self._step_visits[leads_to]
+            leaning -= 0.04 * bool(self._visits[leads_to]) + 0.25 * self._step_visits[leads_to]
             if leads_to == _place(self._sight.address):
-                leaning -= 0.5 if urldefrag(control.address).fragment in ("", "/") else 0.1
+                leaning -= 0.6 if urldefrag(control.address).fragment in ("", "/") else 0.1
         if control.current or control.value == "true":
             leaning -= 0.3
         if control.key in self._filled:
@@ -264,7 +277,9 @@ class ScentMind:
 
     def _ways_out(self, sight: Sight) -> Iterator[Scored]:
         if sight.can_go_back:
-            yield 0.8 if sight.status >= 400 else 0.05, Move("back")
+            left = self._left_behind.get(self._trail[-1], {}) if self._trail else {}
+            promise = max(left.values(), default=0) - 0.05
+            yield 0.8 if sight.status >= 400 else min(max(promise, 0.03), 0.6), Move("back")
         covered = [self._scent.of(control) for control in sight.controls if control.covered]
         if covered:
             yield 0.3 * max(covered) - 0.1, Move("press", text="Escape")

@@ -48,15 +48,16 @@ download export; upload attach import; city town; comment note message; start be
 @lru_cache(maxsize=50_000)
 def words(text: str) -> frozenset[str]:
     """Return the stems of the words that carry meaning. `lastName` and `last-name` are two words each."""
+    return frozenset(map(_stem, _written_words(text)))
+
+
+@lru_cache(maxsize=50_000)
+def _written_words(text: str) -> frozenset[str]:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
     for pattern, meaning in _PHRASES:
         text = re.sub(pattern, meaning, text)
-    found = []
     # Chinese and Japanese have no spaces, so each character stands for a word.
-    for word in re.findall(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+", text):
-        if word not in _FILLERS:
-            found.append(_stem(word))
-    return frozenset(found)
+    return frozenset(re.findall(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+", text)) - _FILLERS
 
 
 @lru_cache(maxsize=50_000)
@@ -100,6 +101,7 @@ class Scent:
 
     def __init__(self, want: str, controls: Iterable[Control]) -> None:
         self.wanted = words(want)
+        self._written = _written_words(want)
         names = {own_words(control) for control in controls}
         uses = Counter(word for name in names for word in name & self.wanted)
         # Sorted, because a sum of floats depends on their order, and a set's order differs between runs.
@@ -111,7 +113,10 @@ class Scent:
         around = [(words(control.row), 0.9 if control.ambiguous else 0.4)]
         if control.kind == "field" or not words(control.name):
             around.append((words(control.hints), 0.7))
-        return self._fit(own_words(control), around)
+        # Stems can't tell "Save this place" from "Saved places", so the words as written count too.
+        written = _written_words(control.name)
+        verbatim = len(written & self._written) / len(written) if written else 0.7
+        return self._fit(own_words(control), around) * (0.7 + 0.3 * verbatim)
 
     def of_text(self, text: str) -> float:
         """Return the scent of an option or other plain label."""

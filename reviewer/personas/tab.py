@@ -69,7 +69,7 @@ class Tab:
         try:
             return await self._session.send(method, parameters)
         except BrowserError as error:
-            if "closed" in error.message and "context" not in error.message.replace("context or browser", ""):
+            if "has been closed" in error.message:
                 self.traffic.note_closed()
             if self.traffic.closed or any(sign in error.message for sign in _GONE):
                 raise DocumentGone from error

@@ -168,7 +168,7 @@ class Window:
         if not answered and is_unsure:
             answered = None
         sight = self._sight(answers)
-        status = (traffic.status or sight.status or None) if traffic.loaded else None
+        status = (sight.status or None) if traffic.loaded else None
         effect = Effect(sight, answered, own.get("took_value", True), error, status)
         if traffic.unreachable and (status or 0) < 400:
             return effect._replace(sight=await self._leave_dead_end(move), status=None)
@@ -241,7 +241,7 @@ class Window:
             top["title"],
             " ".join(sight["text"] for sight in sights.values()),
             sum(sight["look"] for sight in sights.values()),
-            500 if traffic.unreachable else top["status"],
+            traffic.status if traffic.unreachable else top["status"],
             top["can_go_back"] or len(self._tabs) > 1 or bool(traffic.unreachable),
         )
 
