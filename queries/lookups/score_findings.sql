@@ -1,1 +1,1 @@
-SELECT run_id, finding_id, class, call, type, page, element FROM ruled_findings ORDER BY run, finding;
+SELECT run_id, finding_id, class, call, type, page, element, certainty FROM ruled_findings ORDER BY run, finding;

@@ -109,7 +109,7 @@ def commit_written(folder: Path, paths: Iterable[str], message: str) -> None:
 
 @contextmanager
 def scored_with(workspace: "Workspace", changes: Iterable[str]) -> Iterator["Store"]:
-    """The store with its calls, scored again if --set changes the criterion."""
+    """Give the store with its calls, scored again if --set changes the criterion."""
     from reviewer.cli.output import warn
     from reviewer.study.settings import with_criterion
 

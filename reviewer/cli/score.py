@@ -10,10 +10,24 @@ from reviewer.cli.output import print_long_json, print_table, say
 from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
-    from reviewer.results.tally import Tallies
+    from reviewer.results.tally import Tallies, Tally
     from reviewer.store.store import Store
 
 _MOST_VERDICTS = 60
+_LEFT_OUT = {
+    "short": "the run failed, had too few usable sessions or didn't scan the page",
+    "no_effect": "the defect troubled no session",
+    "not_scoreable": "no finding could make a hit",
+}
+_CLASSES = {
+    "hit": "makes a hit",
+    "near_miss": "is at a defect's place, but doesn't pass",
+    "false_positive": "is neither at a defect nor in the control",
+    "unchecked": "has no control to be checked against, or is only possible",
+    "baseline": "is in the control too",
+    "discarded": "has no usable evidence",
+    "control": "is in a control run",
+}
 
 
 @click.command("score", epilog=example("reviewer score -C my-study --set margin=1"))
@@ -22,6 +36,7 @@ _MOST_VERDICTS = 60
 @json_option
 def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
     """Give each defect its verdict, and each finding its class."""
+    from reviewer.freeze.manifest import read_manifest
     from reviewer.freeze.state import first_registered, is_unamended
     from reviewer.results.tally import Tallies
 
@@ -39,53 +54,105 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
                     "trial": bool(changes),
                     "unamended": unamended,
                     "tally": tallies.whole.as_json(),
+                    "tally_by_population": [
+                        {"population": name, **tally.as_json()}
+                        for name, tally in tallies.by_population.items()
+                    ],
                     "hits_as_first_registered": first and first.whole.hits,
                 },
-                {name: store.json_rows(f"score_{name}") for name in ("verdicts", "findings")},
+                {
+                    "verdicts": store.json_rows("score_verdicts"),
+                    "findings": store.json_rows("score_findings"),
+                },
             )
             return
-        say(workspace.title + " · synthetic" * store.settings.synthetic + "\n")
+        say(f"{workspace.title} · synthetic\n" if store.settings.synthetic else f"{workspace.title}\n")
+        is_frozen = read_manifest(workspace.folder) is not None
         _print_verdicts(store)
-        _print_tallies(tallies, first, "with --set" if changes else "unamended" if unamended else "as frozen")
+        _print_tallies(tallies, first, _criterion_name(bool(changes), is_frozen, unamended))
+        _print_what_the_tallies_hide(tallies.whole)
         _print_findings(store, tallies)
 
 
+def _criterion_name(is_trial: bool, is_frozen: bool, is_unamended: bool) -> str:
+    if is_trial:
+        return "with --set"
+    if is_unamended:
+        return "unamended"
+    return "as frozen" if is_frozen else "as scored"
+
+
 def _print_verdicts(store: "Store") -> None:
+    from reviewer.store.caveats import CAVEATS
+
     verdicts = store.query("score_doubts", most=_MOST_VERDICTS)
-    columns = ("run_id", "defect_id", "verdict", "basis", "support", "call")
-    if verdicts:
-        rows = [[*(row[column] for column in columns), " ".join(row["caveats"])] for row in verdicts]
-        print_table(["run", "defect", *columns[2:], "caveats"], rows)
-        if rest := verdicts[0]["total"] - len(verdicts):
-            say(f"Those are the most doubtful. --json and the app have the other {rest:,}.\n")
+    if not verdicts:
+        return
+    columns = {
+        "run": [row["run_id"] for row in verdicts],
+        "defect": [row["defect_id"] for row in verdicts],
+        "verdict": [row["verdict"] for row in verdicts],
+        "basis": [row["basis"] for row in verdicts],
+        "support": [str(row["support"]) for row in verdicts],
+        "call": [row["call"] for row in verdicts],
+        "caveats": [" ".join(row["shown_caveats"]) for row in verdicts],
+    }
+    filled = {title: cells for title, cells in columns.items() if any(cells)}
+    print_table(list(filled), zip(*filled.values(), strict=True))
+    shown = {caveat for row in verdicts for caveat in row["shown_caveats"]}
+    notes = [f"{caveat}: {meaning}." for caveat, meaning in CAVEATS.items() if caveat in shown]
+    if verdicts[0]["total"] > len(verdicts):
+        notes.append(
+            f"These are the first {len(verdicts)} of {verdicts[0]['total']:,} verdicts, doubtful hits first."
+            " --json and the app have them all."
+        )
+    if notes:
+        say("\n".join(notes) + "\n")
 
 
 def _print_tallies(tallies: "Tallies", first: "Tallies | None", criterion: str) -> None:
-    registered = first.lines() if first else {}
-    rows = [
-        [
-            label,
-            tally.frozen_text,
-            f"{tally.bases['element']:,}",
-            f"{tally.bases['page']:,}",
-            tally.ruled_text,
-            *([registered[label].frozen_text if label in registered else ""] if first else []),
-        ]
-        for label, tally in tallies.lines().items()
-    ]
-    ruled = "as ruled" if criterion == "as frozen" else f"as ruled, {criterion}"
-    header = ["", criterion, "on an element", "on a page", ruled]
-    print_table(header + ["as first registered"] * bool(first), rows)
-    if tallies.whole.hits:
-        say(f"Hits by call: {tallies.whole.calls_text}.")
+    lines = tallies.lines()
+    columns = {
+        "": list(lines),
+        criterion: [tally.frozen_text for tally in lines.values()],
+        "rate": [f"{tally.rate:.0%}" if tally.scoreable else "" for tally in lines.values()],
+        "on the element": [f"{tally.bases['element']:,}" for tally in lines.values()],
+        "on the page only": [f"{tally.bases['page']:,}" for tally in lines.values()],
+    }
+    if any(tally.as_ruled != tally.verdicts for tally in lines.values()):
+        ruled = "as ruled" if criterion in ("as frozen", "as scored") else f"as ruled, {criterion}"
+        columns[ruled] = [tally.ruled_text for tally in lines.values()]
+    if first:
+        registered = {label: tally.frozen_text for label, tally in first.lines().items()}
+        columns["as first registered"] = [registered.get(label, "") for label in lines]
+    print_table(list(columns), zip(*columns.values(), strict=True))
+    if tallies.of_detectors:
+        say("`reviewer compare` tells which of these detectors really differ.")
+
+
+def _print_what_the_tallies_hide(whole: "Tally") -> None:
+    for verdict, cause in _LEFT_OUT.items():
+        if count := whole.verdicts[verdict]:
+            say(f"Not counted: {pluralise(count, f'{verdict} verdict')}, where {cause}.")
+    if whole.needs_review:
+        say(
+            f"{pluralise(whole.needs_review, 'miss', 'misses')} would become a hit if possible findings counted."
+            " To see that, add --set count_possible=true."
+        )
+    if whole.hits:
+        say(f"Reviewers' calls on the hits: {whole.calls_text}.")
 
 
 def _print_findings(store: "Store", tallies: "Tallies") -> None:
     classes = store.query("score_classes")
     if not classes:
-        say("No findings yet. Add rows to findings.csv, or use `reviewer import` or `reviewer run`.")
+        say("No findings yet. Add rows to findings.csv, or use `reviewer import`, `walk` or `run`.")
         return
-    say("Findings: " + ", ".join(f"{row['count']:,} {row['class']}" for row in classes) + ".")
-    say(
-        f"Controls with findings: {tallies.controls_with_findings:,} of {pluralise(tallies.controls, 'run')}."
-    )
+    say()
+    rows = [(f"{row['count']:,}", row["class"], _CLASSES[row["class"]]) for row in classes]
+    print_table(["findings", "class", "meaning"], rows)
+    if tallies.controls:
+        say(
+            f"With nothing planted, the detector reported something in {tallies.controls_with_findings:,}"
+            f" of {pluralise(tallies.controls, 'control run')}."
+        )

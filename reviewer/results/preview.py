@@ -19,7 +19,7 @@ def tally_after(
     author: str | None = None,
     settle: bool = False,
 ) -> Tally:
-    """The whole study's tally if that call were made. Writes nothing, and refuses what ruling would."""
+    """Work out the whole tally as if that call were made. This refuses what ruling would refuse."""
     subjects = list(dict.fromkeys(subjects))
     check_call(subjects, call, to)
     verdicts = record.anchors.make([subject for subject in subjects if subject.kind == "verdict"])

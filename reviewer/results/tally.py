@@ -8,10 +8,13 @@ from reviewer.common.text import pluralise
 from reviewer.store.store import Row, Store
 
 UNREVIEWED = "unreviewed"
+_UNMARKED = "without expected misses or non-blind defects"
 
 
 @dataclass
 class Tally:
+    """Counts of some verdicts. Only the `scoreable` ones, which are hits and misses, go into a hit rate."""
+
     verdicts: Counter[str] = field(default_factory=Counter)
     as_ruled: Counter[str] = field(default_factory=Counter)
     bases: Counter[str] = field(default_factory=Counter)
@@ -59,6 +62,10 @@ class Tally:
         return self.verdicts["hit"]
 
     @property
+    def rate(self) -> float:
+        return self.hits / self.scoreable if self.scoreable else 0.0
+
+    @property
     def ruled_hits(self) -> int:
         return self.as_ruled["hit"]
 
@@ -88,40 +95,64 @@ class Tally:
             "hits_as_ruled": self.ruled_hits,
             "scoreable_as_ruled": self.ruled_scoreable,
             "hits_by_call": dict(sorted(self.hits_by_call.items())),
+            "not_scanned": self.not_scanned,
+            "needs_review": self.needs_review,
         }
 
 
 @dataclass
 class Tallies:
-    """`unmarked` leaves out the defects marked not blind or expected to be missed; None if none is."""
+    """The tally of a whole study, and of its parts.
+
+    An `unmarked` tally leaves out the defects that are marked as not blind or as expected misses. There is
+    none where no defect is marked. `of_detectors` says that the populations are different tools.
+    """
 
     whole: Tally
     unmarked: Tally | None
     by_population: dict[str | None, Tally]
     controls: int
     controls_with_findings: int
+    of_detectors: bool = False
+    unmarked_by_population: dict[str | None, Tally] = field(default_factory=dict)
 
     @classmethod
     def of(cls, ruled: Store) -> "Tallies":
         counts = ruled.query("tally")
-        unmarked = [row for row in counts if not row["marked"]]
         populations: dict[str | None, list[Row]] = {}
         for row in counts:
             populations.setdefault(row["population"], []).append(row)
         (controls,) = ruled.query("control_counts")
         return cls(
             Tally.of(counts),
-            Tally.of(unmarked) if len(unmarked) < len(counts) else None,
+            _unmarked(counts),
             {population: Tally.of(rows) for population, rows in populations.items()},
             controls["controls"],
             controls["with_findings"],
+            ruled.settings.analysis.populations == "detectors" and len(populations) > 1,
+            {name: tally for name, rows in populations.items() if (tally := _unmarked(rows))},
         )
 
     def lines(self) -> dict[str, Tally]:
-        """Each tally under its label: the whole study, then its parts."""
+        """Give each tally a label, in the order to show them. Different detectors are never added up."""
+        if self.of_detectors:
+            return self._detector_lines()
         lines = {"All": self.whole}
         if self.unmarked:
-            lines["Blind, not expected to be missed"] = self.unmarked
+            lines[_UNMARKED.capitalize()] = self.unmarked
         if len(self.by_population) > 1:
             lines |= {f"Population {name or '(none)'}": tally for name, tally in self.by_population.items()}
         return lines
+
+    def _detector_lines(self) -> dict[str, Tally]:
+        ranked = sorted(self.by_population, key=lambda name: -self.by_population[name].rate)
+        lines = {f"Detector {name or '(none)'}": self.by_population[name] for name in ranked}
+        for name in ranked:
+            if name in self.unmarked_by_population:
+                lines[f"{name or '(none)'}, {_UNMARKED}"] = self.unmarked_by_population[name]
+        return lines
+
+
+def _unmarked(counts: list[Row]) -> Tally | None:
+    rows = [row for row in counts if not row["marked"]]
+    return Tally.of(rows) if len(rows) < len(counts) else None

@@ -16,7 +16,7 @@ from reviewer.workspace import Workspace
 
 
 class Trial(NamedTuple):
-    """`moves` has each verdict that differs, as it is and as it would be."""
+    """What another criterion would do. `moves` has each verdict that differs, as it is and as it would be."""
 
     before: Criterion
     after: Criterion
@@ -35,15 +35,16 @@ class Trial(NamedTuple):
 
     @property
     def direction(self) -> str:
-        gained = any(after["verdict"] == "hit" != before["verdict"] for before, after in self.moves)
-        lost = any(before["verdict"] == "hit" != after["verdict"] for before, after in self.moves)
+        """Say whom the change would favour, in the words of a deviation."""
+        were_hits = [(before["verdict"] == "hit", after["verdict"] == "hit") for before, after in self.moves]
+        gained, lost = (False, True) in were_hits, (True, False) in were_hits
         if gained != lost:
             return "favourable" if gained else "conservative"
         return "unknown" if self.moves else "neutral"
 
 
 def try_criterion(workspace: Workspace, values: Mapping[str, Any], job: Job | None = None) -> Trial:
-    """Writes nothing."""
+    """Score the study with some of its criterion changed. This writes nothing."""
     settings = with_criterion(workspace.settings, values, "The criterion")
     before = after = workspace.store.query("compared_verdicts")
     if settings != workspace.settings:
