@@ -39,9 +39,11 @@ class Workspace:
 
         Without `routine`, this leaves out what may well be meant, such as having no control.
         """
+        from reviewer.study.detections import stale_notices
         from reviewer.tables.ignored import ignored_files
 
         notices = [row["notice"] for row in self.store.query("notices") if routine or not row["routine"]]
         if self.inputs.signatures:  # A folder that is only a ledger has logs, and no tables.
             notices += ignored_files(self.folder)
+        notices += stale_notices(self.folder, self.settings)
         return [*notices, *encoding_notices(self.folder), *self.record.unreadable]

@@ -15,7 +15,7 @@ _TABLES = ("defects", "plan", "runs", "findings")
 
 
 def create_study(folder: Path) -> tuple[list[str], list[str]]:
-    """The names that were written, and those that were there already."""
+    """Start a study. Return the names that were written, and those that were there already."""
     templates = files("reviewer.study") / "templates"
     title = json.dumps(one_line(folder.resolve().name), ensure_ascii=False)
     contents = {
@@ -28,7 +28,9 @@ def create_study(folder: Path) -> tuple[list[str], list[str]]:
         if present.get(name):
             kept.append(present[name][0])
         else:
-            contents[f"{name}.csv"] = ",".join(column.name for column in TABLES[name].columns) + "\n"
+            # The added columns are for importers to fill, and would only be more commas to type.
+            titles = [column.name for column in TABLES[name].columns if not column.added]
+            contents[f"{name}.csv"] = ",".join(titles) + "\n"
     written = []
     for name, content in contents.items():
         if os.path.lexists(folder / name):

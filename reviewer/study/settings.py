@@ -1,25 +1,20 @@
 """study.toml: read, checked, and given its defaults."""
 
-import re
-import tomllib
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewer.common.bounded import check_size, read_bytes
-from reviewer.common.decoding import decode
+from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.formats import check_format
-from reviewer.common.limits import NESTING, SETTINGS_BYTES
+from reviewer.common.limits import SETTINGS_BYTES
 from reviewer.common.text import quoted
 from reviewer.common.words import parse_flag
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.schema import TABLES
+from reviewer.study.toml_file import parse_toml
 
 FORMAT = 1
-_KEY_PART = r"""[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\."""
-_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{NESTING}}}", re.MULTILINE)
 
 
 class Signal(NamedTuple):
@@ -265,28 +260,12 @@ def encoding_notices(folder: Path) -> list[str]:
 
 
 def _document(content: bytes) -> dict[str, Any]:
-    check_size(SETTINGS_FILE, len(content), SETTINGS_BYTES)
-    text = re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", decode(content)))
-    too_deep = ReviewerError(f"{SETTINGS_FILE} is nested deeper than the limit of {NESTING} levels.")
-    # The parser's time and memory grow with the square of the parts in a dotted key.
-    if _LONG_KEY.search(text):
-        raise too_deep
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        number = re.search(r"at line (\d+)", str(error))
-        line = text.rstrip("\n").split("\n")[int(number[1]) - 1 if number else -1 :][:1]
-        shown = "".join(line).replace("\u00a0", "<no-break space>")
-        raise ReviewerError(
-            f"{SETTINGS_FILE} is not valid TOML: {error}. The line is {quoted(shown)}."
-        ) from error
+    return parse_toml(content, SETTINGS_FILE)
 
 
 def parse_settings(content: bytes) -> Settings:
     """Parse the bytes of a study.toml, reporting all of its problems at once."""
-    document = _document(content)
+    document = parse_toml(content, SETTINGS_FILE)
     version = document.get("format")
     if type(version) is int:
         check_format(SETTINGS_FILE, version, FORMAT)
