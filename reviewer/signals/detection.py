@@ -82,15 +82,15 @@ def run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None
     for signal_type, signal in settings.signals.items():
         for name in signal.ignore:
             connection.execute(f"INSERT INTO ignored VALUES ({literal(signal_type)}, {literal(name)})")
-    for sql in (
-        scoring["macros"],
-        scoring["pages"],
-        shared["usable_events"],
-        shared["steps"],
-        shared["clicks"],
-    ):
+    for sql in (scoring["macros"], shared["usable_events"], shared["steps"]):
         connection.execute(sql)
-    connection.execute(shared["incidents"])
+    if not connection.execute(shared["in_order"]).fetchall()[0][0]:
+        connection.execute("CREATE OR REPLACE TABLE raw_events AS FROM raw_events ORDER BY run_id, session_id, seq")
+        connection.execute(shared["steps"])
+    # Every page is in some step, and those are far fewer than the events.
+    pages = scoring["pages"].replace("FROM raw_events", "FROM stored_steps")
+    for sql in (pages, shared["arrivals"], shared["incidents"]):
+        connection.execute(sql)
     for signal_type in SIGNAL_TYPES:
         rule = rules[signal_type].rstrip().removesuffix(";")
         connection.execute(f"INSERT INTO incidents BY NAME SELECT '{signal_type}' AS type, * FROM ({rule})")

@@ -55,7 +55,8 @@ class ScriptedModel:
 
 def visit(address):
     yield "navigate", None, {"url": address}
-    for name in CLICKED:
+    # An alert stalls browser-use until its screenshot times out.
+    for name in CLICKED[:-1]:
         for _ in range(3):
             yield "click", name, {}
             if name in ("help", "terms"):
