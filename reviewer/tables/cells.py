@@ -87,14 +87,31 @@ def _several(text: str) -> str:
 
 
 def _spellings(text: str) -> str:
+    if _is_json_list(text, _is_text):
+        return text
+    return Bad(f'spellings is {quoted(text)}, but must be a JSON list of texts, like ["#a", ".b"].')
+
+
+def _other_places(text: str) -> str:
+    def is_place(item: object) -> bool:
+        return isinstance(item, list) and len(item) == 2 and all(p is None or _is_text(p) for p in item)
+
+    if _is_json_list(text, is_place):
+        return text
+    return Bad(f'also_at is {quoted(text)}, but must be a JSON list of places, like [["/cart", "#pay"]].')
+
+
+def _is_json_list(text: str, fits: Callable[[object], bool]) -> bool:
     try:
         items = json.loads(text or "[]")
-        # Encoding fails on half of a character, which JSON can spell and the store can't hold.
-        if isinstance(items, list) and all(item.encode() is not None for item in items):
-            return text
-    except (ValueError, AttributeError, RecursionError):
-        pass
-    return Bad(f'spellings is {quoted(text)}, but must be a JSON list of texts, like ["#a", ".b"].')
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(items, list) and all(map(fits, items))
+
+
+def _is_text(item: object) -> bool:
+    # JSON can spell half of a character, which the store can't hold.
+    return isinstance(item, str) and not re.search("[\ud800-\udfff]", item)
 
 
 def _dose(text: str) -> str:
@@ -113,6 +130,7 @@ _TEXT_RULES: dict[tuple[str, str], Callable[[str], str]] = {
     ("defects", "expects"): _several,
     ("defects", "dose"): _dose,
     ("findings", "spellings"): _spellings,
+    ("findings", "also_at"): _other_places,
     ("events", "spellings"): _spellings,
     ("runs", "defect_id"): _several,
     ("runs", "replicate"): _replicate,

@@ -28,7 +28,11 @@ NOT_CLEAN = (
 )
 _GIVE_UP = "error('not plain')"
 _TEXT = r'"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-cA-CefEF][0-9a-fA-F]{3})*"'
-_LIST_OF_TEXTS = rf"\[({_TEXT}(, ?{_TEXT})*)?\]"
+_PLACE = rf"\[{_TEXT}, ?({_TEXT}|null)\]"
+_JSON_LISTS = {
+    "spellings": rf"\[({_TEXT}(, ?{_TEXT})*)?\]",
+    "also_at": rf"\[({_PLACE}(, ?{_PLACE})*)?\]",
+}
 _PLAIN = {
     "count": ("[0-9]{1,18}", "BIGINT"),
     "integer": ("-?[0-9]{1,18}", "BIGINT"),
@@ -129,8 +133,9 @@ def _value(table: Table, column: Column, cell: str) -> str:
         )
     elif column.choices:
         cases = f"WHEN {among(column.choices)} THEN lower({cell}) ELSE {_GIVE_UP}"
-    elif column.name == "spellings":
-        cases = f"WHEN regexp_full_match({cell}, {literal(_LIST_OF_TEXTS)}) THEN {cell} ELSE {_GIVE_UP}"
+    elif column.name in _JSON_LISTS:
+        pattern = literal(_JSON_LISTS[column.name])
+        cases = f"WHEN regexp_full_match({cell}, {pattern}) THEN {cell} ELSE {_GIVE_UP}"
     else:
         errors = ", ".join(map(literal, SPREADSHEET_ERRORS))
         cases = f"WHEN starts_with({cell}, '#') AND list_contains([{errors}], {cell}) THEN {_GIVE_UP}"

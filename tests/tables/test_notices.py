@@ -192,7 +192,13 @@ def test_a_hidden_sheet_is_read_if_only_it_has_the_table(read):
 
 
 @pytest.mark.parametrize(
-    ("title", "value"), [("Certainty", "high"), ("spellings", "colour, color"), ("spellings", '["\\ud800"]')]
+    ("title", "value"),
+    [
+        ("Certainty", "high"),
+        ("also_at", '["/a", "/b"]'),
+        ("spellings", "colour, color"),
+        ("spellings", '["\\ud800"]'),
+    ],
 )
 def test_a_users_column_with_an_added_name_stays_theirs(read, title, value):
     quoted = value.replace('"', '""')
