@@ -27,13 +27,14 @@ def score(tmp_path):
 
     That has a defect `pay` on #pay at /cart, a `control` run and a `seeded` one. The signal `gap` has
     level page, `slow` has level none, and any other names elements. `arms` are runs with that defect.
+    `findings` are rows under the usual header, and `findings_table` is a table with its own.
     """
 
-    def scored(findings="", *, toml="", arms="seeded", **tables):
+    def scored(findings="", *, toml="", arms="seeded", findings_table=None, **tables):
         usual = {
             "defects": "defect_id,page,element\npay,/cart,#pay",
             "runs": "run_id,defect_id\ncontrol,\n" + "\n".join(f"{arm},pay" for arm in arms.split()),
-            "findings": "run_id,finding_id,type,page,element,affected\n" + findings.strip(),
+            "findings": findings_table or "run_id,finding_id,type,page,element,affected\n" + findings.strip(),
         }
         return Scored(reviewer_json("score", "-C", write_study(tmp_path, _SIGNALS + toml, **usual | tables)))
 

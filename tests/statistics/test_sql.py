@@ -161,3 +161,10 @@ def test_a_link_out_of_the_study_is_no_saved_query(worked, tmp_path):
     (worked / "queries").mkdir()
     (worked / "queries" / "link.sql").symlink_to(tmp_path / "private")
     assert saved_queries(worked) == {}
+
+
+def test_csv_has_every_row_and_no_formula(example):
+    query = "SELECT '=1+1' AS \"@a\", -1 AS b, ['x'] AS c, NULL AS d, 'one, two' AS e FROM range(1001)"
+    lines = reviewer("sql", "-C", example.folder, "--csv", query).stdout.splitlines()
+    assert lines == ["'@a,b,c,d,e", *['\'=1+1,-1,"[""x""]",,"one, two"'] * 1001]
+    assert "not both" in reviewer("sql", "-C", example.folder, "--csv", "--json", query, status=2).stderr

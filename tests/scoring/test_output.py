@@ -1,0 +1,29 @@
+"""What `score` prints for a person."""
+
+import re
+
+from tests.support import reviewer, reviewer_json, write_study
+
+
+def test_what_the_tally_leaves_out_is_named(worked):
+    text = reviewer("score", "-C", worked).stdout
+    assert re.search(r"All +4 hits in 6 +67% +2 +2", text)
+    assert all(
+        f"Not counted: 1 {verdict} verdict" in text for verdict in ("short", "no_effect", "not_scoreable")
+    )
+    assert "single_session: It rests on one session." in text
+    assert "as frozen" not in text
+
+
+def test_detectors_are_ranked_and_not_added_up(tmp_path):
+    write_study(
+        tmp_path,
+        'analysis.populations = "detectors"',
+        defects="defect_id,page\nd,/a\ne,/b",
+        runs="run_id,defect_id,population\nweak,*,weak\nstrong,*,strong",
+        findings="run_id,finding_id,type,page\nweak,1,t,/a\nstrong,1,t,/a\nstrong,2,t,/b",
+    )
+    lines = re.findall(r"(?m)^(\S.*?) +(\d hits? in \d)", reviewer("score", "-C", tmp_path).stdout)
+    assert lines == [("Detector strong", "2 hits in 2"), ("Detector weak", "1 hit in 2")]
+    tallies = reviewer_json("score", "-C", tmp_path)["tally_by_population"]
+    assert [(row["population"], row["hits"]) for row in tallies] == [("weak", 1), ("strong", 2)]
