@@ -29,7 +29,6 @@ def test_both_find_the_same_streaks(tmp_path):
     ]
     study = write_study(
         tmp_path,
-        'pages.routes = ["/item/:id"]',
         defects="defect_id",
         runs="run_id\nr",
         findings="run_id,finding_id,type",
