@@ -1,11 +1,27 @@
-"""One session, step by step, with what matters to a verdict marked."""
+"""One session, step by step, with what matters to a verdict marked. timeline_text.py draws it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
 from reviewer.store.store import Row, Store
+
+_REACHING_ACTIONS = ("click", "type", "select", "check")
+# Clicks in a row are shown as one step if they agree in all of these.
+_LIKENESS = (
+    "page",
+    "element",
+    "state",
+    "valid",
+    "to_page",
+    "changed",
+    "page_error",
+    "http_status",
+    "agent_note",
+    "failure",
+    "on_element",
+)
 
 
 @dataclass
@@ -21,14 +37,25 @@ class Step:
     element: str | None
     state: str | None
     valid: bool
-    # The first valid step on the defect's page, or with no defect on the finding's.
+    # The first valid step on the defect's page or leading to it, or with no defect the finding's page.
     arrival: bool = False
-    # A valid click on the defect's element.
+    # A valid step that used the defect's element.
     on_defect: bool = False
     # The clicks in the streak that this is part of. Invalid events can split one over several steps.
     streak: int | None = None
     masked: bool = False
     evidence: bool = False
+    to_page: str | None = None
+    changed: bool | None = None
+    page_error: str | None = None
+    http_status: int | None = None
+    agent_note: str | None = None
+    # A path inside the study.
+    screenshot: str | None = None
+    # Why an imported step failed, in its recorder's words.
+    failure: str | None = None
+    on_element: bool = False
+    seqs: list[int] = field(default_factory=list)
 
     @property
     def marks(self) -> list[str]:
@@ -44,6 +71,8 @@ class Step:
 
 @dataclass
 class Timeline:
+    """A session's steps, and what is known of the session."""
+
     run_id: str
     session_id: str
     persona: str | None
@@ -54,33 +83,39 @@ class Timeline:
     streak_length: int | None
     steps: list[Step]
     masked_because: str | None
+    goal_page: str | None = None
+    defect_id: str | None = None
 
 
 def timeline(
     store: Store, run_id: str, session_id: str, defect_id: str | None = None, finding_id: str | None = None
 ) -> Timeline:
-    """The evidence marked is the finding's, or with no finding all that counts for the defect."""
+    """Read a session's steps, and mark the finding's evidence, or else all that counts for the defect."""
     session = {"run_id": run_id, "session_id": session_id}
     run = store.run_numbers.get(run_id, -1)
     found = store.query("session_focus", **session, run=run, defect_id=defect_id, finding_id=finding_id)
     if not found:
         raise ReviewerError(f"The run {quoted(run_id)} has no session {quoted(session_id)}.")
     focus = found[0]
-    steps = _folded(store.query("session_events", **session))
+    steps = _folded(store.query("session_events", **session, defect_id=defect_id))
     length = focus["streak"] or _declared_streak(store, focus["type"])
     streaks = store.query("session_streaks", **session, length=length) if length and steps else []
 
     valid = [step for step in steps if step.valid]
     _mark_streaks(valid, streaks)
     _mark_defect(valid, focus)
-    for page, element in focus["cited"] or ():
-        _mark_evidence([step for step in valid if step.page == page], element)
+    for page, element, seq in focus["cited"] or ():
+        if seq is None:
+            _mark_place([step for step in valid if page in (step.page, step.to_page)], element)
+        for step in steps:
+            step.evidence |= seq in step.seqs
 
     masked_because = None
     if streaks and defect_id and store.query("session_masked", **session, defect_id=defect_id):
         for step in valid:
             step.masked = step.on_defect and step.streak is not None
-        masked_because = _masking(streaks[0], next(step for step in valid if step.masked))
+        if hidden := next((step for step in valid if step.masked), None):
+            masked_because = _masking(streaks[0], hidden)
     return Timeline(
         run_id,
         session_id,
@@ -91,20 +126,29 @@ def timeline(
         length,
         steps,
         masked_because,
+        focus["goal_page"],
+        defect_id,
     )
+
+
+def control_timeline(store: Store, session: Timeline) -> Timeline | None:
+    """Read the same persona's session in the run's control, if there is one."""
+    twins = store.query("session_in_control", run_id=session.run_id, session_id=session.session_id)
+    return timeline(store, twins[0]["run_id"], twins[0]["session_id"], session.defect_id) if twins else None
 
 
 def _folded(events: list[Row]) -> list[Step]:
     def likeness(event: Row) -> object:
         if event["action"] != "click":
             return event["seq"]
-        return (event["page"], event["element"], event["state"], event["valid"])
+        return [event[column] for column in _LIKENESS]
 
     steps = []
-    for _, alike in groupby(events, likeness):
-        first, *rest = alike
-        shown = {key: value for key, value in first.items() if key != "seq"}
-        steps.append(Step(first["seq"], (rest or [first])[-1]["seq"], 1 + len(rest), **shown))
+    for _, group in groupby(events, likeness):
+        alike = list(group)
+        seqs = [event.pop("seq") for event in alike]
+        screenshot = next((event["screenshot"] for event in alike if event["screenshot"]), None)
+        steps.append(Step(seqs[0], seqs[-1], len(seqs), **alike[0] | {"screenshot": screenshot}, seqs=seqs))
     return steps
 
 
@@ -124,14 +168,14 @@ def _mark_streaks(steps: list[Step], streaks: list[Row]) -> None:
 
 def _mark_defect(steps: list[Step], focus: Row) -> None:
     page = focus["defect_page"] or focus["finding_page"]
-    on_page = [step for step in steps if page and step.page == page]
-    for step in on_page:
-        step.arrival = step is on_page[0]
-        step.on_defect = step.action == "click" and step.element in focus["elements"]
+    there = [step for step in steps if page and page in (step.page, step.to_page)]
+    for step in there:
+        step.arrival = step is there[0]
+        step.on_defect = step.page == page and step.on_element and step.action in _REACHING_ACTIONS
 
 
-def _mark_evidence(on_page: list[Step], element: str | None) -> None:
-    """Evidence names a place, not a moment: mark the streaks there, or else the first step there."""
+def _mark_place(on_page: list[Step], element: str | None) -> None:
+    """Mark evidence that names a place and no step: the streaks there, or else the first step there."""
     there = [step for step in on_page if element in (None, step.element)]
     streaks = [step for step in there if step.streak and element]
     for step in streaks or there[:1]:

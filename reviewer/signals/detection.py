@@ -4,7 +4,8 @@ The rules see no defects and no runs, so they can't tell a seeded run from a con
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +13,9 @@ from typing import Any, NamedTuple
 import duckdb
 
 from reviewer.common.connection import connect
-from reviewer.common.sql_quoting import literal
-from reviewer.store.load import Loader, load_table
+from reviewer.common.job import Job
+from reviewer.store.checks import faults_within
+from reviewer.store.load import Loader
 from reviewer.store.scoring import store_settings
 from reviewer.store.sql import model_sources
 from reviewer.store.store import Row
@@ -22,13 +24,12 @@ from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
 
-READ_TABLES = ("sessions", "events")
-_FINDING_COLUMNS = "finding_id, type, page, element, summary, affected, certainty, spellings"
-FINDING_ORDER = "type, page, element"
-EVIDENCE_COLUMNS = (
-    "finding_id, session_id, page, element, seq, if(certain, 'certain', 'possible') AS certainty"
-)
-EVIDENCE_ORDER = "finding_id, session_id, seq"
+# Ten million events take a little more than this. The rest goes to disk, and the process stays under 2 GB.
+_MEMORY_LIMIT = "1400MB"
+_FINDINGS = "FROM findings ORDER BY run_id, type, page, element"
+_EVIDENCE = """
+SELECT run_id, finding_id, session_id, page, element, seq, if(certain, 'certain', 'possible') AS certainty
+FROM evidence ORDER BY run_id, finding_id, session_id, seq"""
 
 
 class Signals(NamedTuple):
@@ -38,6 +39,21 @@ class Signals(NamedTuple):
     evidence: list[Row]
 
 
+class Coverage(NamedTuple):
+    """How many of a run's events are clicks, and how many cells of `changed` and `state` are filled."""
+
+    clicks: int
+    effects: int
+
+
+class StudySignals(NamedTuple):
+    """What was found in each run that has events, and the notices from reading them."""
+
+    signals: dict[str, Signals]
+    coverage: dict[str, Coverage]
+    notices: list[str]
+
+
 def detect(
     sessions: Iterable[Mapping[str, Any]], events: Iterable[Mapping[str, Any]], settings: Settings
 ) -> Signals:
@@ -45,57 +61,100 @@ def detect(
 
     A row may leave out any optional column. `spellings` is a list, or the JSON text of one.
     """
-    with empty_tables(settings) as connection:
+    with _empty_tables() as connection:
         _insert(connection, "sessions", sessions)
         _insert(connection, "events", events)
-        run_rules(connection, settings)
-        return _detected(connection)
+        return _run_rules(connection, settings)[""]
 
 
 def detect_in_files(folder: Path, settings: Settings) -> Signals:
     """Detect the signals in a folder whose sessions and events tables hold one run."""
+    found = detect_in_study(folder, settings, (), Job()).signals
+    return next(iter(found.values()), Signals([], []))
+
+
+def detect_in_study(folder: Path, settings: Settings, run_ids: Sequence[str], job: Job) -> StudySignals:
+    """Detect the signals in some runs, or in all if none is named. Only sessions and events are read."""
     files = table_files(folder)
-    with empty_tables(settings) as connection:
-        for table in READ_TABLES:
-            if files[table]:
-                load_table(connection, TABLES[table], folder, files[table], settings)
-        run_rules(connection, settings)
-        return _detected(connection)
+    notices: list[str] = []
+    with _empty_tables() as connection, job.watching(connection):
+        for table in (TABLES["sessions"], TABLES["events"]):
+            loader = Loader(
+                connection,
+                table,
+                folder,
+                settings,
+                lambda sources, share: job.step(f"Reading {sources[0].name}", 0.7 * share),
+            )
+            # Appended, because these may be only some of a study's files, and so lack a mapped column.
+            loader.create([])
+            loader.append(files[table.name])
+            loader.report(faults_within(connection, table))
+            loader.problems.raise_any()
+            notices += loader.notices
+        if run_ids:
+            connection.execute(
+                "DELETE FROM raw_events WHERE run_id NOT IN (SELECT unnest(?))", [list(run_ids)]
+            )
+        job.step("Detecting", 0.7)
+        counts = connection.execute(model_sources("signals/shared")["coverage"]).fetchall()
+        signals = _run_rules(connection, settings)
+    return StudySignals(signals, {run_id: Coverage(*rest) for run_id, *rest in counts}, notices)
 
 
 @contextmanager
-def empty_tables(settings: Settings) -> Iterator[duckdb.DuckDBPyConnection]:
+def _empty_tables() -> Iterator[duckdb.DuckDBPyConnection]:
     """Open a database in which each table of a study is there, as `raw_NAME`, and has no rows."""
-    with connect() as connection:
+    with connect(memory_limit=_MEMORY_LIMIT) as connection:
         for table in TABLES.values():
             Loader(connection, table, Path(), Settings()).create([])
         yield connection
 
 
-def run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
-    """Create the tables `findings` and `evidence` from `raw_sessions` and `raw_events`."""
-    store_settings(connection, settings)
+def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dict[str, Signals]:
+    """Return the signals of `raw_sessions` and `raw_events` by run. A run with none gets empty lists."""
     scoring, shared, rules = model_sources(), model_sources("signals/shared"), model_sources("signals")
-    for name, limit in limits_of(settings).items():
-        connection.execute(f"SET VARIABLE {name} = {limit}")
-    connection.execute("CREATE TABLE ignored (type VARCHAR, name VARCHAR)")
-    for signal_type, signal in settings.signals.items():
-        for name in signal.ignore:
-            connection.execute(f"INSERT INTO ignored VALUES ({literal(signal_type)}, {literal(name)})")
+    _store_thresholds(connection, settings)
     for sql in (scoring["macros"], shared["usable_events"], shared["steps"]):
         connection.execute(sql)
     if not connection.execute(shared["in_order"]).fetchall()[0][0]:
-        connection.execute("CREATE OR REPLACE TABLE raw_events AS FROM raw_events ORDER BY run_id, session_id, seq")
+        connection.execute(shared["sorted_events"])
         connection.execute(shared["steps"])
-    # Every page is in some step, and those are far fewer than the events.
+    # Every page is in one of the steps, which are far fewer than the events.
     pages = scoring["pages"].replace("FROM raw_events", "FROM stored_steps")
     for sql in (pages, shared["arrivals"], shared["incidents"]):
         connection.execute(sql)
     for signal_type in SIGNAL_TYPES:
         rule = rules[signal_type].rstrip().removesuffix(";")
         connection.execute(f"INSERT INTO incidents BY NAME SELECT '{signal_type}' AS type, * FROM ({rule})")
+    connection.execute("DROP TABLE raw_events")
     connection.execute(shared["evidence"])
     connection.execute(shared["findings"])
+
+    signals: dict[str, Signals] = defaultdict(lambda: Signals([], []))
+    for run_id, finding in _rows(connection, _FINDINGS):
+        signals[run_id].findings.append(finding)
+    for run_id, incident in _rows(connection, _EVIDENCE):
+        signals[run_id].evidence.append(incident)
+    return signals
+
+
+def _store_thresholds(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
+    store_settings(connection, settings)
+    for name, limit in limits_of(settings).items():
+        connection.execute(f"SET VARIABLE {name} = {limit}")
+    connection.execute("CREATE TABLE ignored (type VARCHAR, name VARCHAR)")
+    if ignored := [(kind, name) for kind, signal in settings.signals.items() for name in signal.ignore]:
+        connection.executemany("INSERT INTO ignored VALUES (?, ?)", ignored)
+
+
+def _rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Iterator[tuple[str, Row]]:
+    """Give each row of a query whose first column is `run_id`, apart from that id."""
+    result = connection.execute(sql)
+    names = [column[0] for column in result.description][1:]
+    while batch := result.fetchmany(10_000):
+        for values in batch:
+            yield values[0], dict(zip(names, values[1:], strict=True))
 
 
 def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -116,15 +175,3 @@ def _cell(value: Any, default: Any) -> Any:
     if isinstance(value, list | tuple):
         return json.dumps(value, ensure_ascii=False) if value else None
     return default if value is None or value == "" else value
-
-
-def _detected(connection: duckdb.DuckDBPyConnection) -> Signals:
-    def rows(sql: str) -> list[Row]:
-        result = connection.sql(sql)
-        names = result.columns
-        return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
-
-    return Signals(
-        rows(f"SELECT {_FINDING_COLUMNS} FROM findings ORDER BY {FINDING_ORDER}"),
-        rows(f"SELECT {EVIDENCE_COLUMNS} FROM evidence ORDER BY {EVIDENCE_ORDER}"),
-    )
