@@ -11,7 +11,7 @@ from reviewer.common.shape import Node
 from reviewer.common.text import quoted
 from reviewer.personas.goals import Fact, Goal, Step, Until, parse_viewport
 from reviewer.personas.people import ARCHETYPES, Archetype, Population
-from reviewer.study.settings import _document as parse_toml
+from reviewer.study.toml_file import parse_toml
 
 WALK_FILE = "walk.toml"
 MOST_STEPS = 1000
@@ -51,7 +51,7 @@ class WalkFile(NamedTuple):
 
 def read_walk_file(path: Path) -> WalkFile:
     """Read and check the whole file."""
-    top = Node(parse_toml(read_bytes(path, str(path), _MOST_BYTES, pipes=True)), path.name)
+    top = Node(parse_toml(read_bytes(path, str(path), _MOST_BYTES, pipes=True), path.name), path.name)
     top.only_keys(["viewport", "avoid", "goals", "archetypes", "populations"])
     archetypes = ARCHETYPES | {
         name: _archetype(node, ARCHETYPES.get(name, Archetype()))
