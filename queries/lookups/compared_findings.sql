@@ -1,10 +1,11 @@
--- The findings, of this store and of the one attached as `earlier`, that have no exact match in the other.
--- Ids don't count, except to say which of several identical findings is the one left over.
+-- The findings, of this store and of the one attached as `earlier`, that the matcher must look at: all of
+-- a run's findings of one type on one page, wherever any of them differs. Ids and order don't count.
 WITH both_findings AS (
-    SELECT false AS is_now, finding, run_id, finding_id, type, plain_page, element, summary, affected, class
-    FROM earlier.findings
+    SELECT false AS is_now, findings.*, raw.page AS written
+    FROM earlier.findings JOIN earlier.raw_findings AS raw ON raw.rowid = finding
     UNION ALL
-    SELECT true, finding, run_id, finding_id, type, plain_page, element, summary, affected, class FROM findings
+    SELECT true, findings.*, raw.page
+    FROM findings JOIN raw_findings AS raw ON raw.rowid = finding
 ),
 both_evidence AS (
     SELECT false AS is_now, finding, session_id, plain_page, element FROM earlier.evidence
@@ -18,31 +19,19 @@ digests AS (
 described AS (
     -- A checkout may have converted the line breaks inside a cell.
     SELECT
-        is_now, finding, run_id, finding_id, type, plain_page AS page, replace(element, e'\r\n', e'\n') AS element,
-        replace(summary, e'\r\n', e'\n') AS summary, affected, evidence, class
+        is_now, finding, run_id, finding_id, type, plain_page AS page, written,
+        replace(element, e'\r\n', e'\n') AS element, replace(summary, e'\r\n', e'\n') AS summary,
+        replace(extra['snippet'], e'\r\n', e'\n') AS snippet, fingerprint, certainty, affected, evidence, class,
+        md5_number(to_json([run_id, type, plain_page])) AS peers
     FROM both_findings LEFT JOIN digests USING (is_now, finding)
 ),
-keyed AS (
-    SELECT
-        is_now, finding, finding_id,
-        md5_number(to_json([run_id, type, page, element])) AS place,
-        md5_number(to_json([run_id, type, page, element, summary, affected::VARCHAR, evidence::VARCHAR, class])) AS content
+differing AS (
+    SELECT peers
     FROM described
-),
-moved AS (
-    SELECT * FROM keyed QUALIFY count(*) OVER (PARTITION BY content, finding_id) = 1
-),
-numbered AS (
-    SELECT *, row_number() OVER (PARTITION BY content, is_now ORDER BY finding) AS copy FROM moved
-),
-unmatched AS (
-    SELECT is_now, finding, place FROM numbered QUALIFY count(*) OVER (PARTITION BY content, copy) = 1
-),
-crowds AS (
-    SELECT is_now, place, count(*) - 1 AS twins FROM keyed SEMI JOIN unmatched USING (place) GROUP BY ALL
+    GROUP BY peers, md5_number(to_json([
+        regexp_extract(written, '\?.*'), element, summary, snippet, fingerprint, certainty,
+        affected::VARCHAR, evidence::VARCHAR, class
+    ]))
+    HAVING count_if(is_now) <> count_if(NOT is_now)
 )
-SELECT described.*, twins
-FROM unmatched
-JOIN crowds USING (is_now, place)
-JOIN described USING (is_now, finding)
-ORDER BY run_id, finding, is_now;
+SELECT * EXCLUDE (peers) FROM described SEMI JOIN differing USING (peers) ORDER BY run_id, finding, is_now;

@@ -1,19 +1,26 @@
--- What a ruling needs to recognise findings: those at the given places, with their evidence.
--- $keys is a JSON list of [run_id, type, page, element]; the range of runs only spares reading the rest.
+-- What a ruling needs to recognise findings: all those of the given types and pages, with their evidence.
+-- $keys is a JSON list of [run_id, type, page]; the range of runs only spares reading the rest.
 WITH wanted AS (
-    SELECT key[1] AS run_id, key[2] AS type, key[3] AS page, key[4] AS element
+    SELECT key[1] AS run_id, key[2] AS type, key[3] AS page
     FROM (SELECT unnest(from_json($keys, '[["VARCHAR"]]')) AS key)
 ),
-alike AS (
-    SELECT finding, run_id, finding_id, type, plain_page AS page, element, summary
+alike AS MATERIALIZED (
+    SELECT
+        finding, run_id, finding_id, type, plain_page, element, summary, fingerprint,
+        extra['snippet'] AS snippet, extra['line'] AS line, extra['generation'] AS generation
     FROM findings
     SEMI JOIN wanted ON wanted.run_id = findings.run_id AND wanted.type = findings.type
-        AND wanted.page IS NOT DISTINCT FROM plain_page AND wanted.element IS NOT DISTINCT FROM findings.element
+        AND wanted.page IS NOT DISTINCT FROM plain_page
     WHERE run BETWEEN $first_run AND $last_run
+),
+with_query AS (
+    SELECT rowid::INTEGER AS finding, page FROM raw_findings
+    WHERE contains(page, '?') AND rowid IN (SELECT finding FROM alike)
+),
+behind AS (
+    SELECT finding, list(DISTINCT [session_id, coalesce(plain_page, ''), coalesce(element, '')]) AS evidence
+    FROM evidence SEMI JOIN alike USING (finding)
+    GROUP BY finding
 )
-SELECT
-    alike.*,
-    list(DISTINCT [session_id, coalesce(evidence.plain_page, ''), coalesce(evidence.element, '')])
-        FILTER (session_id IS NOT NULL) AS evidence
-FROM alike LEFT JOIN evidence USING (finding)
-GROUP BY ALL;
+SELECT alike.*, with_query.page, evidence
+FROM alike LEFT JOIN with_query USING (finding) LEFT JOIN behind USING (finding);

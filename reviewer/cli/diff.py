@@ -66,9 +66,10 @@ def _what(change: "FindingChange") -> str:
     before, after = change
     if not before or not after:
         return one_line(change.finding["summary"])
-    return "; ".join(
-        key
-        if key == "evidence"
-        else f"{key}: {one_line(before[key], 60) or '–'} → {one_line(after[key], 60) or '–'}"
-        for key in change.differs_in
-    )
+    parts = []
+    for key in change.differs_in:
+        if key == "evidence":
+            parts.append(key)
+        else:
+            parts.append(f"{key}: {one_line(before[key], 60) or '–'} → {one_line(after[key], 60) or '–'}")
+    return "; ".join(parts)

@@ -11,11 +11,18 @@ from reviewer.cli.options import shown_job
 from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.importers.importing import Imported, given_columns, import_scans
+from reviewer.importers.importing import (
+    Imported,
+    TraceOptions,
+    given_columns,
+    import_scans,
+    import_traces,
+    report_unless_trace,
+)
 from reviewer.importers.run_tables import Cells
 from reviewer.importers.run_writer import Saved
 from reviewer.importers.scan_tables import ReportCounts, ScanOptions
-from reviewer.importers.scanners.reports import read_report
+from reviewer.study.settings import read_settings
 from reviewer.workspace import Workspace
 
 _LISTED = 20
@@ -95,8 +102,22 @@ def carry_out(request: ImportRequest) -> None:
 
 
 def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Imported:
+    settings = read_settings(request.folder)
+    read = {path: report_unless_trace(path, request.categories, settings) for path in paths}
+    scans = [scan for scan in read.values() if scan]
+    traces = [path for path in paths if read[path] is None]
+    if traces and scans:
+        other = next(path for path in paths if path not in traces)
+        raise ReviewerError(
+            f"{quoted(traces[0])} holds sessions, but {quoted(other)} doesn't. "
+            "Import them as separate runs, or give the traces' folder, in which other files are passed over."
+        )
+    if traces:
+        request.check_flags("traces")
+        chosen = TraceOptions(not request.no_detect, request.screenshots, request.goal_page)
+        with shown_job() as job:
+            return import_traces(request.folder, paths, run_id, request.arm, chosen, request.replace, job)
     request.check_flags("scanners' reports")
-    scans = [read_report(path, request.categories) for path in paths]
     options = ScanOptions(request.page or "", request.roots, request.needs_review, request.accept_failed)
     return import_scans(request.folder, scans, run_id, request.arm, options, request.replace)
 
@@ -165,6 +186,8 @@ def _document(imported: Imported) -> dict[str, object]:
         "reports": [report._asdict() for report in imported.reports],
         "sessions": imported.saved.sessions,
         "events": imported.saved.events,
+        "traces": dict(imported.formats),
+        "passed_over": imported.passed_over,
     }
 
 
@@ -184,6 +207,12 @@ def _describe(imported: Imported) -> None:
     for report in imported.reports:
         _describe_report(report)
     saved = imported.saved
+    if imported.formats:
+        formats = _counts(Counter(imported.formats))
+        events = pluralise(saved.events, "event")
+        say(f"Read {pluralise(saved.sessions, 'session')} ({formats}) with {events}.")
+    if imported.passed_over:
+        say(f"Passed over {pluralise(imported.passed_over, 'other file')}.")
     findings, new, gone, _ = saved.numbered
     run, held = f"run {one_line(saved.run_id)}", pluralise(len(findings), "finding")
     if saved.action == "unchanged":
@@ -222,12 +251,16 @@ def _warn_of_stale_calls(workspace: Workspace, run_ids: set[str]) -> None:
     statuses = [standing.claim_status(claim) for subject in subjects for claim in standing.history(subject)]
     if stale := statuses.count("stale"):
         warn(
-            f"Stale on this run, and kept for another look: {pluralise(stale, 'call')}. See `reviewer rulings`."
+            f"Stale on this run, and kept for another look: {pluralise(stale, 'call')}. "
+            "See `reviewer rulings`."
         )
 
 
 def _warn_of_seals(folder: Path, run_ids: set[str]) -> None:
-    from reviewer.freeze.seals import read_seals
+    from reviewer.freeze.seals import sealed_runs
 
-    if any(seal.run_id in run_ids for seal in read_seals(folder)):
-        warn("This run is sealed: `reviewer verify` fails while its results differ from the seal.")
+    if run_ids.intersection(sealed_runs(folder)):
+        warn(
+            "This run is sealed: `reviewer verify` fails while it differs from its seal. "
+            "`reviewer amend --why TEXT` supersedes the seal."
+        )

@@ -77,7 +77,7 @@ def deviation_command(
 ) -> None:
     """Record a departure from the plan.
 
-    Subjects are the frozen items (item:PATH) and verdicts that it touches.
+    Subjects are the frozen items (item:PATH), verdicts and assertions (assertion:ID) that it touches.
     """
     record_ruling(
         lambda writer: writer.deviation(planned, did, why, seen, direction, _parsed(subjects)),

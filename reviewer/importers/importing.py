@@ -1,17 +1,22 @@
 """Adds scanners' reports, or traces of sessions, to a study as one run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
 from reviewer.importers.run_files import read_rows
-from reviewer.importers.run_tables import Cells, RunTables
+from reviewer.importers.run_tables import Cells, Detected, RecordedSession, RunTables
 from reviewer.importers.run_writer import Saved, save_run
 from reviewer.importers.scan_tables import ReportCounts, ScanOptions, scan_tables
+from reviewer.importers.scanners.reports import read_report
 from reviewer.importers.scanners.scan import Scan, cell
+from reviewer.importers.traces.reading import is_trace, open_traces
+from reviewer.importers.traces.recognising import is_json, starts_like_a_trace
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
-from reviewer.study.settings import read_settings
+from reviewer.study.settings import Settings, read_settings
 
 
 class Imported(NamedTuple):
@@ -21,11 +26,27 @@ class Imported(NamedTuple):
     reports: list[ReportCounts]
     failure: str
     notes: list[str]
+    # For traces: the sessions of each format, and how many other files the folders held.
+    formats: Mapping[str, int] = {}
+    passed_over: int = 0
 
 
 def given_columns(arm: Mapping[str, str | None]) -> Cells:
     """Return the columns of the run that were given. One that is None keeps what the run has."""
     return {column: cell(value) for column, value in arm.items() if value is not None}
+
+
+def report_unless_trace(path: Path, categories: Sequence[str], settings: Settings) -> Scan | None:
+    """Read a scanner's report, or return None for what holds sessions, which is read later as a stream."""
+    may_be_a_report = path.is_file() and is_json(path) and not starts_like_a_trace(path)
+    if not may_be_a_report and is_trace(path, settings):
+        return None
+    try:
+        return read_report(path, categories, encoding=settings.encoding)
+    except ReviewerError:
+        if may_be_a_report and is_trace(path, settings):
+            return None
+        raise
 
 
 def import_scans(
@@ -50,6 +71,49 @@ def import_scans(
             "If the tool reports failure merely because it found something, add --accept-failed --replace."
         )
     return Imported(saved, made.reports, made.failure, notes)
+
+
+class TraceOptions(NamedTuple):
+    """Whether to look for signals and to copy screenshots, and the page that the sessions looked for."""
+
+    detect: bool = True
+    screenshots: bool = False
+    goal_page: str | None = None
+
+
+def import_traces(
+    folder: Path,
+    paths: Sequence[Path],
+    run_id: str,
+    arm: Mapping[str, str | None],
+    options: TraceOptions,
+    replace: bool = False,
+    job: Job | None = None,
+) -> Imported:
+    """Save traces, tables of events and folders of them as the sessions of one run."""
+    from reviewer.importers.traces.detecting import detect_in
+
+    settings = read_settings(folder)
+    job = job or Job()
+    traces = open_traces(paths, settings, options.screenshots, job, options.goal_page)
+    run = dict(given_columns(arm))
+
+    def sessions() -> Iterator[RecordedSession]:
+        yield from traces.sessions
+        run.update(traces.run)
+
+    def detect(draft: Path) -> Detected:
+        job.step("Looking for signals", 1)
+        return detect_in(draft, settings)
+
+    tables = RunTables(sessions=sessions(), detect=detect if options.detect else None)
+    saved = save_run(folder, run_id, run, tables, replace)
+    notes = traces.notes + saved.notes
+    if not options.detect:
+        notes.append(
+            "The run has no findings yet, so it scores as a miss until `reviewer detect` is run on it."
+        )
+    return Imported(saved, [], "", notes, traces.formats, traces.passed_over)
 
 
 def _page_start(folder: Path) -> str:

@@ -63,7 +63,7 @@ def import_matrix(
     if not is_study(folder):
         raise ReviewerError(f"{folder} is not a study. Start one with `reviewer init`, or use -C.")
     settings = read_settings(folder)
-    matrix = _Matrix(path, options)
+    matrix = _Matrix(path, options, settings.encoding)
     defect_files = table_files(folder)["defects"]
     known = read_rows(folder, settings, TABLES["defects"], defect_files)
     defects = {defect["defect_id"]: defect for defect in known or matrix.defects()}
@@ -88,12 +88,14 @@ def import_matrix(
 
 
 class _Matrix:
-    def __init__(self, path: Path, options: MatrixOptions) -> None:
+    def __init__(self, path: Path, options: MatrixOptions, encoding: str | None) -> None:
         self._name = one_line(path)
         self.notes: list[str] = []
         self._shared_pages: set[str] = set()
         self._certainty = _certainties(options)
-        table: dict[str, list[str | None]] = read_text_frame(path).to_dict(as_series=False)
+        table: dict[str, list[str | None]] = read_text_frame(path, self.notes, encoding).to_dict(
+            as_series=False
+        )
         if len(table) < 2 or not any(table.values()):
             raise ReviewerError(f"{self._name} needs a row for each defect, and a column for each detector.")
         names, *titles = table
@@ -194,7 +196,7 @@ class _Matrix:
         for defect_id in self.ids:
             if defect_id not in defects:
                 raise ReviewerError(
-                    f"{self._name} has the defect {quoted(defect_id)}, which the study's defects table lacks. "
+                    f"{self._name} has the defect {quoted(defect_id)}, which the defects table lacks. "
                     f"{suggestion(defect_id, defects)}"
                 )
             if not defects[defect_id]["page"]:

@@ -1,66 +1,16 @@
-"""Pairs a run's new findings with its earlier ones, so that each keeps its id and its rulings."""
+"""Gives a run's findings their ids. One that was there before keeps its id."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from reviewer.common.matching import pair_off, without_counts
+from reviewer.common.matching import pair, split_address, traits_of
 from reviewer.importers.run_draft import spelled
 from reviewer.importers.run_tables import Cells
-from reviewer.importers.scanners.scan import Finding
+from reviewer.importers.scanners.scan import Reported
 
-
-class NumberedScan(NamedTuple):
-    """`findings` holds them all by id. `gone` has the earlier ones that nothing matched."""
-
-    findings: dict[str, Finding]
-    new: dict[str, Finding]
-    gone: dict[str, Finding]
-
-
-class _Entry(NamedTuple):
-    """An arriving finding has no id yet."""
-
-    id: str
-    finding: Finding
-
-
-def _place(finding: Finding) -> tuple[str, str, str]:
-    return (finding.page, finding.type, finding.element)
-
-
-# Closest first, so that twins at one place pair off with their own earlier selves.
-_LIKENESSES: tuple[Callable[[_Entry], Hashable], ...] = (
-    lambda entry: entry.finding,
-    lambda entry: (_place(entry.finding), entry.finding.summary, entry.finding.snippet),
-    lambda entry: (_place(entry.finding), entry.finding.summary),
-    lambda entry: (_place(entry.finding), without_counts(entry.finding.summary), entry.finding.snippet),
-    lambda entry: (_place(entry.finding), without_counts(entry.finding.summary)),
-)
-
-
-def number(
-    findings: Iterable[Finding], earlier: Mapping[str, Finding], taken: Collection[str]
-) -> NumberedScan:
-    """The order of `findings` makes no difference. New ones get numbers above every earlier one."""
-    arriving = sorted(findings, key=lambda finding: (_place(finding), finding.line.zfill(12), finding))
-    most_at = Counter(map(_place, arriving)) | Counter(map(_place, earlier.values()))
-
-    def lone_place(entry: _Entry) -> Hashable:
-        """Alone at its place, a finding is the same one however it is worded."""
-        return _place(entry.finding) if most_at[_place(entry.finding)] == 1 else object()
-
-    pairs, gone, unpaired = pair_off(
-        [_Entry(*item) for item in earlier.items()],
-        [_Entry("", finding) for finding in arriving],
-        (*_LIKENESSES, lone_place),
-    )
-    kept = {before.id: after.finding for before, after in pairs}
-    highest = max((int(id) for id in earlier if id.isdecimal() and len(id) < 18), default=0)
-    free = (id for id in map(str, count(highest + 1)) if id not in taken and id not in earlier)
-    new = {id: entry.finding for id, entry in zip(free, unpaired, strict=False)}
-    return NumberedScan({id: kept[id] for id in earlier if id in kept} | new, new, dict(gone))
+_LONGEST_NUMBER = 18
 
 
 class Numbered(NamedTuple):
@@ -81,25 +31,75 @@ class Numbered(NamedTuple):
         )
 
 
-def _finding(row: Cells) -> Finding:
-    return Finding(*(spelled(row.get(column)) for column in Finding._fields))
+def number_rows(
+    rows: Sequence[Cells], earlier: Sequence[Cells], taken: Collection[str], keep_query: Collection[str] = ()
+) -> Numbered:
+    """Give each finding without an id that of its earlier self, or else a number above every earlier one.
 
-
-def number_rows(rows: Sequence[Cells], earlier: Sequence[Cells], taken: Collection[str]) -> Numbered:
-    """Give each finding without an id that of its earlier self, or else a new one."""
+    The order of those findings makes no difference. `taken` are the ids that the run has elsewhere.
+    """
     before = {row["finding_id"]: row for row in earlier}
-    own_ids = {str(row["finding_id"]) for row in rows if row.get("finding_id")}
-    reserved = own_ids | set(taken)
-    numbered = number(
-        [_finding(row) for row in rows if not row.get("finding_id")],
-        {id: _finding(row) for id, row in before.items() if id not in reserved},
-        reserved,
-    )
-    waiting: dict[Finding, list[str]] = {}
-    for id, finding in numbered.findings.items():
-        waiting.setdefault(finding, []).append(id)
-    ids = [str(row.get("finding_id") or waiting[_finding(row)].pop(0)) for row in rows]
-    by_id: dict[str, Cells] = {id: {**row, "finding_id": id} for id, row in zip(ids, rows, strict=True)}
-    findings = {id: by_id[id] for id in (*(id for id in ids if id in own_ids), *numbered.findings)}
+    own = {at: str(row["finding_id"]) for at, row in enumerate(rows) if row.get("finding_id")}
+    reserved = {*own.values(), *taken}
+    arriving = sorted((at for at in range(len(rows)) if at not in own), key=lambda at: _order(rows[at]))
+    available = [row for id, row in before.items() if id not in reserved]
+    kept, generations = _earlier_selves({at: rows[at] for at in arriving}, available, keep_query)
+
+    free = (id for id in map(str, count(_highest(before) + 1)) if id not in reserved)
+    fresh = {at: next(free) for at in arriving if at not in kept}
+    place_before = {id: place for place, id in enumerate(before)}
+    ids = own | dict(sorted(kept.items(), key=lambda item: place_before[item[1]])) | fresh
+
+    findings: dict[str, Cells] = {id: {**rows[at], "finding_id": id} for at, id in ids.items()}
+    for at, generation in generations.items():
+        findings[ids[at]] = {**findings[ids[at]], "generation": generation}
     new = {id: row for id, row in findings.items() if id not in before}
-    return Numbered(findings, new, {id: row for id, row in before.items() if id not in findings}, ids)
+    gone = {id: row for id, row in before.items() if id not in findings}
+    return Numbered(findings, new, gone, [ids[at] for at in range(len(rows))])
+
+
+def number(findings: Iterable[Reported], earlier: Mapping[str, Reported], taken: Collection[str]) -> Numbered:
+    return number_rows([finding._asdict() for finding in findings], [], taken)
+
+
+def _order(row: Cells) -> list[str]:
+    place = [spelled(row.get(column)) for column in ("page", "type", "element")]
+    rest = [spelled(row.get(column)) for column in ("summary", "snippet", "severity")]
+    return [*place, spelled(row.get("line")).zfill(12), *rest, *map(spelled, row.values())]
+
+
+def _earlier_selves(
+    arriving: Mapping[int, Cells], earlier: Iterable[Cells], keep_query: Collection[str]
+) -> tuple[dict[int, str], dict[int, str]]:
+    """Return the id that each arriving finding had, and its generation if it has one, by its position."""
+    peers: dict[tuple[str, str], tuple[list[Cells], list[int]]] = defaultdict(lambda: ([], []))
+    for row in earlier:
+        peers[_type_and_page(row)][0].append(row)
+    for at, row in arriving.items():
+        peers[_type_and_page(row)][1].append(at)
+    ids, generations = {}, {}
+    for old, positions in peers.values():
+        if not old or not positions:
+            continue
+        # Findings that are equal in all but their line pair off in the order of their lines.
+        old.sort(key=lambda row: spelled(row.get("line")).zfill(12))
+        positions.sort(key=lambda at: spelled(arriving[at].get("line")).zfill(12))
+        later_of, doubtful = pair(
+            [traits_of(row, keep_query) for row in old],
+            [traits_of(arriving[at], keep_query) for at in positions],
+        )
+        for former, later in later_of.items():
+            ids[positions[later]] = old[former]["finding_id"]
+            if old[former].get("generation"):
+                generations[positions[later]] = old[former]["generation"]
+        following = str(_highest(row.get("generation") or "" for row in old) + 1)
+        generations |= {positions[later]: following for later in doubtful}
+    return ids, generations
+
+
+def _highest(numbers: Iterable[str]) -> int:
+    return max((int(text) for text in numbers if text.isdecimal() and len(text) < _LONGEST_NUMBER), default=0)
+
+
+def _type_and_page(row: Cells) -> tuple[str, str]:
+    return row["type"], split_address(row.get("page") or "")[0]

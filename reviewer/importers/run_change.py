@@ -17,7 +17,7 @@ from reviewer.importers.run_tables import Cells
 
 
 class RunChange:
-    """Makes the study's files among `names` those of the draft. `row` is the run's, if it is ours to write."""
+    """Makes the study's files among `names` those of the draft. `row` is the run's, if we write it."""
 
     def __init__(
         self, draft: RunDraft, names: list[str], row: Cells | None = None, with_screenshots: bool = False

@@ -1,7 +1,6 @@
 """Writes a run's files into a folder of drafts, laid out like the study, a row at a time."""
 
 import csv
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from reviewer.common.fingerprints import digest
 from reviewer.common.times import format_iso
 from reviewer.importers.run_files import RunFiles, header_of
 from reviewer.importers.run_tables import Cells, RecordedSession
@@ -49,7 +49,7 @@ class RunDraft:
                 for event in events:
                     row = {**event, **own_id}
                     if isinstance(row.get("screenshot"), (bytes, Path)):
-                        row["screenshot"] = self._write_screenshot(row["screenshot"])
+                        row["screenshot"] = self._write_screenshot(row)
                     event_file = event_file or self._open(stack, "events", row)
                     event_file.write(row)
                     self.events += 1
@@ -63,11 +63,12 @@ class RunDraft:
         stack.callback(file.close)
         return file
 
-    def _write_screenshot(self, picture: bytes | Path) -> str:
-        """Name a picture by its content, so that the same events always have the same pictures."""
+    def _write_screenshot(self, event: Cells) -> str:
+        """Name a picture by its session and step, so that the same steps give the same events."""
+        picture = event["screenshot"]
         data = picture.read_bytes() if isinstance(picture, Path) else picture
         suffix = ".jpg" if data.startswith(b"\xff\xd8") else ".png"
-        name = f"{self.files.screenshots}/{hashlib.sha256(data).hexdigest()[:16]}{suffix}"
+        name = f"{self.files.screenshots}/{digest(str(event['session_id']))[:10]}-{int(event['seq'])}{suffix}"
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

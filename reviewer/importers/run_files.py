@@ -19,7 +19,6 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.files import write_atomically
 from reviewer.common.words import fold_title, slug
-from reviewer.importers.scanners.scan import Finding
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
 from reviewer.study.schema import TABLES, Table
@@ -78,8 +77,8 @@ def setting_of(run: Row) -> Setting:
     return (run.get("population") or "", run.get("pairing") or "")
 
 
-def finding_rows(findings: Mapping[str, Finding]) -> list[Row]:
-    return [{"finding_id": id, **finding._asdict()} for id, finding in findings.items()]
+def finding_rows(findings: Mapping[str, Mapping[str, Any]]) -> list[Row]:
+    return [dict(finding) for finding in findings.values()]
 
 
 class RunFiles:

@@ -185,7 +185,7 @@ class _Writer:
 
         users = self._rows("findings", "user", run_id)
         earlier = self._rows("findings", "saved", run_id)
-        numbered = number_rows(tables.findings, earlier, _ids(users))
+        numbered = number_rows(tables.findings, earlier, _ids(users), self._settings.pages.keep_query)
         if numbered.findings or detected is None:
             draft.write_table("findings", list(numbered.findings.values()))
         for table, rows in (("evidence", tables.evidence), ("scanned", tables.scanned)):
@@ -250,7 +250,8 @@ class _Writer:
     ) -> Numbered:
         findings, evidence = detected or Detected([])
         unnumbered = [{**finding, "finding_id": None} for finding in findings]
-        numbered = number_rows(unnumbered, self._rows("findings", "detected", run_id), taken)
+        earlier = self._rows("findings", "detected", run_id)
+        numbered = number_rows(unnumbered, earlier, taken, self._settings.pages.keep_query)
         if detected is None:
             return numbered
         draft.write_table("findings", list(numbered.findings.values()), detected=True)

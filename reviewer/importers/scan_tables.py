@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
+from reviewer.common.fingerprints import fingerprint_of
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.common.times import parse_iso
-from reviewer.importers.fingerprints import fingerprint_of
 from reviewer.importers.scanners.scan import Look, Reported, Scan, cell
 
 _Cells = dict[str, Any]
@@ -67,6 +67,7 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
             row = _rewritten(finding._asdict() | {"page": page_of(finding.page)}, roots, rewrite)
             findings.append(row | {"fingerprint": fingerprint_of(row)})
         looks += [look._replace(page=page_of(look.page)) for look in _looks(scan, options.accept_failed)]
+        notes += scan.reading_notices
         notes += _first_few([f"{scan.name}: {one_line(note, 300)}" for note in dict.fromkeys(scan.notes)])
     is_complete = all(scan.lists_every_page for scan in scans) and all(look.page for look in looks)
     scanned = []

@@ -1,19 +1,19 @@
 """What is new, gone or changed between two states of a study.
 
-A finding is known by its run, type, page and element, never by its id.
+A finding is known by what the matcher makes of it, never by its id.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reviewer.common.matching import pair_off, without_counts
+from reviewer.common.matching import NO_EVIDENCE, Traits, pair, traits_of
 from reviewer.rulings.anchors import describe_verdict
 from reviewer.store.store import Row
 
 _PLACE = ("run_id", "type", "page", "element")
-_DETAILS = ("summary", "affected", "evidence", "class")
+_DETAILS = ("summary", "affected", "evidence", "class", "element", "snippet", "certainty")
 
 
 class VerdictChange(NamedTuple):
@@ -47,14 +47,19 @@ class FindingChange(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         def own(side: Row | None) -> Row | None:
-            return side and {key: side[key] for key in ("finding_id", "summary", "affected", "class")}
+            return side and {
+                key: side[key] for key in ("finding_id", "summary", "affected", "class", "element")
+            }
 
         named = {key: self.finding[key] for key in ("run_id", "finding_id", *_PLACE[1:])}
         return named | {"differs_in": self.differs_in, "before": own(self.before), "after": own(self.after)}
 
 
 def state_of(change: VerdictChange | FindingChange) -> str:
-    return "new" if change.before is None else "gone" if change.after is None else "changed"
+    """Say whether it is new, gone or changed."""
+    if change.before is None:
+        return "new"
+    return "gone" if change.after is None else "changed"
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Comparison:
 
 
 def verdict_changes(before: Iterable[Row], after: Iterable[Row]) -> list[VerdictChange]:
-    """Given the rows of the query `compared_verdicts` for each state."""
+    """List the verdicts that differ, given the rows of the query `compared_verdicts` for each state."""
     old, new = (
         {(row["run_id"], row["defect_id"]): {key: row[key] for key in ("verdict", "basis")} for row in rows}
         for rows in (before, after)
@@ -84,26 +89,25 @@ def verdict_changes(before: Iterable[Row], after: Iterable[Row]) -> list[Verdict
     ]
 
 
-def finding_changes(unmatched: Iterable[Row]) -> list[FindingChange]:
-    """Given the rows of the query `compared_findings`: those with no exact match on the other side."""
-    places: dict[Hashable, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
-    for row in unmatched:
-        places[tuple(row[key] for key in _PLACE)][row["is_now"]].append(row)
-    changes = (change for old, new in places.values() for change in _paired(old, new))
+def finding_changes(rows: Iterable[Row], keep_query: Collection[str] = ()) -> list[FindingChange]:
+    """List the findings that differ, given the rows of the query `compared_findings`."""
+    peers: dict[tuple[str, str, str | None], tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+    for row in rows:
+        old, new = peers[row["run_id"], row["type"], row["page"]]
+        (new if row["is_now"] else old).append(row)
+    changes = (change for old, new in peers.values() for change in _changes(old, new, keep_query))
     return sorted(changes, key=lambda change: (change.finding["run_id"], change.finding["finding"]))
 
 
-# From the strictest to the loosest. A new message altogether only pairs findings that have no twins.
-_LIKENESSES: tuple[Callable[[Row], Hashable], ...] = (
-    lambda row: (row["summary"], row["evidence"]),
-    lambda row: row["summary"],
-    lambda row: (without_counts(row["summary"] or ""), row["finding_id"]),
-    lambda row: without_counts(row["summary"] or ""),
-    lambda row: row["is_now"] if row["twins"] else None,
-)
+def _changes(old: list[Row], new: list[Row], keep_query: Collection[str]) -> Iterator[FindingChange]:
+    def traits(row: Row) -> Traits:
+        evidence = NO_EVIDENCE if row["evidence"] is None else str(row["evidence"])
+        return traits_of(row | {"page": row["written"]}, keep_query, evidence)
 
-
-def _paired(old: list[Row], new: list[Row]) -> list[FindingChange]:
-    pairs, gone, added = pair_off(old, new, _LIKENESSES)
-    sides = [*pairs, *((row, None) for row in gone), *((None, row) for row in added)]
-    return [FindingChange(before, after) for before, after in sides]
+    pairs = pair(list(map(traits, old)), list(map(traits, new))).later_of
+    for position, before in enumerate(old):
+        change = FindingChange(before, new[pairs[position]] if position in pairs else None)
+        if change.after is None or change.differs_in:
+            yield change
+    paired = set(pairs.values())
+    yield from (FindingChange(None, after) for position, after in enumerate(new) if position not in paired)

@@ -51,13 +51,18 @@ def replaced_claims(
         status = standing.claim_status(claim)
         # A stale call under this id may be about another finding, and must outlive this call.
         same_place = place_of(claim.anchor) == place_of(anchor) and not claim.anchor.get("twins")
-        return status == "current" or (status == "stale" and same_place)
+        is_stale_on_it = status == "stale" and same_place and _same_text(claim.anchor, anchor)
+        return status in ("current", "agreed") or is_stale_on_it
 
     return [
         claim
         for claim in standing.history(subject)
         if (settle or claim.ruling.author == author) and is_about_it(claim)
     ]
+
+
+def _same_text(earlier: Anchor, anchor: Anchor) -> bool:
+    return all(earlier.get(key) == anchor.get(key) for key in ("summary_digest", "snippet_digest"))
 
 
 def others_have_called(standing: Standing, subject: Subject, author: str) -> bool:

@@ -11,9 +11,9 @@ from typing import Any
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
-from reviewer.rulings.parse_cache import Entries, Index
+from reviewer.rulings.parse_cache import Entries, ParseCache
 from reviewer.rulings.ruling import Ruling
-from reviewer.store.cache import Signature, signature
+from reviewer.store.inputs import Signature, signature
 
 MAX_RULING_BYTES = 128 * 2**20
 _FOLDERS = ("rulings", "rulings/triage")
@@ -22,7 +22,7 @@ _FOLDERS = ("rulings", "rulings/triage")
 class RulingFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._index = Index(folder)
+        self._index = ParseCache(folder)
         self._files: Entries = self._index.read()
         self._folder_times: list[int] | None = None
         self._index_size = 0

@@ -13,13 +13,13 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.files import write_atomically
 from reviewer.common.version import __version__
 from reviewer.rulings.ruling import Ruling
-from reviewer.store.cache import Signature
+from reviewer.store.inputs import Signature
 
 # For each file: its signature, and its ruling or why it can't be read.
 Entries = dict[str, tuple[Signature, Ruling | str]]
 
 
-class Index:
+class ParseCache:
     """A line of JSON for each ruling, so that adding one costs the same however many there are."""
 
     def __init__(self, folder: Path) -> None:

@@ -23,6 +23,7 @@ _SHORTEST_PREFIX = 4
 class Record:
     def __init__(self, folder: Path, store: Store) -> None:
         self.folder = folder
+        self.settings = store.settings
         self.anchors = Anchors(store)
         self._store = store
         self._files = RulingFiles(folder)

@@ -18,7 +18,7 @@ _Link = tuple[str, Subject | None]
 
 
 class Claim(NamedTuple):
-    """One call on one subject. `target` is where it applies now, or None if it is stale."""
+    """One call on one subject. `target` is where it applies now, or None if it applies nowhere."""
 
     ruling: Ruling
     written: str
@@ -26,6 +26,8 @@ class Claim(NamedTuple):
     anchor: Anchor
     target: Subject | None
     note: str
+    # For a verdict that has changed since the call: what it is now.
+    verdict_now: str | None = None
 
     @property
     def overturned_to(self) -> str | None:
@@ -33,14 +35,23 @@ class Claim(NamedTuple):
             return None
         return self.ruling.text("to") or OPPOSITE.get(self.anchor.get("verdict", ""))
 
+    @property
+    def is_agreed(self) -> bool:
+        """Whether it overturned a verdict to what the scoring has since come to say by itself."""
+        return self.verdict_now is not None and self.verdict_now == self.overturned_to
+
 
 def agreed_call(claims: Sequence[Claim]) -> str | None:
-    """The call of claims that stand side by side: theirs if they agree, or `disputed`."""
+    """Return the call of claims that stand side by side: theirs if they agree, or `disputed`."""
     calls = {(claim.ruling.call, claim.overturned_to) for claim in claims}
-    return DISPUTED if len(calls) > 1 else claims[0].ruling.call if claims else None
+    if len(calls) > 1:
+        return DISPUTED
+    return claims[0].ruling.call if claims else None
 
 
 class Standing:
+    """The status of every ruling against one state of the results."""
+
     def __init__(self, rulings: Sequence[Ruling], anchors: Anchors) -> None:
         self.by_id: dict[str, Ruling] = {}
         self._claims_of: dict[str, list[Claim]] = defaultdict(list)
@@ -69,8 +80,10 @@ class Standing:
         itemised = {earlier for _, anchor in pairs for earlier in anchor.get("replaces", ())}
         by_name = [earlier for earlier in ruling.supersedes if earlier not in itemised]
         for written, (subject, anchor) in zip(ruling.subjects, pairs, strict=True):
-            target, note, assumed = next(matches)
-            claim = Claim(ruling, written, subject, anchor | assumed if assumed else anchor, target, note)
+            target, note, assumed, verdict_now = next(matches)
+            if assumed:
+                anchor = anchor | assumed
+            claim = Claim(ruling, written, subject, anchor, target, note, verdict_now)
             self._claims_of[ruling.id].append(claim)
             self._claims_on[target or subject].append(claim)
             replaced = [(earlier, subject) for earlier in by_name]
@@ -120,11 +133,14 @@ class Standing:
         return False
 
     def claim_status(self, claim: Claim) -> str:
+        """Say whether a call on one subject is current, agreed, stale, superseded or withdrawn."""
         if self.is_withdrawn(claim.ruling.id):
             return "withdrawn"
         if self._is_superseded((claim.ruling.id, claim.subject)):
             return "superseded"
-        return "current" if claim.target else "stale"
+        if claim.target:
+            return "current"
+        return "agreed" if claim.is_agreed else "stale"
 
     def status(self, ruling: Ruling) -> str:
         if self.is_withdrawn(ruling.id):
@@ -132,7 +148,7 @@ class Standing:
         if ruling.kind != "triage":
             return "superseded" if self._is_superseded((ruling.id, None)) else "current"
         statuses = set(map(self.claim_status, self.claims_of(ruling)))
-        return next(status for status in ("current", "stale", "superseded") if status in statuses)
+        return next(status for status in ("current", "stale", "agreed", "superseded") if status in statuses)
 
     def claims_of(self, ruling: Ruling) -> list[Claim]:
         return self._claims_of.get(ruling.id, [])
@@ -148,6 +164,20 @@ class Standing:
         """Stale calls that still speak of this very subject. A finding's id may have passed to another."""
         claims = self.history(subject) if subject.kind == "verdict" else []
         return [claim for claim in claims if self.claim_status(claim) == "stale"]
+
+    def agreed(self, subject: Subject) -> list[Claim]:
+        """List the calls on a verdict that the scoring has since come to agree with."""
+        return [claim for claim in self.history(subject) if self.claim_status(claim) == "agreed"]
+
+    def current_subjects(self, ruling: Ruling) -> list[str]:
+        """List a ruling's subjects as they are named now.
+
+        A finding that can't be found is left out, since its id may have passed to another.
+        """
+        if ruling.kind != "triage":
+            return ruling.subjects
+        claims = self.claims_of(ruling)
+        return [str(c.target or c.subject) for c in claims if c.target or c.subject.kind != "finding"]
 
     def call(self, subject: Subject) -> str | None:
         return agreed_call(self.current(subject))

@@ -25,6 +25,7 @@ _FORMS = {
     "ruling": "ruling:ID",
     "change": "change:ID",
     "audit": "audit:EFFECT/CODE",
+    "assertion": "assertion:ID",
 }
 
 

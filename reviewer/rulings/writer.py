@@ -111,6 +111,12 @@ class RulingWriter:
                 subject = subject._replace(id=PurePath(subject.id).as_posix())
             elif subject.kind == "ruling":
                 subject = ruling_subject(self.record.find(subject.id).id)
+            elif subject.kind == "assertion":
+                known = [assertion.id for assertion in self.record.settings.assertions]
+                if subject.id not in known:
+                    raise ReviewerError(
+                        f"study.toml has no assertion {quoted(subject.id)}. {suggestion(subject.id, known)}"
+                    )
             spelled.append(subject)
         self._anchors(spelled)
         return list(dict.fromkeys(spelled))

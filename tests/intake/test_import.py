@@ -3,8 +3,7 @@ import random
 import pytest
 
 from reviewer.importers import run_change
-from reviewer.importers.numbering import number
-from reviewer.importers.scanners.scan import Finding
+from reviewer.importers.numbering import number_rows
 from reviewer.workspace import Workspace
 from tests.intake.reports import axe, issue, pa11y_ci, save
 from tests.support import reviewer, reviewer_json, write_study
@@ -82,15 +81,17 @@ def test_replace_keeps_rulings_and_the_arm(study):
 
 def test_twins_keep_their_own_ids_in_any_order():
     def twins(count):
-        return [Finding("t", "/", "a", f"{word} {count} times") for word in ("Wide", "Tall", "Tall")]
+        words = ("Wide", "Tall", "Tall")
+        return [{"type": "t", "page": "/", "element": "a", "summary": f"{w} {count} times"} for w in words]
 
-    earlier = number(twins(1), {}, {"2"}).findings
-    assert list(earlier) == ["1", "3", "4"]
+    numbered = number_rows(twins(1), [], {"2"}).findings
+    assert list(numbered) == ["1", "3", "4"]
+    earlier = list(numbered.values())
     for seed in range(10):
-        later = number(random.Random(seed).sample(twins(20), 3), earlier, {"2"})
-        assert [finding.summary[:4] for finding in later.findings.values()] == ["Tall", "Tall", "Wide"]
+        later = number_rows(random.Random(seed).sample(twins(20), 3), earlier, {"2"})
+        assert [finding["summary"][:4] for finding in later.findings.values()] == ["Tall", "Tall", "Wide"]
         assert not later.new and not later.gone
-    assert list(number(twins(1)[:2], earlier, ()).gone) == ["3"]
+    assert list(number_rows(twins(1)[:2], earlier, ()).gone) == ["3"]
 
 
 def test_any_run_id_gets_files_of_its_own(study):

@@ -20,8 +20,8 @@ def contents(folder):
     return {p: p.read_bytes() for p in folder.rglob("*.*") if p.is_file() and ".reviewer" not in p.parts}
 
 
-def sessions(picture=b"\x89PNG one"):
-    yield RecordedSession({"session_id": "a"}, [{"seq": 1, "page": "/", "screenshot": picture}])
+def sessions(page="/", picture=b"\x89PNG one"):
+    yield RecordedSession({"session_id": "a"}, [{"seq": 1, "page": page, "screenshot": picture}])
     yield RecordedSession({"session_id": "b", "patience": 0}, iter([{"seq": 1, "valid": False}]))
 
 
@@ -40,9 +40,9 @@ def test_a_streamed_run_is_saved_once_and_replaced_whole(study):
     before = contents(study)
     assert save_run(study, "r", {}, tables()).action == "unchanged"
     with pytest.raises(RunDiffers):
-        save_run(study, "r", {}, tables(picture=b"\x89PNG two"))
+        save_run(study, "r", {}, tables(page="/b", picture=b"\x89PNG two"))
     assert contents(study) == before
-    assert save_run(study, "r", {}, tables(picture=b"\x89PNG two"), replace=True).action == "replaced"
+    assert save_run(study, "r", {}, tables(page="/b", picture=b"\x89PNG two"), replace=True).action == "replaced"
     assert [path.read_bytes() for path in study.glob("screenshots/*/*")] == [b"\x89PNG two"]
     save_run(study, "r", {}, RunTables(), replace=True)
     assert sorted(path.parent.name for path in contents(study) if path.parent != study) == [

@@ -22,7 +22,7 @@ def test_every_ruling_is_read_and_stands_as_it_did(stored):
         ("triage", "current"): 7,
         ("triage", "superseded"): 2,
         ("triage", "withdrawn"): 1,
-        ("triage", "stale"): 1,
+        ("triage", "agreed"): 1,
         ("decision", "current"): 2,
         ("outcome", "current"): 2,
         ("deviation", "current"): 1,

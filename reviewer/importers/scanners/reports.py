@@ -20,11 +20,13 @@ class NotAReport(ReviewerError):
     """Sound JSON that no reader recognises."""
 
 
-def read_report(path: Path, categories: Sequence[str] = (), name: str | None = None) -> Scan:
-    """Read one scanner's report. `name` is the file as messages call it."""
+def read_report(
+    path: Path, categories: Sequence[str] = (), name: str | None = None, encoding: str | None = None
+) -> Scan:
+    """Read one scanner's report. `name` is the file as messages call it, and `encoding` the study's."""
     scan = Scan(one_line(name or path), tuple(categories))
     try:
-        content = read_json(path, scan.name, _SAVE_IT_WHOLE)
+        content = read_json(path, scan.name, _SAVE_IT_WHOLE, notices=scan.reading_notices, encoding=encoding)
         _read(Node(content, scan.name, advice="Is this the scanner's unedited output?"), scan)
     except MemoryError:
         raise ReviewerError(f"{scan.name} is too large for the memory here. Split it.") from None

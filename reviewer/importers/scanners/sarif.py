@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from reviewer.common.fingerprints import tool_fingerprint
 from reviewer.common.shape import Node
 from reviewer.common.text import quoted
-from reviewer.importers.fingerprints import tool_fingerprint
 from reviewer.importers.scanners.sarif_places import WITHHELD, place_of
 from reviewer.importers.scanners.scan import (
     INFORMATIONAL,

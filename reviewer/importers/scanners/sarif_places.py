@@ -25,7 +25,7 @@ def place_of(result: Node, run: Node) -> dict[str, str]:
 
 
 def _place(location: Node, result: Node, run: Node) -> dict[str, str]:
-    """The element is what best survives an edit: the logical name, or else the text, and only then the line."""
+    """The element is what best survives an edit: the logical name, else the text, and last the line."""
     physical = location["physicalLocation"]
     logical = location["logicalLocations"].first
     shared = run["logicalLocations"].at(logical["index"].value)

@@ -91,6 +91,8 @@ class Scan:
     unexplained_failures: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Whole sentences about the file itself, such as its encoding.
+    reading_notices: list[str] = field(default_factory=list)
     _error_pages: set[str] = field(default_factory=set)
     _characters: int = 0
 
