@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from reviewer.cli import importing
 from reviewer.importers import run_change
 from reviewer.importers.numbering import number_rows
 from reviewer.workspace import Workspace
@@ -12,7 +13,9 @@ HIT = ("image-alt", "#logo", "No text")
 
 
 @pytest.fixture
-def study(tmp_path):
+def study(tmp_path, monkeypatch):
+    # Scoring the study after each import is slow, and its notices are tested with the cases.
+    monkeypatch.setattr(importing, "_warn_of_study", lambda folder, runs: None)
     return write_study(
         tmp_path / "study", defects="defect_id,page,element,expects\nno_alt,/cart,#logo,image-alt"
     )

@@ -138,12 +138,23 @@ def test_a_hit_falls_only_when_every_finding_behind_it_is_dismissed(tmp_path):
 
 def test_a_call_on_a_verdict_is_stale_while_the_verdict_differs(worked):
     subject = "verdict:009/tiny_button"
-    ruling = Desk(worked).rule(subject, "overturned")
+    ruling = Desk(worked).rule(subject, "upheld")
     set_margin(worked, 1)
     desk = Desk(worked)
     assert (desk.status(ruling), desk.call(subject), desk.as_ruled(subject)) == ("stale", None, "miss")
     assert desk.note(ruling) == "it was hit (element), and is now miss"
     assert desk.record.ruled().value("SELECT count(*) FROM ruled_verdicts WHERE stale") == 1
+    set_margin(worked, 0)
+    assert Desk(worked).call(subject) == "upheld"
+
+
+def test_an_overturning_that_the_scoring_comes_to_share_is_agreed_and_no_stale_work(worked):
+    subject = "verdict:009/tiny_button"
+    ruling = Desk(worked).rule(subject, "overturned")
+    set_margin(worked, 1)
+    desk = Desk(worked)
+    assert (desk.status(ruling), desk.call(subject), desk.as_ruled(subject)) == ("agreed", None, "miss")
+    assert desk.record.ruled().value("SELECT count(*) FROM ruled_verdicts WHERE stale") == 0
     set_margin(worked, 0)
     assert Desk(worked).call(subject) == "overturned"
 
