@@ -46,6 +46,9 @@ _KEY_NAME = re.compile(
     re.IGNORECASE,
 )
 _STEP_COUNT = re.compile(r"<step_info>\s*Step ?(\d+)(?: of |\.? [Mm]aximum: ?)(\d+)")
+_LAST_STEP = re.compile(
+    r"(?i)(?:is|at|on) (?:the|my) (?:last|final) step|step limit|max(?:imum)?[ _](?:number of )?steps"
+)
 _WORDS = (
     "evaluation_previous_goal",
     "valuation_previous_goal",
@@ -193,7 +196,11 @@ def _outcome(history: list[Item]) -> str | None:
     last = history[-1]
     result = (_as_list(last.get("result")) or [{}])[-1] or {}
     count = _STEP_COUNT.search(last.get("state_message") or "")
-    out_of_steps = count is not None and int(count[1]) >= int(count[2])
+    if count is not None:
+        out_of_steps = int(count[1]) >= int(count[2])
+    else:
+        # At its last step the agent is made to say done. Older files show that only in its words.
+        out_of_steps = _LAST_STEP.search(str(last.get("model_output"))) is not None
     if result.get("is_done") and result.get("success") is not False:
         return "done"
     if out_of_steps or "maximum steps" in str(result.get("error")):

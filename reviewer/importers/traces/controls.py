@@ -15,9 +15,7 @@ _CONTROL_TAGS = frozenset({"a", "button", "input", "select", "textarea", "label"
 _FIELD_ROLES = frozenset({"textbox", "searchbox", "combobox", "slider", "spinbutton", "option"})
 _CHOICE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 _CONTROL_ROLES = _FIELD_ROLES | _CHOICE_ROLES | {"button", "link", "tab", "menuitem", "treeitem"}
-_TEXT_TAG = re.compile(
-    "p|h[1-6]|pre|code|blockquote|em|strong|b|small|d[dt]|td|article|section|main|body|html"
-)
+_TEXT_TAG = re.compile("p|h[1-6]|pre|code|blockquote|em|strong|b|small|d[dt]|td|section|main|body|html")
 _MOST_CLIMBED = 6
 _LONGEST_TEXT = 200
 _LOOKS_CLICKABLE = re.compile(

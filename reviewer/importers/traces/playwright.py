@@ -7,7 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewer.importers.traces.controls import UNSEEN_EVERYWHERE, target_of, words_pattern
+from reviewer.importers.traces.controls import (
+    UNSEEN_EVERYWHERE,
+    UNSEEN_OUTSIDE_THE_PAGE,
+    target_of,
+    words_pattern,
+)
 from reviewer.importers.traces.effects import judge_clicks
 from reviewer.importers.traces.playwright_archive import (
     NEWEST_VERSION,
@@ -29,6 +34,9 @@ from reviewer.importers.traces.playwright_snapshots import (
 from reviewer.importers.traces.steps import PASSIVE_ACTIONS, RecordedStep, RecordedTrace
 
 _UNSEEN = words_pattern(UNSEEN_EVERYWHERE)
+# Some releases that wrote these versions recorded no downloads, dialogs or new tabs.
+_VERSIONS_WITHOUT_EVENTS = (5, 6, 7)
+_UNSEEN_WITHOUT_EVENTS = words_pattern(f"{UNSEEN_EVERYWHERE}|{UNSEEN_OUTSIDE_THE_PAGE}")
 _ANSWERS = frozenset({"download", "dialog", "page", "popup", "fileChooser", "Dialog", "Artifact"})
 _NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
 
@@ -87,7 +95,10 @@ class _Session:
         self._credit_events(entries)
         self._credit_requests(entries.requests)
         self._fill_pages()
-        judge_clicks(self.steps, _UNSEEN)
+        has_events = entries.version not in _VERSIONS_WITHOUT_EVENTS or any(
+            event.get("method") in _ANSWERS for event in entries.events
+        )
+        judge_clicks(self.steps, _UNSEEN if has_events else _UNSEEN_WITHOUT_EVENTS)
 
     def _cause(self, time: float) -> RecordedStep | None:
         index = bisect_left(self._starts, time)
@@ -176,6 +187,8 @@ class _Session:
             kind = _request_kind(entry, entry.get("_frameref") in self._main_frames)
             if kind == "document" and status >= 200 and not 300 <= status < 400 and status != 204:
                 in_new_tab = entry.get("pageref", self._tab_of.get(id(step))) != self._tab_of.get(id(step))
+                if in_new_tab and step.action == "click":
+                    step.changed = True
                 if (step.http_status or 0) < 400 and (status >= 400 or not in_new_tab):
                     step.http_status = status
                     if status >= 400 or not step.to_page:

@@ -1,5 +1,6 @@
 """Reads an rrweb recording, by itself or inside a replay export, by replaying its mutations."""
 
+import base64
 import json
 import zlib
 from collections.abc import Iterator
@@ -99,7 +100,8 @@ def _inflated(data: Any, name: str) -> Any:
 
     def inflate(packed: str) -> Any:
         try:
-            return json.loads(unpack_text(packed.encode("latin-1"), name))
+            content = base64.b64decode(packed) if packed.startswith("H4sI") else packed.encode("latin-1")
+            return json.loads(unpack_text(content, name))
         except (ValueError, zlib.error) as error:
             raise DamagedTrace(f"{name} has a compressed event that can't be unpacked: {error}.") from error
 

@@ -45,7 +45,7 @@ def is_events_table(path: Path, settings: Settings) -> bool:
     try:
         with (problems := Problems()).gathering():
             for batch in read_batches(Source(path, path.name), naming.recognise, problems):
-                titles = {fold_title(title) for title in batch.header}
+                titles = {fold_title(title) for title in batch.header.titles}
                 mapped = settings.columns.get("events", {})
                 has = {
                     name
@@ -61,7 +61,7 @@ def is_events_table(path: Path, settings: Settings) -> bool:
 
 
 def read_table(path: Path, name: str, settings: Settings) -> Iterator[tuple[str | None, list[EventRow]]]:
-    """Give each session's id and rows. A table without ids is one session. Without `seq`, rows are in order."""
+    """Give each session's id and rows. With no ids it is one session, and with no `seq` it is in order."""
     with connect() as connection:
         loader = Loader(connection, _TABLE, path.parent, settings)
         loader.create([])

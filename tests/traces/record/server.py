@@ -11,27 +11,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 # Each is clicked three times, in this order. Only the first is at fault.
 CLICKED = [
-    "dead",
-    "more",
-    "more-nights",
-    "next-month",
-    "next-slide",
-    "star",
-    "agree",
-    "words",
-    "menu",
-    "export",
-    "help",
-    "terms",
-    "photo",
-    "pick",
-    "chime",
-    "secret",
-    "draft",
-    "home",
-    "hours",
-    "slow",
-    "warn",
+    *("dead", "more", "more-nights", "next-month", "next-slide", "star", "agree", "words", "menu", "export"),
+    *("help", "terms", "photo", "pick", "chime", "secret", "draft", "home", "hours", "slow", "warn"),
 ]
 SECRET = "plum & Quince 47"
 COOKIE = "crumb0f5ecret"
