@@ -1,4 +1,7 @@
-"""How long `reviewer score` takes to build its cache, cold and after one more run, in real processes."""
+"""How long `reviewer score` takes to build its cache, in real processes.
+
+It is measured cold, after one more run, with many routes, and with many defects on few pages.
+"""
 
 import os
 import shutil
@@ -10,10 +13,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.studies import add_run, make_study
+from benchmarks.studies import add_run, make_crowded_study, make_routed_study, make_study
 
 FINDINGS, RUNS, EVENTS = 1_000_000, 10_000, 10_000_000
 MEMORY_BYTES = 2 * 10**9
+ADDRESSES, DEFECTS = 3_000, 10_000
 ROUNDS = 5
 
 _BARE_LOAD = """
@@ -72,6 +76,38 @@ def _typical(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(cost.seconds for cost in costs), max(peaks, default=None))
 
 
+def _cold_ratio(larger: Path, smaller: Path) -> float:
+    """Score two studies from nothing, by turns, and divide their median times."""
+    costs: dict[Path, list[Cost]] = {larger: [], smaller: []}
+    for _ in range(ROUNDS):
+        for study, measured in costs.items():
+            shutil.rmtree(study / ".reviewer", ignore_errors=True)
+            measured.append(_score(study))
+    return _typical(costs[larger]).seconds / _typical(costs[smaller]).seconds
+
+
+def measure_shapes(workdir: Path, scale: float) -> list[tuple[str, str, float, str]]:
+    """Measure the two shapes of study in which work could grow as a product."""
+    addresses, defects = max(1, round(ADDRESSES * scale)), max(4, round(DEFECTS * scale))
+    routes = _cold_ratio(
+        make_routed_study(workdir / "routes-300", routes=300, addresses=addresses),
+        make_routed_study(workdir / "routes-30", routes=30, addresses=addresses),
+    )
+    crowded = _cold_ratio(
+        make_crowded_study(workdir / "crowded-whole", defects=defects),
+        make_crowded_study(workdir / "crowded-quarter", defects=defects // 4),
+    )
+    return [
+        (f"cold `score`: 300 `[pages]` routes, {addresses:,} addresses", "30 routes", routes, "≤ 1.5×"),
+        (
+            f"cold `score`: `*` runs with page-level findings, {defects:,} defects on 20 pages",
+            f"{defects // 4:,} defects",
+            crowded,
+            "≤ 5×",
+        ),
+    ]
+
+
 def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, str]]:
     """Rows of (what, beside, ratio, target). `scale` shrinks the study, for a quick try."""
     rounds = [_round(workdir, scale) for _ in range(ROUNDS)]
@@ -80,7 +116,7 @@ def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, st
 
     sizes = f"{EVENTS * scale:,.0f} events, {FINDINGS * scale:,.0f} findings, {RUNS * scale:,.0f} runs"
     rows = [
-        (f"cold `score`: {sizes}", "DuckDB's `read_csv` loading them", cold.seconds / bare.seconds, "≤ 3×"),
+        (f"cold `score`: {sizes}", "DuckDB's `read_csv` loading them", cold.seconds / bare.seconds, "≤ 1.6×"),
         ("the same", "a tenth of it", cold.seconds / tenth.seconds, "≤ 12×"),
     ]
     if cold.peak_bytes is not None:
@@ -88,4 +124,5 @@ def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, st
     return [
         *rows,
         ("adding one run, as new files", "the cold build", added.seconds / cold.seconds, "≤ 0.25×"),
+        *measure_shapes(workdir, scale),
     ]

@@ -136,6 +136,52 @@ def add_run(folder: Path, run: int, *, findings: int, events: int, seed: int = 1
     _write(paths, findings=findings, runs=1, events=events, seed=seed + run, first_run=run)
 
 
+def make_routed_study(folder: Path, *, routes: int, addresses: int) -> Path:
+    """Write a study with a finding at each address, each of which one route matches."""
+    patterns = ", ".join(f'"/:language/section-{number}/item/:id"' for number in range(routes))
+    findings = [
+        f"seeded,{number},rule,/en/section-{number % routes}/item/{number}" for number in range(addresses)
+    ]
+    return _write_lines(
+        folder,
+        {
+            "study.toml": ["[pages]", f"routes = [{patterns}]"],
+            "defects.csv": ["defect_id,page", "d,/en/section-0/item/0"],
+            "runs.csv": ["run_id,defect_id", "control,", "seeded,d"],
+            "findings.csv": ["run_id,finding_id,type,page", *findings],
+        },
+    )
+
+
+def make_crowded_study(folder: Path, *, defects: int) -> Path:
+    """Write a study with many defects on 20 pages, all planted in each of two runs.
+
+    Each run has as many findings as there are defects, and the control a tenth of that. They name only a page.
+    """
+    counts = {"control": defects // 10, "first": defects, "second": defects}
+    planted = [f"d{number},/page-{number % 20},#element-{number}" for number in range(defects)]
+    findings = [
+        f"{run},{number},rule-{number % 7},/page-{number % 20}"
+        for run, count in counts.items()
+        for number in range(count)
+    ]
+    return _write_lines(
+        folder,
+        {
+            "defects.csv": ["defect_id,page,element", *planted],
+            "runs.csv": ["run_id,defect_id", "control,", "first,*", "second,*"],
+            "findings.csv": ["run_id,finding_id,type,page", *findings],
+        },
+    )
+
+
+def _write_lines(folder: Path, files: dict[str, list[str]]) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, lines in files.items():
+        (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return folder
+
+
 def _write(paths: dict[str, Path], **sizes: int) -> None:
     sizes |= {"defects": DEFECTS, "sessions": SESSIONS_A_RUN}
     numbers = {name: f"{size}::BIGINT" for name, size in sizes.items()}

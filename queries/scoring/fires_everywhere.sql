@@ -1,5 +1,5 @@
 -- Hits on a defect that takes any type, where each passing type fires on 80% of 10 or more scanned pages.
-CREATE VIEW fires_everywhere AS
+CREATE TABLE fires_everywhere AS
 WITH looked_at AS (
     SELECT run, page, scanned_pages
     FROM scanned_pages JOIN runs USING (run_id)

@@ -1,5 +1,5 @@
 -- Hits whose evidence sessions did something at the site, and all of it was malformed.
-CREATE VIEW invalid_evidence AS
+CREATE TABLE invalid_evidence AS
 WITH cited AS (
     SELECT DISTINCT run, run_id, defect_id, session_id, page, sites.spelling_keys
     FROM distinct_passing

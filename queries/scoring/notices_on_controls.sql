@@ -1,5 +1,5 @@
 -- Controls that are missing, or that can't show what the clean app gives.
-CREATE VIEW notices_on_controls AS
+CREATE TABLE notices_on_controls AS
 WITH uncontrolled AS (
     SELECT DISTINCT population FROM runs WHERE NOT is_control AND NOT population_has_control
 ),

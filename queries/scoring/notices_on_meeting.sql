@@ -1,5 +1,5 @@
 -- Findings and defects that plainly don't meet, so that every verdict of a population must be a miss.
-CREATE VIEW notices_on_meeting AS
+CREATE TABLE notices_on_meeting AS
 WITH planted AS (
     SELECT DISTINCT population, defects.page, expects
     FROM outcomes JOIN defects USING (defect_id) WHERE verdict <> 'not_scoreable'

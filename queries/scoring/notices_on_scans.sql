@@ -1,5 +1,5 @@
 -- Scans that were merged, repeated or left out.
-CREATE VIEW notices_on_scans AS
+CREATE TABLE notices_on_scans AS
 WITH scans AS (
     SELECT run_id, address, written, count(*) AS times
     FROM raw_scanned JOIN pages ON written = raw_scanned.page

@@ -1,5 +1,5 @@
 -- Names in the runs table and in study.toml that are probably mistyped.
-CREATE VIEW notices_on_setup AS
+CREATE TABLE notices_on_setup AS
 SELECT format(
     'The pairing ''{}'' is used on {} targets, which therefore share controls. Give each target its own pairing.',
     coalesce(pairing, ''), count(DISTINCT target)

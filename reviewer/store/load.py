@@ -15,8 +15,8 @@ import duckdb
 
 from reviewer.common.connection import execute_with_progress
 from reviewer.common.errors import ReviewerError
-from reviewer.common.sql_quoting import identifier
 from reviewer.store.checks import Fault, faults_between, faults_within
+from reviewer.store.raw_table import EXTRA, RawTable
 from reviewer.study.folder import has_added_form
 from reviewer.study.schema import TABLES, Table
 from reviewer.study.settings import Settings
@@ -27,14 +27,6 @@ from reviewer.tables.read_duckdb import NOT_CLEAN, Shape, insert_statement, shap
 from reviewer.tables.read_python import Announce, stage
 from reviewer.tables.source import Source
 
-_SQL_TYPES = {
-    "text": "VARCHAR",
-    "count": "BIGINT",
-    "integer": "BIGINT",
-    "number": "DOUBLE",
-    "flag": "BOOLEAN",
-    "moment": "TIMESTAMP",
-}
 # Python reads this many bytes in about the time that one query takes to start.
 _SMALL = 100_000
 _FEW_QUERIES = 20
@@ -74,6 +66,7 @@ class Loader:
         self.table = table
         self.problems = Problems()
         self._connection = connection
+        self._raw = RawTable(connection, table)
         self._folder = folder
         self._encoding = settings.encoding
         self._naming = Naming(table, settings.columns.get(table.name, {}))
@@ -89,10 +82,7 @@ class Loader:
 
     def create(self, files: Sequence[str]) -> None:
         """Create the table from all of its files."""
-        columns = ", ".join(f"{identifier(c.name)} {_SQL_TYPES[c.kind]}" for c in self.table.columns)
-        self._connection.execute(
-            f"CREATE OR REPLACE TABLE raw_{self.table.name} ({columns}, extra MAP(VARCHAR, VARCHAR))"
-        )
+        self._raw.create()
         self.append(files, is_whole=True)
         self._read_all = True
         with self.problems.gathering():
@@ -124,6 +114,7 @@ class Loader:
         [(earlier_rows,)] = self._connection.execute(f"SELECT count(*) FROM raw_{self.table.name}").fetchall()
         loaded = {name for (name,) in self._connection.execute("SHOW TABLES").fetchall()}
         parents = [name for name in TABLES if f"raw_{name}" in loaded]
+        self._raw.make_room()
         self._connection.begin()
         stage(self._connection, self._naming, sources, self.problems, self._announce, self._leave_out)
         faults = faults_within(self._connection, self.table)
@@ -165,6 +156,7 @@ class Loader:
             return
         if shape is None or len(sources) == 1 or _is_small(sources):
             leave_out = self._leave_out if self.table.added else None
+            self._raw.make_room()
             stage(self._connection, self._naming, sources, self.problems, self._announce, leave_out)
         else:
             self._load(shape, sources[: len(sources) // 2])
@@ -176,7 +168,9 @@ class Loader:
             positions = self._naming.positions(sources[0].name, shape.header)
             if positions.repeated:
                 return False
-            insert = insert_statement(self.table, shape, sources, positions)
+            filled = [*positions.own, EXTRA] if positions.extra else list(positions.own)
+            self._raw.make_room(filled, is_large=not _is_small(sources))
+            insert = insert_statement(self.table, shape, sources, positions, self._raw.stored_columns())
             if _is_small(sources):
                 self._connection.execute(insert)
             else:

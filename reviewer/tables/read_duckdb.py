@@ -105,18 +105,21 @@ def composed_columns(positions: Mapping[str, int]) -> list[int]:
     return [index for name, index in positions.items() if not name.endswith(("_id", "patch", "screenshot"))]
 
 
-def insert_statement(table: Table, shape: Shape, sources: Sequence[Source], positions: Positions) -> str:
-    """SQL that adds the files' rows to `raw_NAME`, or raises one of NOT_CLEAN and adds none."""
-    values = [
-        _value(table, column, f"c{positions.own[column.name]}")
-        if column.name in positions.own
-        else literal(column.default)
-        for column in table.columns
-    ]
+def insert_statement(
+    table: Table, shape: Shape, sources: Sequence[Source], positions: Positions, stored: Sequence[str]
+) -> str:
+    """Write SQL that adds the files' rows to `raw_NAME`, or raises one of NOT_CLEAN and adds none.
+
+    `stored` names the columns that the table takes, in their order.
+    """
+    values = {column.name: literal(column.default) for column in table.columns}
+    for column in table.columns:
+        if column.name in positions.own:
+            values[column.name] = _value(table, column, f"c{positions.own[column.name]}")
     extra = ", ".join(f"{literal(title)}: c{index}" for title, index in positions.extra.items())
-    values.append(f"MAP {{{extra}}}" if extra else "NULL")
+    values["extra"] = f"MAP {{{extra}}}" if extra else "NULL"
     rows = filled_rows(shape.scan(sources), len(shape.header.titles), composed_columns(positions.own))
-    return f"INSERT INTO raw_{table.name} SELECT {', '.join(values)} FROM {rows}"
+    return f"INSERT INTO raw_{table.name} SELECT {', '.join(values[name] for name in stored)} FROM {rows}"
 
 
 def _value(table: Table, column: Column, cell: str) -> str:

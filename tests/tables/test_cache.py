@@ -62,6 +62,18 @@ def test_a_new_run_is_added_without_reading_the_rest(study):
     assert cached(study) == [".gitignore", "store"]
 
 
+def test_a_column_that_a_large_file_lacks_can_come_later(tmp_path):
+    study = make_study(tmp_path / "study", findings=60, runs=3, events=3000)
+    unset = "SELECT count(*) FROM events WHERE changed IS NULL AND extra IS NULL"
+    assert Workspace(study).store.value(unset) == 3000
+    (study / "events").mkdir()
+    (study / "events" / "a.csv").write_text("run_id,session_id,seq,changed,mine\nrun-000001,s1,999,true,x\n")
+    assert files_read(study) == {"events/a.csv"}
+    store = Workspace(study).store
+    assert store.value(unset) == 3000
+    assert store.rows("SELECT changed, extra FROM events WHERE seq = 999") == [{"changed": True, "extra": {"mine": "x"}}]
+
+
 def remove_run(study):
     for path in study.glob("*/run-40.csv"):
         path.unlink()
@@ -234,8 +246,9 @@ def test_ctrl_c_as_duckdb_reports_it_is_a_keyboard_interrupt(worked):
     assert cached(worked) == [".gitignore"]
 
 
+@pytest.mark.slow
 def test_the_benchmark_measures_each_ratio(tmp_path, monkeypatch):
     monkeypatch.setattr("benchmarks.build.ROUNDS", 1)
     rows = measure(tmp_path, scale=0.001)
-    assert [target for *_, target in rows][:2] == ["≤ 3×", "≤ 12×"]
+    assert [target for *_, target in rows][:2] == ["≤ 1.6×", "≤ 12×"]
     assert all(ratio > 0 for _, _, ratio, _ in rows)
