@@ -1,7 +1,7 @@
 """Whether one `reviewer import` slows down as a study gathers runs, in real processes.
 
 Each study is made of imported runs, with files of their own, and has been scored once. The time is that
-of the whole command, which also scores the study to say whether its tables meet.
+of the whole command, which also scores the new run to say whether it meets the defects.
 """
 
 import json

@@ -11,6 +11,7 @@ from reviewer.cli.options import shown_job
 from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.importers.after_import import notices_after_import
 from reviewer.importers.importing import (
     Imported,
     TraceOptions,
@@ -23,7 +24,6 @@ from reviewer.importers.run_tables import Cells
 from reviewer.importers.run_writer import Saved
 from reviewer.importers.scan_tables import ReportCounts, ScanOptions
 from reviewer.study.settings import read_settings
-from reviewer.workspace import Workspace
 
 _LISTED = 20
 
@@ -98,7 +98,7 @@ def carry_out(request: ImportRequest) -> None:
         warn(f"The scan didn't finish, so the run is marked failed and is never a miss: {imported.failure}")
     for note in imported.notes:
         warn(note)
-    _warn_of_study(request.folder, [imported.saved])
+    _warn_of_study(request, [imported.saved])
 
 
 def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Imported:
@@ -153,7 +153,7 @@ def _import_matrix(request: ImportRequest) -> None:
         say("Next: reviewer compare")
     for note in notes:
         warn(note)
-    _warn_of_study(request.folder, runs)
+    _warn_of_study(request, runs)
 
 
 def _certain_and_possible(saved: Saved) -> tuple[int, int]:
@@ -228,32 +228,17 @@ def _describe(imported: Imported) -> None:
                 print_table(["id", "type", "page", "element"], rows[:_LISTED], title + more)
 
 
-def _warn_of_study(folder: Path, runs: list[Saved]) -> None:
-    """Score the study as it now is, to say at once if its tables don't meet."""
+def _warn_of_study(request: ImportRequest, runs: list[Saved]) -> None:
     try:
         with shown_job() as job:
-            workspace = Workspace(folder, job)
-        notices = workspace.notices(routine=False)
+            notices = notices_after_import(request.folder, runs, job, expect_controls=not request.matrix)
     except ReviewerError as error:
-        warn(f"The import is saved, but the study doesn't open: {error.problems[0]}")
-        return
+        notices = [f"The import is saved, but the study doesn't open: {error.problems[0]}"]
     for notice in notices:
         warn(notice)
     replaced = {saved.run_id for saved in runs if saved.action == "replaced"}
     if replaced:
-        _warn_of_stale_calls(workspace, replaced)
-        _warn_of_seals(folder, replaced)
-
-
-def _warn_of_stale_calls(workspace: Workspace, run_ids: set[str]) -> None:
-    standing = workspace.record.standing
-    subjects = [subject for subject in standing.subjects() if subject.scope in run_ids]
-    statuses = [standing.claim_status(claim) for subject in subjects for claim in standing.history(subject)]
-    if stale := statuses.count("stale"):
-        warn(
-            f"Stale on this run, and kept for another look: {pluralise(stale, 'call')}. "
-            "See `reviewer rulings`."
-        )
+        _warn_of_seals(request.folder, replaced)
 
 
 def _warn_of_seals(folder: Path, run_ids: set[str]) -> None:

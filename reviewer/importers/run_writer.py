@@ -108,7 +108,8 @@ def _writing(folder: Path, run_ids: Sequence[str]) -> Iterator["_Writer"]:
     for run_id in run_ids:
         if not run_id or not run_id.isprintable():
             raise ReviewerError(f"{quoted(run_id)} can't be a run's id: give --run some text on one line.")
-    if not table_files(folder)["defects"]:
+    # Before the lock, which would leave a cache in a folder that is no study.
+    if not (folder / "defects.csv").is_file() and not table_files(folder)["defects"]:
         raise ReviewerError(f"{folder} has no defects table. Start a study with `reviewer init`, or use -C.")
     try:
         with (
