@@ -1,18 +1,23 @@
--- For the verdicts of the runs in $run_ids, a JSON list: the run's controls, and whether any of them has
--- a finding that counts for the defect. `unnamed` adds up the support that no evidence row stands behind.
-WITH fired AS (
-    SELECT control_set, defect_id, run, coalesce(max(support) FILTER (NOT has_evidence), 0) AS unnamed
-    FROM distinct_support JOIN controls USING (run) WHERE counted GROUP BY ALL
+-- Each gathered verdict's rate in its run's controls, counted as its own rate is. A finding without
+-- evidence rows counts for its support.
+WITH unnamed AS (
+    SELECT control_set, defect_id, run, max(support) AS support
+    FROM distinct_support JOIN controls USING (run) WHERE counted AND NOT has_evidence GROUP BY ALL
 ),
-in_set AS (
-    SELECT control_set, defect_id, sum(unnamed)::BIGINT AS unnamed FROM fired GROUP BY ALL
+claimed AS (
+    SELECT control_set, defect_id, sum(support) AS support FROM unnamed GROUP BY ALL
 ),
-members AS (
-    SELECT control_set, list(run_id) AS control_ids FROM controls GROUP BY ALL
+met AS (
+    SELECT control_set, defect_id, count(*) AS reached, count(*) FILTER (caught) AS caught
+    FROM gathered_encounters JOIN controls USING (run_id) WHERE reached IS NOT false GROUP BY ALL
+),
+seeded AS (
+    SELECT DISTINCT run_id, gathered_encounters.defect_id, control_set
+    FROM gathered_encounters JOIN runs USING (run_id) WHERE planted AND control_set IS NOT NULL
 )
-SELECT run_id, arms.defect_id, if(unnamed IS NULL, [], control_ids) AS control_ids, coalesce(unnamed, 0) AS unnamed
-FROM runs
-JOIN arms USING (run)
-JOIN members USING (control_set)
-LEFT JOIN in_set ON in_set.control_set = runs.control_set AND in_set.defect_id = arms.defect_id
-WHERE run_id IN (SELECT unnest(from_json($run_ids, '["VARCHAR"]')));
+SELECT
+    run_id, defect_id,
+    greatest(caught, support, 0) / greatest(reached, caught, support, 1) AS control_rate
+FROM seeded
+LEFT JOIN met USING (control_set, defect_id)
+LEFT JOIN claimed USING (control_set, defect_id);

@@ -1,3 +1,3 @@
 SELECT counts.*
-FROM session_counts AS counts JOIN verdicts USING (run_id, defect_id)
+FROM count_sessions('gathered_encounters') AS counts JOIN verdicts USING (run_id, defect_id)
 ORDER BY run, defect_id;

@@ -1,20 +1,19 @@
 -- A session reaches an element by clicking it, typing into it or choosing from it.
 CREATE MACRO handles(action) AS action IN ('click', 'type', 'select');
 
--- What each usable session did about each defect of its run. Controls have rows too, for a defect that
--- a finding in their set counts for. `clicks` are those on the element, or else on the page.
+-- What each usable session did about each defect of its run. Controls have rows too, for the defects of
+-- the runs that they control. `clicks` are those on the element, or else on the page.
 --
 -- The sources are stacked and grouped, not joined, so that any filter on run_id reaches the events.
 CREATE VIEW encounters AS
 WITH exposed AS NOT MATERIALIZED (
     SELECT run, defect_id, true AS planted FROM arms
     UNION ALL
-    SELECT DISTINCT fellow.run, defect_id, false
-    FROM distinct_support JOIN controls USING (run) JOIN controls AS fellow USING (control_set)
-    WHERE counted
+    SELECT DISTINCT controls.run, defect_id, false
+    FROM (SELECT DISTINCT control_set, arms.defect_id FROM arms JOIN runs USING (run)) JOIN controls USING (control_set)
 ),
 watched AS NOT MATERIALIZED (
-    SELECT run_id, defects.defect_id, planted, has_events, page, spelling_keys, streak
+    SELECT run_id, defects.defect_id, planted, has_events, page, spelling_keys, if(planted, streak, NULL) AS streak
     FROM exposed
     JOIN runs USING (run)
     JOIN defects ON defects.defect_id = exposed.defect_id
@@ -47,7 +46,7 @@ facts AS (
         min(first_seq) FILTER (
             CASE WHEN streaks.page = watched.page THEN same_element(spelling_keys(element, spellings), spelling_keys) END
         ) AS streak_on_it_at
-    FROM streaks JOIN watched USING (run_id)
+    FROM click_series(true) AS streaks JOIN watched USING (run_id)
     WHERE clicks >= streak
     GROUP BY ALL
     UNION ALL BY NAME

@@ -1,7 +1,8 @@
--- The sessions behind each verdict. All but `usable` and `caught` are null in a run without events.
-CREATE VIEW session_counts AS
+-- Counts the rows of `encounters`, or of a copy of them, for each verdict.
+CREATE MACRO count_sessions(encounter_table) AS TABLE
 WITH stacked AS (
-    SELECT run_id, defect_id, session_id, caught, arrived, reached, qualifying, masked FROM encounters WHERE planted
+    SELECT run_id, defect_id, session_id, caught, arrived, reached, qualifying, masked
+    FROM query_table(encounter_table) WHERE planted
     UNION ALL BY NAME
     -- A verdict with no usable session still has its row, with 0 wherever the count exists.
     SELECT
@@ -15,3 +16,8 @@ SELECT
     sum(qualifying::INTEGER)::BIGINT AS qualifying, sum(masked::INTEGER)::BIGINT AS masked
 FROM stacked
 GROUP BY run_id, defect_id;
+
+-- The sessions behind each verdict. All but `usable` and `caught` are null in a run without events.
+CREATE VIEW session_counts AS
+WITH every_encounter AS NOT MATERIALIZED (SELECT * FROM encounters)
+SELECT * FROM count_sessions('every_encounter');

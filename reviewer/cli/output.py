@@ -30,6 +30,16 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2, default=str, allow_nan=False))
 
 
+def print_json_lists(lists: Mapping[str, Sequence[object]]) -> None:
+    """Print an object of long lists with one item on each line, which is much quicker than indenting all."""
+    encode = json.JSONEncoder(default=str, allow_nan=False).encode
+    members = []
+    for key, items in lists.items():
+        lines = ",".join(f"\n    {encode(item)}" for item in items)
+        members.append(f"  {encode(key)}: [{lines}\n  ]")
+    click.echo("{\n" + ",\n".join(members) + "\n}")
+
+
 def print_long_json(head: Mapping[str, object], lists: Mapping[str, Iterable[Sequence[str]]]) -> None:
     """Print an object with the keys of `head`, then lists whose items come in batches, already as JSON."""
     click.echo(json.dumps(head, indent=2).removesuffix("\n}"), nl=False)

@@ -15,7 +15,7 @@ from reviewer.cli.options import (
     shown_job,
     study_option,
 )
-from reviewer.cli.output import print_json, print_lines, terminal_width
+from reviewer.cli.output import print_json_lists, print_lines, terminal_width
 
 if TYPE_CHECKING:
     from reviewer.results.statistics import Statistics
@@ -27,17 +27,15 @@ if TYPE_CHECKING:
 @set_option
 @json_option
 def stats_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
-    """Show how much each hit can bear: rates, survival and stability."""
-    from reviewer.results.rates import rates_of
-    from reviewer.results.statistics import Statistics
+    """Show how much each hit can bear: rates, contrasts, survival and stability."""
+    from reviewer.results.statistics import Statistics, every_figure
 
     workspace = open_workspace(folder)
     with scored_with(workspace, changes) as store:
         if as_json:
             with shown_job() as job:
-                rates = [rate.as_json() for rate in rates_of(store, job=job)]
-                views = {name: store.query(f"stats_{name}") for name in ("sessions", "survival", "stability")}
-            print_json(views | {"rates": rates})
+                figures = every_figure(store, job)
+            print_json_lists(figures)
         else:
             with shown_job() as job:
                 statistics = Statistics.of(store, job)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import fsum
 from typing import NamedTuple
 
-from reviewer.estimators.intervals import TAIL, Interval, Share, clopper_pearson
+from reviewer.estimators.intervals import Interval, Share, clopper_pearson, t_quantile
 
 
 class Clustering(NamedTuple):
@@ -26,7 +26,7 @@ def clustering(clusters: Iterable[Share]) -> Clustering:
     variance = k / (k - 1) * scatter / n**4
     design_effect = variance / (p * (1 - p) / n) if 0 < whole.caught < n else None
 
-    effective_n = effective_size(n, k, _worth_if_alike(shares), design_effect)
+    effective_n = effective_size(n, k, worth_if_alike(shares), design_effect)
     icc = correlation_within([Cluster(m, x, x) for x, m in shares])
     return Clustering(design_effect, icc, effective_n, clopper_pearson(p * effective_n, effective_n))
 
@@ -36,18 +36,17 @@ def interval_over_units(units: Sequence[Share]) -> Interval | None:
     if not units:
         return None
     whole = Share.pooled(units)
-    worth = _worth_if_alike(units)
+    worth = worth_if_alike(units)
     return clopper_pearson(whole.rate * worth, worth)
 
 
-def _worth_if_alike(clusters: Sequence[Share]) -> float:
+def worth_if_alike(clusters: Sequence[Share]) -> float:
     """Find what the trials would be worth if those of a cluster always agreed."""
     return sum(share.n for share in clusters) ** 2 / sum(share.n**2 for share in clusters)
 
 
 def effective_size(n: int, clusters: int, floor: float, design_effect: float | None) -> float:
     """Find how many independent trials `n` are worth: from `floor` to `n`, and less with few clusters."""
-    from scipy.special import stdtrit
 
     def bounded(size: float) -> float:
         return float(min(n, max(floor, size)))
@@ -58,7 +57,7 @@ def effective_size(n: int, clusters: int, floor: float, design_effect: float | N
         adjusted = n
     else:
         adjusted = bounded(n / design_effect)
-    return bounded(adjusted * (stdtrit(n - 1, 1 - TAIL) / stdtrit(clusters - 1, 1 - TAIL)) ** 2)
+    return bounded(adjusted * (t_quantile(n - 1) / t_quantile(clusters - 1)) ** 2)
 
 
 class Cluster(NamedTuple):

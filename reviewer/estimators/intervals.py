@@ -35,8 +35,17 @@ class Interval(NamedTuple):
         return f"{self.low:.1%}–{self.high:.1%}"
 
 
+@lru_cache(maxsize=4096)
+def t_quantile(freedom: int) -> float:
+    """Return how many standard errors a 95% t interval reaches on each side."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - TAIL))
+
+
+@lru_cache(maxsize=4096)
 def clopper_pearson(caught: float, n: float) -> Interval:
-    """The exact interval. The counts needn't be whole."""
+    """Give the exact interval. The counts needn't be whole."""
     from scipy.special import betaincinv
 
     return Interval(
@@ -46,7 +55,7 @@ def clopper_pearson(caught: float, n: float) -> Interval:
 
 
 def bootstrap_interval(units: Iterable[Share], seed: int, resamples: int) -> Interval:
-    """The percentile bootstrap over whole units. Neither their order nor the machine changes it."""
+    """Give the percentile bootstrap interval over whole units. Neither their order nor the machine changes it."""
     return _bootstrap(tuple(sorted(units)), seed, resamples)
 
 

@@ -56,7 +56,7 @@ def _reach_row(rate: Rate) -> TableRow:
 
 
 def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
-    shown = RateRows(statistics, lambda rate: rate.no_catch or rate.no_clusters)
+    shown = RateRows(statistics, lambda rate: rate.no_catch or rate.no_archetypes)
     if not shown.rates:
         return shown.empty_panel(width)
     uses = Counter(archetype for rate in shown.rates for archetype in rate.by_archetype)

@@ -1,15 +1,15 @@
 """How often each defect was caught by the sessions that reached it, and how sure that is."""
 
-import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from reviewer.common.job import Job
-from reviewer.estimators.clusters import Clustering, clustering
-from reviewer.estimators.intervals import Interval, Share, bootstrap_interval
+from reviewer.estimators.clusters import Clustering, clustering, interval_over_units, worth_if_alike
+from reviewer.estimators.intervals import Interval, Share, bootstrap_interval, clopper_pearson
 from reviewer.estimators.power import power, sessions_for_power
+from reviewer.results.gathering import gathered
 from reviewer.store.store import Row, Store
 from reviewer.study.settings import Settings
 
@@ -40,6 +40,9 @@ class Rate:
     arrived: int | None
     qualifying: int | None
     masked: int | None
+    # The sessions that reached the defect.
+    counted: list[_Session]
+    independent_sessions: bool
     share: Share
     by_archetype: dict[str | None, Share]
     # Each usable session's clicks on the defect, in rising order. Empty in a run without events.
@@ -61,6 +64,13 @@ class Rate:
         return self.clusters.interval if self.clusters else self.interval
 
     @property
+    def interval_kind(self) -> Literal["cluster", "bootstrap", "exact"]:
+        """How the leading interval was made. The exact one is Clopper and Pearson's, over personas."""
+        if self.clusters:
+            return "cluster"
+        return "exact" if self.independent_sessions else "bootstrap"
+
+    @property
     def has_width(self) -> bool:
         """A bootstrap of personas that all agree has none, which must not pass for certainty."""
         interval = self.leading_interval
@@ -69,6 +79,12 @@ class Rate:
     @property
     def no_clusters(self) -> str | None:
         if self.no_rate or self.clusters:
+            return self.no_rate
+        return self.no_archetypes or "The study declares its sessions independent."
+
+    @property
+    def no_archetypes(self) -> str | None:
+        if self.no_rate or len(self.by_archetype.keys() - {None}) > 1:
             return self.no_rate
         return "There is only one archetype." if any(self.by_archetype) else "No archetypes are named."
 
@@ -113,47 +129,76 @@ class Rate:
         }
 
 
+class PooledRate(NamedTuple):
+    """One defect's rate in one pairing, over all populations and reruns."""
+
+    defect_id: str
+    pairing: str | None
+    populations: int
+    runs: int
+    share: Share
+    # How many independent sessions they are worth. A persona that comes again adds nothing.
+    effective_n: float
+    interval: Interval
+
+    def as_json(self) -> dict[str, Any]:
+        counts = {"n": self.share.n, "caught": self.share.caught, "rate": self.share.rate}
+        return {name: value for name, value in self._asdict().items() if name != "share"} | counts
+
+
 def rates_of(store: Store, verdicts: Sequence[Row] | None = None, job: Job | None = None) -> list[Rate]:
-    """The rates of some rows of the lookup `rate_verdicts`, or of all."""
-    job = job or Job()
+    """Work out the rates of some rows of the lookup `rate_verdicts`, or of all."""
     verdicts = store.query("rate_verdicts") if verdicts is None else verdicts
     if not verdicts:
         return []
-    job.step("Counting sessions", 0.1)
-    run_ids = {verdict["run_id"] for verdict in verdicts}
-    controls = _by_verdict(store, "rate_controls", run_ids)
-    run_ids.update(*(control["control_ids"] for control in controls.values()))
-    sessions = _by_verdict(store, "rate_sessions", run_ids)
+    with gathered(store, {verdict["run_id"] for verdict in verdicts}):
+        return gathered_rates(store, verdicts, job)
+
+
+def gathered_rates(store: Store, verdicts: Sequence[Row], job: Job | None = None) -> list[Rate]:
+    """Work out the rates of verdicts whose runs are already gathered."""
+    job = job or Job()
+    job.step("Counting sessions", 0.4)
+    sessions = {(row["run_id"], row["defect_id"]): row for row in store.query("rate_sessions")}
+    controls = {(row["run_id"], row["defect_id"]): row["control_rate"] for row in store.query("rate_controls")}
     rates = []
     for number, verdict in enumerate(verdicts):
-        job.step("Working out intervals", 0.4 + 0.6 * number / len(verdicts))
+        job.step("Working out intervals", 0.5 + 0.5 * number / len(verdicts))
         key = verdict["run_id"], verdict["defect_id"]
-        control_rate = _control_rate(controls[key], sessions) if key in controls else None
-        rates.append(_rate(verdict, sessions.get(key, _NO_SESSIONS), control_rate, store.settings))
+        rates.append(_rate(verdict, sessions.get(key, _NO_SESSIONS), controls.get(key), store.settings))
     return rates
 
 
-def _by_verdict(store: Store, lookup: str, run_ids: set[str]) -> dict[tuple[str, str], Row]:
-    rows = store.query(lookup, run_ids=json.dumps(sorted(run_ids)))
-    return {(row["run_id"], row["defect_id"]): row for row in rows}
-
-
-def _control_rate(controls: Row, sessions: dict[tuple[str, str], Row]) -> float:
-    """Counted as a rate is, over all the controls. A finding without evidence rows counts its support."""
-    rows = [sessions.get((run_id, controls["defect_id"]), _NO_SESSIONS) for run_id in controls["control_ids"]]
-    counted = [caught for row in rows for *_, caught in row["counted"] or ()]
-    caught: int = max(sum(counted), controls["unnamed"])
-    return caught / max(len(counted), caught, 1)
+def pooled_rates(rates: Sequence[Rate], independent_sessions: bool) -> list[PooledRate]:
+    """Pool the rates of each defect and pairing."""
+    cases: dict[tuple[str, str | None], list[Rate]] = defaultdict(list)
+    for rate in rates:
+        if not rate.no_rate:
+            cases[rate.defect_id, rate.pairing].append(rate)
+    pooled = []
+    for (defect_id, pairing), its in cases.items():
+        sessions = [session for rate in its for session in rate.counted]
+        share = Share.pooled(rate.share for rate in its)
+        worth = worth_if_alike(_by_persona(sessions))
+        archetypes = _by_archetype(sessions)
+        if _has_clusters(archetypes, independent_sessions):
+            worth = min(worth, clustering(archetypes.values()).effective_n)
+        populations = len({rate.population for rate in its})
+        interval = clopper_pearson(share.rate * worth, worth)
+        pooled.append(PooledRate(defect_id, pairing, populations, len(its), share, worth, interval))
+    return pooled
 
 
 def _rate(verdict: Row, sessions: Row, control_rate: float | None, settings: Settings) -> Rate:
     counted: list[_Session] = sessions["counted"] or []
-    by_archetype = _shares((archetype, caught) for _, archetype, caught in counted)
+    by_archetype = _by_archetype(counted)
     rate = Rate(
         **{
             key: verdict[key] for key in ("run_id", "defect_id", "dose", "population", "pairing", "replicate")
         },
         **{key: sessions[key] for key in ("usable", "arrived", "qualifying", "masked")},
+        counted=counted,
+        independent_sessions=settings.analysis.independent_sessions,
         share=Share.pooled(by_archetype.values()),
         by_archetype=dict(sorted(by_archetype.items(), key=lambda item: (item[0] is None, item[0]))),
         clicks=sorted(sessions["clicks"] or ()),
@@ -163,19 +208,37 @@ def _rate(verdict: Row, sessions: Row, control_rate: float | None, settings: Set
     )
     if rate.no_rate:
         return rate
-    personas = _shares((persona or own, caught) for own, (persona, _, caught) in enumerate(counted))
     analysis = settings.analysis
-    rate.interval = bootstrap_interval(personas.values(), analysis.bootstrap_seed, analysis.resamples)
-    # Sessions with no archetype may be coupled too, so they are one more cluster.
-    if len(by_archetype.keys() - {None}) > 1:
+    if analysis.independent_sessions:
+        rate.interval = interval_over_units(_by_persona(counted))
+    else:
+        rate.interval = bootstrap_interval(_by_persona(counted), analysis.bootstrap_seed, analysis.resamples)
+    if _has_clusters(by_archetype, analysis.independent_sessions):
         rate.clusters = clustering(by_archetype.values())
-    rate.need = _need(rate.share, rate.leading_interval or rate.interval, control_rate or 0.0)
+    if interval := rate.leading_interval:
+        rate.need = _need(rate.share, interval, control_rate or 0.0)
     return rate
 
 
+def _has_clusters(by_archetype: dict[str | None, Share], independent_sessions: bool) -> bool:
+    """Sessions with no archetype may be coupled too, so beside two named archetypes they are a third."""
+    return not independent_sessions and len(by_archetype.keys() - {None}) > 1
+
+
+def _by_archetype(sessions: Sequence[_Session]) -> dict[str | None, Share]:
+    return _shares((archetype, caught) for _, archetype, caught in sessions)
+
+
+def _by_persona(sessions: Sequence[_Session]) -> list[Share]:
+    """A session without a persona is a unit of its own."""
+    return list(_shares((persona or own, caught) for own, (persona, _, caught) in enumerate(sessions)).values())
+
+
 def _shares(sessions: Iterable[tuple[Any, bool]]) -> dict[Any, Share]:
-    counts = Counter(sessions)
-    return {key: Share(counts[key, True], counts[key, True] + counts[key, False]) for key, _ in counts}
+    catches = defaultdict(list)
+    for key, caught in sessions:
+        catches[key].append(caught)
+    return {key: Share(sum(its), len(its)) for key, its in catches.items()}
 
 
 def _why_no_rate(verdict: Row, sessions: Row) -> str | None:

@@ -1,0 +1,57 @@
+-- How the personas that walked both a seeded arm and its controls changed, as sums for each measure.
+-- A persona counts once: its sessions, reruns and populations are averaged. There is a `pooled` row for
+-- each defect and pairing, and a row for each population.
+WITH met AS (
+    SELECT
+        walk.run, control_set, planted, arm, position, pairing, population, walk.persona, min(walk.archetype) AS archetype,
+        avg(completed::INTEGER) AS completion, avg(steps) AS steps,
+        avg(reached::INTEGER) FILTER (page IS NOT NULL) AS reach
+    FROM gathered_walks AS walk
+    JOIN gathered_encounters USING (run_id, session_id)
+    JOIN defects USING (defect_id)
+    WHERE walk.persona IS NOT NULL
+    GROUP BY ALL
+),
+clean AS (
+    SELECT controls.control_set, position, persona, avg(COLUMNS('^(completion|steps|reach)$'))
+    FROM met JOIN controls USING (run) GROUP BY ALL
+),
+paired AS (
+    SELECT
+        seeded.run, arm, position, pairing, population, persona, archetype,
+        unnest(['completion', 'steps', 'reach']) AS measure,
+        unnest([clean.completion, clean.steps, clean.reach]) AS control,
+        unnest([seeded.completion, seeded.steps, seeded.reach]) AS seeded
+    FROM met AS seeded JOIN clean USING (control_set, position, persona)
+    WHERE planted
+),
+personas AS (
+    SELECT
+        arm, position, pairing, population, grouping(population) = 1 AS pooled, measure,
+        min(run) AS run, min(archetype) AS archetype, avg(control) AS control, avg(seeded) AS seeded
+    FROM paired
+    WHERE control IS NOT NULL AND seeded IS NOT NULL
+    GROUP BY arm, position, pairing, measure, persona, ROLLUP (population)
+),
+archetypes AS (
+    SELECT
+        arm, position, pairing, population, pooled, measure, archetype,
+        min(run) AS run, count(*) AS size, sum(control) AS control,
+        sum(seeded - control) AS total, sum((seeded - control) ** 2) AS squares
+    FROM personas GROUP BY ALL
+),
+summed AS (
+    SELECT
+        arm, position, pairing, population, pooled, measure, min(run) AS run,
+        sum(size)::BIGINT AS personas, sum(control) / sum(size) AS control, sum(total) / sum(size) AS change,
+        sum(squares) / sum(size) AS mean_square, count(*) AS clusters, count(archetype) AS named_clusters,
+        sum(size * size)::BIGINT AS squared_sizes,
+        sum(total * total) - 2 * change * sum(total * size) + change * change * squared_sizes AS scatter
+    FROM archetypes GROUP BY arm, position, pairing, population, pooled, measure
+)
+-- Rounded, because the order in which threads add numbers up changes their last digits.
+SELECT
+    defect_id, arm, pairing, population, pooled, measure, personas, clusters, named_clusters, squared_sizes,
+    round(COLUMNS('^(control|change|mean_square|scatter)$'), 12)
+FROM summed JOIN defects USING (position)
+ORDER BY position, min(run) OVER (PARTITION BY pairing), arm, NOT pooled, min(run) OVER (PARTITION BY population), measure;

@@ -1,0 +1,37 @@
+-- Each unbroken series of valid clicks on one element that the page isn't known to have answered.
+-- queries/signals/rage_click.sql draws the same series.
+--
+-- Putting events in order is the dearest step of the statistics, so `only_seeded` keeps it to the runs
+-- with a defect on which a streak can be made.
+CREATE MACRO click_series(only_seeded) AS TABLE
+WITH stepped AS (
+    SELECT
+        run_id, session_id, seq, page, element, spellings, state, changed,
+        action = 'click' AND element IS NOT NULL
+            AND coalesce(NOT changed, to_page = page, true) AS unanswered
+    FROM events
+    SEMI JOIN (
+        SELECT run_id FROM runs WHERE NOT only_seeded OR run IN (SELECT run FROM arms JOIN streak_lengths USING (defect_id))
+    ) USING (run_id)
+    WHERE valid
+),
+linked AS (
+    SELECT
+        run_id, session_id, seq, page, element, spellings, unanswered,
+        lag(unanswered) OVER session
+            AND lag(element) OVER session = element
+            AND lag(page) OVER session IS NOT DISTINCT FROM page
+            AND coalesce(lag(spellings) OVER session = spellings, true)
+            AND coalesce(NOT lag(changed) OVER session, lag(state) OVER session = state, true) AS continues
+    FROM stepped
+    WINDOW session AS (PARTITION BY run_id, session_id ORDER BY seq)
+),
+numbered AS (
+    SELECT *, count_if(continues IS NOT true) OVER (PARTITION BY run_id, session_id ORDER BY seq) AS series
+    FROM linked WHERE unanswered
+)
+SELECT
+    run_id, session_id, page, element, min(seq) AS first_seq, max(seq) AS last_seq, count(*) AS clicks,
+    min(spellings) AS spellings
+FROM numbered
+GROUP BY run_id, session_id, page, element, series;

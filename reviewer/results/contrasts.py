@@ -1,0 +1,184 @@
+"""What a defect cost the people who met it, whether or not any signal fired."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Any, NamedTuple
+
+from reviewer.common.job import Job
+from reviewer.estimators.changes import Changes, mean_change_interval, share_change_interval
+from reviewer.estimators.clusters import Cluster, variances
+from reviewer.estimators.intervals import Interval, Share
+from reviewer.results.gathering import gathered
+from reviewer.results.rates import PooledRate, Rate, gathered_rates, pooled_rates
+from reviewer.store.store import Row, Store
+
+# A defect in a pairing.
+Case = tuple[str, str | None]
+
+
+class Change(NamedTuple):
+    """A measure's mean over the same personas, in the control and in the seeded arm."""
+
+    control: float
+    seeded: float
+    change: float
+    # None for steps where every persona changed alike, which leaves their spread unknown.
+    interval: Interval | None
+    personas: int
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval leaves out no change."""
+        return self.interval is not None and (self.interval.low > 0 or self.interval.high < 0)
+
+
+@dataclass
+class Contrast:
+    """One defect in one pairing. `arm` names all that was planted with it, which shares the blame."""
+
+    defect_id: str
+    arm: str
+    pairing: str | None
+    population: str | None = None
+    # By the name of the measure: completion, steps or reach. One that can't be measured is missing.
+    measures: dict[str, Change] = field(default_factory=dict)
+    by_population: "list[Contrast]" = field(default_factory=list)
+
+    @property
+    def personas(self) -> int:
+        return max(change.personas for change in self.measures.values())
+
+    @property
+    def completion(self) -> Change | None:
+        return self.measures.get("completion")
+
+    @property
+    def steps(self) -> Change | None:
+        return self.measures.get("steps")
+
+    @property
+    def reach(self) -> Change | None:
+        return self.measures.get("reach")
+
+    def as_json(self) -> dict[str, Any]:
+        populations = [{"population": one.population} | one._figures() for one in self.by_population]
+        names = {"defect_id": self.defect_id, "arm": self.arm, "pairing": self.pairing}
+        return names | self._figures() | {"by_population": populations}
+
+    def _figures(self) -> dict[str, Any]:
+        measures = {"completion": self.completion, "steps": self.steps, "reach": self.reach}
+        return {"personas": self.personas} | {name: one and one._asdict() for name, one in measures.items()}
+
+
+class Spread(NamedTuple):
+    """Two standard deviations: of one persona from run to run, and of personas from one another."""
+
+    between_reruns: float
+    between_personas: float
+
+
+class ArmSpread(NamedTuple):
+    """All the runs of one arm in one pairing. The control's `arm` is None."""
+
+    arm: str | None
+    pairing: str | None
+    runs: int
+    sessions: int
+    # Of the sessions with a known outcome.
+    at_limit: Share | None
+    steps: Spread | None
+    completion: Spread | None
+    catch: Spread | None
+
+    def as_json(self) -> dict[str, Any]:
+        spreads = {"steps": self.steps, "completion": self.completion, "catch": self.catch}
+        return {
+            "arm": self.arm,
+            "pairing": self.pairing,
+            "runs": self.runs,
+            "sessions": self.sessions,
+            "at_limit": self.at_limit and self.at_limit.caught,
+            "share_at_limit": self.at_limit and self.at_limit.rate,
+            **{name: spread and spread._asdict() for name, spread in spreads.items()},
+        }
+
+
+@dataclass
+class Contrasts:
+    """Each defect's paired changes, each arm's endings and spreads, and rates pooled over populations."""
+
+    changes: list[Contrast]
+    arms: list[ArmSpread]
+    pooled: list[PooledRate]
+
+    @classmethod
+    def of(cls, store: Store, job: Job | None = None) -> "Contrasts":
+        """Work out the contrasts of the whole study."""
+        with (job or Job()).watching(store.cursor), gathered(store, walks=True):
+            return cls.of_gathered(store, gathered_rates(store, store.query("rate_verdicts"), job))
+
+    @classmethod
+    def of_gathered(cls, store: Store, rates: Sequence[Rate]) -> "Contrasts":
+        """Work them out from the gathered runs, whose rates these are."""
+        independent = store.settings.analysis.independent_sessions
+        return cls(
+            _contrasts(store.query("stats_changes"), independent),
+            [_arm(row) for row in store.query("stats_arms")],
+            pooled_rates(rates, independent),
+        )
+
+    def within(self, cases: Collection[Case]) -> "Contrasts":
+        """Keep what concerns these cases. It is for when only their runs were gathered whole."""
+        changes = [one for one in self.changes if (one.defect_id, one.pairing) in cases]
+        pairings = {pairing for _, pairing in cases}
+
+        def is_whole(arm: ArmSpread) -> bool:
+            if arm.arm is None or arm.arm == "*":
+                return arm.pairing in pairings
+            return any((defect_id, arm.pairing) in cases for defect_id in arm.arm.split("; "))
+
+        pooled = [one for one in self.pooled if (one.defect_id, one.pairing) in cases]
+        return Contrasts(changes, list(filter(is_whole, self.arms)), pooled)
+
+
+def _contrasts(rows: list[Row], independent: bool) -> list[Contrast]:
+    whole: dict[tuple[str, str, str | None], Contrast] = {}
+    parts: dict[tuple[str, str, str | None], dict[str | None, Contrast]] = defaultdict(dict)
+    for row in rows:
+        key = row["defect_id"], row["arm"], row["pairing"]
+        if key not in whole:
+            whole[key] = Contrast(*key)
+        contrast = whole[key]
+        if not row["pooled"]:
+            if row["population"] not in parts[key]:
+                parts[key][row["population"]] = Contrast(*key, row["population"])
+            contrast = parts[key][row["population"]]
+        contrast.measures[row["measure"]] = _change(row, independent)
+    for key, contrast in whole.items():
+        contrast.by_population = list(parts[key].values())
+    return list(whole.values())
+
+
+def _change(row: Row, independent: bool) -> Change:
+    # Personas with no archetype may be coupled too, so they are one more cluster.
+    clusters = 0 if independent or row["named_clusters"] < 2 else row["clusters"]
+    changes = Changes(
+        row["personas"], row["change"] + 0.0, row["mean_square"], clusters, row["squared_sizes"], row["scatter"]
+    )
+    interval = mean_change_interval(changes) if row["measure"] == "steps" else share_change_interval(changes)
+    return Change(row["control"], round(row["control"] + changes.mean, 11), changes.mean, interval, changes.n)
+
+
+def _arm(row: Row) -> ArmSpread:
+    at_limit = Share(row["at_limit"], row["ended"]) if row["ended"] else None
+    spreads = (_spread(row[measure] or ()) for measure in ("steps", "completion", "catch"))
+    return ArmSpread(row["arm"], row["pairing"], row["runs"], row["sessions"], at_limit, *spreads)
+
+
+def _spread(personas: Sequence[tuple[int, float, float]]) -> Spread | None:
+    parts = variances([Cluster(*sums) for sums in personas if sums[0]])
+    if parts is None:
+        return None
+    return Spread(sqrt(round(parts.within, 12)), sqrt(max(0.0, round(parts.between, 12))))
