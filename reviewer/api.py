@@ -1,33 +1,50 @@
 """A study's results as Polars frames, for notebooks and scripts."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.sql_quoting import identifier
+from reviewer.results.compare import Comparison
+from reviewer.results.contrasts import Contrasts
 from reviewer.results.rates import rates_of
 from reviewer.results.user_sql import UserSql, distinct_names
+from reviewer.study.settings import with_criterion
 from reviewer.workspace import Workspace
 
 # Polars takes DuckDB's sums of integers for decimals, and can't take the other types at all.
 _CASTS = {"hugeint": "::BIGINT"} | dict.fromkeys(("interval", "union", "variant"), "::VARCHAR")
-_INTERVAL = pl.List(pl.Float64)
-_RATES: dict[str, type[pl.DataType] | pl.DataType] = {
-    "run_id": pl.String,
-    "defect_id": pl.String,
-    "n": pl.Int64,
-    "caught": pl.Int64,
-    "rate": pl.Float64,
-    "interval": _INTERVAL,
-    "design_effect": pl.Float64,
-    "icc": pl.Float64,
-    "effective_n": pl.Float64,
-    "cluster_interval": _INTERVAL,
-    "ceiling": pl.Float64,
-    "control_rate": pl.Float64,
-    "sessions_for_power": pl.Int64,
+_POLARS_TYPES: dict[type, pl.DataType] = {
+    str: pl.String(),
+    int: pl.Int64(),
+    float: pl.Float64(),
+    bool: pl.Boolean(),
+    list: pl.List(pl.Float64),
+}
+_RATES: dict[str, type] = {
+    "run_id": str,
+    "defect_id": str,
+    "n": int,
+    "caught": int,
+    "rate": float,
+    "interval": list,
+    "design_effect": float,
+    "icc": float,
+    "effective_n": float,
+    "cluster_interval": list,
+    "ceiling": float,
+    "control_rate": float,
+    "sessions_for_power": int,
+}
+_CONTRASTS: dict[str, type] = {
+    **dict.fromkeys(("defect_id", "arm", "pairing", "measure"), str),
+    "personas": int,
+    **dict.fromkeys(("control", "seeded", "change"), float),
+    "interval": list,
 }
 
 
@@ -48,36 +65,69 @@ class Study:
         return self._workspace.folder
 
     def verdicts(self) -> pl.DataFrame:
-        """Each defect in each run: its verdict, basis, caveats, call, and what it is as ruled."""
+        """List each defect in each run, with its verdict, basis, caveats, call, and what it is as ruled."""
         return self.sql("FROM verdicts")
 
     def findings(self) -> pl.DataFrame:
-        """Each finding, with its class and call."""
+        """List each finding, with its class and call."""
         return self.sql("FROM findings")
 
     def sessions(self) -> pl.DataFrame:
-        """How many sessions stand behind each verdict."""
+        """Count the sessions behind each verdict."""
         return self.sql("FROM session_counts ORDER BY run_id, defect_id")
 
     def survival(self) -> pl.DataFrame:
-        """Whether each other population agrees with the reference."""
+        """Tell whether each other population agrees with the reference."""
         return self.sql("FROM survival ORDER BY defect_id, pairing, population")
 
     def stability(self) -> pl.DataFrame:
-        """Whether reruns of a defect agree."""
+        """Tell whether reruns of a defect agree."""
         return self.sql("FROM stability ORDER BY defect_id, pairing, population")
 
     def rates(self) -> pl.DataFrame:
-        """Each scored verdict in a run with sessions: its rate, intervals, ceiling and power."""
+        """List each scored verdict in a run with sessions, with its rate, intervals, ceiling and power."""
         self._refresh()
-        return pl.DataFrame([rate.as_json() for rate in rates_of(self._workspace.store)], schema=_RATES)
+        return _frame([rate.as_json() for rate in rates_of(self._workspace.store)], _RATES)
+
+    def detectors(self, by: str | None = None, **criterion: int | bool) -> pl.DataFrame:
+        """Rank the populations as `reviewer compare` does. Keywords try another criterion, as `--set` does.
+
+        `by` names a column of the defects, and gives rows for each of its values, under `group`.
+        """
+        return _comparison_frame(self._comparison(by, criterion), of_pairs=False)
+
+    def pairs(self, by: str | None = None, **criterion: int | bool) -> pl.DataFrame:
+        """Compare each pair of populations on the defects that both were scored on. See `detectors`."""
+        return _comparison_frame(self._comparison(by, criterion), of_pairs=True)
+
+    def found_by_any(self, by: str | None = None, **criterion: int | bool) -> pl.DataFrame:
+        """Count the `defects` that were scored, and those that `any` population found. See `detectors`."""
+        comparison = self._comparison(by, criterion)
+        groups = {None: comparison} if by is None else comparison.groups
+        rows = [
+            {"group": value, "any": one.any.caught, "defects": one.any.n} for value, one in groups.items()
+        ]
+        frame = _frame(rows, {"group": str, "any": int, "defects": int})
+        return frame.drop("group") if by is None else frame
+
+    def contrasts(self) -> pl.DataFrame:
+        """List each paired change between a control and a seeded arm, with a row for each measure."""
+        self._refresh()
+        rows = [
+            {"defect_id": one.defect_id, "arm": one.arm, "pairing": one.pairing, "measure": measure}
+            | change._asdict()
+            | {"interval": change.interval and list(change.interval)}
+            for one in Contrasts.of(self._workspace.store).changes
+            for measure, change in one.measures.items()
+        ]
+        return _frame(rows, _CONTRASTS)
 
     def rulings(self) -> pl.DataFrame:
-        """Every entry of the record, oldest first, with its status."""
+        """List every entry of the record, oldest first, with its status."""
         return self.sql("FROM rulings")
 
     def sql(self, query: str) -> pl.DataFrame:
-        """The result of one read-only query over the views that `reviewer sql` lists."""
+        """Run one read-only query over the views that `reviewer sql` lists."""
         self._refresh()
         with self._sql.relation(query) as relation:
             columns = zip(distinct_names(relation.columns), relation.types, strict=True)
@@ -90,6 +140,15 @@ class Study:
             except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
                 raise ReviewerError(f"The query gave no frame: {error}") from error
 
+    def _comparison(self, by: str | None, criterion: Mapping[str, int | bool]) -> Comparison:
+        self._refresh()
+        workspace = self._workspace
+        if not criterion:
+            return Comparison.of(workspace.record.ruled(), by).within_limits()
+        settings = with_criterion(workspace.settings, criterion, "The criterion")
+        with workspace.store.rescored(settings) as trial:
+            return Comparison.of(workspace.record.ruled_on(trial), by).within_limits()
+
     def _open(self, folder: Path) -> None:
         self._workspace = Workspace(folder)
         self._sql = UserSql(self._workspace)
@@ -99,3 +158,11 @@ class Study:
             self._open(self.folder)
         else:
             self._workspace.record.refresh()
+
+
+def _comparison_frame(comparison: Comparison, of_pairs: bool) -> pl.DataFrame:
+    return _frame(comparison.records(of_pairs), comparison.columns(of_pairs))
+
+
+def _frame(rows: list[dict[str, Any]], columns: Mapping[str, type]) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema={name: _POLARS_TYPES[kind] for name, kind in columns.items()})

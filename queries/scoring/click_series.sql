@@ -6,13 +6,15 @@
 CREATE MACRO click_series(only_seeded) AS TABLE
 WITH stepped AS (
     SELECT
-        run_id, session_id, seq, page, element, spellings, state, changed,
+        run_id, session_id, seq, pages.page, element, spellings, state, changed,
+        -- As written, since going from /item/1 to /item/2 is an answer even where they are one route.
         action = 'click' AND element IS NOT NULL
-            AND coalesce(NOT changed, to_page = page, true) AS unanswered
-    FROM events
+            AND coalesce(NOT changed, to_page = raw_events.page, true) AS unanswered
+    FROM raw_events
     SEMI JOIN (
         SELECT run_id FROM runs WHERE NOT only_seeded OR run IN (SELECT run FROM arms JOIN streak_lengths USING (defect_id))
     ) USING (run_id)
+    LEFT JOIN pages ON pages.written = raw_events.page
     WHERE valid
 ),
 linked AS (

@@ -1,5 +1,5 @@
--- A session reaches an element by clicking it, typing into it or choosing from it.
-CREATE MACRO handles(action) AS action IN ('click', 'type', 'select');
+-- A session reaches an element by clicking it, typing into it, choosing from it or ticking it.
+CREATE MACRO handles(action) AS action IN ('click', 'type', 'select', 'check');
 
 -- What each usable session did about each defect of its run. Controls have rows too, for the defects of
 -- the runs that they control. `clicks` are those on the element, or else on the page.

@@ -15,7 +15,6 @@ from reviewer.cli.options import (
     study_option,
 )
 from reviewer.cli.output import print_csv, print_json, print_lines, terminal_width, warn
-from reviewer.common.errors import ReviewerError
 
 if TYPE_CHECKING:
     from reviewer.results.compare import Comparison
@@ -47,9 +46,7 @@ def compare_command(
         raise click.UsageError("Give --json or --csv, not both.")
     workspace = open_workspace(folder)
     with scored_with(workspace, changes) as store, shown_job() as job:
-        comparison = Comparison.of(store, by, job)
-    if comparison.too_many:
-        raise ReviewerError(comparison.too_many)
+        comparison = Comparison.of(store, by, job).within_limits()
     if not as_json and not as_csv:
         width = terminal_width()
         print_lines([*standing_notes(workspace, width), *comparison_lines(comparison, width, every_pair)])
@@ -64,11 +61,7 @@ def compare_command(
 
 def _print_csv(comparison: "Comparison", of_pairs: bool) -> None:
     """Print one table. An interval takes two columns, so that a spreadsheet gets numbers."""
-    from reviewer.results.detectors import DETECTOR_COLUMNS, PAIR_COLUMNS
-
-    columns = PAIR_COLUMNS if of_pairs else DETECTOR_COLUMNS
-    if comparison.by is not None:
-        columns = {"group": str} | columns
+    columns = comparison.columns(of_pairs)
     header = []
     for name, kind in columns.items():
         header += [f"{name}_low", f"{name}_high"] if kind is list else [name]

@@ -74,7 +74,7 @@ def design_command(
         design = Design.of(workspace.store, clicks, job)
     if design.why_none:
         raise ReviewerError(design.why_none)
-    document, lines = design.as_json(), design_lines(design, terminal_width())
+    document, lines = design.as_json(), design_lines(design, terminal_width(), with_map=not write)
     if not write:
         if as_json:
             print_json(document)

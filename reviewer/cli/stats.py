@@ -15,7 +15,7 @@ from reviewer.cli.options import (
     shown_job,
     study_option,
 )
-from reviewer.cli.output import print_json_lists, print_lines, terminal_width
+from reviewer.cli.output import print_json_lists, print_lines, say, terminal_width
 
 if TYPE_CHECKING:
     from reviewer.results.statistics import Statistics
@@ -58,14 +58,17 @@ def standing_notes(workspace: "Workspace", width: int) -> list[Text]:
 
 
 def _print_panels(statistics: "Statistics") -> None:
-    from reviewer.render.panels import PANELS
+    from reviewer.render.panels import shown_panels
 
     width = terminal_width()
-    previous = None
-    for title, draw in PANELS.items():
-        # Panels that are empty for one reason give it once.
-        if (lines := draw(statistics, width)) == previous:
-            continue
-        previous = lines
+    panels = shown_panels(statistics)
+    has_design = panels.pop("Design", None)
+    for title, draw in panels.items():
         rule = Text.assemble((title, "bold"), " ", ("─" * (width - len(title) - 1), "dim"))
-        print_lines([rule, *lines, Text()])
+        print_lines([rule, *draw(statistics, width), Text()])
+    if not panels:
+        say("There are no statistics to show yet.")
+        for reason in (statistics.no_rates, statistics.survival.why_none, statistics.stability.why_none):
+            say(f"- {reason}")
+    if has_design and not statistics.comparison.detectors:
+        say("No defect has been run yet. `reviewer design` plans the study from these sessions.")

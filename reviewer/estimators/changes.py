@@ -38,7 +38,9 @@ def share_change_interval(changes: Changes) -> Interval:
         design_effect = None
         if changes.variance:
             design_effect = changes.clustered_variance_of_mean / (changes.variance / changes.n)
-        worth = effective_size(changes.n, changes.clusters, changes.n**2 / changes.squared_sizes, design_effect)
+        worth = effective_size(
+            changes.n, changes.clusters, changes.n**2 / changes.squared_sizes, design_effect
+        )
     return difference_interval(changes.mean, changes.mean_square, worth)
 
 

@@ -34,6 +34,9 @@ class Interval(NamedTuple):
     def __str__(self) -> str:
         return f"{self.low:.1%}–{self.high:.1%}"
 
+    def in_whole_percent(self) -> str:
+        return f"{self.low * 100:.0f}–{self.high:.0%}"
+
 
 @lru_cache(maxsize=4096)
 def t_quantile(freedom: int) -> float:
@@ -55,7 +58,7 @@ def clopper_pearson(caught: float, n: float) -> Interval:
 
 
 def bootstrap_interval(units: Iterable[Share], seed: int, resamples: int) -> Interval:
-    """Give the percentile bootstrap interval over whole units. Neither their order nor the machine changes it."""
+    """Give the percentile bootstrap over whole units. Neither their order nor the machine changes it."""
     return _bootstrap(tuple(sorted(units)), seed, resamples)
 
 

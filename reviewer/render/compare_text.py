@@ -1,11 +1,12 @@
 """A comparison of detectors as lines of text, for `reviewer compare` and the app."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
-from reviewer.estimators.intervals import Interval, Share
+from reviewer.estimators.intervals import Share
 from reviewer.render import plot
 from reviewer.render.compare_words import (
     about,
@@ -19,7 +20,7 @@ from reviewer.render.compare_words import (
 )
 from reviewer.render.page import TextPage, legend, paragraph
 from reviewer.render.plot import Glyph
-from reviewer.render.table import Cell, TableColumn, TableRow, banded, table
+from reviewer.render.table import Cell, TableColumn, TableRow, banded, heading, table
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Detector, Pair
 from reviewer.results.survival import named
@@ -28,6 +29,7 @@ __all__ = ["comparison_lines", "headline", "pair_sentence", "ranking"]
 
 # Past this many, only the leader's pairs are listed unless all are asked for.
 _PAIRS_LISTED = 10
+_NARROW = 64
 _BETTER, _WORSE = Glyph("▲", "green"), Glyph("▼", "red")
 _UNDECIDED, _UNPAIRED = Glyph("·", ""), Glyph("–", "dim")
 _NO_FIGURE = Text("–", "dim")
@@ -37,6 +39,8 @@ def comparison_lines(comparison: Comparison, width: int, every_pair: bool = Fals
     """Lay out the whole comparison: the result, the ranking, the pairs, the details and each group."""
     page = TextPage(width)
     page.say(headline(comparison))
+    if len(comparison.pairs) > 1 and not comparison.why_none:
+        page.say(pair_sentence(comparison.pairs[0]))
     for caution in cautions(comparison):
         page.say((caution, "yellow"), lead=("! ", "yellow"))
     if not comparison.detectors:
@@ -57,13 +61,13 @@ def ranking(comparison: Comparison, width: int) -> list[Text]:
         TableColumn(comparison.noun),
         TableColumn("hits", right=True),
         TableColumn("rate", right=True),
-        TableColumn(plot.PERCENT_AXIS, span=(17, 61), optional=width < 64),
+        TableColumn(plot.PERCENT_AXIS, span=(17, 61), optional=width < _NARROW),
         TableColumn("95% interval", right=True),
         TableColumn("only", right=True, optional=True),
     ]
     rows = []
     for detector in comparison.detectors:
-        if detector.rate is None:
+        if detector.rate is None or detector.interval is None:
             rows.append(TableRow([named(detector.population)], Text("no hit or miss", "dim")))
             continue
         cells: list[Cell] = [
@@ -71,66 +75,69 @@ def ranking(comparison: Comparison, width: int) -> list[Text]:
             str(Share(detector.hits, detector.scoreable)),
             Text(percent(detector.rate), "bold"),
             plot.interval_drawing(detector.rate, detector.interval),
-            _ends(detector.interval),
+            detector.interval.in_whole_percent(),
             f"{detector.only:,}" if comparison.pairs else "",
         ]
         rows.append(TableRow(cells))
     return table(columns, rows, width)
 
 
-def _ends(interval: Interval | None) -> str:
-    return f"{interval.low * 100:.0f}–{interval.high:.0%}" if interval else ""
-
-
 def _add_pairs(page: TextPage, comparison: Comparison, every_pair: bool) -> None:
     if comparison.why_none:
         return
     pairs, leader = comparison.pairs, comparison.detectors[0].population
-    shortened = len(pairs) > _PAIRS_LISTED and not every_pair
-    page.heading("Pairs", "on the defects that both were scored on")
-    page.lines += _pair_table(
-        [pair for pair in pairs if pair.a == leader] if shortened else pairs, page.width
-    )
     tested = sum(pair.defects > 0 for pair in pairs)
-    notes = ["The difference is A's rate minus B's, in percentage points."]
-    notes.append("Only A and only B count the defects that one finds and the other never does.")
+    if len(pairs) > _PAIRS_LISTED and not every_pair:
+        pairs = [pair for pair in pairs if pair.a == leader]
+    page.heading("Pairs", "on the defects that both were scored on")
+    page.lines += _pair_table(pairs, page.width, corrected=tested > 1)
+    notes = [
+        "Only A:B counts the defects that one finds and the other never does. The gap is A's rate minus B's,"
+        " in percentage points."
+    ]
     if tested > 1:
-        notes.append(f"Holm is p corrected for testing {tested:,} pairs.")
+        notes.append(
+            f"Holm is p corrected for testing {tested:,} pairs, and decides. Intervals aren't corrected."
+        )
     if any(pair.defects_needed for pair in pairs):
         notes.append(
-            "~N: the two can't be told apart, and it would take about N defects if their gap is real"
-            " (or is 10 points, where they tie)."
+            '"Needs N" means that the two can\'t be told apart, and that it would take about N defects if their'
+            " gap is real (or is 10 points, where they tie)."
         )
     page.block(paragraph(" ".join(notes), page.width))
-    if shortened:
+    if len(pairs) < len(comparison.pairs):
         page.heading("Every pair", "`reviewer compare --pairs` gives their figures")
         page.lines += _pair_grid(comparison, page.width)
 
 
-def _pair_table(pairs: Sequence[Pair], width: int) -> list[Text]:
-    corrected = any(pair.p != pair.p_holm for pair in pairs)
+def _pair_table(pairs: Sequence[Pair], width: int, corrected: bool) -> list[Text]:
+    """List pairs under the name of their first detector, A, so that each row has room for its figures."""
+    same_defects = len({pair.defects for pair in pairs}) == 1
     columns = [
-        TableColumn("A"),
-        TableColumn("B"),
+        TableColumn(),
+        TableColumn("defects", right=True, optional=True),
         TableColumn("only A:B", right=True, optional=True),
-        TableColumn("diff.", right=True),
-        TableColumn("95% interval", right=True),
+        TableColumn("gap", right=True),
+        TableColumn("95% interval", right=True, optional=width < _NARROW),
         TableColumn("p", right=True, optional=corrected),
         TableColumn("Holm", right=True),
-        TableColumn("better", whole=True),
+        TableColumn(whole=True),
     ]
     rows = []
-    for pair in pairs:
-        names: list[Cell] = [named(pair.a), named(pair.b)]
-        if pair.difference is None or pair.interval is None or pair.p is None or pair.p_holm is None:
-            rows.append(TableRow(names, Text("no defect in common", "dim")))
-            continue
-        better = Text(f"~{about(pair.defects_needed)}", "dim")
-        if pair.told_apart:
-            better = Text("A" if pair.difference > 0 else "B", "bold green")
-        figures = [f"{pair.only_a:,}:{pair.only_b:,}", points(pair.difference), points_range(pair.interval)]
-        p_values = [p_value(pair.p), p_value(pair.p_holm) if corrected else ""]
-        rows.append(TableRow([*names, *figures, *p_values, better]))
+    for first, its_pairs in groupby(pairs, key=lambda pair: pair.a):
+        rows.append(heading(f"{named(first)} (A) against (B)", "cyan"))
+        for pair in its_pairs:
+            name = f" {named(pair.b)}"
+            if pair.difference is None or pair.interval is None or pair.p is None or pair.p_holm is None:
+                rows.append(TableRow([name], Text("no defect in common", "dim")))
+                continue
+            result = Text(f"needs {about(pair.defects_needed)}", "dim")
+            if pair.told_apart:
+                result = Text("A is better" if pair.difference > 0 else "B is better", "green")
+            counts = ["" if same_defects else f"{pair.defects:,}", f"{pair.only_a:,}:{pair.only_b:,}"]
+            gap = [points(pair.difference), points_range(pair.interval)]
+            p_values = [p_value(pair.p), p_value(pair.p_holm) if corrected else ""]
+            rows.append(TableRow([name, *counts, *gap, *p_values, result]))
     return table(columns, rows, width)
 
 
@@ -241,4 +248,4 @@ def _add_groups(page: TextPage, comparison: Comparison, every_pair: bool) -> Non
         if group.any.caught:
             page.block(ranking(group, page.width))
         if every_pair and not group.why_none:
-            page.block(_pair_table(group.pairs, page.width))
+            page.block(_pair_table(group.pairs, page.width, corrected=len(group.pairs) > 1))

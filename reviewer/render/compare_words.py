@@ -46,7 +46,7 @@ def standing(comparison: Comparison) -> str:
         else:
             ahead.append(named(pair.b))
     clauses = [
-        f"{verb} {_listed(names, f'other {comparison.noun}')}"
+        f"{verb} {_listed(names, 'other')}"
         for verb, names in (
             ("is better than", beaten),
             ("can't be told apart from", undecided),
@@ -75,6 +75,8 @@ def pair_sentence(pair: Pair) -> str:
         return f"{ahead} is better than {behind}, by {gap} on {shared} ({figures})."
     undecided = f"{ahead} and {behind} can't be told apart on {shared}"
     needed = f"would take about {about(pair.defects_needed)} defects"
+    if about(pair.defects_needed) != about(pair.defects_needed_alone):
+        needed += f", or {about(pair.defects_needed_alone)} in a study of these two alone"
     if not pair.difference:
         planned_gap = f"{(pair.needed_for or 0) * 100:.0f} points"
         return f"{undecided}: they tie ({figures}). To show a true gap of {planned_gap} {needed}."

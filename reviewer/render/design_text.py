@@ -25,7 +25,7 @@ _MOST_ELEMENTS = 5
 _NO_FIGURE = Text("–", "dim")
 
 
-def design_lines(design: Design, width: int) -> list[Text]:
+def design_lines(design: Design, width: int, with_map: bool = True) -> list[Text]:
     """Lay out the warnings, what each arm needs, and the coverage map."""
     if design.why_none:
         return paragraph(design.why_none, width)
@@ -41,6 +41,8 @@ def design_lines(design: Design, width: int) -> list[Text]:
     page.lines += paragraph(left_out({"warning": len(design.warnings) - _MOST_WARNINGS}), width)
     _add_needs(page, design)
     _add_correlations(page, design)
+    if not with_map:
+        return page.lines
     page.heading("Coverage", "sessions that came to each page, or used each element")
     for pilot in design.pilots[:_MOST_PAIRINGS]:
         _add_map(page, pilot, [place for place in design.coverage if place.pairing == pilot.pairing], design)

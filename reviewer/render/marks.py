@@ -24,7 +24,7 @@ def rate_plot(rate: Rate) -> Drawing:
     def draw(width: int) -> Text:
         track = Track(width)
         if interval := rate.leading_interval:
-            track.draw(INTERVAL if rate.clusters else BOOTSTRAP_INTERVAL, *interval)
+            track.draw(BOOTSTRAP_INTERVAL if rate.interval_kind == "bootstrap" else INTERVAL, *interval)
         track.draw(POINT, rate.share.rate)
         if rate.ceiling is not None:
             met = track.cell(rate.ceiling) == track.cell(rate.share.rate)

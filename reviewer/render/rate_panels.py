@@ -11,23 +11,29 @@ from reviewer.results.statistics import Statistics
 
 _CAUGHT = TableColumn("caught", right=True)
 _BAR = TableColumn(span=(10, 30), optional=True)
-_RATES_LEAD = "Sessions that caught the defect, of those that reached it (all usable ones, without events)."
+_RATES_LEAD = (
+    "The sessions that caught the defect, out of those that reached it. In a run without events, every"
+    " usable session counts as having reached it."
+)
 _COUPLING_LEAD = (
-    "Sessions of one archetype aren't independent, which the bootstrap ignores. Worth is their effective"
-    " number; deff is the design effect, and ICC the correlation within an archetype."
+    "Sessions of one archetype tend to act alike, so the bootstrap interval, which ignores that, is too"
+    " narrow. Worth is how many independent sessions would tell as much. Deff, the design effect, is how"
+    " many times the variance grows, and ICC is the correlation within an archetype."
 )
 _POWER_LEAD = (
-    "Sessions an arm for 80% power against the controls' rate, at the rate seen and at each end of its"
-    " interval, and the power that the run had. It takes sessions as independent."
+    "How many sessions an arm needs for an 80% chance of telling its rate from the controls': at the rate"
+    " seen, and at the low and high ends of its interval. Power is the chance that this run had. These"
+    " figures take sessions as independent."
 )
 
 
 def rates_panel(statistics: Statistics, width: int) -> list[Text]:
+    """Draw each rate on its interval, with the rate that was predicted."""
     shown = RateRows(statistics, lambda rate: None)
     if not shown.rates:
         return shown.empty_panel(width)
     plotted = [rate for rate in shown.rates if not rate.no_rate]
-    clustered = {bool(rate.clusters) for rate in plotted}
+    kinds = {rate.interval_kind for rate in plotted}
     predicted = any(rate.ceiling is not None for rate in plotted)
     columns = [
         _CAUGHT,
@@ -38,8 +44,9 @@ def rates_panel(statistics: Statistics, width: int) -> list[Text]:
     ]
     keys = [
         (plot.POINT.text(), "rate", bool(plotted)),
-        (plot.INTERVAL.text("━"), "95% cluster interval", True in clustered),
-        (marks.BOOTSTRAP_INTERVAL.text("─"), "95% bootstrap: under two archetypes", False in clustered),
+        (plot.INTERVAL.text("━"), "95% cluster interval", "cluster" in kinds),
+        (plot.INTERVAL.text("━"), "95% Clopper-Pearson interval over personas", "exact" in kinds),
+        (marks.BOOTSTRAP_INTERVAL.text("─"), "95% bootstrap: under two archetypes", "bootstrap" in kinds),
         (marks.CEILING.text(), "predicted", predicted),
         (marks.ON_CEILING.text(), "rate as predicted", predicted),
     ]
@@ -54,14 +61,18 @@ def rates_panel(statistics: Statistics, width: int) -> list[Text]:
 def _rate_row(rate: Rate) -> TableRow:
     if not (interval := rate.leading_interval):
         return TableRow(note=Text(rate.no_rate or "", "dim"))
-    low, high = interval
-    ends = f"{low * 100:.0f}–{high:.0%}" if rate.has_width else Text("unknown", "dim")
+    ends = interval.in_whole_percent() if rate.has_width else Text("unknown", "dim")
     ceiling = "" if rate.ceiling is None else Text(f"{rate.ceiling:.1%}", "magenta")
     return TableRow([str(rate.share), marks.rate_plot(rate), ends, f"{rate.rate:.1%}", ceiling])
 
 
+def why_no_coupling(rate: Rate) -> str | None:
+    return rate.no_clusters if rate.independent_sessions else rate.no_catch
+
+
 def coupling_panel(statistics: Statistics, width: int) -> list[Text]:
-    shown = RateRows(statistics, lambda rate: rate.no_catch)
+    """Draw what each rate's sessions are worth, given that those of an archetype act alike."""
+    shown = RateRows(statistics, why_no_coupling)
     if not shown.rates:
         return shown.empty_panel(width)
     columns = [TableColumn(), _CAUGHT, *_numbers("bootstrap")]
@@ -79,6 +90,7 @@ def _coupling_row(rate: Rate) -> TableRow:
 
 
 def power_panel(statistics: Statistics, width: int) -> list[Text]:
+    """Draw the sessions that each arm needs, and the power that it had."""
     shown = RateRows(statistics, lambda rate: rate.no_need)
     if not shown.rates:
         return shown.empty_panel(width)

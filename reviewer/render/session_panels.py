@@ -26,6 +26,7 @@ _STAGES = {
 
 
 def reach_panel(statistics: Statistics, width: int) -> list[Text]:
+    """Draw how far each verdict's sessions got."""
     shown = RateRows(statistics, lambda rate: rate.no_events)
     if not shown.rates:
         return shown.empty_panel(width)
@@ -39,7 +40,15 @@ def reach_panel(statistics: Statistics, width: int) -> list[Text]:
     ]
     if any(rate.masked is not None for rate in shown.rates):
         columns += [TableColumn(title, right=True, optional=True) for title in ("masked", "qualifying")]
-    lead = "How far each usable session got. A miss that few sessions reached says little about the detector."
+    lead = (
+        "How far each usable session got. A miss that few sessions reached says little about the detector."
+        " A session arrived if it came to the defect's page, and reached the defect if it used its element."
+    )
+    if any(rate.masked is not None for rate in shown.rates):
+        lead += (
+            " It qualifies if it made a streak of clicks there, unless it is masked: it made one elsewhere"
+            " first, and the detector missed the second."
+        )
     keys = [(mark.text(), meaning) for meaning, mark in _STAGES.items()]
     return shown.panel(width, lead, table(columns, shown.rows(_reach_row), width), legend(keys, width))
 
@@ -55,8 +64,13 @@ def _reach_row(rate: Rate) -> TableRow:
     return TableRow([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])
 
 
+def why_no_archetypes(rate: Rate) -> str | None:
+    return rate.no_catch or rate.no_archetypes
+
+
 def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
-    shown = RateRows(statistics, lambda rate: rate.no_catch or rate.no_archetypes)
+    """Draw which sessions caught each defect, by archetype."""
+    shown = RateRows(statistics, why_no_archetypes)
     if not shown.rates:
         return shown.empty_panel(width)
     uses = Counter(archetype for rate in shown.rates for archetype in rate.by_archetype)
@@ -75,14 +89,22 @@ def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
     rows = shown.rows(lambda rate: TableRow([cell(rate.by_archetype.get(name)) for name in archetypes]))
     return shown.panel(
         width,
-        "● caught it, ○ didn't. An archetype that acts as one makes its sessions count for less.",
+        "● caught it, ○ didn't. An archetype is a kind of persona. Where its sessions all do the same,"
+        " they count for less.",
         banded(TableColumn(), [TableColumn(named(name), span=span) for name in archetypes], rows, width),
         paragraph(left_out({"archetype": len(uses) - len(archetypes)}), width),
     )
 
 
+def why_no_clicks(rate: Rate) -> str | None:
+    if rate.no_events:
+        return rate.no_events
+    return None if rate.clicks[-1] else "Nobody clicked there."
+
+
 def clicks_panel(statistics: Statistics, width: int) -> list[Text]:
-    shown = RateRows(statistics, lambda r: r.no_events or (None if r.clicks[-1] else "Nobody clicked there."))
+    """Draw how often sessions clicked on each defect."""
+    shown = RateRows(statistics, why_no_clicks)
     if not shown.rates:
         return shown.empty_panel(width)
     top = _round_top(max(rate.clicks[-1] for rate in shown.rates))

@@ -17,7 +17,7 @@ from reviewer.common.words import fold_title
 from reviewer.estimators.clusters import interval_over_units
 from reviewer.estimators.intervals import Interval, Share
 from reviewer.estimators.paired import LEVEL, Floats, holm, paired_difference, units_needed
-from reviewer.results.detectors import Detector, FindingCounts, Pair
+from reviewer.results.detectors import DETECTOR_COLUMNS, PAIR_COLUMNS, Detector, FindingCounts, Pair
 from reviewer.store.sql import lookup
 from reviewer.store.store import Store
 from reviewer.study.schema import TABLES
@@ -115,6 +115,17 @@ class Comparison:
     def recurs(self) -> bool:
         """Whether some detector met a defect more than once, on several sites or in reruns."""
         return any(detector.scoreable > detector.defects for detector in self.detectors)
+
+    def within_limits(self) -> "Comparison":
+        """Return this comparison, or refuse if the study has too many populations for one."""
+        if self.too_many:
+            raise ReviewerError(self.too_many)
+        return self
+
+    def columns(self, of_pairs: bool) -> dict[str, type]:
+        """Give the keys of `records`, with their types."""
+        columns = PAIR_COLUMNS if of_pairs else DETECTOR_COLUMNS
+        return columns if self.by is None else {"group": str} | columns
 
     def records(self, of_pairs: bool) -> "list[dict[str, Any]]":
         """List the detectors or the pairs as in JSON. If it is split, list each group's, under `group`."""

@@ -165,7 +165,12 @@ def _change(row: Row, independent: bool) -> Change:
     # Personas with no archetype may be coupled too, so they are one more cluster.
     clusters = 0 if independent or row["named_clusters"] < 2 else row["clusters"]
     changes = Changes(
-        row["personas"], row["change"] + 0.0, row["mean_square"], clusters, row["squared_sizes"], row["scatter"]
+        row["personas"],
+        row["change"] + 0.0,
+        row["mean_square"],
+        clusters,
+        row["squared_sizes"],
+        row["scatter"],
     )
     interval = mean_change_interval(changes) if row["measure"] == "steps" else share_change_interval(changes)
     return Change(row["control"], round(row["control"] + changes.mean, 11), changes.mean, interval, changes.n)

@@ -77,18 +77,20 @@ def _from_the_pilot(prospects: list[Prospect], elements: dict[str, dict[str, Non
     defect = prospects[0].defect
     page = defect.page or ""
     arrived = sum(prospect.arrived for prospect in prospects)
+    nobody = "As expected, nobody goes there" if defect.expected_miss else "Nobody goes there"
     if not arrived:
         hint = _near(page, list(elements))
         yield (
             "unreached",
-            f"Nobody goes there: no pilot session came to {one_line(page)}.{hint}",
+            f"{nobody}: no pilot session came to {one_line(page)}.{hint}",
         )
     elif not any(prospect.reached for prospect in prospects):
         element = defect.element or ""
+        hint = _near(element, list(elements.get(page, ())))
         yield (
             "unreached",
-            f"Nobody goes there: {pluralise(arrived, 'pilot session')} came to {one_line(page)}, but none"
-            f" used {one_line(element)}.{_near(element, list(elements.get(page, ())))}",
+            f"{nobody}: {pluralise(arrived, 'pilot session')} came to {one_line(page)},"
+            f" but none used {one_line(element)}.{hint}",
         )
     for prospect in prospects:
         if prospect.reached and prospect.ceiling == 0:

@@ -74,15 +74,6 @@ def propose(workspace: Workspace, design: Design, choices: ArmChoices) -> Propos
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *own_rows, *proposal.added])
         proposal.files[plan_file] = text.getvalue()
-    planned = {prospect.defect.defect_id for prospect in design.prospects if prospect.reached}
-    planned.update(*(row["planted"] for row in plan))
-    if left := [
-        id for id in dict.fromkeys(p.defect.defect_id for p in design.prospects) if id not in planned
-    ]:
-        proposal.notes.append(
-            f"No arm is planned for {one_line(', '.join(left))}, which no pilot session reached."
-            f" To run one all the same, add its row to {plan_file}."
-        )
     return proposal
 
 
@@ -154,17 +145,25 @@ def _own_plan(folder: Path) -> tuple[str, list[list[str]]]:
 def _arms(
     workspace: Workspace, design: Design, pilot: Pilot, plan: list[Row], choices: ArmChoices
 ) -> list[PlannedArm]:
-    """List one pairing's arms. The control is as large as the largest, so that every persona walks it."""
-    criterion = workspace.settings.criterion
-    least = max(choices.least_sessions, criterion.min_sessions, criterion.min_support, criterion.margin)
-    sessions: dict[str | None, int] = {
-        prospect.defect.defect_id: max(least, prospect.sessions_for_power or pilot.largest_run)
+    """List one pairing's arms. All are as large as the neediest, so that the same people walk each.
+
+    A defect is planned wherever the pilot reaches it. One that nobody reaches is planned in every pairing,
+    because leaving out the likely misses would flatter the hit rate.
+    """
+    reached = {prospect.defect.defect_id for prospect in design.prospects if prospect.reached}
+    prospects = [
+        prospect
         for prospect in design.prospects
-        if prospect.pairing == pilot.pairing and prospect.reached
-    }
-    if not sessions:
+        if prospect.pairing == pilot.pairing
+        and (prospect.reached or prospect.defect.defect_id not in reached)
+    ]
+    if not prospects:
         return []
-    sessions = {None: max(sessions.values()), **sessions}
+    criterion = workspace.settings.criterion
+    needs = [prospect.sessions_for_power for prospect in prospects if prospect.sessions_for_power]
+    least = max(choices.least_sessions, criterion.min_sessions, criterion.min_support, criterion.margin)
+    sessions = max(least, max(needs, default=pilot.largest_run))
+    defect_ids = [None, *(prospect.defect.defect_id for prospect in prospects)]
 
     # Unless told otherwise, keep to the populations and replicates that the plan already has.
     planned: dict[str | None, dict[str | None, None]] = defaultdict(dict)
@@ -176,8 +175,8 @@ def _arms(
         replicates: Sequence[str | None] = list(planned[population]) or [None]
         if choices.replicates:
             replicates = [str(number + 1) for number in range(choices.replicates)]
-        for replicate, (defect_id, count) in product(replicates, sessions.items()):
-            arms.append(PlannedArm(defect_id, population, pilot.pairing, replicate, count))
+        for replicate, defect_id in product(replicates, defect_ids):
+            arms.append(PlannedArm(defect_id, population, pilot.pairing, replicate, sessions))
     return arms
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reviewer.signals.thresholds import SIGNAL_TYPES, limits_of
+from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.settings import Criterion, Settings
 
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+) *(%?)")

@@ -160,7 +160,9 @@ def gathered_rates(store: Store, verdicts: Sequence[Row], job: Job | None = None
     job = job or Job()
     job.step("Counting sessions", 0.4)
     sessions = {(row["run_id"], row["defect_id"]): row for row in store.query("rate_sessions")}
-    controls = {(row["run_id"], row["defect_id"]): row["control_rate"] for row in store.query("rate_controls")}
+    controls = {
+        (row["run_id"], row["defect_id"]): row["control_rate"] for row in store.query("rate_controls")
+    }
     rates = []
     for number, verdict in enumerate(verdicts):
         job.step("Working out intervals", 0.5 + 0.5 * number / len(verdicts))
@@ -231,7 +233,9 @@ def _by_archetype(sessions: Sequence[_Session]) -> dict[str | None, Share]:
 
 def _by_persona(sessions: Sequence[_Session]) -> list[Share]:
     """A session without a persona is a unit of its own."""
-    return list(_shares((persona or own, caught) for own, (persona, _, caught) in enumerate(sessions)).values())
+    return list(
+        _shares((persona or own, caught) for own, (persona, _, caught) in enumerate(sessions)).values()
+    )
 
 
 def _shares(sessions: Iterable[tuple[Any, bool]]) -> dict[Any, Share]:

@@ -1,12 +1,13 @@
 """Whether hits come back: in other populations (survival), and in reruns (stability)."""
 
+import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
-from reviewer.store.store import Store
+from reviewer.store.store import Row, Store
 
 _MOST_ROWS = 60
 _MOST_POPULATIONS = 12
@@ -18,12 +19,12 @@ Results = Counter[str]
 
 
 def named(value: str | None) -> str:
-    """A population or a pairing as a label."""
+    """Write a population or a pairing as a label."""
     return one_line(value, 80) or "(none)"
 
 
 def passed(results: Results) -> Share:
-    """Survival tests are the hits of the reference that another population had the chance to repeat."""
+    """Count the tests passed. A test is a hit of the reference that another population could repeat."""
     return Share(results["survived"], results["survived"] + results["lost"])
 
 
@@ -32,8 +33,26 @@ class GridRow(NamedTuple):
     cells: dict[str | None, Results]
 
 
+class VerdictCell(NamedTuple):
+    """One run's verdict, with the caveats to show. `doubts` counts those that cast doubt on it."""
+
+    verdict: str
+    basis: str | None
+    caveats: list[str]
+    doubts: int
+
+
+class VerdictRow(NamedTuple):
+    """A row of the grid, with each population's scored verdicts in the order of their runs."""
+
+    label: str
+    cells: dict[str | None, list[VerdictCell]]
+
+
 @dataclass
 class Survival:
+    """Whether the reference population's hits come back in the other populations."""
+
     reference: str | None
     # Different tools, which aren't expected to agree.
     detectors: bool
@@ -43,6 +62,8 @@ class Survival:
     # The grid's columns with their totals, and its rows. A row that is `pooled` counts a defect's pairings.
     populations: dict[str | None, Results]
     rows: list[GridRow]
+    # The same rows, with the verdicts behind them and the reference's too.
+    grid: list[VerdictRow]
     pooled: bool
     # The personas of each other population that the reference has too.
     shared_personas: dict[str | None, Share]
@@ -60,16 +81,28 @@ class Survival:
         totals: dict[str | None, Results] = defaultdict(Counter)
         defects: dict[str, Results] = defaultdict(Counter)
         grid: dict[tuple[str, ...], dict[str | None, Results]] = defaultdict(lambda: defaultdict(Counter))
+
+        def key_of(row: Row) -> tuple[str, ...]:
+            if by_pairing and not pooled:
+                return row["defect_id"], named(row["pairing"])
+            return (row["defect_id"],)
+
         for row in compared:
-            key = (row["defect_id"], *([named(row["pairing"])] if by_pairing and not pooled else []))
+            key = key_of(row)
             for results in (totals[row["population"]], defects[key[0]], grid[key][row["population"]]):
                 results[row["result"]] += 1
 
-        rows = [GridRow(" · ".join(map(one_line, key)), dict(cells)) for key, cells in grid.items()]
-        if len(rows) > _MOST_ROWS:
-            rows.sort(key=lambda row: -sum(results["lost"] for results in row.cells.values()))
+        keys = list(grid)
+        if len(keys) > _MOST_ROWS:
+            keys.sort(key=lambda key: -sum(results["lost"] for results in grid[key].values()))
+        drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}) for key in keys[:_MOST_ROWS]}
         columns = [row for row in others if row["population"] in totals]
         shown = columns[:_MOST_POPULATIONS]
+        populations = {reference, *(row["population"] for row in shown)}
+        for row in store.query("stats_survival_verdicts", defect_ids=json.dumps([key[0] for key in drawn])):
+            if key_of(row) in drawn and row["population"] in populations:
+                cell = VerdictCell(row["verdict"], row["basis"], row["caveats"], row["doubts"])
+                drawn[key_of(row)].cells.setdefault(row["population"], []).append(cell)
         tested = [share for results in defects.values() if (share := passed(results)).n]
         return cls(
             reference,
@@ -77,10 +110,11 @@ class Survival:
             Share.pooled(tested),
             Share(sum(share.caught == share.n for share in tested), len(tested)),
             {row["population"]: totals[row["population"]] for row in shown},
-            rows[:_MOST_ROWS],
+            [GridRow(row.label, dict(grid[key])) for key, row in drawn.items()],
+            list(drawn.values()),
             pooled,
             {row["population"]: Share(row["shared"], row["personas"]) for row in shown if row["personas"]},
-            left_out({"row": len(rows) - _MOST_ROWS, "population": len(columns) - len(shown)}),
+            left_out({"row": len(keys) - _MOST_ROWS, "population": len(columns) - len(shown)}),
             None if compared else _why_no_survival(reference, len(others)),
         )
 
@@ -93,10 +127,20 @@ class Survival:
             return f"There is no survival test: {reference} has no hit that another population was scored on."
         if self.detectors:
             return (
-                f"Other detectors repeat the hits of {reference} in {self.tests} comparisons; by defect,"
-                f" {self.by_defect} in all of theirs. They are different tools, not expected to agree."
+                f"Where {reference} found a defect, another detector found it too {self.tests} times. Of the"
+                f" {pluralise(self.by_defect.n, 'defect')} that {reference} found, every other detector"
+                f" always found {self.by_defect.caught:,}. They are different tools, not expected to agree."
             )
-        return f"{self.tests} survival tests pass; by defect, {self.by_defect}. The reference is {reference}."
+        return (
+            f"{self.tests} survival tests pass; by defect, {self.by_defect}. A test asks whether a hit of"
+            f" {reference}, the reference population, comes back in another population. A defect passes if"
+            " all its tests do."
+        )
+
+    @property
+    def grid_populations(self) -> list[str | None]:
+        """The columns of `grid`: the reference, and then the others."""
+        return [self.reference, *self.populations]
 
     @property
     def meanings(self) -> dict[str, str]:
@@ -130,6 +174,8 @@ class Rerun(NamedTuple):
 
 @dataclass
 class Stability:
+    """Whether reruns of a defect, in one population and pairing, reach the same verdict."""
+
     results: Results
     # The cases that moved come first.
     cases: list[Rerun]
@@ -171,14 +217,15 @@ class Stability:
             return self.why_none
         if not self.moved.caught:
             return f"No verdict moved between reruns, in {pluralise(self.moved.n, 'case')}."
-        detector, harness = self.results["detector_changed"], self.results["harness_changed"]
-        return (
-            f"{self.moved} cases moved between reruns: {detector:,} because the detector changed,"
-            f" {harness:,} because the harness did."
-        )
+        causes = []
+        if different := self.results["detector_changed"]:
+            causes.append(f"{different:,} reached a different verdict")
+        if short := self.results["harness_changed"]:
+            causes.append(f"{short:,} had a run that was short")
+        return f"{self.moved} cases moved between reruns: {', and '.join(causes)}."
 
 
 def left_out(counts: dict[str, int]) -> str | None:
-    """A sentence for what a bounded drawing omits, given how many there are of each thing."""
+    """Say what a bounded drawing omits, given how many there are of each thing."""
     parts = [pluralise(count, f"more {noun}") for noun, count in counts.items() if count > 0]
     return f"Not drawn: {' and '.join(parts)}." if parts else None

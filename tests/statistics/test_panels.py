@@ -4,7 +4,7 @@ import pytest
 
 from reviewer.common.job import Cancelled, Job
 from reviewer.render.marks import apportioned, rate_plot
-from reviewer.render.panels import PANELS
+from reviewer.render.panels import PANELS, shown_panels
 from reviewer.results.statistics import Statistics
 from tests.statistics.studies import (
     CHIP,
@@ -53,6 +53,7 @@ def test_awkward_text_stays_text(tmp_path):
     assert "[/b] <script>" in reviewer("stats", "-C", tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_a_large_study_is_bounded_and_says_what_it_leaves_out(tmp_path):
     statistics = assert_well_drawn(crowded_study(tmp_path))
     assert len(statistics.rates) == 60
@@ -60,6 +61,7 @@ def test_a_large_study_is_bounded_and_says_what_it_leaves_out(tmp_path):
     assert statistics.survival.left_out == "Not drawn: 10 more rows and 2 more populations."
 
 
+@pytest.mark.slow
 def test_the_real_study_pools_its_pairings(ma11y):
     survival = assert_well_drawn(ma11y).survival
     assert (survival.pooled, len(survival.rows), survival.tests.n) == (True, 25, 2 * 158)
@@ -75,13 +77,18 @@ def test_dead_chip_shows_its_figures(tmp_path):
     assert "first ○○○○○○○○○○○········ 11 of 19" in panels["Reach"] and "●◐ 19 of 19 18" in panels["Reach"]
     assert "first 82" in panels["Clicks a session"]
     assert "6 of 9 survival tests pass; by defect, 2 of 3" in panels["Survival"]
+    assert "first reseed_1 reseed_2 archetype_mix (reference)" in panels["Survival"]
+    assert "dead_chip_full ● element ● element" in panels["Survival"]
+    assert "entries_removed_all ○ page [ab] ○ page [ab]" in panels["Survival"]
+    assert "[a] fires without defect [b] nobody arrived" in panels["Survival"]
+    assert "dead_chip_half 64 14.3 → 49.5 +35.2 +26.3 to +44.1 ◆" in panels["Contrasts"]
     assert "12 of 19 personas of archetype_mix are also in first" in panels["Survival"]
 
 
 def test_shop_keeps_the_detectors_changes_apart_from_the_harnesss(tmp_path):
     replicates = drawn(sample("shop", tmp_path))["Replicates"]
     assert re.search(
-        r"7 of 14 cases moved.*detector changed \(4\).*short \(3\).*every time \(3\)", replicates
+        r"7 of 14 cases moved.*different verdict \(4\).*short \(3\).*every time \(3\)", replicates
     )
 
 
@@ -110,6 +117,17 @@ def test_a_bootstrap_with_no_width_is_not_shown_as_certainty(example):
 def test_a_study_with_no_runs_shows_no_number(tmp_path):
     panels = drawn(write_study(tmp_path, defects=CHIP, runs="run_id", findings=NO_FINDINGS))
     assert all(text.endswith(".") and not re.search(r"\d", text) for text in panels.values())
+
+
+def test_panels_with_nothing_to_show_are_hidden(tmp_path):
+    folder = caught_in(tmp_path / "one", [({"run_id": "r"}, sessions(2, 4))])
+    assert list(shown_panels(Statistics.of(store_of(folder)))) == [
+        "Rates",
+        "What sessions are worth",
+        "Power",
+    ]
+    empty = write_study(tmp_path / "empty", defects=CHIP, runs="run_id", findings=NO_FINDINGS)
+    assert "no statistics to show yet.\n- This study has no sessions" in reviewer("stats", "-C", empty).stdout
 
 
 def test_a_rate_is_drawn_to_scale(tmp_path):
