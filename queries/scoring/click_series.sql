@@ -24,7 +24,7 @@ linked AS (
             AND lag(element) OVER session = element
             AND lag(page) OVER session IS NOT DISTINCT FROM page
             AND coalesce(lag(spellings) OVER session = spellings, true)
-            AND coalesce(NOT lag(changed) OVER session, lag(state) OVER session = state, true) AS continues
+            AND coalesce(NOT lag(changed) OVER session, lag(state) OVER session IS NOT DISTINCT FROM state) AS continues
     FROM stepped
     WINDOW session AS (PARTITION BY run_id, session_id ORDER BY seq)
 ),

@@ -70,5 +70,7 @@ def _print_panels(statistics: "Statistics") -> None:
         say("There are no statistics to show yet.")
         for reason in (statistics.no_rates, statistics.survival.why_none, statistics.stability.why_none):
             say(f"- {reason}")
+    elif statistics.no_rates:
+        say(statistics.no_rates)
     if has_design and not statistics.comparison.detectors:
         say("No defect has been run yet. `reviewer design` plans the study from these sessions.")

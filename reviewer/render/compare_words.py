@@ -60,14 +60,14 @@ def standing(comparison: Comparison) -> str:
 
 def pair_sentence(pair: Pair) -> str:
     """Say which of two is better, or that they can't be told apart and what it would take."""
-    if pair.difference is None or pair.interval is None or pair.p_holm is None:
+    if pair.difference is None or pair.interval is None or pair.p is None or pair.p_holm is None:
         return f"{named(pair.a)} and {named(pair.b)} were scored on no defect in common."
     ahead, behind = map(named, pair.ahead_and_behind)
     low, high = pair.interval
     interval = Interval(-high, -low) if pair.difference < 0 else pair.interval
-    p = f"p {p_value(pair.p_holm, 'is ')}"
-    if pair.p_holm != pair.p:
-        p += " after Holm's correction"
+    p = f"p is {p_value(pair.p, 'under ')}"
+    if p_value(pair.p_holm) != p_value(pair.p):
+        p += f", or {p_value(pair.p_holm)} after Holm's correction"
     figures = f"95% interval {points_range(interval)}; {p}"
     gap = f"{abs(pair.difference) * 100:.1f} percentage points"
     shared = pluralise(pair.defects, "shared defect")
@@ -138,10 +138,11 @@ def points_range(interval: Interval) -> str:
     return f"{points(interval.low)} to {points(interval.high)}"
 
 
-def p_value(p: float, verb: str = "") -> str:
+def p_value(p: float, under: str = "<") -> str:
+    """Write a p-value to three places. One just under 0.05 is never rounded up to it."""
     if p < 0.001:
-        return f"{verb}under 0.001" if verb else "<0.001"
-    return f"{verb}{p:.3f}"
+        return f"{under}0.001"
+    return f"{min(p, 0.049) if p < 0.05 else p:.3f}"
 
 
 def about(count: int | None) -> str:

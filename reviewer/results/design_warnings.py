@@ -101,8 +101,8 @@ def _from_the_pilot(prospects: list[Prospect], elements: dict[str, dict[str, Non
         if prospect.fired:
             yield (
                 "fires_without_defect",
-                f"Its signal already fires there in {prospect.fired:,} of {prospect.sessions:,} pilot sessions"
-                f"{_in(prospect)}, so a hit would say little. Consider a margin in the criterion.",
+                f"Its signal already fires there in {prospect.fired:,} of {prospect.sessions:,} pilot"
+                f" sessions{_in(prospect)}, so a hit would say little. Consider a margin in the criterion.",
             )
 
 

@@ -95,11 +95,24 @@ def test_set_rescores_and_says_so(example):
     assert rates(example.folder, "--set", "min_sessions=0").keys() - rates(example.folder).keys() == {"006"}
 
 
+@pytest.mark.slow
 def test_a_study_without_sessions_loads_no_scipy(ma11y):
     script = (
         "import sys; from reviewer.cli.main import cli;"
-        "cli(['stats', '-C', sys.argv[1]], standalone_mode=False); sys.exit('scipy' in sys.modules)"
+        "cli(['stats', '--json', '-C', sys.argv[1]], standalone_mode=False); sys.exit('scipy' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", script, ma11y], cwd=ROOT, capture_output=True)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count(b"This study has no sessions") == 1
+    assert reviewer("stats", "-C", ma11y).stdout.count("This study has no sessions") == 1
+
+
+def test_independent_sessions_get_the_exact_interval_over_personas(tmp_path):
+    once = [(f"p{n}", f"kind{n % 3}", True) for n in range(12)]
+    twice = [(f"p{n}", f"kind{n % 3}", n < 2) for n in range(6)] * 2
+    runs = [({"run_id": "once"}, once), ({"run_id": "twice"}, twice)]
+    folder = caught_in(tmp_path, runs, "[analysis]\nindependent_sessions = true")
+    first, second = stats(folder)["rates"]
+    assert first["interval"] == pytest.approx([0.025 ** (1 / 12), 1])
+    assert second["interval"] == pytest.approx([0.0433, 0.7772], abs=1e-4)  # 2 of 6, and not 4 of 12
+    assert first["cluster_interval"] is None
+    assert "Clopper-Pearson interval over personas" in reviewer("stats", "-C", folder).stdout

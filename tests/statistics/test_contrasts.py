@@ -1,0 +1,95 @@
+import pytest
+from scipy import stats as reference
+
+from reviewer import Study
+from reviewer.estimators.intervals import clopper_pearson
+from reviewer.results.contrasts import Contrasts
+from reviewer.results.statistics import Statistics
+from tests.statistics.studies import CHIP, NO_FINDINGS, events_of, stats, store_of
+from tests.support import write_study
+
+# For each run, its defect, population and replicate, and each persona's steps, outcome and first click.
+RUNS = {
+    "c1": ("", "x", 1, {"a": (2, "done", "chip"), "b": (3, "done", "chip"), "c": (4, "Done", "chip")}),
+    "s1": (
+        "chip",
+        "x",
+        1,
+        {"a": (12, "done", "chip"), "b": (9, "limit", "chip"), "c": (5, "gave up", "menu")},
+    ),
+    "c2": ("", "x", 2, {"a": (2, "done", "chip"), "b": (5, "done", "chip")}),
+    "s2": (
+        "chip",
+        "x",
+        2,
+        {"a": (14, "done", "chip"), "b": (9, "done", "chip"), "new": (50, "limit", "menu")},
+    ),
+    "c3": ("", "y", 1, {"d": (1, "done", "chip")}),
+    "s3": ("chip", "y", 1, {"d": (4, "done", "chip")}),
+}
+
+
+def walked(folder, runs=RUNS):
+    tables = {"runs": [], "sessions": [], "events": []}
+    for run_id, (defect, population, replicate, people) in runs.items():
+        run = {"run_id": run_id}
+        tables["runs"].append(run | {"defect_id": defect, "population": population, "replicate": replicate})
+        for persona, (steps, outcome, first) in people.items():
+            tables["sessions"].append(run | {"session_id": persona, "persona": persona, "outcome": outcome})
+            tables["events"] += events_of(run_id, **{persona: first + " menu" * (steps - 1) + " !chip"})
+    findings = "run_id,finding_id,type,page,element\ns1,f,rage,/,#chip\ns2,f,rage,/,#chip"
+    evidence = "run_id,finding_id,session_id\ns1,f,a\ns2,f,a"
+    caught = {"findings": findings, "evidence": evidence} if runs is RUNS else {"findings": NO_FINDINGS}
+    return write_study(folder, defects=CHIP, **tables, **caught)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return walked(tmp_path_factory.mktemp("walked"))
+
+
+def test_each_persona_is_paired_with_itself_and_counts_once(folder):
+    (contrast,) = stats(folder)["contrasts"]
+    control, seeded = [2, 4, 4, 1], [13, 9, 5, 4]
+    assert (contrast["personas"], contrast["steps"]["control"], contrast["steps"]["change"]) == (4, 2.75, 5)
+    expected = reference.ttest_rel(seeded, control).confidence_interval()
+    assert contrast["steps"]["interval"] == pytest.approx(list(expected))
+    assert (contrast["completion"]["seeded"], contrast["reach"]["change"]) == (0.625, -0.25)
+    assert [(one["population"], one["personas"]) for one in contrast["by_population"]] == [("x", 3), ("y", 1)]
+
+
+def test_limits_and_spreads(folder):
+    control, seeded = stats(folder)["arms"]
+    assert (control["arm"], control["at_limit"], seeded["at_limit"], seeded["share_at_limit"]) == (
+        None,
+        0,
+        2,
+        2 / 7,
+    )
+    # Of the seeded arm's two personas that came twice, one took 12 and 14 steps and the other 9 and 9.
+    assert seeded["steps"]["between_reruns"] == 1 < seeded["steps"]["between_personas"]
+    assert seeded["catch"]["between_reruns"] == 0
+
+
+def test_a_pooled_rate_gains_nothing_from_a_persona_that_comes_again(folder):
+    (pooled,) = stats(folder)["pooled_rates"]
+    assert (pooled["caught"], pooled["n"], pooled["populations"], pooled["runs"]) == (2, 5, 2, 3)
+    assert pooled["interval"] == pytest.approx(list(clopper_pearson(0.4 * 25 / 9, 25 / 9)))
+
+
+def test_the_panel_and_the_frame_have_the_same_figures(folder):
+    store = store_of(folder)
+    assert Statistics.of(store).contrasts == Contrasts.of(store)
+    frame = Study(folder).contrasts()
+    assert dict(frame.select("measure", "change").rows()) == {
+        "completion": -0.375,
+        "steps": 5,
+        "reach": -0.25,
+    }
+
+
+def test_an_unknown_outcome_leaves_completion_unknown(tmp_path):
+    people = {"a": (2, "bought", "chip"), "b": (2, "gave up", "chip")}
+    printed = stats(walked(tmp_path, {"c": ("", "x", 1, people), "s": ("chip", "x", 1, people)}))
+    (contrast,) = printed["contrasts"]
+    assert contrast["completion"] is printed["arms"][0]["at_limit"] is contrast["steps"]["interval"] is None
