@@ -46,7 +46,7 @@ facts AS (
         min(first_seq) FILTER (
             CASE WHEN streaks.page = watched.page THEN same_element(spelling_keys(element, spellings), spelling_keys) END
         ) AS streak_on_it_at
-    FROM click_series(true) AS streaks JOIN watched USING (run_id)
+    FROM streaks(true) AS streaks JOIN watched USING (run_id)
     WHERE clicks >= streak
     GROUP BY ALL
     UNION ALL BY NAME

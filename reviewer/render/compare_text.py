@@ -101,8 +101,8 @@ def _add_pairs(page: TextPage, comparison: Comparison, every_pair: bool) -> None
         )
     if any(pair.defects_needed for pair in pairs):
         notes.append(
-            '"Needs N" means that the two can\'t be told apart, and that it would take about N defects if their'
-            " gap is real (or is 10 points, where they tie)."
+            '"Needs N" means that the two can\'t be told apart, and that it would take about N defects if'
+            " their gap is real (or is 10 points, where they tie)."
         )
     page.block(paragraph(" ".join(notes), page.width))
     if len(pairs) < len(comparison.pairs):
