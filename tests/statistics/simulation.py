@@ -15,7 +15,8 @@ RATES = ((0.05, 0.05), (0.5, 0.5), (0.95, 0.95), (0.15, 0.05), (0.6, 0.4), (0.95
 # The fewest and the most sites of a defect.
 SITES = ((1, 1), (5, 5), (1, 12))
 # How alike one detector's verdicts on one defect are, from site to site.
-CORRELATIONS = (0.1, 0.5, 0.9)
+CORRELATIONS = (0.2, 0.8)
+STUDIES = 2000
 
 
 class Outcome(NamedTuple):
@@ -46,7 +47,7 @@ if __name__ == "__main__":
     print("defects  least coverage of a difference  most false differences  least coverage of a rate")
     for defects in DEFECTS:
         settings = product(RATES, SITES, CORRELATIONS)
-        outcomes = [(rates, simulate(defects, rates, *rest, 2000)) for rates, *rest in settings]
+        outcomes = [(rates, simulate(defects, rates, *rest, STUDIES)) for rates, *rest in settings]
         covered = min(outcome.covered for _, outcome in outcomes)
         false = max(outcome.called_different for (a, b), outcome in outcomes if a == b)
         rate_covered = min(outcome.rate_covered for _, outcome in outcomes)

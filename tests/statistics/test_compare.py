@@ -167,20 +167,6 @@ def test_the_public_audit_of_13_tools(shared_data, tmp_path):
     printed = reviewer_json("compare", "-C", tmp_path)
     tools = ["sortsite", "tenon", "achecker", "wave", "axe", "siteimprove", "aslint", "fae", "asqatasun"]
     tools += ["codesniffer", "eiii", "google", "nu"]
-        "sortsite",
-        "tenon",
-        "achecker",
-        "wave",
-        "axe",
-        "siteimprove",
-        "aslint",
-        "fae",
-        "asqatasun",
-        "codesniffer",
-        "eiii",
-        "google",
-        "nu",
-    ]
     found = [by_name(printed)[tool] for tool in tools]
     assert [tool["hits"] for tool in found] == [57, 48, 44, 43, 41, 41, 40, 40, 35, 29, 24, 24, 19]
     with_manual = [57, 48, 49, 55, 43, 51, 50, 71, 67, 48, 24, 24, 23]
