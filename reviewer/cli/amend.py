@@ -158,6 +158,8 @@ def _summary(draft: "Draft") -> str:
         parts.append("no verdict changed")
     if effects.stale:
         parts.append(f"{pluralise(len(effects.stale), 'call')} now stale")
+    if effects.agreed:
+        parts.append(f"{pluralise(len(effects.agreed), 'call')} now agreed")
     return ", ".join(parts)
 
 
@@ -187,6 +189,7 @@ def _as_json(draft: "Draft") -> dict[str, Any]:
         "verdicts_moved_by_runs": None if runs.unknown else [change.as_json() for change in runs.verdicts],
         "verdicts_moved_since_seals": [change.as_json() for change in draft.additions.supersession.verdicts],
         "stale_calls": len(effects.stale),
+        "agreed_calls": len(effects.agreed),
         "assertions": [assertion._asdict() for assertion in draft.assertions],
         "warnings": draft.warnings,
         "markdown": draft.markdown,

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from reviewer.cli.amend import amend_command as amend_command
 from reviewer.cli.options import (
     commit_option,
     commit_written,

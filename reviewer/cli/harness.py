@@ -24,7 +24,10 @@ _INTERRUPTED = 130
 @click.command(
     "run",
     context_settings={"allow_interspersed_args": False},
-    epilog=example("reviewer run -C my-study --target ../shop -- node /opt/scanner/scan.mjs"),
+    epilog=example(
+        "reviewer run -C my-study --target ../shop -- node /opt/scanner/scan.mjs",
+        "reviewer run --target ../guide -- reviewer walk --serve 'python app.py --port $PORT'",
+    ),
 )
 @click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
 @click.option(
@@ -58,47 +61,71 @@ _INTERRUPTED = 130
     help="An exit status that only means the detector found something. Repeatable.",
 )
 @click.option("--page", default="", help="The page of findings whose report names none, as pa11y's doesn't.")
-@click.option("--category", "categories", multiple=True, metavar="NAME", help="As for import. Repeatable.")
+@click.option(
+    "--category",
+    "categories",
+    multiple=True,
+    metavar="NAME",
+    help="A Lighthouse category to take. Repeatable.",
+)
+@click.option(
+    "--root",
+    "roots",
+    multiple=True,
+    metavar="DIR",
+    help="Make reports' paths relative to this folder too, such as a container's. Repeatable.",
+)
+@click.option("--needs-review", is_flag=True, help="Take a scanner's undecided results as possible findings.")
+@click.option(
+    "--accept-failed",
+    is_flag=True,
+    help="Keep a report that says it failed merely because it found something.",
+)
+@click.option("--screenshots", is_flag=True, help="Copy the screenshots of traces into the study.")
+@click.option("--goal-page", metavar="PAGE", help="The page that the sessions in traces were looking for.")
 @click.option("--override", metavar="ID", help="Go on past a halt, under this recorded deviation.")
 @study_option
 @json_option
 def run_command(
+    command: tuple[str, ...],
     repository: Path,
     revision: str | None,
     population: tuple[str, ...],
     pairing: tuple[str, ...],
+    timeout: float,
     max_cost: float | None,
+    check: str | None,
+    allowed_exits: tuple[int, ...],
     override: str | None,
     folder: Path,
     as_json: bool,
-    **detector: Any,
+    **reading: Any,
 ) -> None:
     """Run a detector on the control and each defect of the plan.
 
     COMMAND runs in a fresh work tree of the target, and is never told which defect is in it. It writes
-    a scanner's report, or a findings table, into the folder $REVIEWER_OUTPUT. It also gets
+    a scanner's report, a findings table, events or traces into the folder $REVIEWER_OUTPUT. It also gets
     $REVIEWER_POPULATION, $REVIEWER_PAIRING, $REVIEWER_REPLICATE and $REVIEWER_SESSIONS.
 
-    A broken arm is recorded as failed, and halts the harness with exit status 1. Running again resumes.
+    Each arm is sealed. A broken arm is recorded as failed, and halts the harness with exit status 1, as
+    does a failed assertion. Running again resumes.
     """
     from reviewer.common.locks import record_lock
     from reviewer.harness.attempt import Detector
+    from reviewer.harness.output import OutputOptions
     from reviewer.harness.runner import Harness
     from reviewer.harness.worktree import Target
 
+    detector = Detector(command, timeout, check, allowed_exits, OutputOptions(**reading))
     finished: list[Finished] = []
     halt, status = None, 0
     try:
         with _interruptible(), record_lock(folder, "harness"):
-            harness = Harness(open_workspace(folder), Target(repository), Detector(**detector), warn)
+            harness = Harness(open_workspace(folder), Target(repository), detector, warn)
             arms = harness.prepare({"population": population, "pairing": pairing}, revision, override)
             for arm in _run_each(harness, arms, max_cost):
                 finished.append(arm)
-                cost = "" if arm.cost is None else f", cost {arm.cost:g}"
-                line = (
-                    f"{one_line(arm.run_id)}: {pluralise(arm.findings, 'finding')}, {arm.seconds:.1f} s{cost}"
-                )
-                click.echo(f"[{len(finished)}/{len(arms)}] {line}", err=as_json)
+                click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)
     except Halt as error:
         halt, status = str(error), 1
     except KeyboardInterrupt:
@@ -106,13 +133,20 @@ def run_command(
     if as_json:
         print_json({"ok": not halt, "halt": halt, "runs": [arm._asdict() for arm in finished]})
     elif not halt:
-        made = (
-            f"Made {pluralise(len(finished), 'run')}." if finished else "Nothing in the plan is left to run."
-        )
+        made = "Nothing in the plan is left to run."
+        if finished:
+            made = f"Made {pluralise(len(finished), 'run')}."
         say(f"{made} Open the study with `reviewer`, or see `reviewer score`.")
     if halt:
         click.echo(f"{click.style('HALTED', fg='red', bold=True)} {printable(halt)}", err=True)
         sys.exit(status)
+
+
+def _described(arm: "Finished") -> str:
+    parts = [pluralise(arm.findings, "finding"), f"{arm.seconds:.1f} s"]
+    if arm.cost is not None:
+        parts.append(f"cost {arm.cost:g}")
+    return f"{one_line(arm.run_id)}: {', '.join(parts)}"
 
 
 def _run_each(harness: "Harness", arms: list["Arm"], max_cost: float | None) -> Iterator["Finished"]:
@@ -121,13 +155,12 @@ def _run_each(harness: "Harness", arms: list["Arm"], max_cost: float | None) -> 
     finished = None
     for number, arm in enumerate(arms):
         if max_cost is not None:
-            check_budget(
-                harness.runs, max_cost, finished.run_id if finished and finished.cost is None else None
-            )
+            unpriced = finished.run_id if finished and finished.cost is None else None
+            check_budget(harness.runs, max_cost, unpriced)
         with shown_job() as job:
             finished = harness.run(arm, job, number / len(arms))
         yield finished
-        harness.verify()
+        harness.check()
 
 
 @contextmanager

@@ -87,6 +87,8 @@ class AmendmentText:
                 ["Ruling", "Call", "On", "Because"],
                 ((claim.ruling.id, claim.ruling.headline, claim.written, claim.note) for claim in stale),
             )
+        if agreed := self.effects.agreed:
+            yield f"The verdicts now agree with {pluralise(len(agreed), 'call')} that had overturned them."
 
     def _assertions(self) -> Iterator[str]:
         header = ["Assertion", "Says", "Result"]

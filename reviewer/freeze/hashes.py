@@ -36,9 +36,14 @@ class FileHashes(NamedTuple):
 
 
 def content_hash(content: bytes) -> str:
-    """A Git LFS pointer stands for the file that it points to."""
+    """Return a content's SHA-256. A Git LFS pointer stands for the file that it points to."""
+    return lfs_object(content) or hashlib.sha256(content).hexdigest()
+
+
+def lfs_object(content: bytes) -> str | None:
+    """Return the hash of the file that a Git LFS pointer points to, or None for any other content."""
     pointer = _LFS_POINTER.fullmatch(content)
-    return pointer[1].decode() if pointer else hashlib.sha256(content).hexdigest()
+    return pointer[1].decode() if pointer else None
 
 
 class WorkingFiles:

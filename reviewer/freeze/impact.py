@@ -22,6 +22,8 @@ class Effects:
 
     verdicts: list[VerdictChange] = field(default_factory=list)
     stale: list[Claim] = field(default_factory=list)
+    # Overturnings that the changes make redundant, since the verdict is now what the call said.
+    agreed: list[Claim] = field(default_factory=list)
     unknown: str | None = None
     scored_before: list[Row] | None = field(default=None, repr=False)
     scored_after: list[Row] = field(default_factory=list, repr=False)
@@ -48,13 +50,19 @@ def effects_of(
         new_verdicts, new = _score(workspace, after, contents)
     except ReviewerError as error:
         return Effects(unknown=error.problems[0], scored_after=on_disk)
-    stale = [
-        now
-        for ruling in new.by_id.values()
-        for then, now in zip(old.claims_of(ruling), new.claims_of(ruling), strict=False)
-        if new.claim_status(now) == "stale" and old.claim_status(then) == "current"
-    ]
-    return Effects(verdict_changes(old_verdicts, new_verdicts), stale, None, old_verdicts, new_verdicts)
+    claims: dict[str, list[Claim]] = {"stale": [], "agreed": []}
+    for ruling in new.by_id.values():
+        for then, now in zip(old.claims_of(ruling), new.claims_of(ruling), strict=False):
+            status = new.claim_status(now)
+            if status in claims and old.claim_status(then) not in (status, "withdrawn", "superseded"):
+                claims[status].append(now)
+    return Effects(
+        verdicts=verdict_changes(old_verdicts, new_verdicts),
+        stale=claims["stale"],
+        agreed=claims["agreed"],
+        scored_before=old_verdicts,
+        scored_after=new_verdicts,
+    )
 
 
 def _score(

@@ -18,6 +18,7 @@ from reviewer.freeze.run_changes import RunChanges
 from reviewer.freeze.run_states import present_hashes
 from reviewer.freeze.seal_checks import check_seals
 from reviewer.freeze.stamps import check_stamps
+from reviewer.freeze.state import upgrade_notices
 from reviewer.rulings.files import RulingFiles
 from reviewer.store.store import Store
 from reviewer.study.folder import table_files
@@ -63,12 +64,13 @@ class _Verifier:
         self._check_freeze_commit(links)
         result.problems += chain_problems(self.files, manifest, self.repository, links)
         self._check_rulings(workspace)
-        store = self._store(workspace)
+        workspace = self._opened(workspace)
+        store = workspace.store if workspace else None
         stamps = check_stamps(self.folder, manifest, ca)
         check_seals(result, self.files, manifest, store, self.repository, self.history, stamps.seals)
         self._note_loose_ends(links)
-        if store:
-            result.notes += plan_notes(store)
+        if workspace:
+            result.notes += plan_notes(workspace.store) + upgrade_notices(workspace)
         self._note_edited_results(store)
         if not manifest.preregistered:
             result.notes.append("This is no pre-registration: the freeze didn't come before every finding.")
@@ -76,13 +78,14 @@ class _Verifier:
         result.notes += stamps.notes
         return result
 
-    def _store(self, workspace: Workspace | None) -> Store | None:
+    def _opened(self, workspace: Workspace | None) -> Workspace | None:
         """Open the study if there is anything to compare. One that doesn't load can still be checked."""
         try:
             if workspace and not workspace.is_outdated():
-                return workspace.store
-            if table_files(self.folder)["plan"] or self._may_have_edits():
-                return Workspace(self.folder).store
+                return workspace
+            has_plan = bool(table_files(self.folder)["plan"])
+            if has_plan or self._may_have_edits() or self.manifest.is_from_first_release:
+                return Workspace(self.folder)
         except ReviewerError as error:
             self.result.notes.append(
                 f"The runs weren't compared with the plan or the manifest. {error.problems[0]}"

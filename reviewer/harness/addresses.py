@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from reviewer.importers.run_files import Row
+from reviewer.store.store import Row
 
 _LOOPBACK = r"(?:localhost|127(?:\.\d{1,3}){3}|0\.0\.0\.0|\[::1?\])"
 _PORT = re.compile(rf"(?<![\w.])({_LOOPBACK}):\d+")
 _ORIGIN = re.compile(rf"^(?:https?://{_LOOPBACK}(?::\d+)?|{_LOOPBACK}:\d+)(?=[/?#]|$)/?")
 _ROOTED = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*://")
-_IDS = ("finding_id", "session_id")
+_UNTOUCHED = ("finding_id", "session_id", "screenshot")
+_PAGES = ("page", "to_page", "goal_page")
 
 
 class Addresses:
@@ -28,14 +29,16 @@ class Addresses:
         )
         # A file is /a/b.html, as a server would name it, unless the defects table writes a/b.html.
         pages = list(defect_pages)
-        self._start = "" if pages and not any(map(_ROOTED.match, pages)) else "/"
+        are_relative = bool(pages) and not any(map(_ROOTED.match, pages))
+        self.page_start = "" if are_relative else "/"
 
     def normalise_pages(self, row: Row) -> Row:
-        return row | {
-            name: self._page(value) if name == "page" else self.text(value)
-            for name, value in row.items()
-            if isinstance(value, str) and name not in _IDS
-        }
+        """Take the work tree's path and loopback ports out of a row's pages and other text."""
+        changed = dict(row)
+        for name, value in row.items():
+            if isinstance(value, str) and name not in _UNTOUCHED:
+                changed[name] = self._page(value) if name in _PAGES else self.text(value)
+        return changed
 
     def text(self, text: str) -> str:
         return _PORT.sub(r"\1", self._root.sub("/", text))
@@ -44,5 +47,7 @@ class Addresses:
         page = _ORIGIN.sub("/", page)
         if in_tree := self._root.match(page):
             rest = page[in_tree.end() :].replace("\\", "/")
-            page = self._start + (unquote(rest) if page.startswith("file:") else rest) or "/"
+            if page.startswith("file:"):
+                rest = unquote(rest)
+            page = (self.page_start + rest) or "/"
         return self.text(page)

@@ -14,16 +14,24 @@ from typing import NamedTuple
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
 from reviewer.harness.addresses import Addresses
+from reviewer.harness.briefing import arm_environment
 from reviewer.harness.halt import BrokenArm
-from reviewer.harness.output import read_account, read_results
+from reviewer.harness.output import OutputOptions, OutputReader, read_account
 from reviewer.harness.plan import Arm
 from reviewer.harness.process import run_process
-from reviewer.harness.worktree import GIT_LOCATIONS, Target
-from reviewer.importers.run_files import Row
-from reviewer.study.settings import Settings
+from reviewer.harness.worktree import Target
+from reviewer.importers.run_tables import RunTables
+from reviewer.store.store import Row
+from reviewer.study.schema import TABLES
+from reviewer.workspace import Workspace
 
 CHECK_FAILED = "the check"
 LOG = "log.txt"
+# The columns of a run that the harness fills in. The detector's own runs table may give any other.
+_OWN_COLUMNS = {
+    *(column.name for column in TABLES["runs"].columns),
+    *("commit", "attempts", "failure", "deviation", "reports"),
+} - {"cost", "detector_version"}
 _TAIL_BYTES = 4000
 _TAIL_LINES = 12
 
@@ -35,8 +43,15 @@ class Detector(NamedTuple):
     timeout: float
     check: str | None = None
     allowed_exits: tuple[int, ...] = ()
-    categories: tuple[str, ...] = ()
-    page: str = ""
+    output: OutputOptions = OutputOptions()
+
+
+class Planting(NamedTuple):
+    """What an arm's work tree is made from: a commit, patches by their names, and files to leave out."""
+
+    commit: str
+    patches: Mapping[str, Path]
+    hidden: Sequence[Path]
 
 
 @contextmanager
@@ -68,36 +83,32 @@ class Attempt:
     """`facts` gathers the run's columns as they become known, so that a broken arm still has its cost."""
 
     def __init__(
-        self, arm: Arm, detector: Detector, target: Target, settings: Settings, scratch: Path
+        self, arm: Arm, detector: Detector, target: Target, workspace: Workspace, scratch: Path
     ) -> None:
         self._arm = arm
         self._detector = detector
-        self._settings = settings
+        self._workspace = workspace
         self._tree = scratch / "target"
         self._target = target
         self._folder = self._tree / target.subfolder
         self._output = scratch / "output"
         self._log = scratch / LOG
-        self.facts: Row = {"started_at": datetime.now(UTC)}
+        self._env = arm_environment(arm, workspace.folder, workspace.settings, scratch / "study")
+        self._env |= {"PWD": str(self._folder), "REVIEWER_OUTPUT": str(self._output)}
+        self.facts: Row = {"started_at": datetime.now(UTC), "cost": None, "detector_version": None}
+        self.notes: list[str] = []
 
-    def run(
-        self,
-        commit: str,
-        patches: Mapping[str, Path],
-        hidden: Sequence[Path],
-        defect_pages: Sequence[str],
-        tick: Callable[[float], None],
-    ) -> dict[str, list[Row]]:
-        """The rows of each table. Raises BrokenArm."""
+    def run(self, planting: Planting, reports_in_control: int, tick: Callable[[float], None]) -> RunTables:
+        """Run the detector and read its tables. Raises BrokenArm."""
         detector = self._detector
-        self._target.check_out(commit, patches, hidden, self._tree)
+        self._target.check_out(*planting, self._tree)
         self._output.mkdir()
-        status = run_process(detector.command, self._folder, self._env(), self._log, detector.timeout, tick)
+        status = run_process(detector.command, self._folder, self._env, self._log, detector.timeout, tick)
         failed = status not in (0, *detector.allowed_exits)
         try:
             self._output.mkdir(exist_ok=True)
-            account = read_account(self._output, self._settings)
-            self.facts |= {name: account.get(name) for name in ("cost", "detector_version")}
+            account = read_account(self._output, self._workspace.settings)
+            self.facts |= {name: value for name, value in account.items() if name not in _OWN_COLUMNS}
         except ReviewerError as error:
             if not failed:
                 raise BrokenArm("its output can't be read", *error.problems) from error
@@ -105,9 +116,9 @@ class Attempt:
             raise BrokenArm(f"the command {self._ending(status)}", *self._last_lines(), *self._hints(status))
         if account.get("status") == "failed":
             raise BrokenArm("the command's runs table says that it failed", *self._last_lines())
-        tables = self._read(Addresses([self._folder, self._tree], defect_pages))
+        tables = self._read(reports_in_control)
         if detector.check:
-            status = run_process(detector.check, self._folder, self._env(), self._log, detector.timeout, tick)
+            status = run_process(detector.check, self._folder, self._env, self._log, detector.timeout, tick)
             if status != 0:
                 raise BrokenArm(f"{CHECK_FAILED} {self._ending(status)}", *self._last_lines())
         return tables
@@ -120,34 +131,29 @@ class Attempt:
             for path in (self._log, self._output):
                 shutil.move(path, folder / path.name)
 
-    def _env(self) -> dict[str, str]:
-        arm = self._arm
-        return {name: value for name, value in os.environ.items() if name not in GIT_LOCATIONS} | {
-            "PWD": str(self._folder),
-            "REVIEWER_OUTPUT": str(self._output),
-            "REVIEWER_POPULATION": arm.population,
-            "REVIEWER_PAIRING": arm.pairing,
-            "REVIEWER_REPLICATE": arm.replicate,
-            "REVIEWER_SESSIONS": "" if arm.sessions is None else str(arm.sessions),
-        }
-
-    def _read(self, addresses: Addresses) -> dict[str, list[Row]]:
-        detector = self._detector
+    def _read(self, reports_in_control: int) -> RunTables:
+        pages = self._workspace.store.cursor.table("raw_defects").select("page").fetchall()
+        addresses = Addresses([self._folder, self._tree], [page for (page,) in pages if page])
+        reader = OutputReader(self._output, self._workspace.settings, addresses, self._detector.output)
         try:
-            tables, version = read_results(
-                self._output, self._settings, addresses, detector.categories, detector.page
-            )
+            tables = reader.read(not self._arm.defects, reports_in_control)
         except BrokenArm:
             raise
         except ReviewerError as error:
             raise BrokenArm("its output can't be read", *error.problems) from error
-        self.facts["detector_version"] = self.facts["detector_version"] or version
+        self.facts["reports"] = reader.facts.get("reports")
+        self.facts["detector_version"] = self.facts["detector_version"] or reader.facts.get(
+            "detector_version"
+        )
+        self.notes = reader.notes
         return tables
 
     def _ending(self, status: int | None) -> str:
         if status is None:
             return f"ran past the time limit of {self._detector.timeout:g} s"
-        return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        if status < 0:
+            return f"was ended by signal {-status}"
+        return f"exited with status {status}"
 
     def _last_lines(self) -> list[str]:
         with self._log.open("rb") as log:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from reviewer.common.text import quoted
 from reviewer.harness.halt import Halt
-from reviewer.importers.run_files import Row
+from reviewer.store.store import Row
 
 VERSION_CHANGED = "the detector's version changed"
 _TOOL = re.compile(r"\D*")
@@ -52,5 +52,11 @@ def check_budget(runs: Sequence[Row], most: float, unpriced: str | None) -> None
 
 
 def attempts(run: Row) -> int:
-    text = str(run.get("attempts") or "")
-    return max(1, int(text)) if text.isdecimal() and len(text) < 10 else 1
+    """Count how many times a run's arm ran to an end."""
+    return max(1, whole_number(run.get("attempts")))
+
+
+def whole_number(cell: object) -> int:
+    """Read one of the harness's own columns of counts, which are kept as text. Anything else is 0."""
+    text = str(cell or "")
+    return int(text) if text.isdecimal() and len(text) < 10 else 0

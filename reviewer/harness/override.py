@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reviewer.common.errors import ReviewerError
-from reviewer.importers.run_files import Row
+from reviewer.store.store import Row
 from reviewer.workspace import Workspace
 
 HOW = (

@@ -7,7 +7,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.git import Repository
 from reviewer.common.text import quoted
-from reviewer.importers.run_files import Row
+from reviewer.store.store import Row
 
 
 class Patches:

@@ -1,4 +1,4 @@
-"""The arms that the plan promises, in the order they run, and which of them have been run."""
+"""The arms that are left to run, in order. Which run fills which row of the plan is decided in SQL."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import quoted
-from reviewer.importers.run_files import Row, Setting, defects_in, is_control, setting_of
+from reviewer.importers.run_files import Setting, defects_in, is_control, setting_of
+from reviewer.store.store import Row
 
 
 class Arm(NamedTuple):
@@ -27,12 +28,8 @@ class Arm(NamedTuple):
         return (self.population, self.pairing)
 
 
-def _key(row: Row) -> tuple[object, ...]:
-    return (frozenset(defects_in(row["defect_id"])), setting_of(row), row["replicate"] or "")
-
-
 def selected(plan: list[Row], only: Mapping[str, Sequence[str]]) -> list[Row]:
-    """The rows that have one of the wanted values in each column. No values means any."""
+    """Keep the rows that have one of the wanted values in each column. No values means any."""
     if not plan:
         raise ReviewerError(
             "The plan table has no rows. List the runs to make in plan.csv, under "
@@ -49,39 +46,44 @@ def selected(plan: list[Row], only: Mapping[str, Sequence[str]]) -> list[Row]:
 
 
 def pending_arms(plan: Sequence[Row], runs: Sequence[Row], is_settled: Callable[[Row], bool]) -> list[Arm]:
-    """What is left to run. A failed attempt of ours is tried again, unless it `is_settled`."""
-    made = defaultdict(list)
-    for run in sorted(runs, key=lambda run: not is_settled(run)):
-        if is_settled(run) or run.get("attempts"):
-            made[_key(run)].append(run)
-    taken = {run["run_id"] for run in runs}
-    arms = []
-    for row in _in_order(plan, {setting_of(run) for run in runs if is_control(run) and is_settled(run)}):
-        earlier = made[_key(row)].pop(0) if made[_key(row)] else {}
-        if earlier and is_settled(earlier):
-            continue
-        defects, replicate = defects_in(row["defect_id"]), row["replicate"] or ""
-        planted = "+".join(defects).replace("*", "all") or "control"
-        run_id = earlier.get("run_id") or _free_id([*setting_of(row), planted, replicate], taken)
-        taken.add(run_id)
-        target = row.get("target") or ""
-        arms.append(Arm(run_id, defects, *setting_of(row), replicate, row["sessions"], target, earlier))
+    """List what is left to run, pairing by pairing and controls first.
+
+    `plan` has rows of the query `frozen_plan_rows`. A failed attempt is tried again, unless it `is_settled`.
+    """
+    by_id = {run["run_id"]: run for run in runs}
+    groups: dict[Setting, list[Row]] = defaultdict(list)
+    for row in plan:
+        groups[setting_of(row)].append(row)
+    arms: list[Arm] = []
+    taken = set(by_id)
+    for setting, rows in groups.items():
+        due = [row for row in rows if not (row["run_id"] and is_settled(by_id[row["run_id"]]))]
+        own_runs = [run for run in runs if setting_of(run) == setting]
+        controls = [run for run in own_runs if is_control(run)]
+        has_control = any(map(is_control, due)) or any(map(is_settled, controls))
+        if (due or own_runs) and not has_control:
+            due.append(_unplanned_control(rows[0], controls))
+        for row in sorted(due, key=lambda row: not is_control(row)):
+            arms.append(_arm(row, by_id.get(row["run_id"], {}), taken))
+            taken.add(arms[-1].run_id)
     return arms
 
 
-def _in_order(plan: Sequence[Row], controlled: Collection[Setting]) -> list[Row]:
-    """Pairing by pairing, controls first. A pairing with none planned or made is given one."""
-    groups = defaultdict(list)
-    for row in plan:
-        groups[setting_of(row)].append(row)
-    ordered = []
-    for setting, rows in groups.items():
-        if setting not in controlled and not any(map(is_control, rows)):
-            ordered.append(rows[0] | {"defect_id": None, "replicate": None})
-        ordered.extend(sorted(rows, key=lambda row: not is_control(row)))
-    return ordered
+def _unplanned_control(like: Row, failed_controls: Sequence[Row]) -> Row:
+    """Give a pairing that has no control the row for one."""
+    ours = [run["run_id"] for run in failed_controls if run.get("attempts")]
+    return like | {"defect_id": None, "replicate": None, "run_id": ours[0] if ours else None}
+
+
+def _arm(row: Row, earlier: Row, taken: Collection[str]) -> Arm:
+    defects, replicate = defects_in(row["defect_id"]), row["replicate"] or ""
+    planted = "+".join(defects).replace("*", "all") or "control"
+    run_id = row["run_id"] or _free_id([*setting_of(row), planted, replicate], taken)
+    return Arm(run_id, defects, *setting_of(row), replicate, row["sessions"], row["target"] or "", earlier)
 
 
 def _free_id(parts: Sequence[str], taken: Collection[str]) -> str:
     name = ".".join(filter(None, parts))
-    return next(id for n in count(1) if (id := name if n == 1 else f"{name}-{n}") not in taken)
+    if name not in taken:
+        return name
+    return next(f"{name}-{number}" for number in count(2) if f"{name}-{number}" not in taken)

@@ -14,24 +14,19 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.text import one_line, quoted
 from reviewer.freeze.manifest import read_manifest
-from reviewer.freeze.seals import seal
-from reviewer.freeze.problems import Problem
-from reviewer.freeze.verifying import verify
+from reviewer.freeze.problems import Problem, some_of
+from reviewer.freeze.seals import seal, sealed_runs
 from reviewer.harness import guards, override
-from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector, scratch_folder
+from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector, Planting, scratch_folder
+from reviewer.harness.checkpoints import record_problems, require_assertions, require_intact
 from reviewer.harness.halt import BrokenArm, Halt
 from reviewer.harness.patches import Patches
 from reviewer.harness.plan import Arm, pending_arms, selected
 from reviewer.harness.worktree import Target
-from reviewer.importers.run_files import (
-    RESULT_TABLES,
-    UNFINISHED,
-    Row,
-    RunFiles,
-    is_control,
-    rows_of,
-    setting_of,
-)
+from reviewer.importers.run_files import UNFINISHED, RunFiles, is_control, rows_of, setting_of
+from reviewer.importers.run_tables import RunTables
+from reviewer.importers.run_writer import Saved, save_run
+from reviewer.store.store import Row
 from reviewer.workspace import Workspace
 
 
@@ -52,7 +47,8 @@ class Harness:
         self._folder = workspace.folder
         self._target = target
         self._detector = detector
-        self._note = note
+        self._tell = note
+        self._told: set[str] = set()
         self._patches = Patches(self._folder, self._rows("defects"))
         self.runs = self._rows("runs")
         self.commit = ""
@@ -62,20 +58,28 @@ class Harness:
         self._excused: set[str] = set()
         self._accepted_version: str | None = None
 
+    def _note(self, text: str) -> None:
+        """Tell the user something once, however many arms it is true of."""
+        if text not in self._told:
+            self._told.add(text)
+            self._tell(text)
+
     def _rows(self, table: str) -> list[Row]:
         return rows_of(self._workspace.store.cursor.table(f"raw_{table}"))
 
     def prepare(
         self, only: dict[str, Sequence[str]], revision: str | None, deviation: str | None
     ) -> list[Arm]:
-        """The arms left to run, among those with the `only` populations and pairings."""
+        """List the arms left to run, among those with the `only` populations and pairings."""
         self._deviation = deviation and override.checked_deviation(self._workspace, deviation)
         if read_manifest(self._folder) is None:
             self._note("The study isn't frozen. `reviewer freeze` before the first run pins its rules.")
         if self._deviation:
-            self._tolerated = self._problems()
-        self.verify()
-        plan = selected(self._rows("plan"), only)
+            self._tolerated = record_problems(self._workspace)
+        # A kill may have come between an arm and its seal.
+        self._seal([run for run in self.runs if run.get("attempts")])
+        self.check()
+        plan = selected(self._workspace.store.query("frozen_plan_rows"), only)
         arms = pending_arms(plan, self.runs, lambda run: override.is_settled(self._workspace, run))
         for arm in arms:
             self._patches.of(arm.defects)
@@ -110,6 +114,8 @@ class Harness:
         self.commit = commit
         if commit != self._target.commit("HEAD") or self._target.is_dirty():
             self._note(f"The arms use the target's commit {commit[:12]}, and not what its checkout has now.")
+        if submodules := self._target.submodules(commit):
+            self._note(f"Submodules are not checked out, so the detector won't see {some_of(submodules)}.")
 
     def _past_halt(self, arms: list[Arm]) -> list[Arm]:
         """A failed arm is tried again. With a new deviation it stays failed, or its new version is taken."""
@@ -130,63 +136,65 @@ class Harness:
             self._accepted_version = halted.earlier["detector_version"]
             self._excused.add(halted.run_id)
             return arms
-        self._save(halted, halted.earlier | {"deviation": self._deviation}, {})
+        self._save(halted, halted.earlier | {"deviation": self._deviation}, RunTables())
         self._note(f"The run {one_line(halted.run_id)} stays failed, under the deviation {self._deviation}.")
         return [arm for arm in arms if arm is not halted]
 
-    def _problems(self) -> set[Problem]:
-        try:
-            return set(verify(self._folder, self._workspace).problems)
-        except ReviewerError:
-            # Only `verify` tells a study that was never frozen from one whose manifest was deleted.
-            if read_manifest(self._folder) is None:
-                return set()
-            raise
-
-    def verify(self) -> None:
+    def check(self) -> None:
+        """Halt if the study fails `verify`, or one of its assertions."""
         if self._workspace.is_outdated():
             self._reopen()
-        if problems := sorted(self._problems() - self._tolerated):
-            raise Halt(
-                "The study fails `reviewer verify`:",
-                *(f"  {p.code}: {one_line(p.path)}. {p.message}" for p in problems[:20]),
-                f"To run in spite of it, {override.HOW}",
-            )
+        require_intact(self._workspace, self._tolerated)
+        for assertion in require_assertions(self._workspace):
+            if assertion.deviation:
+                self._note(
+                    f"The assertion {quoted(assertion.id)} fails, and the deviation {assertion.deviation} "
+                    "overrides it."
+                )
 
     def run(self, arm: Arm, job: Job, done: float) -> Finished:
-        """Raises Halt once a broken arm is on record."""
+        """Make one run, and seal it. Raises Halt once a broken arm is on record."""
         started = time.monotonic()
-        self._seal_controls(arm)
-        files = RunFiles(self._folder, self._workspace.settings, arm.run_id)
-        kept = cache_folder(self._folder) / "arms" / files.stem
+        controls = [run for run in self.runs if is_control(run) and setting_of(run) == arm.setting]
+        self._seal(controls)
+        reports_in_control = guards.whole_number(guards.latest(controls, "reports"))
+        planting = Planting(self.commit, self._patches.of(arm.defects), self._giveaways())
+        stem = RunFiles(self._folder, self._workspace.settings, arm.run_id).stem
+        kept = cache_folder(self._folder) / "arms" / stem
         with scratch_folder(self._folder) as scratch:
-            attempt = Attempt(arm, self._detector, self._target, self._workspace.settings, scratch)
+            attempt = Attempt(arm, self._detector, self._target, self._workspace, scratch)
             try:
                 tables = attempt.run(
-                    self.commit,
-                    self._patches.of(arm.defects),
-                    self._giveaways(),
-                    [defect["page"] for defect in self._rows("defects") if defect["page"]],
+                    planting,
+                    reports_in_control,
                     lambda seconds: job.step(f"{arm.run_id}, {seconds:.0f} s", done),
                 )
                 self._check_version(arm, attempt.facts["detector_version"])
-                self._save_whole(arm, attempt.facts, tables)
+                saved = self._save_whole(arm, attempt.facts, tables)
             except BrokenArm as broken:
-                failure, *details = broken.problems
-                self._save(arm, self._row(arm, attempt.facts) | {"status": "failed", "failure": failure}, {})
-                raise Halt(
-                    f"The run {quoted(arm.run_id)} is recorded as failed: {failure}.",
-                    *details,
-                    f"Whatever it logged and wrote is in {kept}.",
-                    "Put it right and run again, to retry it. To go on "
-                    + ("with the new version" if failure.startswith(guards.VERSION_CHANGED) else "without it")
-                    + f", {override.HOW}",
-                ) from broken
+                raise self._halt_for(arm, attempt.facts, broken, kept) from broken
             finally:
                 attempt.keep_output(kept)
-        self._seal_controls(arm)
-        return Finished(
-            arm.run_id, len(tables["findings"]), time.monotonic() - started, attempt.facts["cost"]
+        for note in (*attempt.notes, *saved.notes):
+            self._note(note)
+        if seal(self._workspace, [arm.run_id]).differing:
+            self._note(
+                f"The run {quoted(arm.run_id)} was made before, and differs from the seal that it got then."
+            )
+        findings = len(saved.numbered.findings)
+        return Finished(arm.run_id, findings, time.monotonic() - started, attempt.facts["cost"])
+
+    def _halt_for(self, arm: Arm, facts: Row, broken: BrokenArm, kept: Path) -> Halt:
+        """Record a broken arm as failed, and make the halt that says so."""
+        failure, *details = broken.problems
+        failed = {"status": "failed", "failure": failure, "deviation": None}
+        self._save(arm, self._row(arm, facts) | failed, RunTables())
+        how = "with the new version" if failure.startswith(guards.VERSION_CHANGED) else "without it"
+        return Halt(
+            f"The run {quoted(arm.run_id)} is recorded as failed: {failure}.",
+            *details,
+            f"Whatever it logged and wrote is in {kept}.",
+            f"Put it right and run again, to retry it. To go on {how}, {override.HOW}",
         )
 
     def _giveaways(self) -> list[Path]:
@@ -215,27 +223,24 @@ class Harness:
             "attempts": guards.attempts(arm.earlier) + 1 if arm.earlier else 1,
         }
 
-    def _save_whole(self, arm: Arm, facts: Row, tables: dict[str, list[Row]]) -> None:
+    def _save_whole(self, arm: Arm, facts: Row, tables: RunTables) -> Saved:
         deviation = self._deviation if arm.run_id in self._excused else None
         try:
-            self._save(arm, self._row(arm, facts) | {"status": "ok", "deviation": deviation}, tables)
+            return self._save(arm, self._row(arm, facts) | {"status": "ok", "deviation": deviation}, tables)
         except ReviewerError as error:
             raise BrokenArm("the study can't take its output", *error.problems) from error
 
-    def _save(self, arm: Arm, run: Row, tables: dict[str, list[Row]]) -> None:
-        files = RunFiles(self._folder, self._workspace.settings, arm.run_id)
-        texts = {name: files.text(name, tables[name]) if tables.get(name) else None for name in RESULT_TABLES}
-        files.write(run, texts | {"findings": texts["findings"] or files.text("findings", [])})
+    def _save(self, arm: Arm, run: Row, tables: RunTables) -> Saved:
+        saved = save_run(self._folder, arm.run_id, run, tables, replace=True)
         self._reopen()
+        return saved
 
     def _reopen(self) -> None:
         self._workspace = Workspace(self._folder)
         self.runs = self._rows("runs")
 
-    def _seal_controls(self, arm: Arm) -> None:
-        """Also before an arm, in case a kill came between a control and its seal."""
-        controls = [
-            r for r in self.runs if is_control(r) and r["status"] == "ok" and setting_of(r) == arm.setting
-        ]
-        if controls:
-            seal(self._workspace, [run["run_id"] for run in controls])
+    def _seal(self, runs: Sequence[Row]) -> None:
+        """Seal those of these runs that worked and have no seal."""
+        worked = {run["run_id"] for run in runs if run["status"] == "ok"}
+        if unsealed := worked - sealed_runs(self._folder):
+            seal(self._workspace, sorted(unsealed))

@@ -13,7 +13,8 @@ from pathlib import Path
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.common.text import quoted
-from reviewer.harness.halt import BrokenArm
+from reviewer.harness.applying import apply_patch
+from reviewer.harness.filtered_files import LEAVE_POINTERS, restore_filtered_files
 
 # Git sets these for a hook. Passed on, they would point the detector's git at the user's checkout.
 GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -44,6 +45,11 @@ class Target:
         # Without the variable, looking at the status rewrites the user's index.
         return bool(self._repository.run("status", "--porcelain", "-uno", env={"GIT_OPTIONAL_LOCKS": "0"}))
 
+    def submodules(self, commit: str) -> list[str]:
+        """List the submodules in the target's folder, which a work tree has only as empty folders."""
+        entries = self._repository.listing("ls-tree", "-r", "-z", commit)
+        return [entry.partition("\t")[2] for entry in entries if entry.startswith("160000 ")]
+
     def check_out(self, commit: str, patches: Mapping[str, Path], hidden: Sequence[Path], tree: Path) -> None:
         """Make `tree`, with the patches (by their names in the study) applied and `hidden` files left out."""
         own = tree / ".git"
@@ -62,14 +68,15 @@ class Target:
         copy = Repository.require(tree, "A work tree")
         copy.run("read-tree", commit, env=env)
         for name, path in patches.items():
-            _apply(copy, name, path, env)
+            apply_patch(copy, name, path, self.subfolder, env)
         for names in self._names_inside(hidden):
             copy.run("update-index", "--force-remove", "--", *names, env=env)
         snapshot = copy.run(
             "commit-tree", "--no-gpg-sign", "-m", "Target", copy.run("write-tree", env=env), env=env
         )
-        (own / "HEAD").write_bytes(f"{snapshot}\n".encode())
-        copy.run("checkout-index", "--all", "--index", env=env)
+        copy.run("update-ref", "--no-deref", "HEAD", snapshot, env=env)
+        copy.run("checkout-index", "--all", "--index", env=env | LEAVE_POINTERS)
+        restore_filtered_files(self._repository, copy, self.subfolder, env)
         if not (tree / self.subfolder).is_dir():
             raise ReviewerError(
                 f"The commit {commit[:12]} has no folder {quoted(self.subfolder)}. Commit it."
@@ -79,24 +86,3 @@ class Target:
         """In batches that fit a command line."""
         names = [path.relative_to(self.root).as_posix() for path in paths if path.is_relative_to(self.root)]
         return [names[start : start + 100] for start in range(0, len(names), 100)]
-
-
-def _apply(copy: Repository, name: str, patch: Path, env: Mapping[str, str]) -> None:
-    def apply(path: Path) -> None:
-        copy.run("apply", "--cached", "--whitespace=nowarn", str(path), env=env)
-
-    before = copy.run("write-tree", env=env)
-    try:
-        apply(patch)
-    except ReviewerError as error:
-        # A checkout on Windows may have converted the patch's line endings, but git stores the target's.
-        converted = copy.root / ".git" / "converted"
-        converted.write_bytes(patch.read_bytes().replace(b"\r\n", b"\n"))
-        try:
-            apply(converted)
-        except ReviewerError:
-            raise BrokenArm(f"the patch {name} doesn't apply", *error.problems) from error
-        finally:
-            converted.unlink()
-    if copy.run("write-tree", env=env) == before:
-        raise BrokenArm(f"the patch {name} changes nothing")

@@ -1,4 +1,3 @@
-import json
 import signal
 import sys
 import time
@@ -6,59 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from reviewer.freeze.seals import read_seals
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.guards import version_change
 from reviewer.harness.plan import pending_arms
 from reviewer.importers.run_files import rows_of
 from reviewer.workspace import Workspace
+from tests.harness.support import Bench, posix
 from tests.support import commit_all, git, reviewer, reviewer_json, start_reviewer, write_study
-
-DETECTOR = Path(__file__).with_name("detector.py")
-posix = pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals or a POSIX shell")
-
-
-class Bench:
-    """A target, and a study whose defects each add a line to the target's page."""
-
-    def __init__(self, root, study="study", **added):
-        self.target, self.study, self.diary = root / "the site", root / study, root / "diary"
-        self.target.mkdir()
-        (self.target / "page.txt").write_bytes(b"bad #old\n")
-        write_study(
-            self.study,
-            defects=[
-                {"defect_id": name, "page": "/page.txt", "element": "#new", "patch": f"{name}.patch"}
-                for name in added
-            ],
-            plan=[{"defect_id": name, "population": "p", "pairing": "q"} for name in added],
-        )
-        for name, line in added.items():
-            patch = f"--- a/page.txt\n+++ b/page.txt\n@@ -1 +1,2 @@\n bad #old\n+{line}\n"
-            (self.study / f"{name}.patch").write_bytes(patch.encode())
-        reviewer("init", self.study)
-        commit_all(self.target)
-
-    def words(self, *flags, command=None):
-        command = command or (sys.executable, DETECTOR, self.diary)
-        return ("run", "-C", self.study, "--target", self.target, *flags, "--", *command)
-
-    def run(self, *flags, status=0, command=None):
-        return reviewer(*self.words(*flags, command=command), status=status)
-
-    def seen(self):
-        return (
-            [json.loads(line) for line in self.diary.read_text().splitlines()] if self.diary.exists() else []
-        )
-
-    def rows(self, table):
-        return rows_of(Workspace(self.study).store.cursor.table(f"raw_{table}"))
-
-    def verdicts(self):
-        return {v["defect_id"]: v["verdict"] for v in reviewer_json("score", "-C", self.study)["verdicts"]}
-
-    def deviation(self):
-        fields = ("--planned", "a", "--did", "b", "--why", "c", "--seen", "data")
-        return reviewer_json("deviation", *fields, "-C", self.study)["id"]
 
 
 def snapshot(folder):
@@ -80,8 +34,8 @@ def test_the_plan_is_run_blind_and_the_checkout_is_untouched(tmp_path):
     assert bench.verdicts() == {"zebra": "hit", "yak": "miss"}
     assert {finding["page"] for finding in bench.rows("findings")} == {"/page.txt"}
     assert {run["commit"] for run in bench.rows("runs")} == {git(bench.target, "rev-parse", "HEAD")}
-    (seal,) = (bench.study / "freeze" / "baselines").iterdir()
-    assert json.loads(seal.read_text())["seeded_runs"] == 0
+    seals = {seal.run_id: seal.seeded_runs for seal in read_seals(bench.study)}
+    assert seals == {"p.q.control": 0, "p.q.zebra": 1, "p.q.yak": 2}
     reviewer("verify", "-C", bench.study)
 
     control, *seeded = bench.seen()
@@ -191,8 +145,9 @@ def test_nothing_outlives_an_arm_and_the_run_resumes(tmp_path, monkeypatch, endi
         *bench.words("--timeout", 4 if ending == "timeout" else 60),
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
+    deadline = time.monotonic() + 120
     while len(bench.seen()) < 2:
-        assert process.poll() is None
+        assert process.poll() is None and time.monotonic() < deadline
         time.sleep(0.05)
     if ending != "timeout":
         process.send_signal(getattr(signal, ending))
@@ -238,18 +193,18 @@ def test_bad_input_is_refused_and_records_nothing(tmp_path):
     assert bench.rows("runs") == []
 
 
-def test_each_pairing_runs_its_control_first():
-    def row(defect, pairing):
-        return {
-            "defect_id": defect,
-            "population": None,
-            "pairing": pairing,
-            "replicate": None,
-            "sessions": None,
-        }
-
-    plan = [row("a", "x"), row("a;b", "y"), row(None, "x"), row("a", "x"), row("a", "z")]
-    arms = pending_arms(plan, [row(None, "z") | {"run_id": "mine"}], lambda run: True)
+def test_each_pairing_runs_its_control_first(tmp_path):
+    write_study(
+        tmp_path,
+        defects="defect_id\na\nb",
+        plan="defect_id,pairing\na,x\na;b,y\n,x\na,x\na,z",
+        runs="run_id,pairing\nmine,z",
+        findings="run_id,finding_id,type",
+    )
+    store = Workspace(tmp_path).store
+    arms = pending_arms(
+        store.query("frozen_plan_rows"), rows_of(store.cursor.table("raw_runs")), lambda run: True
+    )
     assert [arm.run_id for arm in arms] == ["x.control", "x.a", "x.a-2", "y.control", "y.a+b", "z.a"]
 
 
@@ -268,3 +223,45 @@ def test_paths_and_ports_are_taken_out(tmp_path):
         addresses.normalise_pages({"page": "https://localhost.example/a"})["page"]
         == "https://localhost.example/a"
     )
+
+
+@posix
+def test_events_are_detected_under_the_frozen_settings(tmp_path):
+    bench = Bench(tmp_path, one="bad #new")
+    (bench.study / "study.toml").write_text(
+        "[signals.rage_click]\nstreak = 2\n[[ceilings]]\ndefect_id = 'one'\nrate = 0.5\n"
+    )
+    (bench.study / "walk.toml").write_text("[goals.q]\n")
+    script = """
+        grep -q goals.q "$REVIEWER_WALK" && grep -q 'streak = 2' "$REVIEWER_SETTINGS" || exit 1
+        grep -q ceilings "$REVIEWER_SETTINGS" && exit 1
+        changed=true; grep -q new page.txt && changed=false
+        cd "$REVIEWER_OUTPUT"
+        echo picture > shot.png
+        printf 'cost,seed,commit\\n0,7,theirs\\n' > runs.csv
+        echo session_id,seq,action,page,element,changed,screenshot > events.csv
+        for seq in 1 2; do echo "s,$seq,click,http://localhost:$$/page.txt,#new,$changed,shot.png"; done >> events.csv
+    """
+    bench.run(command=("sh", "-c", script))
+    assert bench.verdicts() == {"one": "hit"}
+    assert {finding["type"] for finding in bench.rows("findings")} == {"rage_click", "dead_click"}
+    assert {(bench.study / event["screenshot"]).read_text() for event in bench.rows("events")} == {
+        "picture\n"
+    }
+    assert {(run["seed"], run["commit"]) for run in bench.rows("runs")} == {
+        ("7", git(bench.target, "rev-parse", "HEAD"))
+    }
+
+
+def test_a_failed_assertion_halts_until_a_deviation_names_it(tmp_path):
+    bench = Bench(tmp_path, one="fine", two="fine")
+    query = "SELECT bool_and(verdict = 'hit') FROM verdicts"
+    (bench.study / "study.toml").write_text(
+        f'[[assertions]]\nid = "caught"\nsays = "All are hits"\nsql = "{query}"\n'
+    )
+    assert "The assertion 'caught' fails: All are hits" in bench.run(status=1).stderr
+    bench.run("--override", bench.deviation(), status=1)
+    assert bench.verdicts() == {"one": "miss"}
+    deviation = bench.deviation("assertion:caught")
+    assert f"the deviation {deviation} overrides it" in bench.run().stderr
+    assert bench.verdicts() == {"one": "miss", "two": "miss"}

@@ -1,0 +1,43 @@
+"""What a detector is told: its arm's setting, and copies of the study's files that name no defect."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from reviewer.common.bounded import read_bytes
+from reviewer.common.files import safe_path
+from reviewer.common.limits import SETTINGS_BYTES
+from reviewer.freeze.items import WALK_FILE
+from reviewer.harness.plan import Arm
+from reviewer.harness.worktree import GIT_LOCATIONS
+from reviewer.study.folder import SETTINGS_FILE
+from reviewer.study.settings import Settings
+
+
+def arm_environment(arm: Arm, study: Path, settings: Settings, copies: Path) -> dict[str, str]:
+    """Build the command's environment. The files that it names are written into `copies`."""
+    withheld = (*GIT_LOCATIONS, "REVIEWER_WALK")
+    environment = {name: value for name, value in os.environ.items() if name not in withheld}
+    copies.mkdir()
+    (copies / SETTINGS_FILE).write_text(tomlkit.dumps(_detection_settings(settings)), encoding="utf-8")
+    if (study / WALK_FILE).is_file():
+        (copies / WALK_FILE).write_bytes(read_bytes(safe_path(study, WALK_FILE), WALK_FILE, SETTINGS_BYTES))
+        environment["REVIEWER_WALK"] = str(copies / WALK_FILE)
+    return environment | {
+        "REVIEWER_POPULATION": arm.population,
+        "REVIEWER_PAIRING": arm.pairing,
+        "REVIEWER_REPLICATE": arm.replicate,
+        "REVIEWER_SESSIONS": "" if arm.sessions is None else str(arm.sessions),
+        "REVIEWER_SETTINGS": str(copies / SETTINGS_FILE),
+    }
+
+
+def _detection_settings(settings: Settings) -> dict[str, Any]:
+    """Keep what detection needs. The rest, such as ceilings and assertions, names the defects."""
+    signals = {
+        name: {key: value for key, value in signal._asdict().items() if value is not None}
+        for name, signal in settings.signals.items()
+    }
+    return {"signals": signals, "pages": settings.pages._asdict()}
