@@ -31,6 +31,7 @@ def compare_with(workspace: Workspace, revision: str, job: Job | None = None) ->
         verdicts = verdict_changes(earlier.query("compared_verdicts"), store.query("compared_verdicts"))
         store.cursor.execute(f"ATTACH {literal(str(earlier.path))} AS earlier (READ_ONLY)")
         try:
-            return Comparison(commit, finding_changes(store.query("compared_findings")), verdicts)
+            findings = finding_changes(store.query("compared_findings"), workspace.settings.pages.keep_query)
+            return Comparison(commit, findings, verdicts)
         finally:
             store.cursor.execute("DETACH earlier")

@@ -69,7 +69,7 @@ class OutputReader:
     def read(self, is_control: bool, reports_in_control: int) -> RunTables:
         """Read the run's tables. Raises BrokenArm if they don't show that the detector did its work."""
         traces = trace_files(self._output)
-        scans = read_scans(self._output, self._options.categories, traces)
+        scans = read_scans(self._output, self._options.categories, traces, self._settings.encoding)
         reports = [scan for scan in scans if not scan.is_blank]
         has_findings_table = self._read_tables({scan.name for scan in scans})
         rows = self._rows

@@ -13,7 +13,9 @@ from reviewer.study.folder import table_of
 _SUFFIXES = (".json", ".jsonld", ".sarif", ".json.gz", ".sarif.gz")
 
 
-def read_scans(output: Path, categories: Sequence[str], traces: Collection[Path]) -> list[Scan]:
+def read_scans(
+    output: Path, categories: Sequence[str], traces: Collection[Path], encoding: str | None
+) -> list[Scan]:
     """Read every report in the folder, at any depth. A bare `[]` is among them, marked as blank."""
     scans = []
     for path in sorted(output.rglob("*")):
@@ -23,7 +25,7 @@ def read_scans(output: Path, categories: Sequence[str], traces: Collection[Path]
         if not is_candidate or not path.is_file() or path in traces:
             continue
         try:
-            scan = read_report(path, categories, name)
+            scan = read_report(path, categories, name, encoding=encoding)
         except ReviewerError as error:
             # Other JSON may lie beside a report, and a findings table has a reader of its own.
             if not isinstance(error, NotAReport) and not table:

@@ -4,6 +4,8 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+from asn1crypto import cms, tsp
+
 _CONFIG = """
 [req]
 distinguished_name = names
@@ -81,7 +83,22 @@ class Authority:
             (self._folder / "query").write_bytes(query)
             options = {"/refusing": "-section refusing", "/bare": ""}.get(path, "-chain root.pem")
             self._last_reply = self.openssl(f"ts -reply -config openssl.cnf -queryfile query {options}")
+        if path == "/pss":
+            self._last_reply = self._signed_with_pss(self._last_reply)
         return self._last_reply
+
+    def _signed_with_pss(self, reply):
+        """`openssl ts` can't sign in that way, but `openssl cms` can sign the same content."""
+        response = tsp.TimeStampResp.load(reply)
+        content = response["time_stamp_token"]["content"]["encap_content_info"]["content"]
+        (self._folder / "content").write_bytes(bytes(content))
+        token = self.openssl(
+            "cms -sign -binary -nodetach -cades -in content -outform DER -econtent_type id-smime-ct-TSTInfo"
+            " -signer signer.pem -inkey signer.key -keyopt rsa_padding_mode:pss"
+        )
+        return tsp.TimeStampResp(
+            {"status": response["status"], "time_stamp_token": cms.ContentInfo.load(token)}
+        ).dump()
 
     def close(self):
         self._server.shutdown()

@@ -57,7 +57,7 @@ def test_the_real_study_loses_its_19_baseline_hits(ma11y):
     draft = amending.amend(Workspace(ma11y), "Hits must beat the control")
     assert [(change.run_id, change.defect_id) for change in draft.effects.verdicts] == doubted
     assert "19 verdicts changed" in draft.markdown
-    assert "19 calls stale" in draft.markdown
+    assert "now agree with 19 calls" in draft.markdown
     assert problems(ma11y) == []
     workspace = Workspace(ma11y)
     assert (first_registered(workspace).whole.hits, Tallies.of(workspace.record.ruled()).whole.hits) == (

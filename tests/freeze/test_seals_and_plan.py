@@ -84,3 +84,36 @@ def test_gaps_between_the_plan_and_the_runs_are_notes(study):
     assert "1 planned run missing or failed: b · two." in said
     assert "too few usable sessions for the plan: s1 (0 of 5)." in said
     assert "1 run not planned: s4." in said
+
+
+def test_dropped_reruns_are_missing(tmp_path):
+    study = write_study(
+        tmp_path / "study",
+        defects="defect_id,page\nd,/",
+        plan="defect_id\nd\nd\nd",
+        runs="run_id,defect_id\nc,\nr,d",
+        findings="run_id,finding_id,type",
+    )
+    reviewer("freeze", "-C", commit_all(study))
+    assert "2 planned runs missing or failed: d, d." in notes(study)
+
+
+@pytest.mark.parametrize(
+    ("plan", "runs", "gaps"),
+    [
+        ("d,\nd,p", "1,d,p,\n2,d,p,", []),
+        ("d,\nd,p", "1,d,p,", [("missing", None)]),
+        ("d,", "1,d,p,\n2,d,q,", []),
+        ("d,p", "1,d,p,failed\n2,d,p,\n3,d,p,", [("unplanned", "3")]),
+    ],
+)
+def test_a_run_fills_one_row_of_the_plan(tmp_path, plan, runs, gaps):
+    write_study(
+        tmp_path,
+        defects="defect_id\nd",
+        plan=f"defect_id,population\n{plan}",
+        runs=f"run_id,defect_id,population,status\n{runs}",
+        findings="run_id,finding_id,type",
+    )
+    found = Workspace(tmp_path).store.query("plan_gaps")
+    assert [(row["gap"], row["run_id"] or row["population"]) for row in found] == gaps

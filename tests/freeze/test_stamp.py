@@ -8,7 +8,7 @@ from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.rfc3161 import Token, roots
 from reviewer.freeze.verifying import verify
 from tests.freeze.authority import Authority
-from tests.freeze.support import amend, clone, codes, decide, notes, problems
+from tests.freeze.support import amend, clone, codes, decide, edit, notes, problems
 from tests.support import commit_all, copy_study, git, reviewer, reviewer_json
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="the test authority needs OpenSSL")
@@ -113,3 +113,31 @@ def test_no_damage_to_a_stamp_changes_what_it_is_trusted_for(frozen, authority):
         except ReviewerError:
             refused += 1
     assert refused > 100
+
+
+def test_a_stamp_covers_seals_that_no_amendment_holds(frozen, authority):
+    stamp(frozen, authority.url)
+    reviewer("seal", "-C", frozen)
+    assert "No timestamp covers 2 seals" in notes(frozen, ca=authority.root)
+    reviewer("stamp", "-C", frozen, "--tsa", authority.url)
+    said = notes(frozen, ca=authority.root)
+    assert "attests that the freeze and 2 seals existed" in said and "git-dated" not in said
+    (statement,) = frozen.glob("freeze/stamps/*.json")
+    assert b"OK" in authority.openssl(
+        "ts -verify -CAfile root.pem -data", statement, "-in", statement.with_suffix(".tsr")
+    )
+
+    sealed = next(frozen.glob("freeze/baselines/001-*"))
+    sealed.unlink()
+    assert problems(frozen) == [("baseline_changed", f"freeze/baselines/{sealed.name}")]
+    edit(statement, sealed.name, "other.json")
+    assert codes(frozen) == {"stamp_invalid"}
+
+
+def test_a_stamp_signed_with_rsa_pss_is_unsupported_and_not_altered(frozen, authority):
+    said = reviewer("stamp", "-C", frozen, "--tsa", authority.url + "/pss", status=2).stderr
+    assert "unsupported" in said and "altered" not in said
+    (frozen / "freeze/stamps").mkdir()
+    (frozen / "freeze/stamps/00.tsr").write_bytes(authority.answer("/replay", b""))
+    said = notes(frozen, ca=authority.root)
+    assert "RSA-PSS, which is unsupported" in said and "git-dated only" in said

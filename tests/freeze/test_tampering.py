@@ -1,6 +1,7 @@
 """Each way of tampering gets its own code, whether or not it is then committed."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -194,3 +195,12 @@ def test_amending_does_not_launder_it(amended):
 def test_a_held_ruling_may_be_renamed(amended):
     held_ruling(amended).rename(amended / "rulings" / "triage" / "renamed.md")
     assert problems(amended) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+@pytest.mark.parametrize("pattern", ["rulings/*.md", "rulings/triage"])
+def test_a_held_ruling_behind_a_link_no_longer_counts(amended, pattern):
+    held = next(amended.glob(pattern))
+    held.symlink_to(held.rename(amended / "elsewhere"))
+    (problem,) = verify(amended).problems
+    assert problem.code == "ruling_changed" and "replaced by a link" in problem.message

@@ -1,0 +1,254 @@
+"""The record tells when results were edited: amendments, seals and the notes of `verify`."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+
+from reviewer.freeze import amending, run_states
+from reviewer.freeze.freezing import freeze
+from reviewer.freeze.manifest import MANIFEST, read_manifest
+from reviewer.freeze.run_content import RESULT_TABLES, read_contents, run_hashes
+from reviewer.freeze.seals import read_seals, seal
+from reviewer.freeze.verifying import verify
+from reviewer.store.sql import lookup
+from reviewer.study.schema import TABLES
+from reviewer.workspace import Workspace
+from tests.freeze.support import amend, append, clone, codes, edit, notes, rewrite_manifest
+from tests.support import commit_all, git, reviewer, reviewer_json, write_study
+
+# The control fires where the defect is, so the seeded run is a miss until the control's session goes.
+TABLES_OF_STUDY = {
+    "toml": "title = 'Edits'\n[criterion]\nmargin = 1\narrival_required = true\n",
+    "defects": "defect_id,page,element\nd,/,#pay",
+    "runs": "run_id,defect_id\nc,\nr,d",
+    "findings": "run_id,finding_id,type,page,element\nc,1,dead,/,#pay\nr,1,dead,/,#pay",
+    "sessions": "run_id,session_id,usable\nc,x,true\nc,z,true\nr,y,true",
+    "evidence": "run_id,finding_id,session_id\nc,1,x\nr,1,y",
+    "events": "run_id,session_id,seq,action,page\nc,x,1,click,/\nr,y,1,click,/",
+    "scanned": "run_id,page\nc,/\nr,/",
+}
+_made = {}
+
+
+@pytest.fixture
+def study(tmp_path_factory, tmp_path):
+    """Frozen with its results, all of it committed."""
+    if not _made:
+        _made["study"] = commit_all(
+            write_study(tmp_path_factory.mktemp("edits") / "study", **TABLES_OF_STUDY)
+        )
+        freeze(Workspace(_made["study"]))
+        commit_all(_made["study"])
+    return shutil.copytree(_made["study"], tmp_path / "study", ignore=shutil.ignore_patterns(".reviewer"))
+
+
+@pytest.fixture
+def sealed(study):
+    seal(Workspace(study), every_run=True)
+    return commit_all(study)
+
+
+def moves(changes):
+    return [(change.run_id, *change.described()) for change in changes]
+
+
+def test_an_edit_is_listed_apart_from_the_amendments_own_effect(study):
+    edit(study / "findings.csv", "c,1,dead,/,", "c,1,dead,/other,")
+    edit(study / "study.toml", "margin = 1", "margin = 2")
+    assert "Results were edited since the freeze, in 1 run: c." in "\n".join(verify(study).notes)
+    draft = amending.amend(Workspace(study), "A wider margin")
+    assert moves(draft.runs.verdicts) == [("r", "miss", "hit (element)")]
+    assert moves(draft.effects.verdicts) == [("r", "hit (element)", "miss")]
+    assert "- 1 run edited: c" in draft.markdown
+
+    edit(study / "study.toml", "Edits", "Later")
+    later = amending.amend(Workspace(study), "A new title")
+    assert (
+        "No verdict changed." in later.markdown and "No run was added, edited or removed." in later.markdown
+    )
+    assert "amendment 1 records 1 run as edited or removed (c). That moved 1 verdict." in notes(study)
+    assert verify(study).edited_runs == ["c"]
+
+
+def test_added_and_removed_runs_are_listed_though_never_committed(study):
+    append(study / "runs.csv", "r2,d\n")
+    assert amending.amend(Workspace(study), "One more").amendment.added_runs == ("r2",)
+    assert "Results were edited" not in notes(study)
+    edit(study / "runs.csv", "r2,d\n", "")
+    edit(study / "study.toml", "Edits", "Later")
+    said = reviewer_json("amend", "-C", study, "--why", "A new title")
+    assert (said["runs"], said["verdicts"]) == ({"added": [], "edited": [], "removed": ["r2"]}, [])
+    assert [(move["run_id"], move["after"]) for move in said["verdicts_moved_by_runs"]] == [("r2", None)]
+    assert "No verdict changed" not in said["markdown"]
+
+
+def test_rows_in_another_order_or_file_are_no_edit(sealed):
+    write_study(sealed, findings="run_id,finding_id,type,page,element,mood\nr,7,dead,/,#pay,calm")
+    write_study(sealed / "findings", more="finding_id,run_id,type,page,element\n1,c,dead,/,#pay")
+    edit(sealed / "evidence.csv", "r,1,", "r,7,")
+    assert "edited" not in notes(sealed)
+    assert "nothing to amend" in amend(sealed, status=2).stderr
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_link_of_the_first_release_is_compared_through_git(tmp_path, is_committed):
+    study = commit_all(write_study(tmp_path / "study", **TABLES_OF_STUDY))
+    freeze(Workspace(study))
+    rewrite_manifest(study, lambda m: [m["freeze_commit"].pop(key) for key in ("run_states", "results")])
+    if not is_committed:
+        rewrite_manifest(study, lambda m: m["freeze_commit"].update(hash="0" * 40))
+    edit(study / "sessions.csv", "c,x,true", "c,x,false")
+    edit(study / "study.toml", "Edits", "Later")
+    draft = amending.draft_amendment(Workspace(study), "A new title")
+    assert "No verdict changed" not in draft.markdown
+    if is_committed:
+        assert (draft.runs.edited, moves(draft.runs.verdicts)) == (["c"], [("r", "miss", "hit (element)")])
+    else:
+        assert "It can't be told which runs" in draft.markdown
+
+
+def test_too_many_verdicts_to_record_are_scored_again_from_git(tmp_path, monkeypatch):
+    monkeypatch.setattr(run_states, "MOST_VERDICTS", 0)
+    study = commit_all(write_study(tmp_path / "study", **TABLES_OF_STUDY))
+    assert freeze(Workspace(study)).manifest.run_states["r"].verdicts is None
+    edit(study / "sessions.csv", "c,x,true", "c,x,false")
+    assert moves(amending.draft_amendment(Workspace(study), "").runs.moved) == [
+        ("r", "miss", "hit (element)")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "code"),
+    [
+        ("sessions.csv", "c,x,true", "c,x,false", "baseline_changed"),
+        ("events.csv", "c,x,1,click", "c,x,1,view", "baseline_changed"),
+        ("scanned.csv", "r,/\n", "r,/other\n", "results_changed"),
+        ("findings.csv", "r,1,dead,/,#pay", "r,1,dead,/,#other", "results_changed"),
+        ("runs.csv", "r,d", "r,", "results_changed"),
+    ],
+)
+def test_a_seal_covers_all_that_scores_its_run(sealed, file, old, new, code):
+    edit(sealed / file, old, new)
+    assert codes(sealed) == {code}
+
+
+def test_every_column_of_the_results_is_sealed_or_known_not_to_score():
+    query = lookup("frozen_run_content")
+    columns = {column.name for table in RESULT_TABLES for column in TABLES[table].columns}
+    assert {name for name in columns if name not in query} == {"cost", "started_at"}
+
+
+def test_stored_hashes_never_change(study):
+    """Manifests and seals that users have hold these, so another value here needs a new format."""
+    tables = Workspace(study).store.cursor
+    assert run_hashes(tables)["r"] == "18f9448860d596c608bb08e940d1fb7a310366230d754d9ff2086e3126946ba2"
+    (log,) = dict(read_contents(tables, ["r"]))["r"].parts["events"]
+    assert (
+        log["sha256"]
+        == hashlib.sha256(b'[1,null,"click","/",null,null,true' + b",null" * 7 + b"]").hexdigest()
+    )
+
+
+def test_a_seal_is_never_superseded_in_passing(sealed, tmp_path):
+    edit(sealed / "sessions.csv", "c,x,true", "c,x,false")
+    edit(sealed / "study.toml", "Edits", "Later")
+    assert "Still unlike its seal" in amend(sealed, "A new title").stderr
+    assert codes(sealed) == {"baseline_changed"}
+
+    draft = amending.amend(Workspace(sealed), "The session had crashed")
+    assert moves(draft.additions.supersession.verdicts) == [("r", "miss", "hit (element)")]
+    assert "| c | 1 session changed |" in draft.markdown
+    assert "amendment 2 records 1 run as edited or removed (c)" in notes(
+        clone(commit_all(sealed), tmp_path / "b")
+    )
+    edit(sealed / "sessions.csv", "c,x,false", "c,x,true")
+    assert codes(sealed) == {"baseline_changed"}
+
+
+def test_a_run_that_was_sealed_after_the_last_link_is_scored_as_it_was_sealed(study):
+    append(study / "runs.csv", "r2,d\n")
+    append(study / "findings.csv", "r2,1,dead,/,#pay\n")
+    append(study / "sessions.csv", "r2,u,true\nr2,v,true\n")
+    append(study / "evidence.csv", "r2,1,u\nr2,1,v\n")
+    append(study / "events.csv", "r2,u,1,click,/\n")
+    seal(Workspace(study), ["r2"])
+    edit(study / "events.csv", "r2,u,1,click,/", "r2,u,1,click,/elsewhere")
+    edit(study / "study.toml", "Edits", "Later")
+    assert "not a run that differs" in amend(study, "Made again", "--supersede", "r", status=2).stderr
+    draft = amending.amend(Workspace(study), "Made again", superseding=["r2"])
+    assert moves(draft.additions.supersession.verdicts) == [("r2", "hit (element)", "miss")]
+    assert verify(study).ok and verify(study).edited_runs == ["r2"]
+
+
+def test_the_seal_of_a_removed_run_is_retired_but_must_stay(sealed):
+    kept = {
+        name: "\n".join(row for row in rows.split("\n") if not row.startswith("r,"))
+        for name, rows in TABLES_OF_STUDY.items()
+    }
+    write_study(sealed, **kept)
+    draft = amending.amend(Workspace(sealed), "To be made again")
+    (retired,) = draft.amendment.superseded
+    assert (retired.by, moves(draft.additions.supersession.verdicts)) == (None, [("r", "miss", "none")])
+    assert verify(sealed).ok and [one.run_id for one in read_seals(sealed)] == ["c"]
+    (sealed / retired.path).unlink()
+    assert codes(sealed) == {"results_changed"}
+
+
+def test_an_edited_seal_cant_be_superseded(sealed):
+    edit(next(sealed.glob("freeze/baselines/r-*")), "#pay", "#other")
+    assert "nothing to amend" in amend(sealed, "Hide it", "--supersede-all", status=2).stderr
+    assert codes(sealed) == {"results_changed"}
+
+
+def test_a_seal_of_the_first_format_ignores_new_columns_and_can_be_widened(study):
+    finding = {"type": "dead", "page": "/", "element": "#pay", "evidence": [{"session_id": "x"}]}
+    (study / "freeze/baselines").mkdir()
+    (study / "freeze/baselines/c-0.json").write_text(
+        json.dumps({"format": 1, "run_id": "c", "seeded_runs": 0, "findings": [finding]})
+    )
+    write_study(
+        study,
+        findings="run_id,finding_id,type,page,element,fingerprint\nc,1,dead,/,#pay,f\nr,1,dead,/,#pay,f",
+    )
+    assert "left out sessions and events: c." in notes(study)
+    assert seal(Workspace(study)).seals == []
+    assert [one["late"] for one in reviewer_json("seal", "-C", study, "--all")["sealed"]] == [False, False]
+    assert "Sealed" not in notes(study)
+    edit(study / "sessions.csv", "c,x,true", "c,x,false")
+    assert codes(study) == {"baseline_changed"}
+
+
+def test_an_interrupted_commit_finishes_when_run_again(study):
+    edit(study / "study.toml", "Edits", "Later")
+    amend(study, "Ring \a and \x1b[31m paint \0")
+    assert "was already written" in amend(study, "Again", "--commit").stdout
+    assert (git(study, "status", "--porcelain"), len(read_manifest(study).amendments)) == ("", 1)
+    assert git(study, "log", "-1", "--format=%b") == "Ring ␇ and ␛[31m paint ␀"
+    assert "nothing to amend" in amend(study, "Again", "--commit", status=2).stderr
+
+
+def test_freezing_outside_git_and_finishing_its_commit(tmp_path):
+    study = write_study(tmp_path / "study", **TABLES_OF_STUDY)
+    (study / "walk.toml").write_text("[[goals.saved.steps]]\nwant = 'Log in'\n")
+    assert "--init-git" in reviewer("freeze", "-C", study, status=2).stderr
+    said = reviewer_json("freeze", "-C", study, "--init-git")
+    assert [item["path"] for item in said["items"]] == ["defects.csv", "study.toml", "walk.toml"]
+    assert reviewer_json("freeze", "-C", study, "--commit") == said | {"committed": True}
+    assert git(study, "show", "--name-only", "--format=") == MANIFEST
+
+    edit(study / "walk.toml", "Log in", "Sign in")
+    assert codes(study) == {"changed"}
+    assert (
+        '| goals.saved.steps.1.want | "Log in" | "Sign in" |'
+        in amending.amend(Workspace(study), "Why").markdown
+    )
+
+
+def test_walk_toml_is_no_fault_in_a_study_that_the_first_release_froze(study):
+    (study / "walk.toml").write_text("")
+    assert codes(study) == {"changed"}
+    shutil.rmtree(study / ".git")
+    rewrite_manifest(study, lambda manifest: manifest["freeze_commit"].pop("run_states"))
+    assert "walk.toml is not frozen" in notes(study)
