@@ -126,6 +126,7 @@ def run_command(
             for arm in _run_each(harness, arms, max_cost):
                 finished.append(arm)
                 click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)
+            harness.note_pending_assertions()
     except Halt as error:
         halt, status = str(error), 1
     except KeyboardInterrupt:

@@ -26,6 +26,7 @@ from reviewer.harness.worktree import Target
 from reviewer.importers.run_files import UNFINISHED, RunFiles, is_control, rows_of, setting_of
 from reviewer.importers.run_tables import RunTables
 from reviewer.importers.run_writer import Saved, save_run
+from reviewer.results.assertions import CheckedAssertion
 from reviewer.store.store import Row
 from reviewer.workspace import Workspace
 
@@ -57,6 +58,7 @@ class Harness:
         # The runs that go ahead only because of the deviation, and so name it.
         self._excused: set[str] = set()
         self._accepted_version: str | None = None
+        self._assertions: list[CheckedAssertion] = []
 
     def _note(self, text: str) -> None:
         """Tell the user something once, however many arms it is true of."""
@@ -145,12 +147,19 @@ class Harness:
         if self._workspace.is_outdated():
             self._reopen()
         require_intact(self._workspace, self._tolerated)
-        for assertion in require_assertions(self._workspace):
+        self._assertions = require_assertions(self._workspace)
+        for assertion in self._assertions:
             if assertion.deviation:
                 self._note(
                     f"The assertion {quoted(assertion.id)} fails, and the deviation {assertion.deviation} "
                     "overrides it."
                 )
+
+    def note_pending_assertions(self) -> None:
+        """Name the assertions that have no answer although the plan is done, as a misspelt id leaves one."""
+        pending = [assertion.id for assertion in self._assertions if assertion.result == "pending"]
+        if pending and all(row["run_id"] for row in self._workspace.store.query("frozen_plan_rows")):
+            self._note(f"The plan is done, but these assertions still give no answer: {some_of(pending)}.")
 
     def run(self, arm: Arm, job: Job, done: float) -> Finished:
         """Make one run, and seal it. Raises Halt once a broken arm is on record."""

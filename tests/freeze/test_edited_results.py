@@ -169,7 +169,7 @@ def test_a_seal_is_never_superseded_in_passing(sealed, tmp_path):
 
 def test_a_run_that_was_sealed_after_the_last_link_is_scored_as_it_was_sealed(study):
     append(study / "runs.csv", "r2,d\n")
-    append(study / "findings.csv", "r2,1,dead,/,#pay\n")
+    append(study / "findings.csv", "r2,1,dead,/,\n")
     append(study / "sessions.csv", "r2,u,true\nr2,v,true\n")
     append(study / "evidence.csv", "r2,1,u\nr2,1,v\n")
     append(study / "events.csv", "r2,u,1,click,/\n")
@@ -178,7 +178,7 @@ def test_a_run_that_was_sealed_after_the_last_link_is_scored_as_it_was_sealed(st
     edit(study / "study.toml", "Edits", "Later")
     assert "not a run that differs" in amend(study, "Made again", "--supersede", "r", status=2).stderr
     draft = amending.amend(Workspace(study), "Made again", superseding=["r2"])
-    assert moves(draft.additions.supersession.verdicts) == [("r2", "hit (element)", "miss")]
+    assert moves(draft.additions.supersession.verdicts) == [("r2", "hit (page)", "miss")]
     assert verify(study).ok and verify(study).edited_runs == ["r2"]
 
 
