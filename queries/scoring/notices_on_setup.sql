@@ -16,4 +16,5 @@ UNION ALL
 SELECT format('study.toml names the reference population ''{}'', which no run has.', reference_population)
 FROM analysis
 WHERE reference_population IS NOT NULL AND EXISTS (FROM runs)
-    AND NOT EXISTS (FROM runs WHERE population = reference_population);
+    AND NOT EXISTS (FROM runs WHERE population = reference_population)
+    AND NOT EXISTS (FROM raw_plan WHERE population = reference_population);

@@ -29,6 +29,9 @@ from reviewer.tables.source import Source
 
 # How much of a build is done once the tables are read, and once they are checked.
 _READ, _CHECKED = 0.6, 0.65
+# A small study is scored in one transaction, since a commit for each step would cost more than the steps.
+# A large one is not, since the planner has no statistics on rows until they are committed.
+_SMALL_BYTES = 1_000_000
 
 
 def build(inputs: Inputs, database: Path, job: Job, earlier: Sequence[Path] = ()) -> None:
@@ -62,9 +65,14 @@ def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) ->
             connection.execute("".join(f"DROP TABLE IF EXISTS {model};" for model in PER_RUN_MODELS))
         job.step("Checking the tables", _READ)
         with growth.only_new_rows() if growth else nullcontext():
-            _check(connection, loaders)
+            _check(connection, loaders, inputs)
+        is_small = sum(size for size, *_ in inputs.signatures.values()) < _SMALL_BYTES
+        if is_small:
+            connection.begin()
         score(connection, inputs.settings, job, _CHECKED, growth.run_model if growth else None)
         record_provenance(connection, inputs)
+        if is_small:
+            connection.commit()
         # Closing would write this too, but would say nothing of a full disk.
         connection.execute("CHECKPOINT")
 
@@ -104,12 +112,12 @@ def _keep_notices(
     connection.execute(";".join(statements))
 
 
-def _check(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader]) -> None:
+def _check(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader], inputs: Inputs) -> None:
     whole = [loader.table.name for loader in loaders if not loader.problems]
     for loader in loaders:
-        loader.report(
-            faults_within(connection, loader.table) + faults_between(connection, loader.table, whole)
-        )
+        if inputs.files[loader.table.name]:
+            faults = faults_within(connection, loader.table)
+            loader.report(faults + faults_between(connection, loader.table, whole))
     if problems := [message for loader in loaders for message in loader.problems.messages()]:
         raise ReviewerError(*problems)
 

@@ -54,6 +54,6 @@ class RawTable:
 
     def _constant_columns(self) -> set[str]:
         if self._constants is None:  # The table comes from an earlier cache.
-            described = self._connection.execute(f"DESCRIBE {self._name}").fetchall()
-            self._constants = {name for name, _, _, _, expression, _ in described if expression}
+            query = f"SELECT name FROM pragma_table_info('{self._name}') WHERE dflt_value IS NOT NULL"
+            self._constants = {name for (name,) in self._connection.execute(query).fetchall()}
         return self._constants

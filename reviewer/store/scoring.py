@@ -19,13 +19,16 @@ def score(
     job: Job,
     done: float = 0.0,
     run_model: Callable[[str, str], None] | None = None,
+    with_notices: bool = True,
 ) -> None:
-    """Create every table and view of queries/ in the connection's default database.
+    """Create every table and view of queries/scoring/ in the connection's default database.
 
     `run_model` is given each one's name and SQL, in place of running that as it is.
     """
     store_settings(connection, settings)
     for number, (name, sql) in enumerate(models().items()):
+        if name.startswith("notices") and not with_notices:
+            continue
         job.step(f"Scoring: {name}", done + (1 - done) * number / len(models()))
         if run_model:
             run_model(name, sql)
@@ -65,9 +68,6 @@ def store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) ->
         f"CREATE TABLE page_settings AS SELECT [{kept_keys}]::VARCHAR[] AS keep_query",
     ]
     connection.execute(";".join(statements))
-
-
-_store_settings = store_settings
 
 
 def _table(name: str, columns: str, rows: Iterable[Sequence[Any]]) -> str:

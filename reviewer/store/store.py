@@ -194,7 +194,7 @@ class Store:
                     load_table(trial.cursor, TABLES["defects"], *defects, settings)
                 if prepare:
                     prepare(trial.cursor)
-                score(trial.cursor, settings, job)
+                score(trial.cursor, settings, job, with_notices=False)
             yield trial
         finally:
             self.cursor.execute(f"DETACH {database}")

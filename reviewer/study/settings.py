@@ -259,10 +259,6 @@ def encoding_notices(folder: Path) -> list[str]:
     return [notice.partition(", or name its encoding")[0].removesuffix(".") + "."] if notice else []
 
 
-def _document(content: bytes) -> dict[str, Any]:
-    return parse_toml(content, SETTINGS_FILE)
-
-
 def parse_settings(content: bytes) -> Settings:
     """Parse the bytes of a study.toml, reporting all of its problems at once."""
     document = parse_toml(content, SETTINGS_FILE)

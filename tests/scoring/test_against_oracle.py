@@ -11,7 +11,9 @@ from tests.scoring.oracle import EXEMPT_FROM_ARRIVAL, Oracle
 from tests.scoring.random_studies import random_criterion, random_levels, random_tables
 from tests.support import write_study
 
-SEEDS = range(int(os.environ.get("ORACLE_STUDIES", 14)))
+# Between them, these reach every verdict, class and caveat.
+TELLING_SEEDS = (5, 6, 7, 12, 45)
+MORE_SEEDS = [seed for seed in range(int(os.environ.get("ORACLE_STUDIES", 14))) if seed not in TELLING_SEEDS]
 KEYS = ("verdict", "basis", "support", "control_support", "caveats")
 
 
@@ -30,7 +32,9 @@ def assert_agree(store, oracle):
     assert classes == oracle.classes()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "seed", [*TELLING_SEEDS, *(pytest.param(seed, marks=pytest.mark.slow) for seed in MORE_SEEDS)]
+)
 def test_sql_agrees_with_the_oracle(tmp_path, seed):
     study, (frozen, tried) = drawn(seed)
     tables, levels, populations = study
@@ -49,7 +53,7 @@ def test_sql_agrees_with_the_oracle(tmp_path, seed):
 
 def test_the_random_studies_reach_every_verdict_class_and_caveat():
     verdicts, classes, caveats = set(), set(), set()
-    for study, criteria in map(drawn, SEEDS):
+    for study, criteria in map(drawn, TELLING_SEEDS):
         for oracle in (Oracle(*study, criterion) for criterion in criteria):
             classes.update(oracle.classes().values())
             for row in oracle.verdicts().values():

@@ -71,7 +71,9 @@ def test_a_column_that_a_large_file_lacks_can_come_later(tmp_path):
     assert files_read(study) == {"events/a.csv"}
     store = Workspace(study).store
     assert store.value(unset) == 3000
-    assert store.rows("SELECT changed, extra FROM events WHERE seq = 999") == [{"changed": True, "extra": {"mine": "x"}}]
+    assert store.rows("SELECT changed, extra FROM events WHERE seq = 999") == [
+        {"changed": True, "extra": {"mine": "x"}}
+    ]
 
 
 def remove_run(study):
