@@ -1,11 +1,17 @@
 """How long `detect --all` and an import of traces take, and their memory, in real processes."""
 
+import shutil
+import sys
 from pathlib import Path
 
 import duckdb
 
+from benchmarks.build import MEMORY_BYTES, Cost
+from benchmarks.build import _cost as cost_of
+from benchmarks.made_up_traces import WRITERS
 from reviewer.common.sql_quoting import literal
 
+TRACES_OF_A_KIND = 600
 EVENTS = 10_000_000
 EVENTS_A_SESSION, SESSIONS_A_RUN = 100, 200
 
@@ -36,6 +42,21 @@ SELECT 'run-' || range // {sessions} AS run_id, 's' || range % {sessions} AS ses
 FROM range({events} // {length})"""
 _RUNS = "SELECT 'run-' || range AS run_id FROM range(1 + ({events} - 1) // ({length} * {sessions}))"
 
+_BARE_LOAD = """
+import sys, duckdb
+with duckdb.connect(sys.argv[2]) as connection:
+    connection.execute("CREATE TABLE events AS FROM read_csv(?)", [sys.argv[1]])
+"""
+_BARE_PARSE = """
+import json, pathlib, sys, zipfile
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    if path.suffix == ".json":
+        json.loads(path.read_bytes())
+    else:
+        with zipfile.ZipFile(path) as archive:
+            [json.loads(line) for name in archive.namelist() for line in archive.read(name).splitlines()]
+"""
+
 
 def make_events_study(folder: Path, events: int) -> Path:
     """Write a made-up study that has sessions and events, and no findings."""
@@ -49,3 +70,48 @@ def make_events_study(folder: Path, events: int) -> Path:
     (folder / "defects.csv").write_text("defect_id\n", encoding="utf-8")
     (folder / "findings.csv").write_text("run_id,finding_id,type\n", encoding="utf-8")
     return folder
+
+
+def _detect_rows(workdir: Path, scale: float) -> list[tuple[str, str, float, str]]:
+    events = max(1000, round(EVENTS * scale))
+    shutil.rmtree(workdir / "signals", ignore_errors=True)
+    study = make_events_study(workdir / "signals", events)
+    bare = cost_of("-c", _BARE_LOAD, study / "events.csv", study / "bare.duckdb")
+    detect = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
+    print(f"  bare load: {bare.seconds:.1f} s; detect: {detect.seconds:.1f} s", file=sys.stderr)
+    shutil.rmtree(study)
+    what = f"`detect --all`: {events:,} events, no cache"
+    rows = [(what, "DuckDB's `read_csv` loading them", detect.seconds / bare.seconds, "≤ 2×")]
+    if detect.peak_bytes:
+        rows.append(("its peak memory", "2 GB", detect.peak_bytes / MEMORY_BYTES, "≤ 1×"))
+    return rows
+
+
+def _import(workdir: Path, kinds: list[str], count: int) -> tuple[Cost, Cost]:
+    """Return the cost of parsing some traces, and of importing them into a new study."""
+    traces, study = workdir / "traces", workdir / "traces-study"
+    for folder in (traces, study):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+    (study / "defects.csv").write_text("defect_id\n", encoding="utf-8")
+    for kind in kinds:
+        first = WRITERS[kind](traces / f"{kind}-0")
+        for number in range(1, count):
+            (traces / f"{kind}-{number}{first.suffix}").hardlink_to(first)
+    parse = cost_of("-c", _BARE_PARSE, traces)
+    return parse, cost_of("-m", "reviewer", "import", traces, "--run", "run", "-C", study)
+
+
+def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, str]]:
+    """Return rows of (what, beside, ratio, target). `scale` shrinks the inputs, for a quick try."""
+    rows = _detect_rows(workdir, scale)
+    count = max(10, round(TRACES_OF_A_KIND * scale))
+    for kinds in (list(WRITERS), *([kind] for kind in WRITERS)):
+        parse, imported = _import(workdir, kinds, count)
+        print(f"  {kinds}: parsing {parse.seconds:.1f} s; import {imported.seconds:.1f} s", file=sys.stderr)
+        what = f"`import` of {count * len(kinds):,} traces: {', '.join(kinds)}"
+        rows.append((what, "`json.loads` on them", imported.seconds / parse.seconds, "≤ 3×"))
+        if len(kinds) > 1 and imported.peak_bytes:
+            tenth = _import(workdir, kinds, count // 10)[1].peak_bytes or imported.peak_bytes
+            rows.append(("its peak memory", "a tenth as many", imported.peak_bytes / tenth, "≤ 1.5×"))
+    return rows

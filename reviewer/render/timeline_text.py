@@ -15,6 +15,7 @@ from reviewer.render.page import wrapped
 from reviewer.render.timeline import Step, Timeline
 
 StepLine = tuple[Text, Step | None]
+_Block = tuple[Step | None, list[Text]]
 _LONGEST_CELL = 300
 _LONGEST_WORDS = 1000
 _DIVIDER = Text(" │ ", "dim")
@@ -54,19 +55,18 @@ def side_by_side(session: Timeline, control: Timeline, width: int) -> list[StepL
     half = (width - _DIVIDER.cell_len) // 2
     gutter = max(_gutter(session), _gutter(control))
     point = parting(session, control)
-    left = _split(session.steps, point.seq if point else None)
-    right = _split(control.steps, point.control_seq if point else None)
+    left = _parted_blocks(session, point.seq if point else None, half, gutter)
+    right = _parted_blocks(control, point.control_seq if point else None, half, gutter)
 
     def row(one: Text, other: Text) -> Text:
         padded = cut(one, half).copy()
         padded.pad_right(half - padded.cell_len)
         return Text.assemble(padded, _DIVIDER, cut(other, half))
 
-    def rows(ones: list[Step], others: list[Step]) -> list[StepLine]:
+    def rows(ones: list[_Block], others: list[_Block]) -> list[StepLine]:
         lines: list[StepLine] = []
-        absent: tuple[Step | None, list[Text]] = (None, [])
-        pairs = zip_longest(_blocks(ones, half, gutter), _blocks(others, half, gutter), fillvalue=absent)
-        for (step, own), (twin, theirs) in pairs:
+        absent: _Block = (None, [])
+        for (step, own), (twin, theirs) in zip_longest(ones, others, fillvalue=absent):
             lines += [(row(*pair), step or twin) for pair in zip_longest(own, theirs, fillvalue=Text())]
         return lines
 
@@ -107,6 +107,14 @@ def _is_error(status: int | None) -> bool:
     return status is not None and status >= 400
 
 
+def _parted_blocks(
+    session: Timeline, seq: int | None, width: int, gutter: int
+) -> tuple[list[_Block], list[_Block]]:
+    before, after = _split(session.steps, seq)
+    blocks = _blocks(before + after, width, gutter)
+    return blocks[: len(before)], blocks[len(before) :]
+
+
 def _split(steps: list[Step], seq: int | None) -> tuple[list[Step], list[Step]]:
     """Divide steps into those before `seq` and the rest, cutting a run of clicks in two if need be."""
     parts: tuple[list[Step], list[Step]] = ([], [])
@@ -124,9 +132,9 @@ def _gutter(session: Timeline) -> int:
     return max((len(str(step.first_seq)) for step in session.steps), default=1)
 
 
-def _blocks(steps: list[Step], width: int, gutter: int) -> list[tuple[Step | None, list[Text]]]:
+def _blocks(steps: list[Step], width: int, gutter: int) -> list[_Block]:
     """Draw each step as some lines. A step on a page that the last one didn't lead to names it first."""
-    blocks: list[tuple[Step | None, list[Text]]] = []
+    blocks: list[_Block] = []
     here = None
     states_differ = len({step.state for step in steps}) > 1
     for step in steps:

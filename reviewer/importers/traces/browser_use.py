@@ -40,6 +40,7 @@ _NEVER_RAN = re.compile(
     r"|Cannot select option|Could not select option|Element with index \d+ is"
 )
 _OPENED_SOMETHING = re.compile(r"Downloaded file to|New tab opened|(?:switched to|opened a) new tab")
+_CLICKED = re.compile(r'Clicked (?P<tag>[a-z]+)(?: [\w-]+=\S+)*? "(?P<label>[^"]*)"(?: id=(?P<id>[\w-]+))?')
 _KEY_NAME = re.compile(
     r"(?:(?:Control|Ctrl|Shift|Alt|Meta|Cmd)\w*\+\w+(?:\+\w+)?|Enter|Return|Tab|Esc(?:ape)?|Backspace|Delete|Insert"
     r"|Space|Home|End|Page ?(?:Up|Down)|(?:Arrow)?(?:Up|Down|Left|Right)|F\d+|\s)+",
@@ -154,6 +155,10 @@ def _step(name: str, parameters: Item, result: Item, content: str, element: Any)
     step = RecordedStep(_ACTIONS.get(name, name), typed=_typed(name, parameters))
     if isinstance(element, dict) and step.action not in PASSIVE_ACTIONS:
         step.target = _target(element, content)
+    elif step.action == "click" and (said := _CLICKED.match(content)):
+        # The element is missing where the click opened a tab, but the result describes it.
+        attributes = {"id": said["id"]} if said["id"] else {}
+        step.target = Target(said["tag"], attributes, said["label"] or "", said[0])
     if result.get("error") or name == "none" or _NEVER_RAN.match(content):
         step.valid = False
         step.failure = str(result.get("error") or content or "The model gave no action.")

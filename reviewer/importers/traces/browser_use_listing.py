@@ -8,20 +8,20 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import ne
 from typing import NamedTuple
 
 from reviewer.importers.traces.controls import UNSEEN_EVERYWHERE, expectation, words_pattern
-from reviewer.importers.traces.effects import CLOCK_TEXT, DIGITS, is_pointer_feedback
+from reviewer.importers.traces.effects import CLOCK_TEXT, digits_alike, is_pointer_feedback
 from reviewer.importers.traces.steps import PASSIVE_ACTIONS, RecordedStep, same_target
 
 _UNSEEN = words_pattern(
     f"{UNSEEN_EVERYWHERE}|download|export|next|prev|previous|slide|carousel|zoom|toggle|theme|dark"
     "|increase|decrease|increment|decrement|plus|minus|more|fewer|less|add one|stepper|counter|quantity|qty"
 )
-_INDEX = re.compile(r"\*?\[\d+\]\*?(?=<)")
-_NOT_THE_PAGE = ("<page_stats>", "Current tab:", "Recent browser events:")
+_INDEX = re.compile(r"\[\d+\]\*?<")
+_NOT_THE_PAGE = re.compile(r"\n(?:<page_stats>|Current tab:|Recent browser events:).*")
 
 
 class AgentTurn(NamedTuple):
@@ -40,9 +40,11 @@ def listing_of(message: object) -> list[str]:
     listing = _between(message, "browser_state")
     if "(truncated to" in listing or "<browser_state_error>" in listing or "empty page" in listing[-20:]:
         return []
+    if not listing:
+        return []
     # A download adds to the agent's files.
-    text = _INDEX.sub("", listing + _between(message, "available_file_paths")) if listing else ""
-    return [line for line in text.split("\n") if line and not line.startswith(_NOT_THE_PAGE)]
+    text = _NOT_THE_PAGE.sub("", listing) + _between(message, "available_file_paths")
+    return _INDEX.sub("<", text).replace("*<", "<").split("\n")
 
 
 def _between(message: str, tag: str) -> str:
@@ -65,10 +67,14 @@ def _restless_lines(turns: Sequence[AgentTurn]) -> set[tuple[str | None, str, st
         if turn.page != following.page or not turn.listing or len(turn.listing) != len(following.listing):
             continue
         compared[turn.page] += 1
+        if turn.listing == following.listing:
+            continue
         clicked = [step.target.identity for step in _acting(turn) if step.action == "click" and step.target]
-        for above, old, new in zip(["", *turn.listing], turn.listing, following.listing, strict=False):
-            if old != new and _shape(old) == _shape(new):
-                causes[turn.page, _shape(above), _shape(old)].append(clicked[0] if clicked else None)
+        for number in compress(count(), map(ne, turn.listing, following.listing)):
+            shape = digits_alike(turn.listing[number])
+            if shape == digits_alike(following.listing[number]):
+                above = digits_alike(turn.listing[number - 1]) if number else ""
+                causes[turn.page, above, shape].append(clicked[0] if clicked else None)
     return {
         line
         for line, clicks in causes.items()
@@ -77,28 +83,26 @@ def _restless_lines(turns: Sequence[AgentTurn]) -> set[tuple[str | None, str, st
     }
 
 
-def _shape(line: str) -> str:
-    return DIGITS.sub("0", line)
-
-
 def _steady_listings(turns: Sequence[AgentTurn]) -> list[list[str]]:
     """Return each turn's listing without its restless numbers, and with every clock's time made alike."""
     restless = _restless_lines(turns)
+    shapes = {shape for _, _, shape in restless}
+    # Most lines are in many listings, so each is looked at once.
+    lines = set().union(*(turn.listing for turn in turns))
+    with_digits = {line: shape for line in lines if (shape := digits_alike(line)) != line or shape in shapes}
+    clocks = {line: shape for line, shape in with_digits.items() if CLOCK_TEXT.search(line)}
+    suspects = {line for line, shape in with_digits.items() if shape in shapes}
     listings = []
     for turn in turns:
-        lines = turn.listing
-        if any(page == turn.page for page, _, _ in restless):
-            pairs = pairwise(["", *lines])
-            lines = [
-                line for above, line in pairs if (turn.page, _shape(above), _shape(line)) not in restless
+        listing = turn.listing
+        if not suspects.isdisjoint(listing):
+            listing = [
+                line
+                for above, line in pairwise(["", *listing])
+                if line not in suspects or (turn.page, digits_alike(above), with_digits[line]) not in restless
             ]
-        listings.append(list(map(_without_clock, lines)))
+        listings.append(list(map(clocks.get, listing, listing)) if clocks else listing)
     return listings
-
-
-@lru_cache(maxsize=4096)
-def _without_clock(line: str) -> str:
-    return _shape(line) if CLOCK_TEXT.search(line) else line
 
 
 def judge_turns(turns: Sequence[AgentTurn]) -> None:

@@ -16,7 +16,8 @@ _FIELD_ROLES = frozenset({"textbox", "searchbox", "combobox", "slider", "spinbut
 _CHOICE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 _CONTROL_ROLES = _FIELD_ROLES | _CHOICE_ROLES | {"button", "link", "tab", "menuitem", "treeitem"}
 _TEXT_TAG = re.compile("p|h[1-6]|pre|code|blockquote|em|strong|b|small|d[dt]|td|section|main|body|html")
-_MOST_CLIMBED = 6
+# A click belongs to a control if that is among this many of the nearest elements around it.
+NEAREST = 6
 _LONGEST_TEXT = 200
 _LOOKS_CLICKABLE = re.compile(
     r"(?:^|[\W_])(?:btn|button|chip|clickable|cursor-pointer)(?:$|[\W_])|cursor: ?pointer", re.I
@@ -83,7 +84,7 @@ def _looks_clickable(attributes: Attributes) -> bool:
 
 def target_of(lineage: Sequence[Markup], selectors: Sequence[str] = ()) -> Target:
     """Climb from the node that was hit, which comes first in `lineage`, to the control that holds it."""
-    near = list(enumerate(lineage[:_MOST_CLIMBED]))
+    near = list(enumerate(lineage[:NEAREST]))
     controls = [height for height, node in near if is_control(node.tag, node.attributes)]
     height = next(iter(controls or [height for height, node in near if _looks_clickable(node.attributes)]), 0)
     control, ancestors = lineage[height], lineage[height + 1 :]

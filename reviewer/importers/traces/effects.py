@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 
@@ -18,34 +19,54 @@ _LONG_ENOUGH = 450
 _IMMEDIATE = 100
 _SLOW_ANSWER = 3000
 
-DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d+")
 CLOCK_TEXT = re.compile(r"\d:\d\d:\d\d|\d ?(?:s|secs?|seconds?) (?:ago|left|remaining)\b")
-_CLOCK_NAME = re.compile(r"clock|timer|ticks?\b|ticker|countdown|elapsed|uptime", re.IGNORECASE)
+_CLOCK_NAME = re.compile(r"clock|timer|(?<!s)tick(?:s|er)?\b|countdown|elapsed|uptime", re.IGNORECASE)
 _WORKS_A_CLOCK = re.compile(r"\b(?:start|stop|pause|resume|reset|restart|refresh|reload|sync|lap)\b")
 _POINTER_FEEDBACK = re.compile(
     r"focus|hover|ripple|touched|wave-|waves-|data-pressed|is-pressed", re.IGNORECASE
 )
 
 
+@lru_cache(maxsize=4096)
+def _short_digits_alike(text: str) -> str:
+    return _DIGITS.sub("0", text)
+
+
+def digits_alike(text: str) -> str:
+    """Write every number in a text as 0, so that two readings of a counter compare equal."""
+    return _short_digits_alike(text) if len(text) < 500 else _DIGITS.sub("0", text)
+
+
 def text_change(place: Hashable, time: float, before: str, after: str, holder: Attributes) -> PageChange:
     """Describe the change of a text. `holder` has the attributes of the element that it is in."""
-    if DIGITS.sub("0", before) != DIGITS.sub("0", after):
+    if digits_alike(before) != digits_alike(after):
         return PageChange(place, time)
     names = f"{holder.get('id')} {holder.get('class')} {holder.get('role')}"
-    return PageChange(place, time, True, bool(CLOCK_TEXT.search(after) or _CLOCK_NAME.search(names)))
+    return PageChange(place, time, True, _names_a_clock(names) or CLOCK_TEXT.search(after) is not None)
+
+
+@lru_cache(maxsize=1024)
+def _names_a_clock(names: str) -> bool:
+    return _CLOCK_NAME.search(names) is not None
 
 
 def is_pointer_feedback(name: str, before: object, after: object) -> bool:
     """Tell whether an attribute's change only shows focus, hover or a ripple, which a dead button has too."""
     if name == "class":
         differing = set(str(before or "").split()) ^ set(str(after or "").split())
-        return all(_POINTER_FEEDBACK.search(word) for word in differing)
+        return all(map(_names_feedback, differing))
+    return _names_feedback(name)
+
+
+@lru_cache(maxsize=4096)
+def _names_feedback(name: str) -> bool:
     return _POINTER_FEEDBACK.search(name) is not None
 
 
 def is_ripple(attributes: Attributes) -> bool:
     """Tell whether an element is the ripple that some toolkits draw for every click."""
-    return "ripple" in str(attributes.get("class", "")).lower() and attributes.get("role") is None
+    return "class" in attributes and "ripple" in str(attributes["class"]).lower() and "role" not in attributes
 
 
 class _Ticking:

@@ -149,7 +149,7 @@ class Traces:
         return RecordedSession(session, events)
 
     def _from_table(self, path: Path, name: str) -> Iterator[RecordedSession]:
-        for session_id, events in read_table(path, name, self._settings):
+        for session_id, events in read_table(path, name, self._settings, self.notes):
             cautions = (
                 ["an id that an earlier file had too, and got a number"] if session_id in self._ids else []
             )

@@ -1,10 +1,12 @@
 """Finds the files in a folder, and tells from its content which kind of trace a file is."""
 
+import gc
 import json
 import os
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -73,9 +75,10 @@ def holds_a_trace(path: Path, name: str) -> bool:
 def read_trace(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
     """Read a file as whichever recorder's trace it is. Return None if it is none of them."""
     try:
-        if is_zip(path):
-            return _read_zip(path, name)
-        return _read_json(path, name) if is_json(path) else None
+        with _collector_paused():
+            if is_zip(path):
+                return _read_zip(path, name)
+            return _read_json(path, name) if is_json(path) else None
     except RecursionError:
         raise DamagedTrace(f"{name} is nested too deeply to read.") from None
     except _WRONG_SHAPE as error:
@@ -83,6 +86,18 @@ def read_trace(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
             f"{name} looks like a trace, but a part of it has an unknown shape "
             f"({type(error).__name__}: {error})."
         ) from error
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, and searching it for them takes as long as parsing it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _read_zip(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
@@ -122,7 +137,10 @@ def _parse(path: Path, name: str) -> Any:
         except zlib.error as error:
             raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
     limits.check_values(name, content)
-    text = decode(content)
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        text = decode(content)
     del content
     try:
         return json.loads(text, strict=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import quote, unquote, unquote_plus
 
 MARK = "[typed]"
@@ -110,6 +111,7 @@ def _without_secret(match: re.Match[str]) -> str:
     return f"{match[1]}=[removed]{space}{rest}"
 
 
+@lru_cache(maxsize=256)
 def _pattern(value: str) -> str:
     """Match a value as typed, percent-encoded, escaped, or made into a slug."""
     parts = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from reviewer.importers.traces.controls import Attributes, Markup, Target, target_of
+from reviewer.importers.traces.controls import NEAREST, Attributes, Markup, Target, target_of
 from reviewer.importers.traces.effects import is_pointer_feedback, is_ripple, text_change
 from reviewer.importers.traces.steps import PageChange
 
@@ -46,9 +46,9 @@ class ReplayedPage:
             swapped.setdefault(removal.get("parentId"), ([], []))[0].append(node)
         added = set()
         for addition in mutation.get("adds") or ():
-            node, parent_id = addition["node"], addition.get("parentId")
+            node, parent_id = addition["node"], addition["parentId"]
             self._attach(node, parent_id, addition.get("nextId"))
-            added.add(node.get("id"))
+            added.add(node["id"])
             if parent_id not in added:
                 swapped.setdefault(parent_id, ([], []))[1].append(node)
         for parent_id, (lost, gained) in swapped.items():
@@ -76,21 +76,22 @@ class ReplayedPage:
                 return
 
     def _attach(self, node: DomNode, parent_id: Any, next_id: Any) -> None:
-        if moved := self._nodes.get(node.get("id")):
-            self._detach(moved)
+        nodes = self._nodes
+        if node["id"] in nodes:
+            self._detach(nodes[node["id"]])
+        nodes[node["id"]] = node
         node["parent"] = parent_id
-        siblings = self._nodes.get(parent_id, {}).setdefault("childNodes", [])
-        following = self._nodes.get(next_id) if next_id else None
-        for index, sibling in enumerate(siblings if following else ()):
-            if sibling is following:
-                siblings.insert(index, node)
-                break
-        else:
-            siblings.append(node)
         if node.get("childNodes"):
             self._index(node)
-        else:
-            self._nodes[node.get("id")] = node
+        if parent_id not in nodes:
+            return
+        siblings = nodes[parent_id].setdefault("childNodes", [])
+        if next_id:
+            for index, sibling in enumerate(siblings):
+                if sibling["id"] == next_id:
+                    siblings.insert(index, node)
+                    return
+        siblings.append(node)
 
     def _swap(
         self, parent_id: Any, lost: list[DomNode], gained: list[DomNode], time: float
@@ -113,8 +114,9 @@ class ReplayedPage:
             before = attributes.pop(name, None)
             if value is not None:
                 attributes[name] = value
-            in_ripple = name != "class" and is_ripple(attributes)
-            if before != value and not in_ripple and not is_pointer_feedback(name, before, value):
+            if before == value or is_pointer_feedback(name, before, value):
+                continue
+            if name == "class" or not is_ripple(attributes):
                 yield text_change((node_id, name), time, str(before), str(value), attributes)
 
     def field_kind(self, node_id: Any) -> str | None:
@@ -150,18 +152,21 @@ class ReplayedPage:
             node = self._nodes.get(node["parent"]) if "parent" in node else None
         if not elements:
             return None
-        target = target_of([self._markup(element) for element in elements])
+        target = target_of(
+            [self._markup(element, height < NEAREST) for height, element in enumerate(elements)]
+        )
         # The path counts from the root, so its length says which of the elements the control is.
         control = elements[len(elements) - 1 - target.selectors[-1].count(" > ")]
         return target._replace(identity=control.get("id"))
 
-    def _markup(self, node: DomNode) -> Markup:
-        position = 1
+    def _markup(self, node: DomNode, may_be_control: bool) -> Markup:
+        tag, position = node["tagName"], 1
         for sibling in self._nodes.get(node.get("parent"), {}).get("childNodes", ()):
             if sibling is node:
                 break
-            position += sibling.get("tagName") == node["tagName"]
-        return Markup(str(node["tagName"]).lower(), _as_text(node), position, partial(_contents, node))
+            position += sibling.get("tagName") == tag
+        attributes = _as_text(node) if may_be_control else node.get("attributes") or {}
+        return Markup(tag.lower(), attributes, position, partial(_contents, node))
 
 
 def _as_text(node: DomNode) -> Attributes:

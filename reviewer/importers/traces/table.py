@@ -60,7 +60,9 @@ def is_events_table(path: Path, settings: Settings) -> bool:
     return False
 
 
-def read_table(path: Path, name: str, settings: Settings) -> Iterator[tuple[str | None, list[EventRow]]]:
+def read_table(
+    path: Path, name: str, settings: Settings, notices: list[str]
+) -> Iterator[tuple[str | None, list[EventRow]]]:
     """Give each session's id and rows. With no ids it is one session, and with no `seq` it is in order."""
     with connect() as connection:
         loader = Loader(connection, _TABLE, path.parent, settings)
@@ -68,6 +70,7 @@ def read_table(path: Path, name: str, settings: Settings) -> Iterator[tuple[str 
         loader.append([path.name])
         loader.report(faults_within(connection, _TABLE))
         loader.problems.raise_any()
+        notices += loader.notices
         runs, rows, with_session, with_seq, placed = connection.execute(
             "SELECT count(DISTINCT run_id), count(*), count(session_id), count(seq), "
             "count(coalesce(page, to_page)) FROM raw_events"

@@ -1,0 +1,115 @@
+import gzip
+import json
+
+import pytest
+
+from tests.traces.support import RECORDINGS, columns, events_of, saved
+
+
+def element(number, tag, children=(), **attributes):
+    return {"type": 2, "id": number, "tagName": tag, "attributes": attributes, "childNodes": list(children)}
+
+
+def text(number, content):
+    return {"type": 3, "id": number, "textContent": content}
+
+
+def click(number):
+    return {"source": 2, "type": 2, "id": number}
+
+
+def retext(content):
+    return {"source": 0, "texts": [{"id": 3, "value": content}]}
+
+
+def replay(tmp_path, nodes, *timed):
+    """Return each click's `changed`, on a page that has these nodes and the text with the id 3."""
+    page = element(1, "body", [element(2, "p", [text(3, "0")]), *nodes])
+    start = [
+        {"type": 4, "timestamp": 0, "data": {"href": "http://site/"}},
+        {"type": 2, "timestamp": 0, "data": {"node": page}},
+    ]
+    rest = [{"type": 3, "timestamp": time, "data": data} for time, data in (*timed, (60_000, {"source": 1}))]
+    return events_of(saved(tmp_path, start + rest))[1:]
+
+
+def changed(events):
+    return [event["changed"] for event in events]
+
+
+BUTTON = element(10, "button", [element(11, "span", [text(12, "Save")])])
+
+
+def test_a_click_climbs_to_its_control(tmp_path):
+    assert columns(replay(tmp_path, [BUTTON], (1000, click(11))), "element", "changed") == [
+        ('role=button[name="Save"]', False)
+    ]
+
+
+def test_rows_that_share_a_test_id_have_different_spellings(tmp_path):
+    rows = [element(number, "button", **{"data-testid": "row"}) for number in (20, 21)]
+    first, second = replay(tmp_path, rows, (1000, click(20)), (2000, click(21)))
+    assert first["element"] == second["element"] and first["spellings"] != second["spellings"]
+
+
+def test_a_ticking_number_hides_no_dead_click_and_a_stepper_is_no_clock(tmp_path):
+    clicks = [(time, click(10)) for time in (3100, 4100, 5100)]
+    ticks = [(time, retext(str(time))) for time in range(500, 9000, 500)]
+    assert changed(replay(tmp_path, [BUTTON], *clicks, *ticks)) == [False] * 3
+    steps = [(time + 5, retext(str(time))) for time, _ in clicks]
+    assert changed(replay(tmp_path, [BUTTON], *clicks, *steps)) == [True] * 3
+
+
+def test_focus_and_ripples_are_no_answer(tmp_path):
+    feedback = {
+        "source": 0,
+        "attributes": [{"id": 10, "attributes": {"class": "Mui-focusVisible"}}],
+        "adds": [{"parentId": 10, "node": element(30, "span", **{"class": "ripple"})}],
+    }
+    assert changed(replay(tmp_path, [BUTTON], (1000, click(10)), (1010, feedback))) == [False]
+
+
+def test_a_slow_answer_may_belong_to_an_earlier_click(tmp_path):
+    clicks = [(time, click(10)) for time in (1000, 1600, 2200)]
+    assert changed(replay(tmp_path, [BUTTON], *clicks, (2900, retext("Saved")))) == [None, None, True]
+    assert changed(replay(tmp_path, [BUTTON], *clicks, (2210, retext("Saved")))) == [False, False, True]
+
+
+def test_an_answer_may_come_as_the_button_goes_down(tmp_path):
+    press = (1000, {"source": 2, "type": 1, "id": 10})
+    assert changed(replay(tmp_path, [BUTTON], press, (1005, retext("Menu")), (1090, click(10)))) == [True]
+
+
+def test_a_submit_that_the_browser_holds_back_is_not_dead(tmp_path):
+    form = element(20, "form", [element(21, "input", required=""), BUTTON])
+    assert changed(replay(tmp_path, [form], (1000, click(10)))) == [True]
+
+
+def test_a_click_on_an_unknown_node_has_no_effect_either_way(tmp_path):
+    assert columns(replay(tmp_path, [], (1000, click(99))), "element", "changed") == [(None, None)]
+
+
+def _compressed(event):
+    if event["type"] != 2:
+        return event
+    return event | {
+        "cv": "2024-10",
+        "data": gzip.compress(json.dumps(event["data"]).encode()).decode("latin-1"),
+    }
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda events: json.dumps({"events": events}),
+        lambda events: json.dumps(
+            {"data": {"snapshots": [_compressed(e) | {"windowId": "w"} for e in events]}}
+        ),
+        lambda events: "\n".join(json.dumps(["w", event]) for event in events),
+        lambda events: "\n".join(json.dumps({"window_id": "w", "data": [event]}) for event in events),
+    ],
+)
+def test_every_wrapping_gives_the_same_events(tmp_path, wrap):
+    plain = RECORDINGS / "rrweb-faults.json"
+    (tmp_path / "export.json").write_text(wrap(json.loads(plain.read_bytes())))
+    assert events_of(tmp_path / "export.json") == events_of(plain)
