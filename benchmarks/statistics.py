@@ -1,4 +1,4 @@
-"""How long `reviewer stats --json` takes on the large study, beside the cold `score` that builds its cache."""
+"""How long `reviewer stats --json` takes on the large study, beside a cold `score` of it."""
 
 import shutil
 import subprocess

@@ -100,9 +100,28 @@ def cautions(comparison: Comparison) -> list[str]:
         )
     if alone := sum(detector.only_tested for detector in detectors):
         notes.append(f"Of the defects that only one finds, {alone:,} had no other {comparison.noun} scored.")
+    on_page = {detector.population: detector.hits - detector.on_element for detector in detectors}
+    if any(on_page.values()) and any(detector.on_element for detector in detectors):
+        notes.append(
+            f"Some hits name only the defect's page: {_counted(on_page)}. `--set page_signals=false` leaves"
+            " them out."
+        )
+    in_baseline = {detector.population: detector.in_baseline for detector in detectors}
+    if any(in_baseline.values()):
+        notes.append(
+            f"Some hits are reported without the defect too: {_counted(in_baseline)}. `--set margin=1` asks a"
+            " hit to exceed its control."
+        )
     if any(_is_moved(detector) for detector in detectors):
         notes.append("Rulings change some rates. The ranking and the pairs follow the verdicts before them.")
     return notes
+
+
+def _counted(counts: dict[str | None, int]) -> str:
+    having = [f"{count:,} of {named(name)}'s" for name, count in counts.items() if count]
+    if len(having) > _MOST_NAMED:
+        return f"{sum(counts.values()):,} in all"
+    return _listed(having, "")
 
 
 def _tried_unequally(detectors: Sequence[Detector]) -> bool:
