@@ -79,6 +79,7 @@ def without_serials(text: str) -> str:
     return _SERIAL.sub("#", text)
 
 
+@lru_cache(maxsize=1024)
 def without_position(element: str) -> str:
     """Remove from an element whatever says where it stands among others, such as a line or :nth-child."""
     return _FRAMEWORK_ID.sub("#", _POSITION.sub("", element))
@@ -97,6 +98,7 @@ def _outline(snippet: str) -> str:
     return _ID_ATTRIBUTE.sub(lambda match: without_serials(match[0]), tag[0]) + text.strip()
 
 
+@lru_cache(maxsize=1024)
 def text_fingerprint(summary: str, snippet: str, element: str) -> str:
     """Make a fingerprint from the message and the snippet. Without a snippet, the element stands in."""
     message = _masked(_NUMBER, wording(summary))

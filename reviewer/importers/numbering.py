@@ -8,7 +8,6 @@ from typing import NamedTuple
 from reviewer.common.matching import pair, split_address, traits_of
 from reviewer.importers.run_draft import spelled
 from reviewer.importers.run_tables import Cells
-from reviewer.importers.scanners.scan import Reported
 
 _LONGEST_NUMBER = 18
 
@@ -56,10 +55,6 @@ def number_rows(
     new = {id: row for id, row in findings.items() if id not in before}
     gone = {id: row for id, row in before.items() if id not in findings}
     return Numbered(findings, new, gone, [ids[at] for at in range(len(rows))])
-
-
-def number(findings: Iterable[Reported], earlier: Mapping[str, Reported], taken: Collection[str]) -> Numbered:
-    return number_rows([finding._asdict() for finding in findings], [], taken)
 
 
 def _order(row: Cells) -> list[str]:

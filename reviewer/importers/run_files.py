@@ -1,42 +1,31 @@
-"""The files that hold a run which we added: one in each table's folder, beside the user's own.
+"""The files that hold a run which we added: one in each table's folder, beside the user's own."""
 
-A run is marked failed until all of its files are written. So a kill at any point leaves a study
-that opens, and in which no half-written run counts as a miss.
-"""
-
-import csv
 import hashlib
-import io
 import re
-import tempfile
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from reviewer.common.connection import connect
-from reviewer.common.files import write_atomically
 from reviewer.common.words import fold_title, slug
+from reviewer.importers.run_tables import Cells
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
-from reviewer.study.schema import TABLES, Table
+from reviewer.study.schema import Table
 from reviewer.study.settings import Settings
 
-Row = dict[str, Any]
 # What a run shares with its controls: its population and pairing.
 Setting = tuple[str, str]
 UNFINISHED = "it was interrupted while being saved"
-# Each may point only at those before it.
-RESULT_TABLES = ("sessions", "findings", "evidence", "events")
 _RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-[0-9a-f]{10}(\.detected)?\.csv")
 
 
 def read_rows(
     folder: Path, settings: Settings, table: Table, files: Sequence[str], run_ids: Sequence[str] = ()
-) -> list[Row]:
-    """The rows of some files, other columns included. It works where the study as a whole doesn't open."""
+) -> list[dict[str, Any]]:
+    """Read the rows of some files, other columns included. It works where the whole study doesn't open."""
     if not files:
         return []
     with connect() as connection:
@@ -53,14 +42,15 @@ def read_rows(
         return rows_of(relation)
 
 
-def rows_of(table: duckdb.DuckDBPyRelation) -> list[Row]:
+def rows_of(table: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
+    """Return a loaded table's rows, with its extra columns beside its own."""
     names = table.columns
     rows = [dict(zip(names, values, strict=True)) for values in table.fetchall()]
     return [(row.pop("extra") or {}) | row for row in rows]
 
 
 def defects_in(cell: str | None) -> tuple[str, ...]:
-    """The ids in a `defect_id` cell, each once."""
+    """Return the ids in a `defect_id` cell, each once."""
     return tuple(dict.fromkeys(filter(None, (part.strip() for part in (cell or "").split(";")))))
 
 
@@ -69,19 +59,17 @@ def is_run_file(name: str) -> bool:
     return _RUN_FILE.fullmatch(name) is not None
 
 
-def is_control(run: Row) -> bool:
+def is_control(run: Cells) -> bool:
     return not defects_in(run.get("defect_id"))
 
 
-def setting_of(run: Row) -> Setting:
+def setting_of(run: Cells) -> Setting:
     return (run.get("population") or "", run.get("pairing") or "")
 
 
-def finding_rows(findings: Mapping[str, Mapping[str, Any]]) -> list[Row]:
-    return [dict(finding) for finding in findings.values()]
-
-
 class RunFiles:
+    """The names of one run's files."""
+
     def __init__(self, folder: Path, settings: Settings, run_id: str) -> None:
         self.folder = folder
         self.run_id = run_id
@@ -105,51 +93,6 @@ class RunFiles:
             *map(self.name, ("events", "scanned")),
         ]
 
-    def has(self, table: str) -> bool:
-        return (self.folder / self.name(table)).is_file()
-
-    def rows(self, table: str) -> list[Row]:
-        return read_rows(
-            self.folder, self.settings, TABLES[table], [self.name(table)] if self.has(table) else []
-        )
-
-    def holds(self, table: str, text: str) -> bool:
-        """Whether the file already says this, whichever line endings git gave it."""
-        path = self.folder / self.name(table)
-        return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
-
-    def text(self, table: str, rows: Sequence[Row]) -> str:
-        """The rows as CSV: the table's own columns, then any others that aren't empty."""
-        known = [column.name for column in TABLES[table].columns]
-        names = known + sorted({name for row in rows for name, value in row.items() if value} - set(known))
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(header_of(self.settings, table, names))
-        writer.writerows([self.run_id, *(_spelled(row.get(name)) for name in names[1:])] for row in rows)
-        return text.getvalue()
-
-    def check_run(self, run: Row) -> None:
-        """Raises if the study would refuse this row."""
-        with tempfile.TemporaryDirectory(prefix="reviewer-") as name:
-            write_atomically(Path(name, self.name("runs")), self.text("runs", [run]))
-            read_rows(Path(name), self.settings, TABLES["runs"], [self.name("runs")])
-
-    def write(self, run: Row | None, tables: Mapping[str, str | None]) -> None:
-        """Without `run`, its row is in the user's own table. A table that is None has its file removed."""
-        if run is not None:
-            self._write("runs", self.text("runs", [run | {"status": "failed", "failure": UNFINISHED}]))
-        for table in reversed(RESULT_TABLES):
-            if table in tables and tables[table] is None:
-                (self.folder / self.name(table)).unlink(missing_ok=True)
-        for table in RESULT_TABLES:
-            if (text := tables.get(table)) is not None:
-                self._write(table, text)
-        if run is not None:
-            self._write("runs", self.text("runs", [run]))
-
-    def _write(self, table: str, text: str) -> None:
-        write_atomically(self.folder / self.name(table), text)
-
 
 def header_of(settings: Settings, table: str, names: list[str]) -> list[str]:
     """Return our own column names, unless the study's [columns] would read one of them as another."""
@@ -164,12 +107,3 @@ def header_of(settings: Settings, table: str, names: list[str]) -> list[str]:
         fallback = f"{name} as imported" if fold_title(name) in claimed else name
         titles.append(mapping.get(name) or fallback)
     return titles
-
-
-def _spelled(value: object) -> str:
-    """Times are in UTC, whether or not they say so."""
-    if isinstance(value, datetime):
-        return value.replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")

@@ -141,7 +141,7 @@ class _Writer:
             else:
                 wanted = {files.name(table, part == "detected") for files in self._ours.values()}
                 names = [name for name in self._files[table] if name in wanted]
-            by_run = defaultdict(list)
+            by_run: dict[str, list[Cells]] = defaultdict(list)
             for row in read_rows(self._folder, self._settings, TABLES[table], names, list(self._ours)):
                 by_run[row["run_id"]].append(row)
             self._read[table, part] = by_run

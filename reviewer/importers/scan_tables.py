@@ -58,7 +58,8 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
     """Make one run's findings, without ids, and its list of what was scanned."""
     roots = _Roots(options.roots, options.page_start)
     rewrite = options.rewrite or dict
-    findings, looks, notes, reports = [], [], [], []
+    findings, looks, reports = [], [], []
+    notes: list[str] = []
     for scan in scans:
         taken, counts = _taken(scan, options.needs_review)
         reports.append(counts)
@@ -108,7 +109,7 @@ def _page_naming(scan: Scan, page: str, taken: list[Reported], notes: list[str])
     if unplaced and not page:
         notes.append(
             f"{scan.name} gives no page for {pluralise(unplaced, 'finding')}, and a hit needs one. "
-            "Import it with --page PAGE --replace."
+            "Name it with --page PAGE, and --replace if the run is saved."
         )
     if has_several:
         return lambda own: own or page

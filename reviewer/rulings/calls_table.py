@@ -1,7 +1,9 @@
 """Copies standing calls into a store's `calls` table, where tallies and filters join them."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 
 from reviewer.rulings.status import Claim, Standing, agreed_call
 from reviewer.rulings.subjects import Subject
@@ -9,12 +11,15 @@ from reviewer.store.sql import lookup
 from reviewer.store.store import Store
 
 _REASON_EXCERPT = 2000
+# DuckDB needs a couple of kilobytes for each row that it merges at once.
+BATCH = 500
 
 # In the order of the columns in queries/ruled/calls.sql.
 CallRow = tuple[str, str, str, str | None, str | None, str | None, str | None, bool]
 
 
 def call_row(subject: Subject, claims: Sequence[Claim], is_stale: bool = False) -> CallRow:
+    """Make a subject's row from the calls that stand on it."""
     call = agreed_call(claims)
     reasons = dict.fromkeys(claim.ruling.why for claim in claims if claim.ruling.why)
     authors = dict.fromkeys(claim.ruling.author_name for claim in claims)
@@ -29,14 +34,28 @@ def call_row(subject: Subject, claims: Sequence[Claim], is_stale: bool = False) 
     )
 
 
-def call_rows(standing: Standing, subjects: Collection[Subject]) -> list[CallRow]:
-    return [
-        call_row(subject, standing.current(subject), bool(standing.stale(subject))) for subject in subjects
-    ]
+def call_rows(standing: Standing, subjects: Iterable[Subject]) -> Iterator[CallRow]:
+    """Give the row of each subject, as the calls on it now stand."""
+    for subject in subjects:
+        yield call_row(subject, standing.current(subject), bool(standing.stale(subject)))
 
 
-def store_calls(store: Store, rows: Sequence[CallRow]) -> None:
-    """Replace the rows of these subjects, in one step for any reader."""
+def store_calls(store: Store, rows: Iterable[CallRow]) -> None:
+    """Replace the rows of these subjects, a batch at a time."""
     store.prepare_calls()
-    if rows:
-        store.cursor.execute(lookup("merge_calls"), {"rows": json.dumps(rows)})
+    waiting = iter(rows)
+    while batch := list(islice(waiting, BATCH)):
+        store.cursor.execute(lookup("merge_calls"), {"rows": json.dumps(batch)})
+
+
+@contextmanager
+def in_one_step(store: Store) -> Iterator[None]:
+    """Let no reader see some of the batches that are stored within this, without the others."""
+    store.prepare_calls()
+    store.cursor.begin()
+    try:
+        yield
+    except BaseException:
+        store.cursor.rollback()
+        raise
+    store.cursor.commit()

@@ -5,23 +5,27 @@ followed: a ruling kept elsewhere would be missing from every clone.
 """
 
 import os
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
-from reviewer.rulings.parse_cache import Entries, ParseCache
+from reviewer.rulings.parse_cache import Entries, Entry, ParseCache
 from reviewer.rulings.ruling import Ruling
-from reviewer.store.inputs import Signature, signature
+from reviewer.store.inputs import signature
 
 MAX_RULING_BYTES = 128 * 2**20
 _FOLDERS = ("rulings", "rulings/triage")
 
 
 class RulingFiles:
-    def __init__(self, folder: Path) -> None:
+    """`results` names the state of the study's results, and changes whenever they do."""
+
+    def __init__(self, folder: Path, results: str = "") -> None:
         self.folder = folder
+        self._results = results
         self._index = ParseCache(folder)
         self._files: Entries = self._index.read()
         self._folder_times: list[int] | None = None
@@ -33,15 +37,14 @@ class RulingFiles:
         """Read what is new or changed on disk, and say whether anything was."""
         first = self._folder_times is None
         self._folder_times = self._times()
-        found = self._scan()
-        changed = [
-            path for path, now in found.items() if path not in self._files or self._files[path][0] != now
-        ]
-        gone = self._files.keys() - found.keys()
+        gone, changed = set(self._files), False
+        for path, state in self._scan():
+            gone.discard(path)
+            if path not in self._files or self._files[path].state != state:
+                self._files[path] = Entry(state, self._read(path))
+                changed = True
         for path in gone:
             del self._files[path]
-        for path in changed:
-            self._files[path] = (found[path], self._read(path, found[path]))
         if changed or gone:
             self._index.write(self._files)
         self._index_size = self._index.size()
@@ -50,10 +53,26 @@ class RulingFiles:
         self._collect()
         return True
 
+    def is_in_place(self, ruling: Ruling) -> bool:
+        """Tell whether each of a ruling's subjects is known to be just as it was when it was written."""
+        return self._files[ruling.path].in_place_for == self._results
+
+    def remember_in_place(self, rulings: Collection[Ruling]) -> None:
+        """Spare the next reader of the same results from following these rulings to their subjects."""
+        for ruling in rulings:
+            self._files[ruling.path] = self._files[ruling.path]._replace(in_place_for=self._results)
+        if rulings:
+            self._index.write(self._files)
+            self._index_size = self._index.size()
+
     def is_unchanged(self) -> bool:
         """Whether every file is as it was last read. Safe to ask while another thread adds one."""
-        known = {path: status for path, (status, _) in self._files.copy().items()}
-        return self._scan() == known
+        known, seen = self._files.copy(), 0
+        for path, state in self._scan():
+            if path not in known or known[path].state != state:
+                return False
+            seen += 1
+        return seen == len(known)
 
     def may_have_grown(self) -> bool:
         """A check cheap enough for every key press: whether a file came or went since the last look."""
@@ -77,7 +96,7 @@ class RulingFiles:
         # Parsing first means that nothing is written which couldn't be read back.
         ruling = parse_ruling(path, content)
         write_atomically(safe_path(self.folder, path), content)
-        self._files[path] = (signature((self.folder / path).stat()), ruling)
+        self._files[path] = Entry(_state((self.folder / path).stat()), ruling, self._results)
         self._index.append({path: self._files[path]})
         self._folder_times, self._index_size = self._times(), self._index.size()
         self.rulings.append(ruling)
@@ -90,27 +109,25 @@ class RulingFiles:
                 times.append((self.folder / name).stat().st_mtime_ns)
         return times
 
-    def _scan(self) -> dict[str, Signature]:
-        """The files that should be rulings, and the links and folders that can't be looked into."""
-        found: dict[str, Signature] = {}
+    def _scan(self) -> Iterator[tuple[str, int]]:
+        """Give the state of each file that should be a ruling, and of what can't be looked into."""
         folders = ["rulings"]
         for relative in folders:
             entries = _listing(self.folder / relative)
             if entries is None:
                 with suppress(OSError):
-                    found[relative] = signature((self.folder / relative).lstat())
+                    yield relative, _state((self.folder / relative).lstat())
             for entry in entries or ():
                 name = entry.name.lower()
                 if name.startswith((".", "~$")) or name == "readme.md":
                     continue
                 if name.endswith(".md") and not entry.is_dir(follow_symlinks=False):
                     with suppress(OSError):
-                        found[f"{relative}/{entry.name}"] = signature(os.lstat(entry.path))
+                        yield f"{relative}/{entry.name}", _state(os.lstat(entry.path))
                 elif entry.is_symlink() or entry.is_dir():
                     folders.append(f"{relative}/{entry.name}")
-        return found
 
-    def _read(self, path: str, status: Signature) -> Ruling | str:
+    def _read(self, path: str) -> Ruling | str:
         from reviewer.rulings.ruling_file import parse_ruling
 
         file = self.folder / path
@@ -121,9 +138,9 @@ class RulingFiles:
                 return "the folder can't be opened"
             if not file.is_file() or not path.lower().endswith(".md"):
                 return "it is not a Markdown file"
-            if status[0] > MAX_RULING_BYTES:
+            if file.stat().st_size > MAX_RULING_BYTES:
                 return f"it is larger than {MAX_RULING_BYTES // 2**20} MiB"
-            return parse_ruling(path, file.read_bytes())
+            return parse_ruling(path, file.read_bytes()).packed()
         except OSError as error:
             return str(error.strerror)
         except ReviewerError as error:
@@ -132,17 +149,25 @@ class RulingFiles:
     def _collect(self) -> None:
         by_id: dict[str, Ruling] = {}
         unreadable = []
-        for path, (_, ruling) in sorted(self._files.items()):
+        for path, entry in sorted(self._files.items()):
+            ruling = entry.ruling
             if isinstance(ruling, str):
                 unreadable.append(f"{path} can't be read: {ruling}.")
-            elif (first := by_id.setdefault(ruling.id, ruling))[1:] != ruling[1:]:
+                continue
+            first = by_id.setdefault(ruling.id, ruling)
+            if first is not ruling and (first.fields, first.why) != (ruling.fields, ruling.why):
                 unreadable.append(f"{path} has the same id as {first.path}. Give one of them another id.")
         self.rulings = sorted(by_id.values(), key=lambda ruling: ruling.order)
         self.unreadable = unreadable
 
 
-def _listing(folder: Path) -> list[os.DirEntry[str]] | None:
+def _state(status: os.stat_result) -> int:
+    """Reduce a file's signature to one number, since there is one for every ruling."""
+    return hash(signature(status))
+
+
+def _listing(folder: Path) -> Iterator[os.DirEntry[str]] | None:
     with suppress(OSError):
         if not folder.is_symlink():
-            return list(os.scandir(folder))
+            return os.scandir(folder)
     return None

@@ -1,22 +1,36 @@
 """Parsed rulings, remembered in the cache folder so that opening a study parses no YAML.
 
-An entry counts only while its file's signature is the same. The index only saves time, so it can be
+An entry counts only while its file is the same. The cache only saves time, so it can be
 deleted, cut short or left unwritten without loss.
 """
 
+import io
 import json
+import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from reviewer.common.cache_folder import cache_folder
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import write_atomically
 from reviewer.common.version import __version__
 from reviewer.rulings.ruling import Ruling
-from reviewer.store.inputs import Signature
 
-# For each file: its signature, and its ruling or why it can't be read.
-Entries = dict[str, tuple[Signature, Ruling | str]]
+# Raised with every change to the lines below, or to how an anchor is followed.
+_LAYOUT = 2
+
+
+class Entry(NamedTuple):
+    """A file's state, and its ruling or why it can't be read."""
+
+    state: int
+    ruling: Ruling | str
+    # The results against which all of its subjects were found just as they were written.
+    in_place_for: str = ""
+
+
+Entries = dict[str, Entry]
 
 
 class ParseCache:
@@ -26,9 +40,9 @@ class ParseCache:
         self._folder = folder
 
     def read(self) -> Entries:
-        with suppress(OSError, ValueError, TypeError, RecursionError, ReviewerError):
-            rows = json.loads(b"[%s]" % b",".join(self._path().read_bytes().splitlines()))
-            return {path: (tuple(status), Ruling(path, *ruling)) for path, status, ruling in rows}
+        damaged = (OSError, ValueError, TypeError, RecursionError, ReviewerError)
+        with suppress(*damaged), self._path().open("rb") as file:
+            return dict(map(_entry, file))
         return {}
 
     def write(self, entries: Entries) -> None:
@@ -47,12 +61,20 @@ class ParseCache:
         return 0
 
     def _path(self) -> Path:
-        return cache_folder(self._folder) / f"rulings-{__version__}.jsonl"
+        return cache_folder(self._folder) / f"rulings-{__version__}-{_LAYOUT}.jsonl"
+
+
+def _entry(line: bytes) -> tuple[str, Entry]:
+    state, in_place_for, (path, front_matter, why, moment, head) = json.loads(line)
+    ruling = Ruling(
+        path, front_matter, why, moment, tuple(head[:1] + [sys.intern(text) for text in head[1:]])
+    )
+    return path, Entry(state, ruling, sys.intern(in_place_for))
 
 
 def _lines(entries: Entries) -> bytes:
-    return "".join(
-        json.dumps((path, status, ruling[1:])) + "\n"
-        for path, (status, ruling) in entries.items()
-        if isinstance(ruling, Ruling)
-    ).encode()
+    lines = io.BytesIO()
+    for state, ruling, in_place_for in entries.values():
+        if isinstance(ruling, Ruling):
+            lines.write(json.dumps((state, in_place_for, ruling.packed())).encode() + b"\n")
+    return lines.getvalue()

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
 from reviewer.rulings.anchors import Anchors
-from reviewer.rulings.calls_table import CallRow, call_rows, store_calls
+from reviewer.rulings.calls_table import BATCH, CallRow, call_rows, in_one_step, store_calls
 from reviewer.rulings.files import RulingFiles
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Standing
@@ -21,12 +21,14 @@ _SHORTEST_PREFIX = 4
 
 
 class Record:
+    """Reads the rulings, keeps their standing up to date, and copies the calls into the store."""
+
     def __init__(self, folder: Path, store: Store) -> None:
         self.folder = folder
         self.settings = store.settings
         self.anchors = Anchors(store)
         self._store = store
-        self._files = RulingFiles(folder)
+        self._files = RulingFiles(folder, store.path.name)
         self._lock = threading.RLock()
         self._sync_lock = threading.RLock()
         self._unsynced: set[Subject] = set()
@@ -69,7 +71,8 @@ class Record:
     def _reload(self) -> bool:
         if not self._files.refresh():
             return False
-        standing = Standing(self._files.rulings, self.anchors)
+        standing = Standing(self._files.rulings, self.anchors, self._files.is_in_place)
+        self._files.remember_in_place(standing.take_found_in_place())
         self._unsynced.update(self.standing.subjects(), standing.subjects())
         self.standing = standing
         self.version += 1
@@ -97,7 +100,8 @@ class Record:
             with self._lock:
                 subjects, self._unsynced = self._unsynced, set()
             try:
-                store_calls(self._store, call_rows(self.standing, subjects))
+                with in_one_step(self._store) if len(subjects) > BATCH else nullcontext():
+                    store_calls(self._store, call_rows(self.standing, subjects))
             except BaseException:
                 # A cancelled job interrupts the query; the next reader must still get these calls.
                 with self._lock:

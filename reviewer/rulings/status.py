@@ -5,8 +5,9 @@ costs the same however many there are.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Container, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from reviewer.rulings.anchors import Anchor, Anchors, Match
@@ -15,6 +16,7 @@ from reviewer.rulings.subjects import DISPUTED, OPPOSITE, Subject, parse_subject
 
 # A ruling's id with one of its subjects, or with None for the ruling as a whole.
 _Link = tuple[str, Subject | None]
+_BATCH = 1000
 
 
 class Claim(NamedTuple):
@@ -23,11 +25,17 @@ class Claim(NamedTuple):
     ruling: Ruling
     written: str
     subject: Subject
-    anchor: Anchor
+    # Stands in for the ruling's own anchor, where it has none.
+    assumed: Anchor | None
     target: Subject | None
     note: str
     # For a verdict that has changed since the call: what it is now.
     verdict_now: str | None = None
+
+    @property
+    def anchor(self) -> Anchor:
+        """What the subject was when the call was made."""
+        return self.ruling.anchors.get(self.written, {}) | (self.assumed or {})
 
     @property
     def overturned_to(self) -> str | None:
@@ -50,25 +58,53 @@ def agreed_call(claims: Sequence[Claim]) -> str | None:
 
 
 class Standing:
-    """The status of every ruling against one state of the results."""
+    """The status of every ruling against one state of the results.
 
-    def __init__(self, rulings: Sequence[Ruling], anchors: Anchors) -> None:
+    `is_in_place` tells which rulings are known to need no following.
+    """
+
+    def __init__(
+        self,
+        rulings: Sequence[Ruling],
+        anchors: Anchors,
+        is_in_place: Callable[[Ruling], bool] = lambda ruling: False,
+    ) -> None:
         self.by_id: dict[str, Ruling] = {}
         self._claims_of: dict[str, list[Claim]] = defaultdict(list)
         self._claims_on: dict[Subject, list[Claim]] = defaultdict(list)
         self._replaced_by: dict[_Link, list[_Link]] = defaultdict(list)
         self._about: dict[str, list[Ruling]] = defaultdict(list)
-        anchored = [_anchored(ruling) for ruling in rulings]
-        matches = iter(anchors.follow([pair for pairs in anchored for pair in pairs]))
-        for ruling, pairs in zip(rulings, anchored, strict=True):
-            self._add(ruling, pairs, matches)
+        self._found_in_place: list[Ruling] = []
+        moved = self._follow([r for r in rulings if r.kind == "triage" and not is_in_place(r)], anchors)
+        for ruling in rulings:
+            self._add(ruling, moved.get(ruling.id))
+
+    def _follow(self, calls: list[Ruling], anchors: Anchors) -> dict[str, list[Match]]:
+        """Return the matches of each call whose subjects aren't all just as they were written."""
+        moved = {}
+        # Calls on neighbouring runs are followed together, so that little of the store is read at a time.
+        calls.sort(key=lambda ruling: ruling.subjects[0])
+        for start in range(0, len(calls), _BATCH):
+            batch = [(ruling, _anchored(ruling.fields)) for ruling in calls[start : start + _BATCH]]
+            matches = iter(anchors.follow([pair for _, pairs in batch for pair in pairs]))
+            for ruling, pairs in batch:
+                own = list(islice(matches, len(pairs)))
+                if own == [Match(subject) for subject, _ in pairs]:
+                    self._found_in_place.append(ruling)
+                else:
+                    moved[ruling.id] = own
+        return moved
+
+    def take_found_in_place(self) -> list[Ruling]:
+        """Return, once, the calls that were followed and found just as they were written."""
+        found, self._found_in_place = self._found_in_place, []
+        return found
 
     def add(self, ruling: Ruling) -> None:
         """Take in a ruling made just now, so that each subject is where it was written."""
-        pairs = _anchored(ruling)
-        self._add(ruling, pairs, (Match(subject) for subject, _ in pairs))
+        self._add(ruling, None)
 
-    def _add(self, ruling: Ruling, pairs: list[tuple[Subject, Anchor]], matches: Iterator[Match]) -> None:
+    def _add(self, ruling: Ruling, matches: list[Match] | None) -> None:
         self.by_id[ruling.id] = ruling
         if ruling.kind != "triage":
             for earlier in ruling.supersedes if ruling.kind != "withdrawal" else ():
@@ -76,16 +112,18 @@ class Standing:
             for earlier in ruling_subjects(ruling):
                 self._about[earlier].append(ruling)
             return
+        fields = ruling.fields
+        pairs = _anchored(fields)
+        matches = matches or [Match(subject) for subject, _ in pairs]
         # A call written by hand doesn't say which subjects it replaces: those of the same name, then.
         itemised = {earlier for _, anchor in pairs for earlier in anchor.get("replaces", ())}
-        by_name = [earlier for earlier in ruling.supersedes if earlier not in itemised]
-        for written, (subject, anchor) in zip(ruling.subjects, pairs, strict=True):
-            target, note, assumed, verdict_now = next(matches)
-            if assumed:
-                anchor = anchor | assumed
-            claim = Claim(ruling, written, subject, anchor, target, note, verdict_now)
+        by_name = [earlier for earlier in fields["supersedes"] if earlier not in itemised]
+        for written, (subject, anchor), match in zip(fields["subjects"], pairs, matches, strict=True):
+            claim = Claim(
+                ruling, written, subject, match.assumed, match.target, match.note, match.verdict_now
+            )
             self._claims_of[ruling.id].append(claim)
-            self._claims_on[target or subject].append(claim)
+            self._claims_on[match.target or subject].append(claim)
             replaced = [(earlier, subject) for earlier in by_name]
             for earlier, names in anchor.get("replaces", {}).items():
                 replaced.extend((earlier, parse_subject(name)) for name in names)
@@ -208,8 +246,6 @@ def ruling_subjects(ruling: Ruling) -> list[str]:
     return [unquote(name.removeprefix("ruling:")) for name in ruling.subjects if name.startswith("ruling:")]
 
 
-def _anchored(ruling: Ruling) -> list[tuple[Subject, Anchor]]:
-    if ruling.kind != "triage":
-        return []
-    anchors = ruling.anchors
-    return [(parse_subject(name), anchors.get(name, {})) for name in ruling.subjects]
+def _anchored(call: dict[str, Any]) -> list[tuple[Subject, Anchor]]:
+    anchors = call.get("anchors") or {}
+    return [(parse_subject(name), anchors.get(name, {})) for name in call["subjects"]]

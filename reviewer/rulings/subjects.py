@@ -1,5 +1,6 @@
 """What a ruling is about, and the calls that each kind of subject takes."""
 
+import sys
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -57,6 +58,7 @@ def ruling_subject(ruling_id: str) -> Subject:
 
 
 def parse_subject(text: str) -> Subject:
+    """Read a subject as it is written, such as finding:RUN/ID."""
     kind, _, rest = text.partition(":")
     if kind not in _FORMS:
         raise ReviewerError(f"{quoted(text)} is not a subject. Write one of {', '.join(_FORMS.values())}.")
@@ -67,4 +69,5 @@ def parse_subject(text: str) -> Subject:
         raise ReviewerError(
             f"{quoted(text)} must have the form {_FORMS[kind]}, with a / inside an id written as %2F."
         )
-    return Subject(kind, parts[0] if len(parts) == 2 else "", parts[-1])
+    scope = parts[0] if len(parts) == 2 else ""
+    return Subject(sys.intern(kind), sys.intern(scope), parts[-1])

@@ -8,7 +8,7 @@ from reviewer.common.json_files import read_json
 from reviewer.common.shape import Node
 from reviewer.common.text import one_line
 from reviewer.importers.scanners import axe, earl, lighthouse, pa11y, pa11y_ci, sarif
-from reviewer.importers.scanners.scan import ReportFormat, Scan, cell
+from reviewer.importers.scanners.scan import ReportFormat, Scan
 
 FORMATS = (sarif.FORMAT, lighthouse.FORMAT, pa11y_ci.FORMAT, axe.FORMAT, pa11y.FORMAT, earl.FORMAT)
 _SAVE_IT_WHOLE = (
@@ -59,12 +59,3 @@ def _read(document: Node, scan: Scan) -> None:
 
 def _in_parts(document: Node, report_format: ReportFormat) -> bool:
     return document.is_list and not report_format.reads_lists
-
-
-def detector_version(scans: Sequence[Scan]) -> str:
-    return cell("; ".join(sorted({detector for scan in scans for detector in scan.detectors})))
-
-
-def breakdown(scans: Sequence[Scan]) -> str:
-    reasons = [r for scan in scans for r in (*scan.breakdowns, *scan.unexplained_failures, *scan.errors)]
-    return "; ".join(reasons[:3])

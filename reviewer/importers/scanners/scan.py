@@ -46,9 +46,6 @@ class Reported(NamedTuple):
     also_at: str = ""
 
 
-Finding = Reported
-
-
 class Look(NamedTuple):
     """A row of the `scanned` table. An empty `type` stands for every rule."""
 
