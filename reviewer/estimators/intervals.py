@@ -34,6 +34,10 @@ class Interval(NamedTuple):
     def __str__(self) -> str:
         return f"{self.low:.1%}–{self.high:.1%}"
 
+    @property
+    def leaves_out_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
     def in_whole_percent(self) -> str:
         return f"{self.low * 100:.0f}–{self.high:.0%}"
 

@@ -40,13 +40,9 @@ def paired_difference(differences: Floats) -> PairedDifference:
     mean = round(float(differences.mean()), 14) + 0.0
     p = sign_flip_p(differences)
     low, high = difference_interval(mean, float((differences**2).mean()), len(differences))
-    # The interval is approximate and the test is exact, so the test decides on which side 0 falls.
+    # The interval is approximate, so it may not leave out 0 where the exact test can't.
     if p >= LEVEL:
         low, high = min(low, 0.0), max(high, 0.0)
-    elif mean > 0:
-        low = max(low, 0.0)
-    else:
-        high = min(high, 0.0)
     return PairedDifference(mean, Interval(low, high), p)
 
 
@@ -124,7 +120,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def units_needed(differences: Floats, gap: float, level: float) -> int:
-    """Estimate how many units like these give the exact test 80% power, if the true mean is `gap`.
+    """Estimate how many units like these give an 80% chance of showing a true mean of `gap`.
 
     This is Connor's formula with a continuity correction.
     """
@@ -137,4 +133,8 @@ def units_needed(differences: Floats, gap: float, level: float) -> int:
     plain = ((if_alike + as_seen) / gap) ** 2
     corrected = plain / 4 * (1 + sqrt(1 + 4 * step / (plain * gap))) ** 2
     # Even if every unit agrees, p is 2 / 2^units.
-    return max(ceil(corrected), ceil(log2(2 / level)))
+    units = max(ceil(corrected), ceil(log2(2 / level)))
+    # With small differences, the interval's imagined units are what takes longest to outweigh.
+    while difference_interval(gap, mean_square, units).low < as_seen / sqrt(units):
+        units = ceil(units * 1.05)
+    return units

@@ -97,7 +97,8 @@ def _add_pairs(page: TextPage, comparison: Comparison, every_pair: bool) -> None
     ]
     if tested > 1:
         notes.append(
-            f"Holm is p corrected for testing {tested:,} pairs, and decides. Intervals aren't corrected."
+            f"Holm is p corrected for testing {tested:,} pairs. One is better if that is under 0.05"
+            " and the interval, which isn't corrected, leaves out 0."
         )
     if any(pair.defects_needed for pair in pairs):
         notes.append(

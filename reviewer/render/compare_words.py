@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Interval
+from reviewer.estimators.paired import LEVEL
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Detector, Pair
 from reviewer.results.survival import named
@@ -77,6 +78,8 @@ def pair_sentence(pair: Pair) -> str:
     needed = f"would take about {about(pair.defects_needed)} defects"
     if about(pair.defects_needed) != about(pair.defects_needed_alone):
         needed += f", or {about(pair.defects_needed_alone)} in a study of these two alone"
+    if pair.p_holm < LEVEL:
+        figures += ", but a rare defect that only the other finds could close the gap"
     if not pair.difference:
         planned_gap = f"{(pair.needed_for or 0) * 100:.0f} points"
         return f"{undecided}: they tie ({figures}). To show a true gap of {planned_gap} {needed}."
@@ -161,7 +164,7 @@ def p_value(p: float, under: str = "<") -> str:
     """Write a p-value to three places. One just under 0.05 is never rounded up to it."""
     if p < 0.001:
         return f"{under}0.001"
-    return f"{min(p, 0.049) if p < 0.05 else p:.3f}"
+    return f"{min(p, 0.049) if p < LEVEL else p:.3f}"
 
 
 def about(count: int | None) -> str:

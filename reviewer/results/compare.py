@@ -241,7 +241,8 @@ def _correct(pairs: list[Pair]) -> None:
     corrected = holm([pair.p for pair in pairs if pair.p is not None])
     for pair, p_holm in zip(pairs, corrected, strict=True):
         pair.p_holm = p_holm
-        pair.told_apart = p_holm < LEVEL
+        # One that is slightly ahead on many defects can still be level overall, if it is far behind on a few.
+        pair.told_apart = p_holm < LEVEL and pair.interval is not None and pair.interval.leaves_out_zero
         if pair.told_apart:
             pair.defects_needed = pair.defects_needed_alone = pair.needed_for = None
 

@@ -31,7 +31,7 @@ class Change(NamedTuple):
     @property
     def is_clear(self) -> bool:
         """Whether the interval leaves out no change."""
-        return self.interval is not None and (self.interval.low > 0 or self.interval.high < 0)
+        return self.interval is not None and self.interval.leaves_out_zero
 
 
 @dataclass

@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewer.estimators.clusters import interval_over_units
 from reviewer.estimators.intervals import Share
-from reviewer.estimators.paired import LEVEL, paired_difference
+from reviewer.estimators.paired import paired_difference
 
 DEFECTS = (5, 10, 25, 100)
 # The true rates of the two detectors.
@@ -38,7 +38,7 @@ def simulate(defects, rates, sites, correlation, studies):
     ]
     return Outcome(
         np.mean([found.interval.low <= rates[0] - rates[1] <= found.interval.high for found in results]),
-        np.mean([found.p < LEVEL for found in results]),
+        np.mean([found.interval.leaves_out_zero for found in results]),
         np.mean([low <= rates[0] <= high for low, high in intervals]),
     )
 

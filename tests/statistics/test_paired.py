@@ -48,7 +48,8 @@ def test_the_interval_holds_the_estimate_and_agrees_with_the_test():
     for only_a, only_b, size in product(range(12), range(4), (1, 0.2)):
         mean, (low, high), p = paired_difference(tried_once(only_a, only_b, 14) * size)
         assert -1 <= low <= mean <= high <= 1 and low < high
-        assert low <= 0 <= high if p >= 0.05 else not low < 0 < high
+        assert low <= 0 <= high or p < 0.05
+        assert size < 1 or (p < 0.05) == (low > 0 or high < 0)
 
 
 def test_holm():
@@ -73,6 +74,15 @@ def test_equal_detectors_are_rarely_called_different(defects, rate):
 def test_intervals_cover_the_truth_where_defects_recur(defects, rates):
     outcome = simulate(defects, rates, (1, 8), 0.5, 400)
     assert outcome.covered >= 0.93 and outcome.rate_covered >= 0.93
+
+
+def test_equal_rates_in_different_patterns_are_rarely_told_apart():
+    """One finds every defect now and then, and the other finds a few always. The test alone is fooled."""
+    chance = np.random.default_rng(6)
+    studies = chance.binomial(8, 0.1, (400, 15)) / 8 - chance.binomial(1, 0.1, (400, 15))
+    results = [paired_difference(differences) for differences in studies]
+    assert np.mean([found.p < 0.05 for found in results]) > 0.1
+    assert np.mean([found.interval.leaves_out_zero for found in results]) <= 0.06
 
 
 def test_the_chance_of_a_streak():
