@@ -102,7 +102,8 @@ def write_browser_use(stem: Path) -> Path:
                 "result": [{"is_done": False, "extracted_content": 'Clicked button "Add to basket"'}],
                 "state": {"tabs": [{"url": _ADDRESS}], "interacted_element": [element], "url": _ADDRESS},
                 "metadata": {"step_start_time": _START / 1000 + 5 * click, "step_number": click + 1},
-                "state_message": f"<agent_history>{said}</agent_history>\n<browser_state>\n{listing}\n</browser_state>",
+                "state_message": f"<agent_history>{said}</agent_history>\n"
+                f"<browser_state>\n{listing}\n</browser_state>",
             }
         )
         said += f"<step>\n{words['evaluation_previous_goal']}\n{words['memory']}\n{words['next_goal']}\n"
@@ -124,7 +125,7 @@ def write_playwright(stem: Path) -> Path:
             for n in range(PRODUCTS)
         ]
         facts = {"callId": call, "phase": phase, "pageId": "page", "frameId": "frame", "frameUrl": _ADDRESS}
-        html = ["HTML", {}, ["BODY", {}, ["UL", {}, *cards]]]
+        html: list[Any] = ["HTML", {}, ["BODY", {}, ["UL", {}, *cards]]]
         return {
             "type": "frame-snapshot",
             "snapshot": {**facts, "html": html, "timestamp": time, "isMainFrame": True},

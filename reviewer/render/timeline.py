@@ -147,8 +147,9 @@ def _folded(events: list[Row]) -> list[Step]:
     for _, group in groupby(events, likeness):
         alike = list(group)
         seqs = [event.pop("seq") for event in alike]
-        screenshot = next((event["screenshot"] for event in alike if event["screenshot"]), None)
-        steps.append(Step(seqs[0], seqs[-1], len(seqs), **alike[0] | {"screenshot": screenshot}, seqs=seqs))
+        shown = alike[0]
+        shown["screenshot"] = next((event["screenshot"] for event in alike if event["screenshot"]), None)
+        steps.append(Step(seqs[0], seqs[-1], len(seqs), **shown, seqs=seqs))
     return steps
 
 
