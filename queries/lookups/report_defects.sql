@@ -2,10 +2,10 @@
 SELECT
     defect_id, description,
     count(*) FILTER (verdict = 'hit') AS hits,
-    count(*) FILTER (verdict IN ('hit', 'miss')) AS scoreable,
+    count(*) FILTER (verdicts.scoreable) AS scoreable,
     count(*) FILTER (basis = 'element') AS on_element,
     count(*) FILTER (verdict = 'hit' AND doubts > 0) AS doubted,
-    count(*) FILTER (verdict NOT IN ('hit', 'miss')) AS others
+    count(*) FILTER (NOT verdicts.scoreable) AS others
 FROM defects LEFT JOIN verdicts USING (defect_id)
 GROUP BY position, defect_id, description
 ORDER BY position;

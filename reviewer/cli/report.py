@@ -9,13 +9,21 @@ from reviewer.cli.options import example, json_option, open_workspace, shown_job
 from reviewer.cli.output import print_json, say
 
 
-@click.command("report", epilog=example("reviewer report -C my-study", "reviewer report --check"))
+@click.command(
+    "report",
+    epilog=example("reviewer report -C my-study", "reviewer report --html", "reviewer report --check"),
+)
 @click.option(
     "--check", is_flag=True, help="Write nothing. Exit 1 if the report isn't its template rendered."
 )
+@click.option(
+    "--html",
+    is_flag=True,
+    help="Also write report/report.html: one page with its charts and screenshots inside.",
+)
 @study_option
 @json_option
-def report_command(check: bool, folder: Path, as_json: bool) -> None:
+def report_command(check: bool, html: bool, folder: Path, as_json: bool) -> None:
     """Write the study's Markdown report and its charts, in report/.
 
     The first run also saves report/template.md.jinja. Edit that, and never the report itself.
@@ -24,13 +32,14 @@ def report_command(check: bool, folder: Path, as_json: bool) -> None:
 
     workspace = open_workspace(folder)
     with shown_job() as job:
-        lines = (check_report if check else write_report)(workspace, job)
+        lines = (check_report if check else write_report)(workspace, job, html)
     if as_json:
         print_json({"ok": not lines, "problems": lines} if check else {"written": lines})
     elif not check:
         say("\n".join(f"Wrote {name}" for name in lines))
     elif lines:
-        say("\n".join([*lines, f"Run `reviewer report`. To change its wording, edit {TEMPLATE}."]))
+        command = "reviewer report --html" if html else "reviewer report"
+        say("\n".join([*lines, f"Run `{command}`. To change its wording, edit {TEMPLATE}."]))
     else:
         say(f"{REPORT} and its figures match the study.")
     if check and lines:

@@ -13,8 +13,14 @@ _SPECIAL = re.compile(r"[\\`*\[\]|#~$&<>]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARKER = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?=\s|$))")
 
 
+class Markdown(str):
+    """Text that is Markdown already, and so is never escaped again."""
+
+
 def escape(value: object) -> str:
-    """Any value as one line of literal Markdown, fit for a heading, a list item or a table cell."""
+    """Write any value as one line of literal Markdown, fit for a heading, a list item or a table cell."""
+    if isinstance(value, Markdown):
+        return value
     text = printable("" if value is None else str(value)).strip()
     text = _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), text)
     if marker := _LIST_MARKER.match(text):
@@ -23,10 +29,20 @@ def escape(value: object) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table whose every cell is escaped."""
+    """Write a table whose every cell is escaped."""
     lines = [[escape(cell) for cell in row] for row in [header, *rows]]
     lines.insert(1, ["---"] * len(header))
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def bullets(items: Iterable[object]) -> str:
+    """Write a list whose every item is escaped."""
+    return "\n".join(f"- {escape(item)}" for item in items)
+
+
+def facts(pairs: Iterable[tuple[str, str]]) -> str:
+    """Write a list of labelled texts, leaving out those that are empty."""
+    return "\n".join(f"- **{escape(label)}:** {escape(text)}" for label, text in pairs if text)
 
 
 def document(blocks: Iterable[str]) -> str:
@@ -34,6 +50,6 @@ def document(blocks: Iterable[str]) -> str:
 
 
 def fenced(text: str, language: str = "") -> str:
-    """A code block whose fence is longer than any inside it."""
+    """Write a code block whose fence is longer than any inside it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"

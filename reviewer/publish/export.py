@@ -10,6 +10,7 @@ from reviewer.common import markdown
 from reviewer.publish.export_calls import call_blocks
 from reviewer.publish.export_csv import export_csv
 from reviewer.publish.export_file import write_export
+from reviewer.publish.export_json import export_json
 from reviewer.publish.export_tallies import amendment_blocks, tally_blocks
 from reviewer.rulings.listing import NO_OUTCOME, notes
 from reviewer.rulings.ruling import Ruling
@@ -18,12 +19,13 @@ from reviewer.rulings.status import Standing, ruling_subjects
 if TYPE_CHECKING:
     from reviewer.workspace import Workspace
 
-__all__ = ["export_csv", "export_markdown", "write_export"]
+__all__ = ["export_csv", "export_json", "export_markdown", "write_export"]
 
 _SIGNATURE = ("Status", "By", "Date", "Ruling")
 
 
 def export_markdown(workspace: "Workspace") -> str:
+    """Write the tallies and every ruling, those that no longer stand included."""
     record, title = workspace.record, workspace.settings.title
     rulings, standing = record.rulings, record.standing
     decisions = [ruling for ruling in rulings if ruling.kind == "decision"]
@@ -37,7 +39,7 @@ def export_markdown(workspace: "Workspace") -> str:
             deviations.append(ruling)
         elif ruling.kind not in ("decision", "triage") and not decided:
             others.append(ruling)
-    unreadable = "\n".join(f"- {markdown.escape(sentence)}" for sentence in record.unreadable)
+    unreadable = markdown.bullets(record.unreadable)
     blocks = [
         f"# Record of rulings: {markdown.escape(title)}" if title else "# Record of rulings",
         *([markdown.SYNTHETIC] if workspace.settings.synthetic else []),
@@ -86,7 +88,7 @@ def _decision(decision: Ruling, outcomes: Sequence[Ruling], standing: Standing) 
     facts = [
         ("Answer", decision.text("answer")),
         ("Informed by", decision.text("informed_by")),
-        ("Why", _without_heading(decision)),
+        ("Why", without_heading(decision)),
         ("Touches", ", ".join(decision.subjects)),
         ("Decided", signed(decision)),
     ]
@@ -96,11 +98,11 @@ def _decision(decision: Ruling, outcomes: Sequence[Ruling], standing: Standing) 
     if not standing.outcomes(decision):
         facts.append(("Outcome", NO_OUTCOME))
     yield f"### {markdown.escape(decision.headline)}"
-    yield "\n".join(f"- **{label}:** {markdown.escape(text)}" for label, text in facts if text)
+    yield markdown.facts(facts)
 
 
-def _without_heading(decision: Ruling) -> str:
-    """A hand-written decision may start with its question, as a heading."""
+def without_heading(decision: Ruling) -> str:
+    """Give a decision's reason. A hand-written one may start with its question, as a heading."""
     first, _, rest = decision.why.partition("\n")
     return rest if first.startswith("#") and first.lstrip("#").strip() == decision.headline else decision.why
 

@@ -1,7 +1,6 @@
-"""The export's tables of calls: one for each run, and one for the changes and audit items."""
+"""The export's table of calls, in the order of their runs. Calls on changes and audit items come last."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reviewer.common import markdown
@@ -11,24 +10,16 @@ from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import Subject
 
-_HEADER = ("Subject", "When ruled", "Call", "Reason", "Status", "By", "Date", "Ruling")
+_HEADER = ("Run", "Subject", "When ruled", "Call", "Reason", "Status", "By", "Date", "Ruling")
 _LONGEST_REPEATED = 500
 
 
 def call_blocks(rulings: Sequence[Ruling], standing: Standing) -> Iterator[str]:
-    by_run: dict[str, list[Claim]] = defaultdict(list)
-    followed_up: list[Claim] = []
-    for claim in (claim for ruling in rulings for claim in standing.claims_of(ruling)):
-        in_a_run = claim.subject.kind in ("finding", "verdict")
-        (by_run[claim.subject.scope] if in_a_run else followed_up).append(claim)
-    groups = [(f"Run {run_id}", by_run[run_id]) for run_id in sorted(by_run, key=_natural)]
-    groups += [("Changes and audit items", followed_up)] if followed_up else []
+    """Write the table, if there is any call."""
+    claims = sorted((claim for ruling in rulings for claim in standing.claims_of(ruling)), key=_turn)
     explained: set[str] = set()
-    for heading, claims in groups:
-        yield f"### {markdown.escape(heading)}"
-        yield markdown.table(
-            _HEADER, [_row(claim, standing, explained) for claim in sorted(claims, key=_turn)]
-        )
+    if claims:
+        yield markdown.table(_HEADER, [_row(claim, standing, explained) for claim in claims])
 
 
 def _natural(name: str) -> tuple[str, str]:
@@ -40,9 +31,13 @@ def _subject_now(claim: Claim) -> Subject:
     return claim.target or claim.subject
 
 
-def _turn(claim: Claim) -> tuple[bool, str, tuple[str, str]]:
+def _run_of(subject: Subject) -> str:
+    return subject.scope if subject.kind in ("finding", "verdict") else ""
+
+
+def _turn(claim: Claim) -> tuple[bool, tuple[str, str], bool, tuple[str, str]]:
     subject = _subject_now(claim)
-    return subject.kind != "verdict", subject.scope, _natural(subject.id)
+    return not _run_of(subject), _natural(subject.scope), subject.kind != "verdict", _natural(subject.id)
 
 
 def _row(claim: Claim, standing: Standing, explained: set[str]) -> list[str]:
@@ -52,8 +47,9 @@ def _row(claim: Claim, standing: Standing, explained: set[str]) -> list[str]:
     explained.add(ruling.id)
     name = f"{subject.scope}/{subject.id}" if subject.kind == "audit" else subject.id
     return [
+        _run_of(subject),
         f"{subject.kind} {name}",
-        _as_it_was(claim),
+        as_it_was(claim),
         ruling.headline,
         f"As given above for ruling {ruling.id}." if is_repeat else ruling.why,
         "; ".join(filter(None, [claim_state(claim, standing), claim.note, *notes(ruling)])),
@@ -63,7 +59,8 @@ def _row(claim: Claim, standing: Standing, explained: set[str]) -> list[str]:
     ]
 
 
-def _as_it_was(claim: Claim) -> str:
+def as_it_was(claim: Claim) -> str:
+    """Describe the verdict or finding as it was when the call was made."""
     anchor = claim.anchor
     if anchor.get("verdict"):
         return describe_verdict(anchor)

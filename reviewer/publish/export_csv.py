@@ -2,10 +2,10 @@
 
 import csv
 import io
-import unicodedata
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviewer.common.text import printable
+from reviewer.render.spreadsheet import inert_cell
 from reviewer.rulings.listing import made
 from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import Subject
@@ -21,14 +21,22 @@ COLUMNS = (
 
 
 def export_csv(workspace: "Workspace") -> str:
+    """Write a row for each verdict, with the call that stands on it."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for row in verdict_rows(workspace):
+        writer.writerow(inert_cell(_joined(name, value)) for name, value in row.items())
+    return text.getvalue()
+
+
+def verdict_rows(workspace: "Workspace") -> Iterator[dict[str, object]]:
+    """Give each verdict under the keys of COLUMNS. Caveats, authors, rulings and notes are lists."""
     from reviewer.freeze.state import is_unamended
 
     record = workspace.record
     marks = {"synthetic": workspace.settings.synthetic, "unamended": is_unamended(workspace.folder)}
     study_notes = [mark for mark, applies in marks.items() if applies]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
     for verdict in record.ruled().query("score_verdicts"):
         subject = Subject("verdict", verdict["run_id"], verdict["defect_id"])
         claims = record.standing.current(subject)
@@ -36,14 +44,18 @@ def export_csv(workspace: "Workspace") -> str:
         if not claims and verdict["as_ruled"] != verdict["verdict"]:
             notes.append("each finding behind it was dismissed")
         row = verdict | {
-            "caveats": ";".join(verdict["caveats"]),
-            "reason": _reason(claims),
-            "authors": "; ".join(dict.fromkeys(claim.ruling.author_name for claim in claims)),
-            "rulings": ";".join(claim.ruling.id for claim in claims),
-            "notes": "; ".join([*study_notes, *notes]),
+            "reason": _reason(claims) or None,
+            "authors": list(dict.fromkeys(claim.ruling.author_name for claim in claims)),
+            "rulings": [claim.ruling.id for claim in claims],
+            "notes": [*study_notes, *notes],
         }
-        writer.writerow(_inert(row[column]) for column in COLUMNS)
-    return text.getvalue()
+        yield {column: row[column] for column in COLUMNS}
+
+
+def _joined(column: str, value: object) -> object:
+    if not isinstance(value, list):
+        return value
+    return ("; " if column in ("authors", "notes") else ";").join(value)
 
 
 def _reason(claims: list[Claim]) -> str:
@@ -58,11 +70,7 @@ def _notes(standing: Standing, subject: Subject, claims: list[Claim]) -> list[st
         f"stale: {claim.ruling.headline} in ruling {claim.ruling.id} ({claim.note})"
         for claim in standing.stale(subject)
     ]
-    return [*dict.fromkeys(mark for claim in claims for mark in made(claim.ruling)), *stale]
-
-
-def _inert(value: object) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    text = printable("" if value is None else str(value))
-    first = unicodedata.normalize("NFKC", text.lstrip()[:1])
-    return f"'{text}" if first in ("=", "+", "-", "@") else text
+    agreed = [
+        f"agreed: {claim.ruling.headline} in ruling {claim.ruling.id}" for claim in standing.agreed(subject)
+    ]
+    return [*dict.fromkeys(mark for claim in claims for mark in made(claim.ruling)), *stale, *agreed]

@@ -1,57 +1,81 @@
 """The parts of the export that rest on the freeze: the tallies, and the amendments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
+from reviewer.freeze.entries import Amendment
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import first_registered, is_unamended
-from reviewer.results.tally import Tallies
+from reviewer.results.tally import Tallies, Tally
 
 if TYPE_CHECKING:
     from reviewer.workspace import Workspace
 
+_NEITHER = {
+    "not_scoreable": "that can't be scored",
+    "short": "where the run fell short",
+    "no_effect": "where the defect had no effect",
+}
+_MOST_RUNS_NAMED = 8
+
 
 def tally_blocks(workspace: "Workspace") -> Iterator[str]:
+    """Write the tallies, between sentences that say what they count."""
     manifest = read_manifest(workspace.folder)
-    yield _freeze_sentence(manifest)
+    yield freeze_sentence(manifest)
     mark = ""
     if is_unamended(workspace.folder):
         mark = " (unamended)"
         yield "**A frozen file differs from the manifest, so these tallies are unamended.**"
     tallies, first = Tallies.of(workspace.record.ruled()), first_registered(workspace)
-    registered = {label: tally.frozen_text for label, tally in first.lines().items()} if first else {}
-    rows = [
-        [
-            label,
-            *([registered.get(label, "none")] if first else []),
-            tally.frozen_text + mark,
-            tally.ruled_text + mark,
-            f"{tally.bases['element']:,} on an element, {tally.bases['page']:,} on a page",
-            tally.calls_text,
-        ]
-        for label, tally in tallies.lines().items()
+    registered = first.lines() if first else {}
+    rows = []
+    for label, tally in tallies.lines().items():
+        bases = f"{tally.bases['element']:,} on an element, {tally.bases['page']:,} on a page"
+        row = [label, tally.frozen_text + mark, tally.ruled_text + mark, bases, tally.calls_text]
+        if first:
+            row.insert(1, registered[label].frozen_text if label in registered else "none")
+        rows.append(row)
+    header = [
+        "Verdicts",
+        "As frozen" if manifest else "As scored",
+        "As ruled",
+        "Hits by basis",
+        "Hits by call",
     ]
-    columns = [*(["As first registered"] if first else []), "As frozen", "As ruled"]
-    yield markdown.table(["Verdicts", *columns, "Hits by basis", "Hits by call"], rows)
-    whole = tallies.whole
-    unscoreable = ", ".join(
-        f"{count:,} {verdict.replace('_', ' ')}"
-        for verdict, count in sorted(whole.verdicts.items())
-        if verdict not in ("hit", "miss")
-    )
-    yield (
-        "Each tally is hits in scoreable verdicts, which are the hits and the misses. "
-        + (f"Left out of it as frozen: {unscoreable}. " if unscoreable else "")
-        + f"Controls with findings: {tallies.controls_with_findings:,} of {tallies.controls:,}."
-    )
+    if first:
+        header.insert(1, "As first registered")
+    yield markdown.table(header, rows)
+    yield _explanation(tallies)
 
 
-def _freeze_sentence(manifest: Manifest | None) -> str:
+def _explanation(tallies: Tallies) -> str:
+    sentences = [
+        'A tally counts the hits among the verdicts that are a hit or a miss. "As ruled" is after the'
+        " reviewers' calls."
+    ]
+    if neither := neither_hit_nor_miss(tallies.whole):
+        sentences.append(f"Some verdicts are neither, and are left out: {neither}.")
+    if tallies.controls:
+        sentences.append(
+            f"Controls with findings: {tallies.controls_with_findings:,} of {tallies.controls:,}."
+        )
+    return " ".join(sentences)
+
+
+def neither_hit_nor_miss(tally: Tally) -> str:
+    """Count the verdicts that a tally leaves out, such as "3 where the run fell short"."""
+    counts = {words: tally.verdicts[verdict] for verdict, words in _NEITHER.items()}
+    return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+
+
+def freeze_sentence(manifest: Manifest | None) -> str:
+    """Say whether and when the study was frozen."""
     if not manifest:
-        return 'The study has not been frozen, so "as frozen" is under its present settings.'
+        return "The study has not been frozen, so it is scored under its present settings."
     timing = "before it had any finding" if manifest.preregistered else "which is not a pre-registration"
     amendments = pluralise(len(manifest.amendments), "amendment") if manifest.amendments else "no amendment"
     return (
@@ -61,15 +85,32 @@ def _freeze_sentence(manifest: Manifest | None) -> str:
 
 
 def amendment_blocks(folder: Path) -> list[str]:
+    """Write the table of amendments, if there is any."""
     manifest = read_manifest(folder)
-    rows = [
-        [
-            amendment.number,
-            amendment.date,
-            amendment.why,
-            ", ".join(change.path for change in amendment.changes) or "none",
-            f"{len(amendment.rulings):,}",
-        ]
-        for amendment in (manifest.amendments if manifest else ())
-    ]
-    return [markdown.table(["Number", "Date", "Why", "Items changed", "Rulings held"], rows)] if rows else []
+    if not manifest or not manifest.amendments:
+        return []
+    header = ["Number", "Date", "Why", "Items changed", "Rulings held"]
+    any_results = any(map(results_changed, manifest.amendments))
+    rows = []
+    for amendment in manifest.amendments:
+        items = ", ".join(change.path for change in amendment.changes) or "none"
+        row = [amendment.number, amendment.date, amendment.why, items, f"{len(amendment.rulings):,}"]
+        rows.append([*row, results_changed(amendment) or "none"] if any_results else row)
+    return [markdown.table([*header, "Results changed"] if any_results else header, rows)]
+
+
+def results_changed(amendment: Amendment) -> str:
+    """Say which runs were edited, removed, added or unsealed since the entry before this one."""
+    kinds = {
+        "edited": amendment.edited_runs,
+        "removed": amendment.removed_runs,
+        "added": amendment.added_runs,
+        "seal superseded": [seal.run_id for seal in amendment.superseded],
+    }
+    return "; ".join(f"{kind}: {_some_runs(runs)}" for kind, runs in kinds.items() if runs)
+
+
+def _some_runs(run_ids: Sequence[str]) -> str:
+    rest = len(run_ids) - _MOST_RUNS_NAMED
+    named = ", ".join(run_ids[:_MOST_RUNS_NAMED])
+    return f"{named} and {pluralise(rest, 'more run')}" if rest > 0 else named

@@ -1,5 +1,7 @@
 """A small SVG canvas. The same calls give the same bytes, and users' text stays text."""
 
+import textwrap
+from collections.abc import Callable, Sequence
 from xml.sax.saxutils import escape
 
 from rich.cells import cell_len, set_cell_size
@@ -8,19 +10,27 @@ from reviewer.common.text import one_line
 
 INK, MUTED, GRID, BAND = "#1f2328", "#59636e", "#d8dee4", "#f6f8fa"
 # From Okabe and Ito's palette, which people with colour blindness can tell apart.
-BLUE, GREEN, RED = "#0072b2", "#009e73", "#d55e00"
+BLUE, GREEN, AMBER, RED = "#0072b2", "#009e73", "#e69f00", "#d55e00"
+SKY = "#56b4e9"
+GREY, GREEN_TINT, AMBER_TINT = "#8c959f", "#dff3ec", "#fdf1d6"
 MARGIN = 20
+ROW = 22
 # No font can be measured here, so this is wide enough for the common ones at our size.
 _LETTER_WIDTH = 7.6
+_LEAST_WIDTH = 640
 _NOT_IN_XML = {0xFFFE: "\ufffd", 0xFFFF: "\ufffd"}
 
 
 def clipped(text: str, letters: int) -> str:
-    return text if cell_len(text) <= letters else set_cell_size(text, letters - 1) + "…"
+    """Shorten a text in its middle, since the labels of one chart often start alike."""
+    if cell_len(text) <= letters:
+        return text
+    ending = set_cell_size(text[::-1], letters // 3)[::-1]
+    return f"{set_cell_size(text, letters - 1 - letters // 3)}…{ending}"
 
 
 def text_width(*texts: str) -> int:
-    """Room for the widest of them."""
+    """Estimate the room that the widest of them needs."""
     return round(max(map(cell_len, texts), default=0) * _LETTER_WIDTH)
 
 
@@ -51,8 +61,35 @@ class Canvas:
     def dot(self, x: float, y: float, radius: float, fill: str) -> None:
         self.add("circle", cx=x, cy=y, r=radius, fill=fill)
 
+    def box(self, x: float, y: float, width: float, height: float, fill: str, radius: float = 0) -> None:
+        """Draw a rectangle. `y` is its middle, as for a text."""
+        self.add("rect", x=x, y=y - height / 2, width=width, height=height, rx=radius, fill=fill)
+
+    def whiskers(self, start: float, end: float, y: float, colour: str, width: float = 2) -> None:
+        self.line((start, y), (end, y), colour, width)
+        for x in (start, end):
+            self.line((x, y - 5), (x, y + 5), colour, width)
+
+    def finished(self, title: str, width: int, y: int, keys: "Sequence[Key]", notes: Sequence[str]) -> str:
+        """Add the legend and the notes under the last row, which is at `y`, and return the document."""
+        width = max(width, _LEAST_WIDTH)
+        x, y = MARGIN, y + ROW + 12
+        for symbol, meaning in keys:
+            needed = 26 + text_width(meaning) * 7 // 8 + 18
+            if x > MARGIN and x + needed > width:
+                x, y = MARGIN, y + ROW
+            symbol(self, x + 10, y)
+            self.text(x + 26, y, meaning, MUTED)
+            x += needed
+        y += 5
+        for note in notes:
+            for line in textwrap.wrap(note, int((width - 2 * MARGIN) / _LETTER_WIDTH * 1.1)):
+                y += ROW - 3
+                self.text(MARGIN, y, line, MUTED)
+        return self.document(title, width, y + MARGIN)
+
     def document(self, title: str, width: int, height: int) -> str:
-        """On white, so that it reads on a dark page too."""
+        """Return the drawing on white, so that it reads on a dark page too."""
         return "\n".join(
             [
                 f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
@@ -64,6 +101,12 @@ class Canvas:
                 "</svg>\n",
             ]
         )
+
+
+# Draws a mark with its middle at x, y.
+Symbol = Callable[[Canvas, float, float], None]
+# An entry of a legend.
+Key = tuple[Symbol, str]
 
 
 def _as_xml(text: str) -> str:

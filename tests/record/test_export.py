@@ -22,7 +22,7 @@ from tests.record.support import (
     subjects_of,
     write_ruling,
 )
-from tests.support import commit_all, copy_study, reviewer, start_reviewer, write_study
+from tests.support import commit_all, copy_study, reviewer, reviewer_json, start_reviewer, write_study
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -102,7 +102,8 @@ def test_awkward_text_breaks_nothing_and_is_not_lost(worked):
 
 def test_every_state_of_a_call_is_shown(worked):
     desk = Desk(worked)
-    desk.rule("verdict:009/tiny_button", "overturned", "stale")
+    desk.rule("verdict:009/tiny_button", "overturned", "agreed")
+    Desk(worked, SECOND).rule("verdict:009/tiny_button", "upheld", "stale")
     desk.rule(HIT, "unsure", "superseded")
     desk.rule(HIT, "upheld", "disputed")
     desk.rule("finding:002/f1", "confirmed", "current; made blind", blind=True)
@@ -112,7 +113,7 @@ def test_every_state_of_a_call_is_shown(worked):
     set_margin(worked, 1)
     rows = table_rows(exported(worked))
     calls = [row for row in rows if "Call" in row]
-    assert len(calls) == 6
+    assert len(calls) == 7
     assert all(row["Status"].startswith(row["Reason"]) for row in calls)
     assert (rows[-1]["Kind"], rows[-1]["Says"]) == ("withdrawal", "Wrong row")
 
@@ -150,7 +151,7 @@ def test_tallies_follow_the_freeze_and_its_amendments(worked):
         row = table_rows(exported(worked))[0]
         return [row.get(key) for key in ("As first registered", "As frozen", "As ruled")]
 
-    assert "has not been frozen" in exported(worked)
+    assert "has not been frozen" in exported(worked) and "as frozen" not in exported(worked).lower()
     freeze(Desk(commit_all(worked)).workspace)
     Desk(worked).rule(HIT, "overturned")
     assert whole() == [None, "4 hits in 6", "3 hits in 6"]
@@ -188,6 +189,22 @@ def test_a_long_reason_for_many_subjects_is_given_once(worked):
     Desk(worked).rule(f"{HIT} {MISS}", "qualified", "Long. " * 100)
     first, second = table_rows(exported(worked))[-2:]
     assert (len(first["Reason"]), second["Reason"]) == (599, f"As given above for ruling {first['Ruling']}.")
+
+
+def test_the_calls_of_all_runs_share_one_table(worked):
+    Desk(worked).rule(f"{MISS} {HIT} verdict:009/tiny_button", "upheld")
+    calls = exported(worked).partition("## Calls")[2]
+    assert [row["Run"] for row in table_rows(calls)] == ["002", "008", "009"] and len(calls.splitlines()) == 7
+
+
+def test_the_json_has_the_tallies_verdicts_and_rulings(worked):
+    ruling = Desk(worked).rule(HIT, "overturned", "=Weak")
+    record = reviewer_json("export", "-C", worked)
+    assert (record["tallies"]["hits"], record["tallies"]["hits_as_ruled"], record["freeze"]) == (4, 3, None)
+    assert [(entry["id"], entry["status"]) for entry in record["rulings"]] == [(ruling.id, "current")]
+    (ruled,) = (verdict for verdict in record["verdicts"] if verdict["call"])
+    assert (ruled["as_ruled"], ruled["reason"], ruled["rulings"]) == ("miss", "=Weak", [ruling.id])
+    assert "not both" in reviewer("export", "--json", "--csv", "-C", worked, status=2).stderr
 
 
 def test_the_csv_has_each_verdict_with_its_call_and_reason(worked):

@@ -4,28 +4,47 @@ Every text in a figure is already Markdown in which users' own words are escaped
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
 
-from reviewer.common.errors import ReviewerError
 from reviewer.common.markdown import escape
-from reviewer.common.text import quoted
 from reviewer.publish.export_tallies import tally_blocks
-from reviewer.publish.report import tables
+from reviewer.publish.report import (
+    contrasts,
+    grid,
+    pictures,
+    ranking,
+    rates,
+    record,
+    sessions,
+    summary,
+    tables,
+)
+from reviewer.publish.report.checking import how_to_check
+from reviewer.publish.report.choosing import Chart, Choice, Choosable
 from reviewer.publish.report.limits import limits
+from reviewer.publish.report.queries import run_query
 from reviewer.publish.report.sources import Sources
-from reviewer.render import charts
-from reviewer.results.rates import rates_of
+from reviewer.publish.report.survival import survival_chart
+from reviewer.render import compare_words, verdict_charts
+
+Figure = Callable[[Sources], object]
 
 
-class Chart(NamedTuple):
-    """It is saved as NAME.svg, and the template gets the image's link."""
-
-    title: str
-    svg: str
+def title(sources: Sources) -> str:
+    return sources.workspace.settings.title or "A study of planted defects"
 
 
-def _size(name: str) -> Callable[[Sources], object]:
+def _size(name: str) -> Figure:
     return lambda sources: sources.sizes[name]
+
+
+def _function(function: Callable[..., object]) -> Figure:
+    """Make a figure that the template calls. It is a closure, so that a template can't reach `sources`."""
+
+    def bind(sources: Sources) -> object:
+        return lambda *arguments, **named: function(sources, *arguments, **named)
+
+    return bind
 
 
 def _criterion(sources: Sources) -> str:
@@ -33,57 +52,43 @@ def _criterion(sources: Sources) -> str:
     return ", ".join(f"`{key} = {str(value).lower()}`" for key, value in values.items())
 
 
-def _rates_chart(sources: Sources) -> Chart | str:
-    statistics = sources.statistics
-    if statistics.no_rates:
-        return escape(statistics.no_rates)
-    return Chart(
-        charts.RATES_TITLE, charts.rates_chart(statistics.rates, _notes(sources, statistics.rates_left_out))
-    )
+def _tally_chart(sources: Sources, choice: Choice) -> Chart | str:
+    outcomes = grid.count_outcomes(choice.among(sources.verdicts))
+    if not outcomes:
+        return "There is no verdict to show."
+    return Chart(verdict_charts.TALLY_TITLE, verdict_charts.tally_chart(outcomes, sources.chart_notes()))
 
 
-def _survival_chart(sources: Sources) -> Chart | str:
-    survival = sources.statistics.survival
-    if survival.why_none:
-        return escape(survival.why_none)
-    notes = _notes(sources, *survival.overlaps, survival.left_out)
-    return Chart(charts.SURVIVAL_TITLE, charts.survival_chart(survival, notes))
+_CHOOSABLE: dict[str, Callable[[Sources, Choice], Chart | str]] = {
+    "tally_chart": _tally_chart,
+    "verdict_grid": grid.verdict_grid,
+    "survival_chart": survival_chart,
+    "comparison_chart": ranking.comparison_chart,
+    "ranking_table": ranking.ranking_table,
+    "pairs_table": ranking.pairs_table,
+    "rates_chart": rates.rates_chart,
+    "rates_table": rates.rates_table,
+    "reach_table": sessions.reach_table,
+    "archetypes_table": sessions.archetypes_table,
+    "contrasts_chart": contrasts.contrasts_chart,
+    "contrasts_table": contrasts.contrasts_table,
+    "screenshots": pictures.screenshots,
+}
+_SIZES = ("defects", "runs", "findings", "false_positives", "sessions", "usable_sessions")
 
-
-def _notes(sources: Sources, *notes: str | None) -> list[str]:
-    """A chart gets pasted elsewhere, so it carries its own warning."""
-    return [note for note in (*notes, "Synthetic data." * sources.workspace.settings.synthetic) if note]
-
-
-def _rate(sources: Sources) -> Callable[[str, str], dict[str, str]]:
-    def rate(run_id: str, defect_id: str) -> dict[str, str]:
-        verdict = sources.rate_verdicts.get((str(run_id), str(defect_id)))
-        if verdict is None:
-            raise ReviewerError(
-                f"the run {quoted(run_id)} has no rate for {quoted(defect_id)}."
-                " `reviewer stats --json` lists the rates."
-            )
-        return tables.rate_cells(rates_of(sources.store, [verdict])[0])
-
-    return rate
-
-
-def _deviations(sources: Sources) -> list[dict[str, str]]:
-    return [
-        {key: escape(ruling.text(key)) for key in ("id", "date", "planned", "did", "seen", "direction")}
-        | {"why": escape(ruling.why), "author": escape(ruling.author_name)}
-        for ruling in sources.deviations
-    ]
-
-
-FIGURES: dict[str, Callable[[Sources], object]] = {
-    "title": lambda s: escape(s.workspace.settings.title or "A seeded-defect study"),
-    "synthetic": lambda s: s.workspace.settings.synthetic,
+FIGURES: dict[str, Figure] = {
+    **{name: partial(Choosable, name, draw=draw) for name, draw in _CHOOSABLE.items()},
+    **{name: _size(name) for name in _SIZES},
+    "sql": _function(run_query),
+    "rate": _function(rates.one_rate),
+    "session_counts": _function(sessions.session_counts),
+    "groups_table": _function(ranking.groups_table),
+    "group_columns": ranking.group_columns,
+    "title": lambda s: escape(title(s)),
+    "summary": summary.summary,
     "criterion": _criterion,
-    **{
-        name: _size(name)
-        for name in ("defects", "runs", "findings", "false_positives", "sessions", "usable_sessions")
-    },
+    "criterion_in_words": summary.criterion_in_words,
+    "cost": tables.total_cost,
     "controls": lambda s: s.tallies.controls,
     "controls_with_findings": lambda s: s.tallies.controls_with_findings,
     "hits": lambda s: s.tallies.whole.hits,
@@ -93,18 +98,39 @@ FIGURES: dict[str, Callable[[Sources], object]] = {
     "hits_as_ruled": lambda s: s.tallies.whole.ruled_hits,
     "scoreable_as_ruled": lambda s: s.tallies.whole.ruled_scoreable,
     "tallies": lambda s: "\n\n".join(tally_blocks(s.workspace)),
+    "size_table": tables.size_table,
     "defects_table": tables.defects_table,
-    "has_rates": lambda s: not s.statistics.no_rates,
-    "rates_chart": _rates_chart,
-    "rates_table": tables.rates_table,
-    "rate": _rate,
-    "has_survival": lambda s: not s.statistics.survival.why_none,
-    "survival": lambda s: escape(s.statistics.survival.headline),
-    "survival_chart": _survival_chart,
-    "has_stability": lambda s: not s.statistics.stability.why_none,
-    "stability": lambda s: escape(s.statistics.stability.headline),
+    "arms_table": contrasts.arms_table,
+    "pooled_table": contrasts.pooled_table,
     "stability_table": tables.stability_table,
     "signals_table": tables.signals_table,
-    "deviations": _deviations,
+    "comparison": lambda s: escape(compare_words.headline(s.comparison)),
+    "comparison_cautions": lambda s: [escape(caution) for caution in compare_words.cautions(s.comparison)],
+    "qualifying": sessions.qualifying_sentence,
+    "intervals_in_words": rates.intervals_in_words,
+    "survival": lambda s: escape(s.statistics.survival.headline),
+    "stability": lambda s: escape(s.statistics.stability.headline),
+    "assertions": record.assertions,
+    "calls": record.calls,
+    "deviations": record.deviations,
+    "decisions": record.decisions,
+    "amendments": record.amendments,
     "limits": lambda s: [escape(limit) for limit in limits(s)],
+    "how_to_check": how_to_check,
+    "synthetic": lambda s: s.workspace.settings.synthetic,
+    "frozen": lambda s: s.manifest is not None,
+    "compares_detectors": lambda s: s.compares_detectors,
+    "has_populations": lambda s: len(s.tallies.by_population) > 1,
+    "has_elements": lambda s: s.sizes["defects_with_element"] > 0,
+    "has_pairings": lambda s: len({verdict["pairing"] for verdict in s.verdicts}) > 1,
+    "has_screenshots": lambda s: bool(s.screenshots),
+    "has_reach": sessions.has_reach,
+    "has_archetypes": sessions.has_archetypes,
+    "has_contrasts": lambda s: bool(s.statistics.contrasts.changes),
+    "has_arms": contrasts.has_arms,
+    "has_pooled": lambda s: bool(contrasts.pooled_rates(s)),
+    "has_rates": lambda s: not s.statistics.no_rates,
+    "has_survival": lambda s: not s.statistics.survival.why_none,
+    "has_stability": lambda s: not s.statistics.stability.why_none,
+    "has_signals": tables.has_signals,
 }

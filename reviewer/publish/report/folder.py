@@ -3,57 +3,68 @@
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from reviewer.common.decoding import decode
+from reviewer.common.bounded import read_text
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.job import Job
 from reviewer.common.text import one_line
-from reviewer.publish.report.figures import FIGURES
+from reviewer.publish.report.choosing import CHART_FILE, EVERYTHING
+from reviewer.publish.report.figures import title
+from reviewer.publish.report.html_page import GENERATOR, html_page
+from reviewer.publish.report.pictures import screenshots
 from reviewer.publish.report.rendering import Rendered, render
 from reviewer.publish.report.sources import Sources
 from reviewer.workspace import Workspace
 
 TEMPLATE = "report/template.md.jinja"
 REPORT = "report/report.md"
+PAGE = "report/report.html"
 _DEFAULT_TEMPLATE = Path(__file__).with_name("template.md.jinja")
-_LARGEST_FILE = 200_000_000
+_LARGEST_FILE = 300_000_000
 _MOST_PROBLEMS = 20
 
 
-def write_report(workspace: Workspace, job: Job) -> list[str]:
-    """Returns the files written. The first report also saves the template, for the user to edit."""
-    folder = workspace.folder
+def write_report(workspace: Workspace, job: Job, html: bool = False) -> list[str]:
+    """Write the report, and return the names of the files. The first one also saves the template.
+
+    The HTML page is written if `html` asks for it, and from then on whenever the report is.
+    """
+    folder, sources = workspace.folder, Sources(workspace, job)
     template = _read(folder, TEMPLATE)
     files = {}
     if template is None:
         files[TEMPLATE] = template = _default_template()
-    rendered = render(template, TEMPLATE, Sources(workspace, job))
+    rendered = render(template, TEMPLATE, sources)
     if TEMPLATE in files and _read(folder, REPORT) not in (None, rendered.text):
         raise ReviewerError(
             f"{REPORT} has no template beside it, so it may be someone's own work. Move or delete it."
         )
-    files |= {_chart_file(figure): svg for figure, svg in rendered.charts.items()} | {REPORT: rendered.text}
+    files |= {f"report/{name}": svg for name, svg in rendered.charts.items()} | {REPORT: rendered.text}
+    has_our_page = _has_our_page(folder)
+    if html and not has_our_page and safe_path(folder, PAGE).exists():
+        raise ReviewerError(f"{PAGE} was not written by reviewer, and may be someone's own work. Move it.")
+    if html or has_our_page:
+        files[PAGE] = _page(rendered, sources)
     for name, content in files.items():
         write_atomically(safe_path(folder, name), content)
-    for figure in FIGURES.keys() - rendered.charts.keys():
-        if figure.endswith("_chart"):
-            safe_path(folder, _chart_file(figure)).unlink(missing_ok=True)
+    for path in safe_path(folder, "report").iterdir():
+        if CHART_FILE.fullmatch(path.name) and path.name not in rendered.charts:
+            path.unlink()
     return list(files)
 
 
-def check_report(workspace: Workspace, job: Job) -> list[str]:
-    """A sentence for each way in which the report differs from its template rendered now."""
-    folder = workspace.folder
+def check_report(workspace: Workspace, job: Job, html: bool = False) -> list[str]:
+    """Return a sentence for each way in which the report differs from its template rendered now."""
+    folder, sources = workspace.folder, Sources(workspace, job)
     template = _read(folder, TEMPLATE)
-    rendered = render(
-        _default_template() if template is None else template, TEMPLATE, Sources(workspace, job)
-    )
+    rendered = render(_default_template() if template is None else template, TEMPLATE, sources)
     problems = []
-    for figure, svg in rendered.charts.items():
-        saved = _read(folder, name := _chart_file(figure))
-        if saved != svg:
-            state = "is missing" if saved is None else "is not what the study gives"
-            problems.append(f"{name}: the figure {figure} {state}.")
+    for file, svg in rendered.charts.items():
+        figure = file.removesuffix(".svg").partition("-")[0]
+        if fault := _fault(_read(folder, f"report/{file}"), svg):
+            problems.append(f"report/{file}: the figure {figure} {fault}.")
+    if (html or _has_our_page(folder)) and (fault := _fault(_read(folder, PAGE), _page(rendered, sources))):
+        problems.append(f"{PAGE} {fault}.")
     report = _read(folder, REPORT)
     problems += [f"{REPORT} is missing."] if report is None else _differences(report, rendered)
     if len(problems) > _MOST_PROBLEMS:
@@ -61,8 +72,22 @@ def check_report(workspace: Workspace, job: Job) -> list[str]:
     return problems
 
 
-def _chart_file(figure: str) -> str:
-    return f"report/{figure}.svg"
+def _fault(saved: str | None, wanted: str) -> str | None:
+    if saved is None:
+        return "is missing"
+    return None if saved == wanted else "is not what the study gives"
+
+
+def _has_our_page(folder: Path) -> bool:
+    return GENERATOR in (_read(folder, PAGE) or "")
+
+
+def _page(rendered: Rendered, sources: Sources) -> str:
+    text = rendered.text
+    # A template that says nothing of screenshots, such as an older one, gets them at the end.
+    if not rendered.used & {"screenshots", "has_screenshots"} and sources.screenshots:
+        text += f"\n\n## Screenshots of the hits\n\n{screenshots(sources, EVERYTHING)}\n"
+    return html_page(text, title(sources), rendered.charts, sources.workspace.folder)
 
 
 def _default_template() -> str:
@@ -74,9 +99,7 @@ def _read(folder: Path, name: str) -> str | None:
     path = safe_path(folder, name)
     if not path.is_file():
         return None
-    if path.stat().st_size > _LARGEST_FILE:
-        raise ReviewerError(f"{name} is larger than the limit of {_LARGEST_FILE:,} bytes.")
-    return decode(path.read_bytes()).replace("\r\n", "\n")
+    return read_text(path, name, _LARGEST_FILE).replace("\r\n", "\n")
 
 
 def _differences(report: str, rendered: Rendered) -> list[str]:
@@ -88,9 +111,8 @@ def _differences(report: str, rendered: Rendered) -> list[str]:
             has = found[at] if at < end else None
             should = wanted[wanted_at] if wanted_at < wanted_end else None
             figures = sorted(rendered.figures_on.get(wanted_at + 1, ())) if should is not None else []
-            named = (
-                f" ({'figure' if len(figures) == 1 else 'figures'} {', '.join(figures)})" if figures else ""
-            )
+            noun = "figure" if len(figures) == 1 else "figures"
+            named = f" ({noun} {', '.join(figures)})" if figures else ""
             problems.append(f"{REPORT}, line {min(at, end) + 1}{named}: {_difference(has, should)}")
     return problems
 
@@ -108,4 +130,5 @@ def _difference(has: str | None, should: str | None) -> str:
 
 
 def _excerpt(line: str, start: int) -> str:
-    return f"'{'…' * bool(start)}{one_line(line[start:], 70)}'"
+    shown = one_line(line[start:], 70)
+    return f"'…{shown}'" if start else f"'{shown}'"

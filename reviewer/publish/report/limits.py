@@ -3,41 +3,54 @@
 from collections.abc import Iterator
 
 from reviewer.common.text import pluralise
+from reviewer.publish.export_tallies import neither_hit_nor_miss
 from reviewer.publish.report.sources import Sources
 from reviewer.results.statistics import Statistics
 from reviewer.store.caveats import CAVEATS
 
 
 def limits(sources: Sources) -> Iterator[str]:
+    """Give a sentence for each limit."""
     whole = sources.tallies.whole
     if sources.workspace.settings.synthetic:
         yield "The rows are made up, so nothing here is evidence about a real detector."
     counts = {row["caveat"]: row for row in sources.store.query("caveat_counts")}
     for caveat, sentence in CAVEATS.items():
+        # Where no run has a control, a notice says so once.
+        if caveat == "no_control" and not sources.tallies.controls:
+            continue
         if row := counts.get(caveat):
-            hits = row["hits"] and f"{row['hits']:,} of {pluralise(whole.hits, 'hit')}"
-            others = row["others"] and pluralise(row["others"], "verdict") + " other than hits"
-            yield f"{sentence}: {' and '.join(filter(None, [hits, others]))}."
-    aside = {"not_scoreable": "not scoreable", "short": "from short runs", "no_effect": "with no effect"}
-    if left_out := [f"{whole.verdicts[v]:,} {words}" for v, words in aside.items() if whole.verdicts[v]]:
-        yield f"The tallies leave out verdicts that are neither hit nor miss: {', '.join(left_out)}."
-    yield from _statistical(sources.statistics)
+            counted = []
+            if row["hits"]:
+                counted.append(f"{row['hits']:,} of {pluralise(whole.hits, 'hit')}")
+            if row["others"]:
+                counted.append(pluralise(row["others"], "other verdict" if row["hits"] else "verdict"))
+            yield f"For {' and '.join(counted)}: {sentence[0].lower()}{sentence[1:]}."
+    if neither := neither_hit_nor_miss(whole):
+        yield f"The tallies leave out verdicts that are neither a hit nor a miss: {neither}."
+    yield from _statistical(sources.statistics, sources.compares_detectors)
     if sources.sizes["false_positives"]:
         yield "A false positive is a difference from the control, not proof of an error."
     yield from sources.workspace.notices()
 
 
-def _statistical(statistics: Statistics) -> Iterator[str]:
+def _statistical(statistics: Statistics, of_detectors: bool) -> Iterator[str]:
     worth = [(rate.clusters.effective_n, rate.share.n) for rate in statistics.rates if rate.clusters]
     if worth:
         effective_n, n = min(worth, key=lambda pair: round(pair[0] / pair[1], 6))
-        yield f"Sessions of one archetype aren't independent: at worst, {n:,} are worth {effective_n:.1f}."
-    if plain := sum(bool(rate.interval and not rate.clusters) for rate in statistics.rates):
+        yield (
+            f"Sessions of one archetype behave alike. At worst, {n:,} of them say as much as"
+            f" {effective_n:.1f} independent ones would."
+        )
+    if plain := sum(bool(rate.interval and rate.interval_kind == "bootstrap") for rate in statistics.rates):
         yield (
             f"With under two archetypes, there is only the bootstrap for {pluralise(plain, 'rate')}."
             " It is too narrow if sessions are coupled."
         )
     survival, stability = statistics.survival, statistics.stability
-    yield from filter(None, [statistics.no_rates, survival.why_none, *survival.overlaps, stability.why_none])
+    if not of_detectors:
+        yield from filter(None, [statistics.no_rates, survival.why_none, *survival.overlaps])
+    if stability.why_none:
+        yield "No run was repeated, so the study doesn't show whether a rerun would reach the same verdicts."
     if stability.moved.caught:
-        yield f"{stability.moved} cases moved between reruns, so no one percentage describes the study."
+        yield f"Reruns disagree in {stability.moved} cases, so no one percentage describes the study."

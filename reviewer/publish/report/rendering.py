@@ -13,19 +13,26 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.publish.report.figures import FIGURES, Chart
+from reviewer.publish.report.choosing import Choosable
+from reviewer.publish.report.figures import FIGURES
+from reviewer.publish.report.queries import as_literal
 from reviewer.publish.report.sources import Sources
+from reviewer.publish.report.values import original, written
+from reviewer.render.compare_words import percent
 
 _LONGEST_REPORT = 50_000_000
 _LARGEST_FACTOR = 10_000
+# The first release gave these as text, on which any filter works.
+_AS_TEXT = {"rates_chart", "survival_chart", "rates_table"}
 
 
 class Rendered(NamedTuple):
     text: str
-    # By figure.
+    # By the name of their file.
     charts: dict[str, str]
     # By line of the text, from 1.
     figures_on: dict[int, set[str]]
+    used: set[str]
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -37,7 +44,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         )
         # The same study must give the same bytes.
         del self.globals["lipsum"], self.filters["random"]
-        self.filters["counted"] = pluralise
+        self.filters |= {"counted": pluralise, "percent": _percent, "literal": as_literal}
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "**":
@@ -48,8 +55,13 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return left * right
 
 
+def _percent(share: Any, decimals: int = 0) -> str:
+    share = original(share)
+    return f"{share:.{decimals}%}" if decimals and share is not None else percent(share)
+
+
 def render(template: str, name: str, sources: Sources) -> Rendered:
-    """`name` is the template's, for messages."""
+    """Fill a template with a study's figures. `name` is the template's, for messages."""
     if not template.strip():
         raise ReviewerError(f"{name} is empty. Delete its folder to get the default template back.")
     sandbox = _Sandbox()
@@ -66,9 +78,10 @@ def render(template: str, name: str, sources: Sources) -> Rendered:
     except (RecursionError, SyntaxError) as error:
         raise ReviewerError(f"{name} is nested too deeply. Simplify it.") from error
 
+    sources.charts.clear()
     values = {figure: FIGURES[figure](sources) for figure in sorted(used)}
-    charts = {figure: value for figure, value in values.items() if isinstance(value, Chart)}
-    values |= {figure: f"![{chart.title}]({figure}.svg)" for figure, chart in charts.items()}
+    called = {call.node.name for call in tree.find_all(nodes.Call) if isinstance(call.node, nodes.Name)}
+    values |= {figure: str(values[figure]) for figure in sorted((used & _AS_TEXT) - called)}
     pieces, line, size = [], 1, 0
     figures_on: dict[int, set[str]] = defaultdict(set)
     try:
@@ -83,7 +96,9 @@ def render(template: str, name: str, sources: Sources) -> Rendered:
                 raise ReviewerError(f"the report would be longer than {_LONGEST_REPORT:,} characters.")
     except Exception as error:  # A template is a program, which can fail in any way.
         raise ReviewerError(f"{name}{_place(error)}: {one_line(error, 400) or 'out of memory'}") from error
-    return Rendered("".join(pieces), {figure: chart.svg for figure, chart in charts.items()}, figures_on)
+    text = "".join(pieces)
+    charts = {file: svg for file, svg in sources.charts.items() if file in text}
+    return Rendered(text, charts, figures_on, used)
 
 
 def _used_figures(tree: nodes.Template, name: str) -> set[str]:
@@ -131,10 +146,12 @@ def _noting(shown: list[str]) -> Callable[..., object]:
     # Taking the context stops Jinja from running it early, while it compiles.
     @jinja2.pass_context
     def note(_: Context, value: object, figures: list[str]) -> object:
-        if callable(value) and not isinstance(value, jinja2.Undefined):
-            raise ReviewerError('this needs calling, as in rate("RUN", "DEFECT").caught.')
+        if callable(value) and not isinstance(value, jinja2.Undefined | Choosable):
+            raise ReviewerError('this needs calling, as in sql("SELECT …") or rate("RUN", "DEFECT").caught.')
         shown.extend(figures)
-        return f"{value:,}" if type(value) is int and figures else value
+        if value is None or (type(value) in (int, float) and figures):
+            return written(value)
+        return value
 
     return note
 

@@ -3,37 +3,85 @@
 from functools import cached_property
 
 from reviewer.common.job import Job
+from reviewer.freeze.manifest import Manifest, read_manifest
+from reviewer.freeze.state import frozen_assertions
+from reviewer.results.assertions import CheckedAssertion, check_assertions
+from reviewer.results.compare import Comparison
 from reviewer.results.statistics import Statistics
 from reviewer.results.tally import Tallies
+from reviewer.results.user_sql import UserSql
 from reviewer.rulings.ruling import Ruling
 from reviewer.store.store import Row
 from reviewer.workspace import Workspace
 
 
 class Sources:
+    """One open study, and the results that its report has asked for so far."""
+
     def __init__(self, workspace: Workspace, job: Job) -> None:
         self.workspace = workspace
-        self.store = workspace.store
+        self.store = workspace.record.ruled()
         self.job = job
+        # The charts that the template has drawn, by the name of their file.
+        self.charts: dict[str, str] = {}
 
     @cached_property
     def tallies(self) -> Tallies:
-        return Tallies.of(self.workspace.record.ruled())
+        return Tallies.of(self.store)
 
     @cached_property
     def statistics(self) -> Statistics:
         return Statistics.of(self.store, self.job)
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.statistics.comparison
+
+    @property
+    def compares_detectors(self) -> bool:
+        """Whether the populations are different tools, whose hits must not be added up."""
+        return self.tallies.of_detectors
 
     @cached_property
     def sizes(self) -> Row:
         return self.store.query("report_sizes")[0]
 
     @cached_property
+    def verdicts(self) -> list[Row]:
+        return self.store.query("report_verdicts")
+
+    @cached_property
     def rate_verdicts(self) -> dict[tuple[str, str], Row]:
         return {(row["run_id"], row["defect_id"]): row for row in self.store.query("rate_verdicts")}
 
     @cached_property
-    def deviations(self) -> list[Ruling]:
-        """Those that stand, oldest first."""
+    def session_counts(self) -> list[Row]:
+        return self.store.query("report_sessions")
+
+    @cached_property
+    def screenshots(self) -> list[Row]:
+        return self.store.query("report_screenshots")
+
+    @cached_property
+    def manifest(self) -> Manifest | None:
+        return read_manifest(self.workspace.folder)
+
+    @cached_property
+    def assertions(self) -> list[CheckedAssertion]:
+        return check_assertions(self.workspace, self.job, frozen_assertions(self.workspace))
+
+    @cached_property
+    def user_sql(self) -> UserSql:
+        return UserSql(self.workspace)
+
+    def standing(self, kind: str) -> list[Ruling]:
+        """List the rulings of a kind that still stand, oldest first."""
         record = self.workspace.record
-        return [r for r in record.rulings if r.kind == "deviation" and record.standing.status(r) == "current"]
+        return [
+            one for one in record.rulings if one.kind == kind and record.standing.status(one) == "current"
+        ]
+
+    def chart_notes(self, *notes: str | None) -> list[str]:
+        """List a chart's notes. It may be pasted elsewhere, so it carries its own warning."""
+        kept = [note for note in notes if note]
+        return [*kept, "Synthetic data."] if self.workspace.settings.synthetic else kept

@@ -1,84 +1,80 @@
-"""The report's tables, as Markdown. With no rows, each is a sentence that says why."""
+"""The report's tables of the study, its defects, reruns and signals, as Markdown."""
 
 from reviewer.common import markdown
+from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.publish.report.sources import Sources
-from reviewer.render.labels import grouped
-from reviewer.results.rates import Rate
+from reviewer.publish.report.values import NO_FIGURE, written
+from reviewer.results.survival import left_out
 
-NO_FIGURE = "–"
+_MOST_DEFECTS = 300
+_RERUN_RESULTS = {
+    "detector_changed": "reached a different verdict",
+    "harness_changed": "differs only because a run fell short",
+    "found_every_time": "found every time",
+    "same": "the same verdict",
+}
 
 
 def _table(header: list[str], rows: list[list[object]], why_none: str | None, note: str | None = None) -> str:
+    """Write a table, or with no rows a sentence that says why."""
     if not rows:
         return markdown.escape(why_none)
     return markdown.table(header, rows) + (f"\n\n{markdown.escape(note)}" if note else "")
 
 
+def total_cost(sources: Sources) -> str:
+    """Write the cost of all runs, in whatever unit the study uses. It is empty if no run has one."""
+    cost = sources.sizes["cost"]
+    if cost is None:
+        return ""
+    return f"{cost:,.2f}" if abs(cost) >= 1 else written(float(f"{cost:.3g}"))
+
+
+def size_table(sources: Sources) -> str:
+    """Write the study's size and cost as one row."""
+    sizes, controls = sources.sizes, sources.tallies.controls
+    figures = {"Defects": sizes["defects"], "Runs": sizes["runs"], "Control runs": controls}
+    if sizes["sessions"]:
+        figures["Sessions"] = sizes["sessions"]
+    figures["Findings"] = sizes["findings"]
+    # Without a control, nothing can be called a false positive, and 0 would flatter.
+    if controls:
+        figures["False positives"] = sizes["false_positives"]
+    if sizes["runs_with_cost"] == sizes["runs"] > 0:
+        figures["Total cost"] = total_cost(sources)
+    elif sizes["runs_with_cost"]:
+        figures[f"Cost of the {pluralise(sizes['runs_with_cost'], 'run')} with one"] = total_cost(sources)
+    return markdown.table(list(figures), [[written(figure) for figure in figures.values()]])
+
+
 def defects_table(sources: Sources) -> str:
-    rows: list[list[object]] = [
-        [
-            row["defect_id"],
-            row["description"],
-            Share(row["hits"], row["scoreable"]) if row["scoreable"] else "none scoreable",
-            *(f"{row[key]:,}" for key in ("on_element", "doubted", "others")),
-        ]
-        for row in sources.store.query("report_defects")
-    ]
-    header = ["Defect", "Description", "Hits", "On an element", "In doubt", "Neither hit nor miss"]
-    return _table(header, rows, "There are no defects yet.")
-
-
-def rate_cells(rate: Rate) -> dict[str, str]:
-    """A rate's figures as text. One that doesn't exist is a dash, and `note` says why."""
-    clusters = rate.clusters
-
-    def shown(value: object, form: str = "") -> str:
-        return NO_FIGURE if value is None else format(value, form)
-
-    return {
-        "caught": NO_FIGURE if rate.no_rate else str(rate.share),
-        "rate": shown(rate.rate, ".1%"),
-        "cluster_interval": shown(clusters and clusters.interval),
-        "interval": shown(rate.interval),
-        "effective_n": shown(clusters and clusters.effective_n, ".1f"),
-        "design_effect": shown(clusters and clusters.design_effect, ".2f"),
-        "icc": shown(clusters and clusters.icc, ".2f"),
-        "ceiling": shown(rate.ceiling, ".1%"),
-        "sessions_for_power": shown(rate.need and rate.need.sessions, ","),
-        "note": " ".join(dict.fromkeys(filter(None, [rate.no_correlation, rate.no_need]))),
-    }
-
-
-_RATE_COLUMNS = {
-    "caught": "Caught",
-    "cluster_interval": "Cluster interval",
-    "interval": "Bootstrap",
-    "effective_n": "Effective n",
-    "icc": "ICC",
-    "ceiling": "Predicted",
-    "sessions_for_power": "Sessions for 80% power",
-    "note": "Note",
-}
-
-
-def rates_table(sources: Sources) -> str:
-    statistics = sources.statistics
-    rows: list[list[object]] = [
-        [" · ".join(filter(None, [title, label])), *map(rate_cells(rate).get, _RATE_COLUMNS)]
-        for title, group in grouped(statistics.rates).items()
-        for label, rate in group
-    ]
-    return _table(["Arm", *_RATE_COLUMNS.values()], rows, statistics.no_rates, statistics.rates_left_out)
+    defects = sources.store.query("report_defects")
+    counts = {"on_element": "On an element", "doubted": "In doubt", "others": "Neither hit nor miss"}
+    counts = {key: title for key, title in counts.items() if any(row[key] for row in defects)}
+    described = any(row["description"] for row in defects)
+    rows: list[list[object]] = []
+    for row in defects[:_MOST_DEFECTS]:
+        names = [row["defect_id"], row["description"]] if described else [row["defect_id"]]
+        hits = Share(row["hits"], row["scoreable"]) if row["scoreable"] else NO_FIGURE
+        rows.append([*names, hits, *(written(row[key]) for key in counts)])
+    header = [*(["Defect", "Description"] if described else ["Defect"]), "Hits", *counts.values()]
+    return _table(header, rows, "There are no defects yet.", left_out({"defect": len(defects) - len(rows)}))
 
 
 def stability_table(sources: Sources) -> str:
     stability = sources.statistics.stability
     rows: list[list[object]] = [
-        [case.label, ", ".join(case.verdicts).replace("_", " "), case.result.replace("_", " ")]
+        [case.label, ", ".join(case.verdicts).replace("_", " "), _RERUN_RESULTS[case.result]]
         for case in stability.cases
     ]
     return _table(["Defect", "Verdicts, run by run", "Result"], rows, stability.why_none, stability.left_out)
+
+
+def has_signals(sources: Sources) -> bool:
+    """Tell whether there are several signals, or one that also fires with nothing planted."""
+    signals = sources.statistics.signals
+    return len(signals) > 1 or any(signal.anywhere.caught for signal in signals)
 
 
 def signals_table(sources: Sources) -> str:
@@ -94,8 +90,8 @@ def signals_table(sources: Sources) -> str:
     ]
     header = [
         "Signal",
-        "On a defect that expects it",
-        "At its place without it",
-        "Anywhere with nothing planted",
+        "Fired on a defect that expects it",
+        "At the same place, without the defect",
+        "Anywhere that nothing was planted",
     ]
     return _table(header, rows, statistics.no_signals, statistics.signals_left_out)

@@ -1,0 +1,79 @@
+"""The pictures that a report shows: each hit's screenshot, and any that its template links to."""
+
+import base64
+from pathlib import Path
+from urllib.parse import quote
+
+from reviewer.common.bounded import read_bytes
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.limits import MEGABYTE
+from reviewer.common.markdown import escape
+from reviewer.common.text import one_line, pluralise
+from reviewer.publish.report.choosing import Choice
+from reviewer.publish.report.sources import Sources
+from reviewer.store.store import Row
+
+LARGEST_PICTURE = 10 * MEGABYTE
+_KINDS = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
+
+
+def _kind(content: bytes) -> str | None:
+    if content[:4] == b"RIFF" and content[8:12] == b"WEBP":
+        return "webp"
+    return next((kind for start, kind in _KINDS.items() if content.startswith(start)), None)
+
+
+def data_address(path: Path) -> str | None:
+    """Give a picture as a data: address. A file that is no picture is never put into the page."""
+    try:
+        content = read_bytes(path, path.name, LARGEST_PICTURE)
+    except ReviewerError:
+        return None
+    # As an image, an SVG can run no script and load nothing.
+    kind = "svg+xml" if path.suffix.lower() == ".svg" and b"<svg" in content else _kind(content)
+    return kind and f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _is_screenshot(folder: Path, name: str) -> bool:
+    try:
+        path = safe_path(folder, name)
+        if not path.is_file() or path.stat().st_size > LARGEST_PICTURE:
+            return False
+        with path.open("rb") as file:
+            return _kind(file.read(12)) is not None
+    except (ReviewerError, OSError):
+        return False
+
+
+def screenshots(sources: Sources, choice: Choice) -> str:
+    """Write a picture with a caption for each hit that has one."""
+    candidates: dict[tuple[str, str], list[Row]] = {}
+    for step in sources.screenshots:
+        candidates.setdefault((step["run_id"], step["defect_id"]), []).append(step)
+    blocks, unreadable = [], 0
+    for verdict in choice.among(sources.verdicts):
+        steps = candidates.get((verdict["run_id"], verdict["defect_id"]), [])
+        shown = next(
+            (one for one in steps if _is_screenshot(sources.workspace.folder, one["screenshot"])), None
+        )
+        if shown:
+            blocks.append(_captioned(shown, verdict))
+        elif steps:
+            unreadable += 1
+    if unreadable:
+        blocks.append(
+            f"For {pluralise(unreadable, 'hit')}, the screenshot is missing or is not a usable picture."
+        )
+    return "\n\n".join(blocks) or "No hit has a screenshot."
+
+
+def _captioned(step: Row, verdict: Row) -> str:
+    basis = "● element" if verdict["basis"] == "element" else "○ page"
+    if verdict["as_ruled"] != "hit":
+        basis += ", overturned"
+    place = " ".join(one_line(part, 80) for part in (step["page"], step["element"]) if part)
+    finding = escape(f"{step['type']} at {place}")
+    where = escape(f"Run {step['run_id']}, session {step['session_id']}, step {step['seq']}")
+    picture = f"![{where}](../{quote(step['screenshot'])})"
+    return f"{picture}<br>**{escape(step['defect_id'])}** {basis}<br>{finding}<br>{where}"

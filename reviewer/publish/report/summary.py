@@ -1,0 +1,130 @@
+"""The report's opening: the result in a few sentences, with whatever a reader must know to trust it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reviewer.common.markdown import escape
+from reviewer.common.text import pluralise
+from reviewer.estimators.intervals import Share
+from reviewer.freeze.state import first_registered, is_unamended
+from reviewer.publish.report.sources import Sources
+from reviewer.render import compare_words
+from reviewer.results.tally import Tally
+
+_ASSERTION_WORDS = {
+    "holds": ("holds", "hold"),
+    "fails": ("fails", "fail"),
+    "overridden": ("failed and was overridden", "failed and were overridden"),
+    "pending": ("awaits its runs", "await their runs"),
+}
+
+
+def summary(sources: Sources) -> str:
+    """Write two paragraphs: what was found, and how it was kept honest."""
+    result = _comparison(sources) if sources.compares_detectors else _one_detector(sources)
+    return "\n\n".join(" ".join(sentences) for sentences in (result, _safeguards(sources)))
+
+
+def _one_detector(sources: Sources) -> Iterator[str]:
+    whole = sources.tallies.whole
+    defects = pluralise(sources.sizes["defects"], "planted defect")
+    if not whole.scoreable:
+        yield f"There is no result yet: the study has {defects}, and no verdict that is a hit or a miss."
+        return
+    tested = {verdict["defect_id"] for verdict in sources.verdicts if verdict["scoreable"]}
+    found = {verdict["defect_id"] for verdict in sources.verdicts if verdict["verdict"] == "hit"}
+    rate = compare_words.percent(whole.hits / whole.scoreable)
+    yield f"**The detector hit a planted defect in {Share(whole.hits, whole.scoreable)} tries ({rate}).**"
+    if whole.hits and not sources.sizes["defects_with_element"]:
+        yield "The study places its defects only by page, so no hit can name an element."
+    elif whole.hits:
+        yield _bases(whole)
+    if whole.hits and 1 < len(tested) < whole.scoreable:
+        yield f"Of the defects that could be scored, it hit {Share(len(found), len(tested))} at least once."
+    if (whole.hits, whole.scoreable) != (whole.ruled_hits, whole.ruled_scoreable):
+        yield f"After the reviewers' calls, the tally is **{whole.ruled_text}**."
+    if whole.doubted_hits:
+        yield f"The data gives a reason to doubt {Share(whole.doubted_hits, whole.hits)} hits."
+    survival, stability = sources.statistics.survival, sources.statistics.stability
+    if survival.tests.n:
+        yield f"A hit came back in {survival.tests} tries with another population."
+    if stability.moved.n:
+        yield f"Reruns disagreed in {stability.moved} cases."
+    if sources.sizes["false_positives"]:
+        yield f"The detector also raised {pluralise(sources.sizes['false_positives'], 'false positive')}."
+
+
+def _bases(tally: Tally) -> str:
+    on_element, on_page = tally.bases["element"], tally.bases["page"]
+    if not on_page:
+        return "Every hit names the broken element."
+    if not on_element:
+        return "No hit names a broken element: each points only at the page."
+    return f"Of those hits, {on_element:,} pointed at the broken element and {on_page:,} only at its page."
+
+
+def _comparison(sources: Sources) -> Iterator[str]:
+    comparison = sources.comparison
+    detectors = pluralise(len(sources.tallies.by_population), "detector")
+    yield f"**{detectors} were tried on {pluralise(sources.sizes['defects'], 'planted defect')}.**"
+    yield escape(compare_words.headline(comparison))
+    whole = sources.tallies.whole
+    if (whole.hits, whole.scoreable) != (whole.ruled_hits, whole.ruled_scoreable):
+        yield "These figures are before the reviewers' calls, which change some of them."
+
+
+def _safeguards(sources: Sources) -> Iterator[str]:
+    manifest, workspace = sources.manifest, sources.workspace
+    if not manifest:
+        yield "The study has not been frozen, so nothing shows that its rules were set before its results."
+    elif manifest.preregistered:
+        yield f"The defects and the scoring rules were frozen on {manifest.frozen_on}, before any finding."
+    else:
+        yield f"The study was frozen on {manifest.frozen_on}, but that is not a pre-registration."
+    if manifest and is_unamended(workspace.folder):
+        yield "**A frozen file has changed since, and the change is unamended.**"
+    if sources.tallies.whole.hits and not sources.tallies.controls:
+        yield "It has no control run to show what a detector reports with nothing planted."
+    counts = {
+        "amendment": len(manifest.amendments) if manifest else 0,
+        "deviation": len(sources.standing("deviation")),
+    }
+    if recorded := [pluralise(count, noun) for noun, count in counts.items() if count]:
+        yield f"The record has {' and '.join(recorded)}."
+    if manifest and any(one.altered_runs for one in manifest.amendments):
+        yield "**Some results were edited or removed after they were first recorded.**"
+    if first := first_registered(workspace):
+        tally = "different" if sources.compares_detectors else first.whole.frozen_text
+        yield f"Under the rules as first registered, the tally would be {tally}."
+    if results := Counter[str](assertion.result for assertion in sources.assertions):
+        parts = [
+            f"{results[result]:,} {one if results[result] == 1 else several}"
+            for result, (one, several) in _ASSERTION_WORDS.items()
+            if result in results
+        ]
+        yield f"Of {pluralise(results.total(), 'assertion')} about the results, {', '.join(parts)}."
+
+
+def criterion_in_words(sources: Sources) -> str:
+    """Say what a finding needs to make a hit."""
+    criterion = sources.workspace.settings.criterion
+    if not criterion.page_signals:
+        needs = ["name the defect's element"]
+    elif sources.sizes["defects_with_element"]:
+        needs = ["point at the defect's element or at its page as a whole"]
+    else:
+        needs = ["point at the defect's page"]
+    if sources.sizes["sessions"] or criterion.min_support > 1:
+        needs.append(f"be backed by at least {pluralise(criterion.min_support, 'session')}")
+    if criterion.margin:
+        needs.append(f"exceed the control by at least {pluralise(criterion.margin, 'session')}")
+    *others, last = needs
+    listed = f"{', '.join(others)}, and {last}" if others else last
+    sentences = [f"To make a hit, a finding of an expected type must {listed}."]
+    if criterion.arrival_required:
+        sentences.append("A finding about a page counts only if some session came to it.")
+    if criterion.min_sessions:
+        sentences.append(f"A run needs {pluralise(criterion.min_sessions, 'usable session')} to count.")
+    if criterion.count_possible:
+        sentences.append("Findings that the detector marks as only possible count too.")
+    return " ".join(sentences)
