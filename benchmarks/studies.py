@@ -156,7 +156,7 @@ def make_routed_study(folder: Path, *, routes: int, addresses: int) -> Path:
 def make_crowded_study(folder: Path, *, defects: int) -> Path:
     """Write a study with many defects on 20 pages, all planted in each of two runs.
 
-    Each run has as many findings as there are defects, and the control a tenth of that. They name only a page.
+    Each run has as many findings as there are defects, and the control a tenth of that. None has an element.
     """
     counts = {"control": defects // 10, "first": defects, "second": defects}
     planted = [f"d{number},/page-{number % 20},#element-{number}" for number in range(defects)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reviewer.cli.options import example, json_option, open_workspace, scored_with, set_option, study_option
-from reviewer.cli.output import print_long_json, print_table, say
+from reviewer.cli.output import print_long_json, print_table, say, warn
 from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
@@ -37,10 +37,12 @@ _CLASSES = {
 def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
     """Give each defect its verdict, and each finding its class."""
     from reviewer.freeze.manifest import read_manifest
-    from reviewer.freeze.state import first_registered, is_unamended
+    from reviewer.freeze.state import first_registered, is_unamended, upgrade_notices
     from reviewer.results.tally import Tallies
 
     workspace = open_workspace(folder, routine_notices=True)
+    for notice in upgrade_notices(workspace):
+        warn(notice)
     unamended = is_unamended(workspace.folder)
     first = first_registered(workspace)
     with scored_with(workspace, changes) as store:
@@ -136,7 +138,7 @@ def _print_what_the_tallies_hide(whole: "Tally") -> None:
             say(f"Not counted: {pluralise(count, f'{verdict} verdict')}, where {cause}.")
     if whole.needs_review:
         say(
-            f"{pluralise(whole.needs_review, 'miss', 'misses')} would become a hit if possible findings counted."
+            f"Counting possible findings would add {pluralise(whole.needs_review, 'hit')}."
             " To see that, add --set count_possible=true."
         )
     if whole.hits:
@@ -146,7 +148,7 @@ def _print_what_the_tallies_hide(whole: "Tally") -> None:
 def _print_findings(store: "Store", tallies: "Tallies") -> None:
     classes = store.query("score_classes")
     if not classes:
-        say("No findings yet. Add rows to findings.csv, or use `reviewer import`, `walk` or `run`.")
+        say("No findings yet. Fill in findings.csv, or use `reviewer import`, `walk` or `run`.")
         return
     say()
     rows = [(f"{row['count']:,}", row["class"], _CLASSES[row["class"]]) for row in classes]

@@ -117,7 +117,8 @@ class UserSql:
         (lists,) = record.ruled().query("sql_standing")
         entries = [
             {key: ruling.text(key) or None for key in ("id", "kind", "date", "recorded_at", "author", "call")}
-            | {"subjects": record.standing.current_subjects(ruling), "supersedes": ruling.supersedes, "front_matter": ruling.fields}
+            | {"subjects": record.standing.current_subjects(ruling), "supersedes": ruling.supersedes}
+            | {"front_matter": ruling.fields}
             | {"status": record.standing.status(ruling), "why": ruling.why, "file": ruling.path}
             for ruling in record.rulings
         ]

@@ -10,7 +10,6 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
-from reviewer.store.inputs import Inputs, is_only_a_ledger
 from reviewer.common.sql_quoting import literal
 from reviewer.store.checks import faults_between, faults_within
 from reviewer.store.incremental import (
@@ -21,6 +20,7 @@ from reviewer.store.incremental import (
     record_provenance,
     start_from,
 )
+from reviewer.store.inputs import Inputs, is_only_a_ledger
 from reviewer.store.load import Loader, Unplaced
 from reviewer.store.scoring import score
 from reviewer.study.folder import missing_table
@@ -98,7 +98,7 @@ def _keep_notices(
     inputs: Inputs,
     to_add: Mapping[str, list[str]],
 ) -> None:
-    """Store what reading had to say, beside what an earlier build said of the files that weren't read again."""
+    """Store what reading had to say, beside what an earlier build said of the files that it read."""
     reused = [table for table, files in to_add.items() if files != inputs.files[table]]
     statements = ["CREATE TABLE IF NOT EXISTS reading_notices (table_name VARCHAR, notice VARCHAR)"]
     if to_add:

@@ -66,7 +66,7 @@ def test_a_possible_finding_makes_no_hit_and_no_false_positive(score, tmp_path):
         "astray": "unchecked",
         "now_sure": "false_positive",
     }
-    assert "1 miss would become a hit" in reviewer("score", "-C", tmp_path).stdout
+    assert "would add 1 hit." in reviewer("score", "-C", tmp_path).stdout
     counted = reviewer_json("score", "-C", tmp_path, "--set", "count_possible=true")
     assert [row["verdict"] for row in counted["verdicts"]] == ["hit", "miss", "miss"]
     assert [row["class"] for row in counted["findings"]][1:] == [

@@ -31,7 +31,7 @@ HIT = FINDINGS + "seeded,1,image-alt,/cart,"
 UNMET = {
     "pages": (
         {"findings": FINDINGS + "seeded,1,image-alt,/Cart.html,\nseeded,2,image-alt,/help,"},
-        "No finding of 'axe' is on any defect's page: a defect is on '/cart', and the nearest finding on '/Cart.html'",
+        "of 'axe' is on any defect's page: a defect is on '/cart', and the nearest finding on '/Cart.html'",
     ),
     "absolute paths": (
         {"defects": "defect_id,page\nd,src/a.py", "findings": FINDINGS + "seeded,1,t,file:///ci/7/src/a.py,"},

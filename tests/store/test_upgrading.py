@@ -1,0 +1,51 @@
+"""A study of the first release that already uses one of the added names."""
+
+import csv
+import json
+
+import pytest
+
+from tests.support import copy_study, reviewer
+
+
+def add_columns(path, **cells):
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = [row | cells for row in csv.DictReader(file)]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def scored(study):
+    result = reviewer("score", "-C", study, "--json")
+    return [row["verdict"] for row in json.loads(result.stdout)["verdicts"]], result.stderr
+
+
+@pytest.fixture
+def study(tmp_path):
+    return copy_study("format-1", tmp_path / "study")
+
+
+def test_content_that_does_not_fit_stays_the_users_own(study):
+    before, _ = scored(study)
+    add_columns(study / "findings.csv", certainty="high", spellings="colour, color")
+    add_columns(study / "events.csv", changed="2026-03-14")
+    (study / "scanned.csv").write_text("document,pages\nreceipt.pdf,2\n")
+    after, notices = scored(study)
+    assert after == before
+    assert all(word in notices for word in ("'high'", "'2026-03-14'", "scanned.csv"))
+    assert "high" in reviewer("sql", "-C", study, "SELECT DISTINCT extra['certainty'] FROM findings").stdout
+
+
+def test_content_that_fits_never_moves_a_verdict_silently(study):
+    before, _ = scored(study)
+    add_columns(study / "findings.csv", certainty="possible")
+    after, notices = scored(study)
+    assert "hit" in before and "hit" not in after
+    assert (
+        f"findings.certainty had a meaning, and that meaning moves {before.count('hit')} verdicts" in notices
+    )
+    with (study / "study.toml").open("a") as file:
+        file.write('\n[columns.findings]\ncertainty = ""\n')
+    assert scored(study)[0] == before
