@@ -121,7 +121,13 @@ def test_a_templates_own_html_and_pictures_load_nothing(tmp_path):
 
 
 def test_only_a_cell_of_hits_on_the_element_is_green(tmp_path):
-    cells = ["● element", "○ page", "● element, · miss", "· miss"]
+    cells = ["● element", "○ page", "● 1 ○ 1 of 2", "● 1 of 9", "· miss"]
     page = Page(html_page("| a |\n| - |\n" + "".join(f"| {cell} |\n" for cell in cells), "", {}, tmp_path))
     tints = [attributes["class"] for tag, attributes in page.tags if tag == "td"]
-    assert tints == ["verdict element", "verdict page", "verdict mixed", "verdict miss"]
+    assert tints == [
+        "verdict element",
+        "verdict page",
+        "verdict mixed",
+        "verdict element partly",
+        "verdict miss",
+    ]

@@ -56,6 +56,7 @@ def test_the_survival_chart_tells_a_page_hit_from_an_element_hit(dead_chip):
 def test_reruns_are_not_blamed_on_a_changed_detector(tmp_path):
     report = filled(DEFAULT_TEMPLATE, Sources(Workspace(sample("shop", tmp_path)), Job()))
     assert report.count("| reached a different verdict |") == 4 and "detector changed" not in report
+    assert "| Defect | Run 1 | Run 2 |" in report and "| form-reset | ○ page | × short |" in report
 
 
 def test_detectors_are_ranked_and_never_added_up(tmp_path):
@@ -74,6 +75,7 @@ def test_detectors_are_ranked_and_never_added_up(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_record_is_reported_with_its_reasons(worked):
     with (worked / "study.toml").open("a", encoding="utf-8") as file:
         for name, answer in (("sound", "true"), ("hopeful", "false"), ("excused", "false")):
@@ -95,7 +97,7 @@ def test_the_record_is_reported_with_its_reasons(worked):
         "| hopeful | It is so. | fails |",
         "excused failed, and was overridden",
         *(r"**Planned:** a \| b", "&lt;b&gt;c&lt;/b&gt;", "one<br>two"),
-        *("| Too weak |", "| Noise |", "#### Cache it?", "It got faster", "**Why:** Tidy the evidence"),
+        *("| Too weak |", "| Noise |", "### Cache it?", "It got faster", "**Why:** Tidy the evidence"),
         *("Some results were edited", "edited: 002"),
     ):
         assert expected in report
@@ -106,11 +108,16 @@ def test_the_record_is_reported_with_its_reasons(worked):
 
 @pytest.mark.slow
 def test_the_real_study_has_a_grid_and_says_why_it_has_no_rates(ma11y):
-    assert "| 158 of 391 | 40% |" in written(ma11y)
+    report = written(ma11y)
+    assert (
+        "| 158 of 391 | 40% |" in report
+        and "| ● 16 of 18 | ● 13 of 18<sup>abc</sup> | ● 16 of 18 |" in report
+    )
     assert "This study has no sessions" in written(ma11y, "{{ rates_chart }}\n{{ survival_chart }}")
     assert files(ma11y).keys() == {"template.md.jinja", "report.md", "survival_chart.svg"}
 
 
+@pytest.mark.slow
 def test_the_same_study_gives_the_same_bytes(worked, tmp_path):
     other = copy_study("worked-example", tmp_path / "elsewhere")
     written(worked)
@@ -118,6 +125,7 @@ def test_the_same_study_gives_the_same_bytes(worked, tmp_path):
     assert files(worked) == files(other)
 
 
+@pytest.mark.slow
 def test_check_passes_in_a_clone_with_windows_line_endings(worked, tmp_path):
     written(worked)
     git(tmp_path, "clone", "--quiet", "-c", "core.autocrlf=true", commit_all(worked), "clone")
@@ -142,6 +150,7 @@ def test_check_names_the_line_and_figure_of_an_edit(worked):
     assert files(worked) == before
 
 
+@pytest.mark.slow
 def test_check_names_an_edited_or_missing_chart(worked):
     assert "report/report.md is missing." in problems(worked)
     written(worked)
@@ -153,6 +162,7 @@ def test_check_names_an_edited_or_missing_chart(worked):
     ]
 
 
+@pytest.mark.slow
 def test_check_fails_once_the_data_moves_and_passes_when_written_again(worked):
     written(worked)
     replace_in(worked / "evidence.csv", "002,f1,b,,#coffee\n", "")
@@ -161,6 +171,7 @@ def test_check_fails_once_the_data_moves_and_passes_when_written_again(worked):
     reviewer("report", "-C", worked, "--check")
 
 
+@pytest.mark.slow
 def test_a_change_since_the_freeze_is_said(worked):
     reviewer("freeze", "-C", commit_all(worked))
     assert "unamended" not in written(worked).lower()
@@ -176,6 +187,7 @@ def test_awkward_text_stays_text_in_markdown_and_svg(tmp_path):
         assert any("<script>&]]>" in text for text in chart_texts(tmp_path, chart))
 
 
+@pytest.mark.slow
 def test_every_figure_is_documented_and_renders_for_any_study(tmp_path):
     manual = (ROOT / "docs" / "report.md").read_text(encoding="utf-8")
     assert [name for name in FIGURES if not re.search(rf"`{name}[`(]", manual)] == []

@@ -146,6 +146,7 @@ def test_entries_of_every_other_sort_are_included(worked):
     assert "- rulings/later.md can't be read" in document
 
 
+@pytest.mark.slow
 def test_tallies_follow_the_freeze_and_its_amendments(worked):
     def whole():
         row = table_rows(exported(worked))[0]
@@ -171,6 +172,7 @@ def test_a_synthetic_study_says_so(worked):
     assert csv_rows(export_csv(Desk(worked).workspace))[0]["notes"] == "synthetic"
 
 
+@pytest.mark.slow
 def test_the_same_record_gives_the_same_bytes_in_any_zone_and_folder(tmp_path):
     folder = one_run(tmp_path / "one", ("1", "#a", "é"))
     Desk(folder, now=datetime.fromisoformat("2026-10-05T19:40:44-07:00")).rule(

@@ -18,6 +18,10 @@ from reviewer.results.survival import named
 # Past this many, only the leader's pairs are listed, unless the template chooses the detectors.
 _MOST_PAIRS = 15
 _MOST_GROUPS = 30
+_PAIR_HEADER = (
+    *("A", "B", "Only A", "Only B", "Difference", "95% interval"),
+    *("p", "Holm's p", "Result", "Would take"),
+)
 
 
 def _chosen(sources: Sources, choice: Choice) -> Comparison:
@@ -106,36 +110,22 @@ def pairs_table(sources: Sources, choice: Choice) -> str:
     if not pairs:
         return escape(comparison.why_none or "There is no pair to compare.")
     tested = sum(pair.defects > 0 for pair in sources.comparison.pairs)
-    notes = [
-        "The difference is A's rate minus B's, in percentage points, on the defects that both were scored on."
-        " Only A and only B count the defects that one finds and the other never does."
-    ]
+    meanings = {
+        "Only A, only B": "defects that one finds and the other never does",
+        "Difference": "A's rate minus B's in percentage points, on the defects that both were scored on",
+    }
     if tested > 1:
-        notes.append(
-            f"Among {tested:,} pairs, some will differ by luck. Holm's p allows for that, and"
-            " decides the result. The interval and the plain p don't."
+        meanings["Holm's p"] = (
+            f"decides the result. Unlike p and the interval, it allows for luck among {tested:,} pairs"
         )
+    if any(pair.defects_needed for pair in pairs):
+        meanings["Would take"] = "about how many defects would show the gap, if real (10 points, for a tie)"
+    note = ""
     if len(pairs) > _MOST_PAIRS and not choice.allowed:
         pairs = [pair for pair in pairs if pair.a == pairs[0].a]
-        notes.append("Only the leader's pairs are listed.")
-    if any(pair.defects_needed for pair in pairs):
-        notes.append(
-            "Where two can't be told apart, the last column is about how many defects it would take,"
-        )
-        notes.append("if their gap is real (or is 10 points, where they tie).")
-    header = [
-        "A",
-        "B",
-        "Only A",
-        "Only B",
-        "Difference",
-        "95% interval",
-        "p",
-        "Holm's p",
-        "Result",
-        "Would take",
-    ]
-    return f"{markdown.table(header, map(_pair_row, pairs))}\n\n{escape(' '.join(notes))}"
+        note = "These are the leader's pairs. `reviewer compare --pairs` lists them all."
+    blocks = [markdown.table(_PAIR_HEADER, map(_pair_row, pairs)), markdown.facts(meanings.items()), note]
+    return "\n\n".join(filter(None, blocks))
 
 
 def _pair_row(pair: Pair) -> list[str]:
