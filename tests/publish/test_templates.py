@@ -110,6 +110,11 @@ def test_the_first_releases_template_still_renders(dead_chip):
     assert rendered.charts.keys() == {"rates_chart.svg", "survival_chart.svg"}
 
 
+def test_counts_and_sums_print_as_in_the_first_release(dead_chip):
+    template = "{{ hits }} {{ (hits / scoreable * 100) | round(1) }} {{ sessions * 10 }} {{ 2026 }}"
+    assert filled(template, dead_chip) == "11 55.0 5,010 2026"
+
+
 def test_naming_a_chart_writes_it_for_a_link_of_ones_own(dead_chip):
     assert (
         "rates_chart.svg"

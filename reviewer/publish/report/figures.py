@@ -31,7 +31,7 @@ Figure = Callable[[Sources], object]
 
 
 def title(sources: Sources) -> str:
-    return sources.workspace.settings.title or "A study of planted defects"
+    return sources.workspace.settings.title or "A seeded-defect study"
 
 
 def _size(name: str) -> Figure:
@@ -49,6 +49,9 @@ def _function(function: Callable[..., object]) -> Figure:
 
 def _criterion(sources: Sources) -> str:
     values = sources.workspace.settings.criterion._asdict()
+    # Said only where it is on, so that a report from before this setting still passes --check.
+    if not values["count_possible"]:
+        del values["count_possible"]
     return ", ".join(f"`{key} = {str(value).lower()}`" for key, value in values.items())
 
 

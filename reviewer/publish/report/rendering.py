@@ -149,7 +149,7 @@ def _noting(shown: list[str]) -> Callable[..., object]:
         if callable(value) and not isinstance(value, jinja2.Undefined | Choosable):
             raise ReviewerError('this needs calling, as in sql("SELECT …") or rate("RUN", "DEFECT").caught.')
         shown.extend(figures)
-        if value is None or (type(value) in (int, float) and figures):
+        if value is None or (type(value) is int and figures) or (type(value) is float and "sql" in figures):
             return written(value)
         return value
 

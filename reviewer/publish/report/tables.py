@@ -28,7 +28,7 @@ def total_cost(sources: Sources) -> str:
     cost = sources.sizes["cost"]
     if cost is None:
         return ""
-    return f"{cost:,.2f}" if abs(cost) >= 1 else written(float(f"{cost:.3g}"))
+    return f"{cost:,.2f}" if abs(cost) >= 1 else f"{cost:.3g}"
 
 
 def size_table(sources: Sources) -> str:

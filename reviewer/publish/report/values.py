@@ -38,7 +38,7 @@ def written(value: object) -> str:
         return f"{int(value):,}"
     if isinstance(value, float):
         # Rounded, because the last digits of a sum depend on the order of its rows.
-        return f"{float(f'{float(value):.12g}'):,}".removesuffix(".0")
+        return f"{float(f'{float(value):.12g}'):,}"
     if isinstance(value, list):
         return markdown.Markdown(", ".join(map(written, value)))
     return value if isinstance(value, str) else str(value)
