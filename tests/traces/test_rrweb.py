@@ -85,6 +85,15 @@ def test_a_submit_that_the_browser_holds_back_is_not_dead(tmp_path):
     assert changed(replay(tmp_path, [form], (1000, click(10)))) == [True]
 
 
+def test_a_click_that_a_script_passes_on_is_one_answered_click(tmp_path):
+    assert changed(replay(tmp_path, [BUTTON], (1000, click(10)), (1002, click(-1)))) == [True]
+
+
+def test_a_button_beside_a_hidden_file_input_may_work_it(tmp_path):
+    nodes = [element(20, "input", type="file", hidden=""), BUTTON]
+    assert changed(replay(tmp_path, nodes, (1000, click(10)))) == [None]
+
+
 def test_a_click_on_an_unknown_node_has_no_effect_either_way(tmp_path):
     assert columns(replay(tmp_path, [], (1000, click(99))), "element", "changed") == [(None, None)]
 

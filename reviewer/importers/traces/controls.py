@@ -29,26 +29,31 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 def words_pattern(words: str) -> re.Pattern[str]:
     """Compile a pattern that finds any of these alternatives as whole words."""
-    return re.compile(rf"\b(?:{words})\b|[▶🔊🔉🔈🔇📋📎]")
+    return re.compile(rf"\b(?:{words})(?:btn|button|picker)?\b|[▶🔊🔉🔈🔇📋📎]")
 
 
 # Sound, the clipboard and the system's own dialogs leave no mark in any format.
 UNSEEN_EVERYWHERE = (
-    "play|pause|listen|audio|sound|speak|speaker|pronounce|pronunciation|mute|unmute|volume|aloud|beep"
-    "|copy|print|share|full ?screen|upload|attach|browse|picker|file|files|photo|picture|image|focus"
+    "play|pause|listen|hear|audio|sound|speak|speaker|pronounce|pronunciation|mute|unmute|volume|aloud|beep"
+    "|chime|music|voice|copy|print|share|full ?screen|focus"
+    "|upload|attach|browse|picker|chooser|files?|photo|picture|image|avatar"
 )
 UNSEEN_OUTSIDE_THE_PAGE = (
-    "download|export|csv|pdf|new tab|new window|pop ?up|pop ?out|external|open|alert|warn"
+    "download|export|csv|pdf|new ?tab|new ?window|pop ?up|pop ?out|external|open|alert|warn"
 )
 
 
 class Markup(NamedTuple):
-    """An element in a recorded page. `contents` lists, on demand, the texts and elements inside it."""
+    """An element in a recorded page. `position` counts among its siblings with the same tag.
+
+    On demand, `contents` lists the texts and elements inside it, and `neighbours` the element on each side.
+    """
 
     tag: str
     attributes: Attributes
     position: int
-    contents: Callable[[], Iterable["str | tuple[str, Attributes]"]]
+    contents: Callable[[], Iterable[str | tuple[str, Attributes]]]
+    neighbours: Callable[[], Iterable[tuple[str, Attributes]]]
 
 
 class Target(NamedTuple):
@@ -61,6 +66,7 @@ class Target(NamedTuple):
     selectors: tuple[str, ...] = ()
     editable: bool = False
     form_incomplete: bool = False
+    beside_hidden_control: bool = False
 
     def words(self) -> str:
         """Return what the element is called, by people and in the markup, as lower-case words."""
@@ -101,7 +107,15 @@ def target_of(lineage: Sequence[Markup], selectors: Sequence[str] = ()) -> Targe
         (*selectors, path),
         editable,
         _is_held_back(control, ancestors),
+        any(_is_worked_by_script(*neighbour) for neighbour in control.neighbours()),
     )
+
+
+def _is_worked_by_script(tag: str, attributes: Attributes) -> bool:
+    """Tell whether an element is a sound or a file input that the button beside it is likely to work."""
+    if tag == "input" and attributes.get("type") == "file":
+        return any(name in attributes for name in ("hidden", "style", "class"))
+    return tag == "audio" and "controls" not in attributes
 
 
 def _label(control: Markup, ancestors: Sequence[Markup], editable: bool) -> str:
@@ -160,6 +174,7 @@ def expectation(
             return "unsure"
     if (
         target.tag == "canvas"
+        or target.beside_hidden_control
         or attributes.get("type") == "reset"
         or attributes.get("aria-disabled") == "true"
         or "disabled" in attributes

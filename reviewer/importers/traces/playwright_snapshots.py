@@ -66,14 +66,15 @@ def path_to(root: DomElement, wanted: DomElement) -> list[int] | None:
 
 def lineage(root: DomElement, path: list[int]) -> list[Markup]:
     """Return the element at a path, followed by its ancestors."""
-    nodes = [Markup(root[0].lower(), root[1], 1, partial(_contents, root))]
+    nodes = [Markup(root[0].lower(), root[1], 1, partial(_contents, root), tuple)]
     parent = root
     for index in path:
         element = parent[index]
         position = sum(
             type(sibling) is list and sibling[0] == element[0] for sibling in parent[2 : index + 1]
         )
-        nodes.append(Markup(element[0].lower(), element[1], position, partial(_contents, element)))
+        contents, neighbours = partial(_contents, element), partial(_neighbours, parent, index)
+        nodes.append(Markup(element[0].lower(), element[1], position, contents, neighbours))
         parent = element
     return nodes[::-1]
 
@@ -86,6 +87,12 @@ def element_at(root: DomElement, path: list[int]) -> DomElement | None:
             return None
         element = element[index]
     return element
+
+
+def _neighbours(parent: DomElement, index: int) -> Iterator[tuple[str, Attributes]]:
+    for side in (parent[index - 1 : 1 : -1], parent[index + 1 :]):
+        if element := next((node for node in side if type(node) is list), None):
+            yield element[0].lower(), element[1]
 
 
 def _contents(element: DomElement) -> Iterator[str | tuple[str, Attributes]]:

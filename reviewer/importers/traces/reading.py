@@ -20,6 +20,7 @@ from reviewer.importers.traces.recognising import (
     is_json,
     is_zip,
     read_trace,
+    shape_errors_named,
     starts_like_a_trace,
 )
 from reviewer.importers.traces.redaction import MARK
@@ -116,8 +117,10 @@ class Traces:
     def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
         found = read_trace(path, name) if path.is_file() else None
         if found is not None:
+            with shape_errors_named(name):
+                session = self._from_trace(found[1], name)
             self.formats[found[0]] += 1
-            yield self._from_trace(found[1], name)
+            yield session
         elif path.is_file() and _is_table(path, self._settings):
             yield from self._from_table(path, name)
         elif was_given:

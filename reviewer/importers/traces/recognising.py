@@ -40,7 +40,9 @@ def files_under(folder: Path) -> Iterator[Path]:
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        # A link to a folder may loop, so it is listed like a file, and passed over.
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (Path(parent, name) for name in sorted(names + links) if not name.startswith("."))
 
 
 def is_json(path: Path) -> bool:
@@ -74,11 +76,17 @@ def holds_a_trace(path: Path, name: str) -> bool:
 
 def read_trace(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
     """Read a file as whichever recorder's trace it is. Return None if it is none of them."""
+    with shape_errors_named(name), _collector_paused():
+        if is_zip(path):
+            return _read_zip(path, name)
+        return _read_json(path, name) if is_json(path) else None
+
+
+@contextmanager
+def shape_errors_named(name: str) -> Iterator[None]:
+    """Within this, a value of a shape that the readers don't know is reported as damage to the trace."""
     try:
-        with _collector_paused():
-            if is_zip(path):
-                return _read_zip(path, name)
-            return _read_json(path, name) if is_json(path) else None
+        yield
     except RecursionError:
         raise DamagedTrace(f"{name} is nested too deeply to read.") from None
     except _WRONG_SHAPE as error:

@@ -32,7 +32,7 @@ _LONGEST_PRESS = 1000
 _LATEST_EFFECT = 7000
 
 _UNSEEN = words_pattern(f"{UNSEEN_EVERYWHERE}|{UNSEEN_OUTSIDE_THE_PAGE}")
-_WRAPPERS = ("events", "rrweb_data", "snapshots", "data")
+_WRAPPERS = ("events", "rrweb_data", "snapshots", "data", "session", "recording")
 
 
 def events_in(document: Any) -> list[Event]:
@@ -91,7 +91,7 @@ def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
         trace.secrets |= replay.secrets
     trace.steps.sort(key=lambda step: step.time or 0)
     if any(step.action == "click" and step.target is None for step in trace.steps):
-        trace.cautions.append("clicks on elements that no snapshot holds, which have no name and no effect")
+        trace.cautions.append("clicks on elements that no snapshot holds, whose names are unknown")
     return trace
 
 
@@ -208,9 +208,9 @@ class _Replay:
         target = self._page.target(node)
         pressed_at, self._pressed_at = self._pressed_at, None
         last = self.steps[-1] if self.steps else None
-        if pressed_at is None and last and last.action == "click" and last.target and target:
+        if pressed_at is None and last and last.action == "click" and last.target:
             at_once = self._now - (last.watched_until or 0) <= _SAME_GESTURE
-            if at_once and target.identity != last.target.identity:
+            if at_once and (target is None or target.identity != last.target.identity):
                 # A label or a script passed the click on, as to a hidden file input.
                 last.changed = True
                 return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from reviewer.importers.traces.controls import NEAREST, Attributes, Markup, Target, target_of
@@ -161,12 +162,22 @@ class ReplayedPage:
 
     def _markup(self, node: DomNode, may_be_control: bool) -> Markup:
         tag, position = node["tagName"], 1
-        for sibling in self._nodes.get(node.get("parent"), {}).get("childNodes", ()):
+        siblings = self._nodes.get(node.get("parent"), {}).get("childNodes", [])
+        for sibling in siblings:
             if sibling is node:
                 break
             position += sibling.get("tagName") == tag
         attributes = _as_text(node) if may_be_control else node.get("attributes") or {}
-        return Markup(tag.lower(), attributes, position, partial(_contents, node))
+        return Markup(
+            tag.lower(), attributes, position, partial(_contents, node), partial(_neighbours, siblings, node)
+        )
+
+
+def _neighbours(siblings: list[DomNode], node: DomNode) -> Iterator[tuple[str, Attributes]]:
+    for before, after in pairwise(sibling for sibling in siblings if "tagName" in sibling):
+        if before is node or after is node:
+            other = after if before is node else before
+            yield other["tagName"], _as_text(other)
 
 
 def _as_text(node: DomNode) -> Attributes:
