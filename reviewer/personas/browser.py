@@ -29,7 +29,14 @@ _ARGUMENTS = (
     # With every frame in its tab's process, one connection sees them all.
     "--disable-site-isolation-trials",
     "--disable-smooth-scrolling",
+    # The rest only save time: fewer processes, and no new frame for each document.
     "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",
+    # This replaces Playwright's own list, so it also names what a browser under test must not do.
+    "--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,OptimizationHints,IsolateSandboxedIframes,"
+    "DeferRendererTasksAfterInput",
 )
 
 
