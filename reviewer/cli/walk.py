@@ -65,11 +65,15 @@ class _Flags(NamedTuple):
     ),
 )
 @click.argument("url", required=False)
-@click.option("--want", metavar="TEXT", help="What the personas want, as a goal of one step. It needs no file.")
+@click.option(
+    "--want", metavar="TEXT", help="What the personas want, as a goal of one step. It needs no file."
+)
 @click.option("--until-text", metavar="TEXT", help="With --want: they are done once this text shows.")
 @click.option("--until-page", metavar="PATH", help="With --want: they are done on this page.")
 @click.option("--until-selector", metavar="CSS", help="With --want: they are done once this element shows.")
-@click.option("--fact", "facts", metavar="NAME=VALUE", multiple=True, help="With --want: what to type. Repeatable.")
+@click.option(
+    "--fact", "facts", metavar="NAME=VALUE", multiple=True, help="With --want: what to type. Repeatable."
+)
 @click.option(
     "--fact-env",
     "fact_variables",
@@ -77,10 +81,16 @@ class _Flags(NamedTuple):
     multiple=True,
     help="With --want: a fact from an environment variable. Repeatable.",
 )
-@click.option("--goals", type=_FILE, metavar="FILE", help="The file of goals. By default, the study's walk.toml.")
+@click.option(
+    "--goals", type=_FILE, metavar="FILE", help="The file of goals. By default, the study's walk.toml."
+)
 @click.option("--goal", metavar="NAME", help="The goal to walk, which is also the run's pairing.")
-@click.option("--sessions", type=click.IntRange(1, 10_000), metavar="N", help="How many personas. By default, 12.")
-@click.option("--seed", type=int, metavar="N", help="Which people they are. By default, the population's, or 1.")
+@click.option(
+    "--sessions", type=click.IntRange(1, 10_000), metavar="N", help="How many personas. By default, 12."
+)
+@click.option(
+    "--seed", type=int, metavar="N", help="Which people they are. By default, the population's, or 1."
+)
 @click.option("--population", metavar="NAME", help="A population of walk.toml, or else a label for the run.")
 @click.option(
     "-C",
@@ -90,24 +100,43 @@ class _Flags(NamedTuple):
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     help="The study's folder. By default, this one. A study is started if there is none.",
 )
-@click.option("--run", "run_id", metavar="ID", help="The run's id. By default, the first free one of walk-1, walk-2…")
+@click.option(
+    "--run", "run_id", metavar="ID", help="The run's id. By default, the first free one of walk-1, walk-2…"
+)
 @click.option("--defect", metavar="ID", help="The defect that you planted. It only labels the run.")
 @click.option("--replicate", metavar="NAME", help="A label that tells reruns apart.")
 @click.option("--replace", is_flag=True, help="Replace a run of this id that differs, and keep its rulings.")
-@click.option("--serve", metavar="COMMAND", help="A shell command that starts the app on the free port in $PORT.")
 @click.option(
-    "--reset", metavar="COMMAND", help="A shell command that restores the app before each session. They take turns."
+    "--serve", metavar="COMMAND", help="A shell command that starts the app on the free port in $PORT."
 )
 @click.option(
-    "--jobs", type=click.IntRange(1, 64), default=4, metavar="N", help="How many sessions at once. By default, 4."
+    "--reset",
+    metavar="COMMAND",
+    help="A shell command that restores the app before each session. They take turns.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 64),
+    default=4,
+    metavar="N",
+    help="How many sessions at once. By default, 4.",
 )
 @click.option("--viewport", metavar="WxH", help="The window's size. By default, 1280x800.")
-@click.option("--avoid", metavar="LABEL", multiple=True, help="A label or CSS selector never to press. Repeatable.")
 @click.option(
-    "--allow-host", "other_hosts", metavar="HOST", multiple=True, help="Let the browser reach this host too. Repeatable."
+    "--avoid", metavar="LABEL", multiple=True, help="A label or CSS selector never to press. Repeatable."
 )
 @click.option(
-    "--i-may-test-this-host", "has_permission", is_flag=True, help="Say that you may test hosts that aren't loopback."
+    "--allow-host",
+    "other_hosts",
+    metavar="HOST",
+    multiple=True,
+    help="Let the browser reach this host too. Repeatable.",
+)
+@click.option(
+    "--i-may-test-this-host",
+    "has_permission",
+    is_flag=True,
+    help="Say that you may test hosts that aren't loopback.",
 )
 @click.option(
     "--browser",
@@ -116,7 +145,9 @@ class _Flags(NamedTuple):
     help="The Chromium to use. By default, $REVIEWER_BROWSER, or one on the PATH.",
 )
 @click.option("--model", metavar="NAME", help="Let this model choose the moves. Its key is $OPENAI_API_KEY.")
-@click.option("--model-url", metavar="URL", help="The model's OpenAI-compatible endpoint. There is no default.")
+@click.option(
+    "--model-url", metavar="URL", help="The model's OpenAI-compatible endpoint. There is no default."
+)
 @click.option(
     "--model-price",
     type=(click.FloatRange(0, 10**6), click.FloatRange(0, 10**6)),
@@ -161,7 +192,9 @@ def walk_command(**given: Any) -> None:
     outing = Outing(url, goal, personas, flags.jobs, *hosts, flags.serve, flags.reset, flags.browser, model)
     with shown_job() as job:
         job.step("Starting the browser", 0)
-        crowd = walk(outing, lambda count: job.step(f"{count} of {len(personas)} sessions", count / len(personas)))
+        crowd = walk(
+            outing, lambda count: job.step(f"{count} of {len(personas)} sessions", count / len(personas))
+        )
 
     recording = record(crowd.sessions, settings)
     run |= _spending(flags, model)
@@ -232,10 +265,14 @@ def _goal(flags: _Flags, walk_file: "WalkFile") -> tuple[str, "Goal"]:
     from reviewer.common.words import slug
     from reviewer.personas.goals import Fact, Step, Until, parse_viewport
 
-    until = Until(*((part or "").strip() for part in (flags.until_page, flags.until_text, flags.until_selector)))
+    until = Until(
+        *((part or "").strip() for part in (flags.until_page, flags.until_text, flags.until_selector))
+    )
     if flags.want:
         if not any(until):
-            raise ReviewerError("Say when they are done, with --until-text, --until-page or --until-selector.")
+            raise ReviewerError(
+                "Say when they are done, with --until-text, --until-page or --until-selector."
+            )
         if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
             raise ReviewerError(f"--until-page starts with a slash, as in {quoted('/' + until.page)}.")
         facts = [Fact(*_pair("--fact", "VALUE", fact)) for fact in flags.facts]
@@ -376,5 +413,7 @@ def _report(
     if run_id:
         import shlex
 
-        place = "" if flags.folder == Path.cwd().resolve() else f" {shlex.quote(os.path.relpath(flags.folder))}"
+        place = (
+            "" if flags.folder == Path.cwd().resolve() else f" {shlex.quote(os.path.relpath(flags.folder))}"
+        )
         say(f"Saved as the run {quoted(run_id)}. To go through it: reviewer{place}")

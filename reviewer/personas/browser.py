@@ -46,7 +46,9 @@ def find_browser(named: str | None) -> str | None:
         return next(filter(None, map(shutil.which, _PROGRAMS)), None)
     path = shutil.which(os.path.expanduser(named))  # noqa: PTH111
     if path is None:
-        raise ReviewerError(f"The browser {quoted(named)} is not a program. Check --browser or REVIEWER_BROWSER.")
+        raise ReviewerError(
+            f"The browser {quoted(named)} is not a program. Check --browser or REVIEWER_BROWSER."
+        )
     return path
 
 

@@ -77,7 +77,9 @@ async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
         if outing.serve:
             await stack.enter_async_context(commands.serving(outing.serve, listener, port))
         elif not outing.reset and not await commands.is_listening(listener, port):
-            raise ReviewerError(f"Nothing answers at {network.origin}. Start the app, or let --serve start it.")
+            raise ReviewerError(
+                f"Nothing answers at {network.origin}. Start the app, or let --serve start it."
+            )
         browser = await launch(await stack.enter_async_context(async_playwright()), outing.browser, hosts)
         stack.push_async_callback(browser.close)
         sessions = [Walked(persona) for persona in outing.personas]
@@ -89,7 +91,7 @@ async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
             for walked in waiting:
                 if outing.reset:
                     await commands.reset(outing.reset, {"PORT": str(port)}, stack)
-                await _walk_session(walked, outing, browser, network, start)
+                await walk_session(walked, outing, browser, network, start)
                 finished += 1
                 on_session(finished)
 
@@ -104,7 +106,10 @@ async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
     return Crowd(sessions, sorted(network.refused))
 
 
-async def _walk_session(walked: Walked, outing: Outing, browser: Browser, network: Network, start: str) -> None:
+async def walk_session(
+    walked: Walked, outing: Outing, browser: Browser, network: Network, start: str
+) -> None:
+    """Walk one persona from the address `start`, in a window of its own, and fill in `walked`."""
     goal, persona = outing.goal, walked.persona
     redactor = Redactor(fact for step in goal.steps for fact in step.facts)
     mind: Mind = ScentMind(persona, goal.persistence)

@@ -8,7 +8,16 @@ from reviewer.personas.goals import Fact
 from reviewer.personas.scent import overlap, words
 from reviewer.personas.sight import Control, Move
 
-TEXT_TYPES = ("text", "textarea", "search", "email", "password", "tel", "url")
+_NUMBER = r"-?\d+(\.\d+)?"
+_FORMATS = {
+    "number": _NUMBER,
+    "range": _NUMBER,
+    "date": r"\d{4}-\d\d-\d\d",
+    "time": r"\d\d:\d\d(:\d\d)?",
+    "datetime-local": r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?",
+    "month": r"\d{4}-\d\d",
+    "week": r"\d{4}-W\d\d",
+}
 _GOOD_FIT = 0.45
 _REPEATING = words("confirm confirmation repeat again retype verify")
 _SECRET = words("password pass pwd passphrase secret token pin key card cvv cvc")
@@ -31,6 +40,13 @@ _MADE_UP = {
 def is_secret(fact: Fact) -> bool:
     """Tell whether a fact must go only into a field that asks for it by name."""
     return bool(fact.variable or words(fact.name) & _SECRET)
+
+
+def can_hold(control: Control, text: str) -> bool:
+    """Tell whether a field is meant to take this text. One that rightly refuses it is not dead."""
+    if control.read_only and control.value:
+        return False
+    return control.type not in _FORMATS or re.fullmatch(_FORMATS[control.type], text) is not None
 
 
 def is_search(control: Control) -> bool:
@@ -58,7 +74,7 @@ def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move
 
 def _fit(fact: Fact, control: Control) -> float:
     name = words(fact.name)
-    if control.kind not in ("field", "select", "tick") or (control.read_only and control.value):
+    if control.kind not in ("field", "select", "tick") or not can_hold(control, fact.value):
         return 0
     if control.kind == "tick" and words(fact.value) and words(fact.value) == words(control.name):
         return 1
@@ -119,4 +135,6 @@ def make_up(control: Control, search_words: str) -> Move | None:
     if is_search(control):
         return Move("type", control, search_words)
     kinds = (control.type, *sorted(words(f"{control.name} {control.hints}")))
-    return Move("type", control, next((_MADE_UP[kind] for kind in kinds if kind in _MADE_UP), "Test"))
+    # A field that takes only letters, or only digits, keeps some of "Test 1".
+    text = next((_MADE_UP[kind] for kind in kinds if kind in _MADE_UP), "Test 1")
+    return Move("type", control, text) if can_hold(control, text) else None

@@ -250,7 +250,9 @@ class ScentMind:
 
     def _is_in_earnest(self) -> bool:
         """Whether the open form was filled for a reason, and not just while looking around."""
-        return self._unsent is not None and (self._unsent.scent >= STRONG_SCENT or self._unsent.action == "type")
+        return self._unsent is not None and (
+            self._unsent.scent >= STRONG_SCENT or self._unsent.action == "type"
+        )
 
     def _ways_to_send(self, members: Sequence[Control], is_open: bool) -> Iterator[Scored]:
         urge = 0.6
@@ -283,6 +285,8 @@ class ScentMind:
         covered = [self._scent.of(control) for control in sight.controls if control.covered]
         if covered:
             yield 0.3 * max(covered) - 0.1, Move("press", text="Escape")
+        if sight.can_scroll:
+            yield 0.12, Move("scroll")
         yield -0.4, Move("wait")
 
 
@@ -302,6 +306,6 @@ def _cost(move: Move, is_progress: bool) -> float:
     """How much of its patience a persona spends on a move."""
     if is_progress and move.action in ("type", "select") and move.scent >= STRONG_SCENT:
         return 0
-    if move.action in ("hover", "back") or (is_progress and move.scent >= STRONG_SCENT):
+    if move.action in ("hover", "back", "scroll") or (is_progress and move.scent >= STRONG_SCENT):
         return 0.4
     return 1

@@ -63,6 +63,11 @@ class Redactor:
             page += f"#{self._path(route)}{self._query(route_query)}"
         return page
 
+    def sought_page(self, page: str) -> str:
+        """Redact a page that a goal names, where it isn't made of the app's own words."""
+        path = re.sub(r"^https?://[^/]*", "", page)
+        return "/".join(part if part in self._own_parts else self.text(part) for part in path.split("/"))
+
     def _path(self, path: str) -> str:
         parts = []
         for part in path.split("/"):
@@ -77,7 +82,9 @@ class Redactor:
         pairs = []
         for pair in filter(None, query.split("&")):
             key, equals, value = pair.partition("=")
-            whole = [fact for fact in self._facts if fact in self._given and fact.value == unquote_plus(value)]
+            whole = [
+                fact for fact in self._facts if fact in self._given and fact.value == unquote_plus(value)
+            ]
             if whole:
                 value = f"{{{whole[0].name}}}"
             elif self.markup(unquote_plus(value)) != unquote_plus(value):
@@ -89,7 +96,14 @@ class Redactor:
 def _pattern(fact: Fact) -> re.Pattern[str]:
     value = fact.value
     twice_encoded = quote(quote(value, safe=""))
-    spellings = {value, quote(value), quote_plus(value), twice_encoded, html.escape(value), json.dumps(value)[1:-1]}
+    spellings = {
+        value,
+        quote(value),
+        quote_plus(value),
+        twice_encoded,
+        html.escape(value),
+        json.dumps(value)[1:-1],
+    }
     choices = [re.escape(spelling) for spelling in sorted(spellings, key=lambda text: (-len(text), text))]
     # Pages make slugs of names, and put spaces into card numbers.
     pieces = re.findall(r"[^\W\d_]+|\d", value)

@@ -75,7 +75,9 @@ def where_stuck(walks: Sequence[Walked], goal: Goal) -> list[str]:
     for number, count in sorted(Counter(walked.step for walked in stuck).items()):
         step = goal.steps[number]
         until = ", ".join(f"{part} {quoted(value)}" for part, value in step.until._asdict().items() if value)
-        lines.append(f"{count} of {len(walks)} got stuck at step {number + 1}, {quoted(step.want)} (until {until}).")
+        lines.append(
+            f"{count} of {len(walks)} got stuck at step {number + 1}, {quoted(step.want)} (until {until})."
+        )
         pages: Counter[str] = Counter()
         labels: dict[str, list[str]] = {}
         for walked in stuck:

@@ -19,7 +19,9 @@ def save_walk(folder: Path, run_id: str | None, run: Cells, recording: Recording
     if not is_study(folder):
         create_study(folder)
     settings = read_settings(folder)
-    runs = {row["run_id"]: row for row in read_rows(folder, settings, TABLES["runs"], table_files(folder)["runs"])}
+    runs = {
+        row["run_id"]: row for row in read_rows(folder, settings, TABLES["runs"], table_files(folder)["runs"])
+    }
     run_id = run_id or next(name for number in count(1) if (name := f"walk-{number}") not in runs)
     if run_id in runs and not replace:
         # Walking again with the same result changes nothing, not even the time.

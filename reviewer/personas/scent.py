@@ -66,9 +66,13 @@ def _stem(word: str) -> str:
 
 
 _RELATED = [words(group) for group in _SYNONYMS.split(";")]
-_VAGUE = words("see show view open go get look visit read use make take only all page click press choose select")
+_VAGUE = words(
+    "see show view open go get look visit read use make take only all page click press choose select"
+)
 ONWARD = words("continue next finish proceed confirm submit ok yes apply save start go done sure")
-RISKY = words("cancel delete remove destroy logout reset clear discard unsubscribe deactivate back previous no")
+RISKY = words(
+    "cancel delete remove destroy logout reset clear discard unsubscribe deactivate back previous no"
+)
 DISMISSING = words("accept agree allow close dismiss ok okay got understand thanks later skip reject decline")
 
 
@@ -93,7 +97,11 @@ def overlap(these: frozenset[str], those: frozenset[str]) -> float:
 
 def own_words(control: Control) -> frozenset[str]:
     """Return the words that a control goes by: its name, or its markup if it has none."""
-    return words(control.name) or words(control.text_before if control.kind == "field" else "") or words(control.hints)
+    return (
+        words(control.name)
+        or words(control.text_before if control.kind == "field" else "")
+        or words(control.hints)
+    )
 
 
 class Scent:

@@ -60,6 +60,9 @@ class Walker:
         self._arrivals: Counter[str] = Counter()
         self._pictured: set[tuple[object, ...]] = set()
         self._menus: set[str] = set()
+        self._screen_turners: set[str] = set()
+        self._reached_page = ""
+        self._unsaid_want = ""
         walked.redacted_pages = redactor.in_paths
 
     async def walk(self, address: str) -> Outcome:
@@ -67,7 +70,7 @@ class Walker:
         self._sight = effect.sight
         await self._record(Move("wait"), None, effect._replace(error=None), None, action="view")
         steps = self._goal.steps
-        self._mind.start(steps[0] if steps else _WANDERING)
+        self._start(steps[0] if steps else _WANDERING)
         while not self._is_done():
             if self._moves >= self._goal.max_steps:
                 return "limit" if steps else "done"
@@ -91,11 +94,22 @@ class Walker:
             self._walked.step += 1
             self._walked.labels.clear()
             if not self._window.untils:
+                has_page = self._goal.steps[-1].until.page
+                self._walked.goal_page = self._redactor.page(self._sight.address) if has_page else ""
                 return True
-            self._mind.start(self._goal.steps[self._walked.step])
-        page = self._window.untils[0].page if self._window.untils else ""
-        self._walked.goal_page = "" if "*" in page else page
+            self._start(self._goal.steps[self._walked.step])
+        until = self._window.untils[0] if self._window.untils else Until()
+        if until.page and until.is_on_page(self._sight.address):
+            self._reached_page = self._redactor.page(self._sight.address)
+        # A pattern is no page, so the one that met it is given, lest the session seem never to have arrived.
+        sought = "" if "*" in until.page else self._redactor.sought_page(until.page)
+        self._walked.goal_page = self._reached_page or sought
         return False
+
+    def _start(self, step: Step) -> None:
+        self._mind.start(step)
+        self._reached_page = ""
+        self._unsaid_want = step.want and f"Wants to: {step.want}"
 
     async def _take_turn(self) -> bool:
         """Make the best move that can be made. False means that the persona has given up."""
@@ -133,6 +147,8 @@ class Walker:
         while True:
             effect = await self._window.do(move, target)
             changed = self._judge(move, effect)
+            if move.control and _is_new_screen(self._sight, effect.sight):
+                self._screen_turners.add(move.control.key)
             await self._record(move, named, effect, changed)
             if changed is not False or not retries or self._is_met() or self._moves >= self._goal.max_steps:
                 break
@@ -156,13 +172,20 @@ class Walker:
         """Decide the step's `changed`. It is false only where a person would surely expect an answer."""
         control = move.control
         if move.action in ("type", "select") and control:
-            return effect.took_value or control.value == move.text
+            # A menu of commands runs one, and then shows its title again.
+            has_run = move.action == "select" and bool(effect.answered)
+            return effect.took_value or has_run or control.value == move.text
         if move.action != "click" or control is None or effect.answered is not False:
             return effect.answered
         if control.current or control.kind in ("field", "select") or control.key in self._menus:
             return True
         if control.address and _leads_here(control.address, self._sight.address):
             return True
+        if effect.result_shows:
+            # A wizard's "Next" also finds its last result showing, but is a new button on each screen.
+            if control.key not in self._screen_turners:
+                return True
+            return False if move.scent >= STRONG_SCENT else None
         if _has_nothing_to_send(control, self._sight):
             return None
         may_be_idle = control.informal or (control.kind == "button" and _MAY_BE_IDLE.search(control.name))
@@ -195,8 +218,9 @@ class Walker:
             "to_page": to_page if to_page != page or action else None,
             "page_error": one_line(self._redactor.text(effect.error), 300) if effect.error else None,
             "http_status": effect.status,
-            "agent_note": one_line(self._redactor.text(move.note), 300) or None,
+            "agent_note": one_line(self._redactor.text(move.note or self._unsaid_want), 300) or None,
         }
+        self._unsaid_want = ""
         self._walked.events.append(event)
         self._moves += not action
         self._state += bool(changed)
@@ -230,8 +254,14 @@ class Walker:
             raise BrokenSession(f"the model gave {_MOST_MALFORMED} malformed answers in a row")
 
     async def _give_up(self) -> Outcome:
-        event = {"seq": len(self._walked.events) + 1, "action": "give_up", "page": self._redactor.page(self._sight.address)}
-        picture = await self._window.screenshot(self._redactor.values, None) if self._walked.goal_page else None
+        event = {
+            "seq": len(self._walked.events) + 1,
+            "action": "give_up",
+            "page": self._redactor.page(self._sight.address),
+        }
+        picture = (
+            await self._window.screenshot(self._redactor.values, None) if self._walked.goal_page else None
+        )
         self._walked.events.append(event | {"state": f"s{self._state}", "screenshot": picture})
         return "gave_up"
 
@@ -240,7 +270,15 @@ class Walker:
         page = self._redactor.page(self._sight.address)
         if page not in self._walked.labels:
             labels = (control.label for control in self._sight.controls if control.usable)
-            self._walked.labels[page] = [self._redactor.text(label) for label in dict.fromkeys(labels) if label]
+            self._walked.labels[page] = [
+                self._redactor.text(label) for label in dict.fromkeys(labels) if label
+            ]
+
+
+def _is_new_screen(before: Sight, after: Sight) -> bool:
+    """Whether some controls have made way for others."""
+    earlier, later = ({control.key for control in sight.controls} for sight in (before, after))
+    return bool(earlier - later and later - earlier)
 
 
 def _leads_here(link: str, here: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from reviewer.personas.goals import Fact
 
 ControlKind = Literal["link", "button", "field", "select", "tick", "hover"]
-Action = Literal["click", "type", "select", "hover", "press", "back", "wait"]
+Action = Literal["click", "type", "select", "hover", "press", "back", "scroll", "wait"]
 
 
 class Control(NamedTuple):
@@ -67,6 +67,7 @@ class Sight(NamedTuple):
     look: int = 0
     status: int = 0
     can_go_back: bool = False
+    can_scroll: bool = False
 
 
 class Move(NamedTuple):

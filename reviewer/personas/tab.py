@@ -19,7 +19,14 @@ from reviewer.personas.traffic import BrokenSession, Network, Traffic
 
 Point = list[float]
 _MOST_TURNS = 400
-_GONE = ("context", "navigated", "Frame with the given", "No node", "does not belong", "Could not find object")
+_GONE = (
+    "context",
+    "navigated",
+    "Frame with the given",
+    "No node",
+    "does not belong",
+    "Could not find object",
+)
 
 
 class DocumentGone(Exception):
@@ -54,7 +61,10 @@ class Tab:
             tab.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0),
             tab.send("Page.setInterceptFileChooserDialog", enabled=True),
             tab.send(
-                "Page.addScriptToEvaluateOnNewDocument", source=source, worldName="walker", runImmediately=True
+                "Page.addScriptToEvaluateOnNewDocument",
+                source=source,
+                worldName="walker",
+                runImmediately=True,
             ),
         )
         tab.traffic.top_frame = tree["frameTree"]["frame"]["id"]
@@ -83,7 +93,10 @@ class Tab:
         body = f"return JSON.stringify(await walker.{function}({first}...{json.dumps(arguments)}) ?? null)"
         place = {"objectId": on} if on else {"executionContextId": self.traffic.worlds[frame]}
         answer = await self.send(
-            "Runtime.callFunctionOn", functionDeclaration=f"async function () {{ {body} }}", awaitPromise=True, **place
+            "Runtime.callFunctionOn",
+            functionDeclaration=f"async function () {{ {body} }}",
+            awaitPromise=True,
+            **place,
         )
         if "exceptionDetails" in answer:
             problem = answer["result"].get("description", "").partition("\n")[0]
@@ -97,7 +110,9 @@ class Tab:
             raise DocumentGone
         owner = await self.send("DOM.getFrameOwner", frameId=frame)
         node = await self.send(
-            "DOM.resolveNode", backendNodeId=owner["backendNodeId"], executionContextId=self.traffic.worlds[parent]
+            "DOM.resolveNode",
+            backendNodeId=owner["backendNodeId"],
+            executionContextId=self.traffic.worlds[parent],
         )
         return await self.call(parent, function, *arguments, on=node["object"]["objectId"])
 
@@ -105,7 +120,11 @@ class Tab:
         """List the frames that are shown, the top one first."""
         shown = [self.traffic.top_frame]
         for frame, parent in list(self.traffic.parents.items()):
-            if parent in shown and frame in self.traffic.worlds and await self._call_on_owner(frame, "showsFrame"):
+            if (
+                parent in shown
+                and frame in self.traffic.worlds
+                and await self._call_on_owner(frame, "showsFrame")
+            ):
                 shown.append(frame)
         return shown
 

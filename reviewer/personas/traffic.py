@@ -95,7 +95,9 @@ class Traffic:
         deadline = time.monotonic() + PAGE_SECONDS
         while not self.closed:
             now = time.monotonic()
-            awaited = [r for r in self._open.values() if _without_query(r.address) not in self._network.endless]
+            awaited = [
+                r for r in self._open.values() if _without_query(r.address) not in self._network.endless
+            ]
             if self._server_gone:
                 raise BrokenSession("the app's server refused the connection")
             if not awaited and not self._loading:
@@ -207,7 +209,8 @@ class Traffic:
 
     def _threw(self, event: Event) -> None:
         # An error while the next page loads is not the fault of the link that led there.
-        if self.loaded:
+        # One that follows a refused request may well be the guard's doing.
+        if self.loaded or self.was_refused:
             return
         details = event["exceptionDetails"]
         thrown = details.get("exception", {})

@@ -34,7 +34,9 @@ class WalkFile(NamedTuple):
         if not name and len(self.goals) == 1:
             return next(iter(self.goals.items()))
         if not name:
-            raise ReviewerError(f"Name one of the goals of {self.name} with --goal. {suggestion('', self.goals)}")
+            raise ReviewerError(
+                f"Name one of the goals of {self.name} with --goal. {suggestion('', self.goals)}"
+            )
         return name, self._find("goal", name, self.goals)
 
     def population(self, name: str | None) -> Population:
@@ -105,7 +107,9 @@ def _with_browsing(node: Node, base: Goal) -> Goal:
     if isinstance(size, dict):
         size = [size.get("width"), size.get("height")]
     try:
-        return goal._replace(viewport=parse_viewport("x".join(map(str, size)) if type(size) is list else str(size)))
+        return goal._replace(
+            viewport=parse_viewport("x".join(map(str, size)) if type(size) is list else str(size))
+        )
     except ReviewerError as error:
         raise node["viewport"].error(str(error)) from error
 
@@ -134,7 +138,9 @@ def _step(node: Node) -> Step:
     node["until"].only_keys(Until._fields)
     until = Until(*(node["until"][part].text.strip() for part in Until._fields))
     if not any(until):
-        raise node["until"].error('say when the step is done, as in until = { page = "/home", text = "Hello" }.')
+        raise node["until"].error(
+            'say when the step is done, as in until = { page = "/home", text = "Hello" }.'
+        )
     if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
         raise node["until"]["page"].error(f"a page starts with a slash, as in {quoted('/' + until.page)}.")
     facts = tuple(_fact(name, value) for name, value in node["facts"].members.items())

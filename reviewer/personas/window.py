@@ -14,11 +14,12 @@ from playwright.async_api import Error as BrowserError
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 from reviewer.personas import keys
-from reviewer.personas.goals import Goal, Until
-from reviewer.personas.hosts import host_of
+from reviewer.personas.goals import Goal, Until, plain_page
+from reviewer.personas.hosts import host_of, is_loopback
 from reviewer.personas.sight import Control, Move, Sight
 from reviewer.personas.tab import DocumentGone, Tab, script
 from reviewer.personas.traffic import REQUEST_SECONDS, BrokenSession, Network
+from reviewer.signals.elements import is_generated
 
 _WAIT_MILLISECONDS = 5000
 # These are filled through a picker that the browser draws outside the page.
@@ -34,6 +35,10 @@ class Effect(NamedTuple):
     took_value: bool = True
     error: str | None = None
     status: int | None = None
+    # What this control did the last time is still on the page.
+    result_shows: bool = False
+    # Something appeared only later, from a timer that was not the action's.
+    late: bool = False
 
 
 class Window:
@@ -46,11 +51,15 @@ class Window:
         self._goal = goal
         self._actions = 1
         # What each control last did, so that it isn't called dead while that still shows.
-        self._results: dict[str, Any] = {}
+        self._results: dict[tuple[str, ...], Any] = {}
+        self._pressed: tuple[str, ...] = ()
+        self._address = ""
         self.untils: Sequence[Until] = [step.until for step in goal.steps]
 
     @classmethod
-    async def open(cls, browser: Browser, network: Network, goal: Goal, seed: str, with_text: bool) -> "Window":
+    async def open(
+        cls, browser: Browser, network: Network, goal: Goal, seed: str, with_text: bool
+    ) -> "Window":
         context = await browser.new_context(
             viewport={"width": goal.viewport[0], "height": goal.viewport[1]},
             locale="en-US",
@@ -58,6 +67,8 @@ class Window:
             reduced_motion="reduce",
             accept_downloads=False,
             service_workers="block",
+            # A server on this machine usually signs its own certificate.
+            ignore_https_errors=all(map(is_loopback, network.allowed)),
         )
         window = cls(context, network, goal, with_text)
         await context.add_init_script(f"((seed) => {{ {script('clock')} }})({json.dumps(seed)})")
@@ -81,27 +92,30 @@ class Window:
 
     async def visit(self, address: str) -> Effect:
         """Load the first page."""
-        selectors = [*_avoidance(self._goal.avoid)["selectors"], *(u.selector for u in self.untils if u.selector)]
+        selectors = [
+            *_avoidance(self._goal.avoid)["selectors"],
+            *(u.selector for u in self.untils if u.selector),
+        ]
         if selectors:
             for selector in await self._tab.call(self._tab.traffic.top_frame, "invalidSelectors", selectors):
                 raise ReviewerError(f"{quoted(selector)} is not a CSS selector.")
-        self._start = address
         await self._tab.send("Page.navigate", url=address)
         return await self._effect(None)
 
     async def aim(self, control: Control) -> Target | None:
-        """Bring a control into view and put the mouse on it. None if a person couldn't."""
+        """Bring a control into view, and find a point on it. None if a person couldn't."""
         try:
-            target = await self._tab.aim(control.frame, control.number)
+            return await self._tab.aim(control.frame, control.number)
         except DocumentGone:
             return None
-        return target
 
     async def do(self, move: Move, target: Target | None) -> Effect:
         """Do a move whose control, if it has one, was just aimed at."""
         tab = self._tab
         self._actions += 1
-        earlier = self._results.get(move.key) if move.action == "click" else None
+        own_id = target["attributes"].get("id", "") if target else ""
+        self._pressed = (self._address, move.key, "" if is_generated(own_id) else own_id)
+        earlier = self._results.get(self._pressed)
         with suppress(DocumentGone):
             if target and move.action not in ("hover", "press"):
                 await tab.move_mouse(target["point"])
@@ -115,6 +129,8 @@ class Window:
         if move.action == "back":
             if not await tab.go_back() and len(self._tabs) > 1:
                 await tab.page.close()
+        elif move.action == "scroll":
+            await tab.call(tab.traffic.top_frame, "scrollDown")
         elif move.action == "press" and not control:
             await tab.move_mouse([0, 0])
             await tab.send_keys(keys.press(move.text))
@@ -152,24 +168,25 @@ class Window:
             answers = await tab.until_still("settle", order)
             effects = [answer["effect"] for answer in answers.values()]
             answered: bool | None = traffic.answered or any(effect["answered"] for effect in effects)
-            # An error that follows a refused request may well be the guard's doing.
-            error = traffic.errors[0] if traffic.errors and not traffic.was_refused else None
+            error = next(iter(traffic.errors), None)
+            late = False
             is_unsure = traffic.is_waiting or traffic.was_refused
             own = answers.get(move.control.frame, {}).get("effect", {}) if move and move.control else {}
             if not all(answer["sight"] for answer in answers.values()):
                 answers = await tab.until_still("pause", order)
-                is_unsure |= any(answer["late"] for answer in answers.values())
+                late = any(answer["late"] for answer in answers.values())
         except DocumentGone:
             return Effect(await self._leave_tab())
-        if move and own.get("answered") and "gained" in own and move.key not in self._results:
-            self._results[move.key] = {"gained": own["gained"], "lost": own["lost"]}
-        elif move and (own.get("gained") or own.get("lost")):
-            self._results[move.key] = {"gained": own["gained"], "lost": own["lost"]}
-        if not answered and is_unsure:
+        if own.get("answered") and "gained" in own:
+            self._results[self._pressed] = {"gained": own["gained"], "lost": own["lost"]}
+        if not answered and (is_unsure or late):
             answered = None
         sight = self._sight(answers)
         status = (sight.status or None) if traffic.loaded else None
-        effect = Effect(sight, answered, own.get("took_value", True), error, status)
+        effect = Effect(
+            sight, answered, own.get("took_value", True), error, status, own.get("result_shows", False), late
+        )
+        self._address = plain_page(sight.address)
         if traffic.unreachable and (status or 0) < 400:
             return effect._replace(sight=await self._leave_dead_end(move), status=None)
         if (traffic.opened_window or not self._new_pages.empty()) and await self._enter_new_tab():
@@ -178,12 +195,14 @@ class Window:
         return effect
 
     async def _enter_new_tab(self) -> bool:
+        """Follow a tab that has just opened, and tell whether it had a page to show."""
         self._tab.traffic.opened_window = False
         try:
-            # A tab that turns out to be a download never becomes a page.
             page = await asyncio.wait_for(self._new_pages.get(), REQUEST_SECONDS)
-            await page.wait_for_load_state()
-            if not host_of(page.url) and page.url != "about:blank":
+            # A tab that turns out to be a download has no address, and never loads.
+            if page.url not in ("", ":"):
+                await page.wait_for_load_state()
+            if not host_of(page.url) and not page.url.startswith(("about:", "blob:")):
                 await page.close()
                 return False
             self._tabs.append(await Tab.attach(page, self._network))
@@ -243,6 +262,7 @@ class Window:
             sum(sight["look"] for sight in sights.values()),
             traffic.status if traffic.unreachable else top["status"],
             top["can_go_back"] or len(self._tabs) > 1 or bool(traffic.unreachable),
+            top["can_scroll"],
         )
 
     async def screenshot(self, facts: list[str], control: Control | None) -> bytes | None:

@@ -34,13 +34,11 @@ window.Date = Date.prototype.constructor = new Proxy(Date, {
 const timers = Object.create(null);
 let lastId = 0;
 let action = 1;
-let running = null;
 let nested = false;
 
 function schedule(callback, delay, parts, repeats) {
   const wait = max(delay | 0, repeats || nested ? 4 : 0);
-  const again = repeats || (running !== null && running.callback === callback) || (nested && !action);
-  timers[++lastId] = { id: lastId, callback, parts, due: now + wait, period: repeats && wait, action, again };
+  timers[++lastId] = { id: lastId, callback, parts, due: now + wait, period: repeats && wait, action };
   return lastId;
 }
 window.setTimeout = (callback, delay, ...parts) => schedule(callback, delay, () => parts, false);
@@ -67,7 +65,6 @@ function run(timer) {
   now = max(now, timer.due);
   if (timer.period) timer.due = (timer.period < 100 ? now : timer.due) + timer.period;
   else delete timers[timer.id];
-  running = timer;
   nested = true;
   try {
     if (typeof timer.callback === "function") apply(timer.callback, window, timer.parts());
@@ -75,7 +72,6 @@ function run(timer) {
   } catch (error) {
     report(error);
   }
-  running = null;
 }
 
 function after(owner, name, note) {
@@ -111,6 +107,10 @@ for (const [kind, ...names] of [
 for (const name of ["showOpenFilePicker", "showSaveFilePicker"]) after(window, name, () => unseenEffects++);
 after(window.Notification, "requestPermission", () => unseenEffects++);
 window.print = () => void unseenEffects++;
+
+let requests = 0;
+after(window, "fetch", () => requests++);
+after(XMLHttpRequest.prototype, "send", () => requests++);
 
 // Work that the network log doesn't show, and that the walker must wait for all the same.
 let unfinished = 0;
@@ -149,7 +149,7 @@ apply(listen, channel, [
     if (timer) run(timer);
     const due = nextTimer(action)?.due ?? null;
     const anyDue = nextTimer(0)?.due ?? null;
-    const detail = stringify({ now, due, anyDue, again: timer?.again, unseenEffects, unfinished });
+    const detail = stringify({ now, due, anyDue, requests, unseenEffects, unfinished });
     apply(dispatch, channel, [new Message("clock-answers", { detail })]);
   },
 ]);

@@ -89,7 +89,12 @@ function addHoverMenus(page, found) {
 function nameOf({ element, handle, informal, kind }) {
   const drawn = informal || kind === "hover" || element !== handle;
   const name = drawn ? handle.ariaLabel || handle.innerText || handle.title : element.computedName;
-  return squeeze(name || (drawn && handle.querySelector("img")?.alt) || "").slice(0, 160);
+  // The tree has no name for what is hidden from it, or has a role that is out of place.
+  const text = /field|select/.test(kind) ? "" : handle.innerText || handle.querySelector("img")?.alt;
+  const shown = squeeze(name || text);
+  // A style may put a name in capitals, but people quote it as it is in the source.
+  const source = squeeze(element.localName === "input" ? element.defaultValue : handle.textContent);
+  return (source.toLowerCase() === shown.toLowerCase() ? source : shown).slice(0, 160);
 }
 
 function hintsOf(element) {

@@ -71,6 +71,19 @@ function judgeCover(handles) {
   });
 }
 
+const isLocked = (overflow) => overflow === "hidden" || overflow === "clip";
+
+// The window scrolls by the root's style, or by the body's if the root has none.
+function windowStyle() {
+  const style = getComputedStyle(document.documentElement);
+  return style.overflow === "visible" && document.body ? getComputedStyle(document.body) : style;
+}
+
+function canScroll() {
+  const below = (document.scrollingElement?.scrollHeight ?? 0) - scrollY - innerHeight;
+  return below > 50 && !isLocked(windowStyle().overflowY);
+}
+
 // Scrolls to the element as a person could, and returns a point on it, or null if there is no way.
 function reach(element, anywhere = false) {
   const inPlace = pointOn(element, anywhere);
@@ -79,9 +92,7 @@ function reach(element, anywhere = false) {
   const positions = [];
   for (let at = parentOf(element); at; at = parentOf(at)) positions.push([at, at.scrollLeft, at.scrollTop]);
   function isForced([at, left, top]) {
-    let style = getComputedStyle(at === root ? document.documentElement : at);
-    if (at === root && style.overflow === "visible" && document.body) style = getComputedStyle(document.body);
-    const isLocked = (overflow) => overflow === "hidden" || overflow === "clip";
+    const style = at === root ? windowStyle() : getComputedStyle(at);
     return (at.scrollLeft !== left && isLocked(style.overflowX)) || (at.scrollTop !== top && isLocked(style.overflowY));
   }
   const restore = ([at, left, top]) => at.scrollTo({ left, top, behavior: "instant" });
@@ -131,6 +142,9 @@ function focused() {
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
   return element;
 }
+
+const hasFocus = () => isInside(focused(), aimed.element) || !aimed.element.isConnected;
+const takesKeys = () => Boolean(focused()) && kindOf(focused()) === "field";
 
 // A native menu or slider is drawn outside the page, so it is set here, with the events that it would send.
 function choose(choice) {

@@ -10,7 +10,7 @@ const STATE_ATTRIBUTE =
   /^(aria-(?!describedby)|open$|disabled$|src$|d$|data-.*(state|theme|mode|active|selected|open|checked))/;
 
 const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-const withoutDigits = (text) => text.replace(/\d+/g, "");
+const withoutDigits = (text) => text.replace(/-?\d[\d.,:]*/g, "");
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 const lastingClasses = (element) => [...element.classList].filter((name) => !PASSING_CLASS.test(name));
 const isTick = (element) => element.localName === "input" && /^(checkbox|radio)$/.test(element.type);
@@ -60,10 +60,11 @@ function drawingOf(canvas) {
 
 // Goes through the shown elements in reading order, shadow trees included.
 // `content` is their text, values and state, and `looks` is their classes and styles.
+// The looks of the control that is being pressed are kept apart, as `ownLooks`.
 function survey() {
-  const page = { elements: [], hidden: [], texts: [], content: [], looks: [], roots: [document] };
+  const page = { elements: [], hidden: [], texts: [], content: [], looks: [], ownLooks: [], roots: [document] };
   page.textBefore = new Map();
-  function visit(element) {
+  function visit(element, inAimed) {
     const tag = element.localName;
     if (NEVER_SHOWN.has(tag)) return;
     if (!isShown(element)) {
@@ -75,12 +76,14 @@ function survey() {
     const passing = classes !== null && PASSING_ELEMENT.test(classes) && !element.matches(CONTROLS);
     if ((passing && !element.querySelector(CONTROLS)) || element.role === "tooltip") return;
     page.elements.push(element);
+    inAimed ||= element === aimed?.handle;
+    const looks = inAimed ? page.ownLooks : page.looks;
     for (const name of element.getAttributeNames()) {
       if (name === "class") {
         const lasting = lastingClasses(element).sort().join(".");
-        if (lasting) page.looks.push(`${page.texts.at(-1)} ${tag}.${lasting}`);
+        if (lasting) looks.push(`${page.texts.at(-1)} ${tag}.${lasting}`);
       } else if (name === "style") {
-        if (element.style?.length) page.looks.push(`${tag} ${element.style.cssText}`);
+        if (element.style?.length) looks.push(`${tag} ${element.style.cssText}`);
       } else if (STATE_ATTRIBUTE.test(name) || tag === "html" || tag === "body") {
         page.content.push(`${page.texts.at(-1)} ${name}=${element.getAttribute(name).slice(-300)}`);
       }
@@ -95,21 +98,23 @@ function survey() {
     if (element.shadowRoot) page.roots.push(element.shadowRoot);
     const isFolded = tag === "details" && !element.open;
     for (const child of childrenOf(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) visit(child);
+      if (child.nodeType === Node.ELEMENT_NODE) visit(child, inAimed);
       else if (child.nodeType === Node.TEXT_NODE && !isFolded && child.data.trim()) {
         page.texts.push(squeeze(child.data));
       }
     }
   }
-  if (document.documentElement) visit(document.documentElement);
+  if (document.documentElement) visit(document.documentElement, false);
   page.address = location.href.replace(/#$/, "");
   page.substance = [page.address, page.texts.join("\n"), page.content.join("\n")].join("\n");
   page.style = page.looks.join("\n");
+  page.ownStyle = page.ownLooks.join("\n");
   return page;
 }
 
 // Numbers are left out, so that a clock doesn't make every visit to a page look new.
-const partsOf = (page) => new Set([...page.texts, ...page.content, ...page.looks].map(withoutDigits));
+const partsOf = (page) => new Set(exactPartsOf(page).map(withoutDigits));
+const exactPartsOf = (page) => [...page.texts, ...page.content, ...page.looks, ...page.ownLooks];
 
 // Matches the words in any case and across elements, but "1 item" is not found in "21 items".
 function textPattern(text, flags = "iu") {

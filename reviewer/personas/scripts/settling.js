@@ -4,8 +4,8 @@
 const WAIT = 2000;
 const LONG_WAIT = 10000;
 const PAUSE = 500;
-// A timer may start a request, which only the walker sees. So it gets a turn after this much time.
-const TURN = 100;
+// A timer may load something, which only the walker sees. So it gets a turn after this much time.
+const TURN = 500;
 const REAL_WAIT = 1000;
 const REAL_DOUBT = 120;
 const MOST_FRAMES = 6;
@@ -27,12 +27,11 @@ async function nextFrame() {
 }
 
 let roots = [document];
-let mutated = new Set();
-const watcher = new MutationObserver((records) => records.forEach((record) => mutated.add(record.target)));
+let hasMutated = false;
+const watcher = new MutationObserver(() => (hasMutated = true));
 function takeMutated() {
-  const taken = mutated;
-  for (const record of watcher.takeRecords()) taken.add(record.target);
-  mutated = new Set();
+  const taken = watcher.takeRecords().length > 0 || hasMutated;
+  hasMutated = false;
   return taken;
 }
 
@@ -59,7 +58,12 @@ function watchedSurvey() {
 // The action under way. A new document starts with its own loading, which has nothing to compare with.
 let action = { number: 1, start: 0, before: null, answered: true };
 let unfinishedForGood = 0;
+
 const noteAnswer = () => (action.answered = true);
+const noteStyle = () => action.unpressed?.push(survey());
+const noteDownload = (event) => event.downloadRequest !== null && noteAnswer();
+const noteFocus = () => takesKeys() && focused() !== aimed?.element && noteAnswer();
+const countControls = (page) => page.elements.filter((element) => element.matches(CONTROLS)).length;
 
 function scrollOffsets(page) {
   const scrolled = page.elements.filter((at) => (at.scrollTop || at.scrollLeft) && !FIELDS.has(at.localName));
@@ -73,45 +77,44 @@ async function begin(number, earlier, scrolled) {
   await nextTask();
   finishAnimations();
   const before = watchedSurvey();
-  takeMutated();
-  action = { number, start: clock({ action: number }).now, before, offsets: scrollOffsets(before), answered: false };
-  action.styles = [before.style];
-  action.focus = focused();
+  action = { number, start: clock({ action: number }).now, before, unpressed: [before], answered: false };
+  action.offsets = scrollOffsets(before);
   action.value = aimed && valueOf(aimed.element);
   if (earlier) {
     const parts = partsOf(before);
-    const { gained, lost } = earlier;
-    action.answered = gained.length ? gained.every((part) => parts.has(part)) : !lost.some((part) => parts.has(part));
+    const isThere = (part) => parts.has(part);
+    action.resultShows = earlier.gained.length ? earlier.gained.every(isThere) : !earlier.lost.some(isThere);
   }
-  // The browser itself answers these: with a note on a field that is wrong, or by saving a file.
+  // These answer too: the browser's note on a field that is wrong, a saved file, and a jump to a field.
   for (const root of roots) root.addEventListener("invalid", noteAnswer, true);
   window.navigation?.addEventListener("navigate", noteDownload);
+  addEventListener("focusin", noteFocus, true);
   // Leaving a field often restyles it, which is no answer to the click that took the focus away.
-  if (FIELDS.has(action.focus?.localName)) addEventListener("pointerup", noteStyle, { capture: true, once: true });
+  if (takesKeys()) addEventListener("pointerup", noteStyle, { capture: true, once: true });
 }
-const noteStyle = () => action.styles?.push(survey().style);
-const noteDownload = (event) => event.downloadRequest !== null && noteAnswer();
 
 // Compares the page with how it was. A message that comes and goes still counts, so this runs often.
 function compare(until) {
   const page = watchedSurvey();
-  const { before } = action;
-  if (before && (page.substance !== before.substance || !action.styles.includes(page.style))) action.answered = true;
+  if (action.before) {
+    const isRestyled = action.unpressed.every((earlier) => earlier.style !== page.style);
+    if (isRestyled || page.substance !== action.before.substance) action.answered = true;
+  }
   if (until && holds(page, until).every(Boolean)) action.metAt = page.address;
   return page;
 }
 
 // Runs the timers that are due by `end`, and tells whether it got through them in this turn.
-async function runTimers(end, afterEach) {
-  let turnEnds = null;
+async function runTimers(end, until) {
+  const { requests, due: first } = clock();
   while (clock().due !== null && clockSays.due <= end) {
-    if (turnEnds !== null && clockSays.due > turnEnds) return false;
-    const { again, now } = clock({ run: true });
-    turnEnds ??= now + TURN;
+    if (clockSays.due > first + TURN || clockSays.requests > requests) return false;
+    const isLongWait = clockSays.due - clockSays.now > 100;
+    if (isLongWait && takeMutated()) compare(until);
+    clock({ run: true });
     await nextTask();
-    afterEach?.(again);
   }
-  return true;
+  return clockSays.requests === requests;
 }
 
 async function finishWork() {
@@ -121,43 +124,61 @@ async function finishWork() {
 }
 
 // Lets the page run until `end`. It returns the page once that is still, or null to be called again.
-async function becomeStill(end, until, afterEach) {
+async function becomeStill(end, until) {
+  const isDue = () => clock().due !== null && clockSays.due <= end;
+  const { requests } = clock();
   for (let frames = 1; ; frames++) {
     await finishWork();
     finishAnimations();
     await nextTask();
     takeMutated();
-    let page = compare(until);
-    const { due } = clock();
-    if (due !== null && due <= end) {
-      const finished = await runTimers(end, afterEach);
-      // Timers that are far off wait until the walker has seen that no request is open.
-      if (!finished || frames >= MOST_FRAMES) return null;
+    const page = compare(until);
+    // No time may pass while a request is open, or its time limit would strike.
+    if (clock().requests > requests) return null;
+    if (isDue()) {
+      if (!(await runTimers(end, until)) || frames > 1) return null;
       continue;
     }
     await nextFrame();
-    const isStirring = finishAnimations() || takeMutated().size > 0;
-    const hasWork = clock().unfinished > unfinishedForGood || (clockSays.due !== null && clockSays.due <= end);
-    if (!hasWork && !isStirring) return page;
-    if (!hasWork && frames >= MOST_FRAMES) return compare(until);
+    const isStirring = finishAnimations() || takeMutated();
+    if (isDue() || clockSays.unfinished > unfinishedForGood) {
+      if (frames >= MOST_FRAMES) return isDue() ? null : page;
+    } else if (!isStirring) return page;
+    else if (frames >= MOST_FRAMES) return compare(until);
   }
 }
 
-function fieldTookValue(page) {
-  const field = aimed.element.isConnected ? aimed.element : focused();
+function effectOn(page) {
+  if (!action.before) return { answered: true };
+  const [before, after] = [partsOf(action.before), partsOf(page)];
+  const field = aimed?.element.isConnected ? aimed.element : focused();
   const value = field ? valueOf(field) : "";
-  if (value !== "" && value !== action.value) return true;
-  // A field that turns its text into a tag, or opens a picker, is empty but has answered.
-  return page.elements.filter((at) => at.matches(CONTROLS)).length > action.before.elements.filter((at) => at.matches(CONTROLS)).length;
+  return {
+    answered: action.answered,
+    result_shows: action.resultShows ?? false,
+    // A field that turns its text into a tag, or opens a picker, is empty but has answered.
+    took_value: (value !== "" && value !== action.value) || countControls(page) > countControls(action.before),
+    gained: [...after].filter((part) => !before.has(part)).slice(0, 20),
+    lost: [...before].filter((part) => !after.has(part)).slice(0, 20),
+  };
+}
+
+// What counts as an answer only if it lasts. Any control may look pressed for a moment.
+function hasLastingChange(page) {
+  const isBareLink = aimed?.element.getAttribute("href") === "#" && !/top|up|↑/i.test(aimed.name);
+  return (
+    action.unpressed.every((earlier) => earlier.ownStyle !== page.ownStyle) ||
+    (!isBareLink && scrollOffsets(page) !== action.offsets) ||
+    (getSelection()?.toString() && !takesKeys())
+  );
 }
 
 // The first half of a step: only the action's own timers run.
 async function settle(order) {
-  const [until] = order.untils;
   action.end ??= action.start + WAIT;
-  let page = await becomeStill(action.end, until);
+  const page = await becomeStill(action.end, order.untils[0]);
   if (!page) return null;
-  if (clockSays.unseenEffects) action.answered = true;
+  if (!action.answered && (clockSays.unseenEffects || hasLastingChange(page))) action.answered = true;
   const isAwaited = () => !action.answered || (action.metAt !== page.address && looksBusy(page));
   if (clockSays.due !== null && clockSays.due <= action.start + LONG_WAIT && isAwaited()) {
     action.end = Math.min(clockSays.due + TURN, action.start + LONG_WAIT);
@@ -168,42 +189,43 @@ async function settle(order) {
     await sleep(REAL_DOUBT);
     return null;
   }
-  const effect = { answered: action.answered };
-  if (action.before) {
-    const [before, after] = [partsOf(action.before), partsOf(page)];
-    effect.gained = [...after].filter((part) => !before.has(part)).slice(0, 20);
-    effect.lost = [...before].filter((part) => !after.has(part)).slice(0, 20);
-    effect.took_value = Boolean(aimed) && fieldTookValue(page);
-    const isBareLink = aimed?.element.getAttribute("href") === "#" && !/top|up|↑/i.test(aimed.name);
-    const hasScrolled = !isBareLink && scrollOffsets(page) !== action.offsets;
-    const hasLedToField = focused() !== action.focus && focused() !== aimed?.element && FIELDS.has(focused()?.localName);
-    effect.answered ||= hasScrolled || hasLedToField;
-  }
+  action.settled = { page, answered: action.answered };
   // Most pages have no other timers, and then there is nothing to pause for.
   const isIdle = !order.pause && (clockSays.anyDue === null || clockSays.anyDue > action.end + PAUSE);
-  return { effect, sight: isIdle ? sight(page, order) : null };
+  return { effect: effectOn(page), sight: isIdle ? sight(page, order) : null };
+}
+
+function newParts(earlier, later) {
+  const known = new Set(exactPartsOf(earlier));
+  return exactPartsOf(later).filter((part) => !known.has(part)).map(withoutDigits);
 }
 
 // The second half: the persona pauses, and the timers that were held catch up.
 async function pause(order) {
+  action.end ??= action.start + WAIT;
   clock({ action: 0, skipTo: action.end });
-  // Some pages show a click's result from a loop that was already running. A clock, unlike such a
-  // result, changes the same nodes in a second pause too.
-  action.pauses ??= [new Set()];
-  action.wasAnswered ??= action.answered;
-  const note = (again) => again && takeMutated().forEach((node) => action.pauses.at(-1).add(node));
-  const end = action.end + (order.pause ?? PAUSE) + (action.pauses.length - 1) * (WAIT + PAUSE);
-  const page = await becomeStill(end, order.untils[0], (again) => (note(again), takeMutated()));
+  const end = action.end + (order.pause ?? PAUSE) + (action.paused ? WAIT + PAUSE : 0);
+  const page = await becomeStill(end, order.untils[0]);
   if (!page) return null;
-  const [first, second] = action.pauses;
-  const isSuspect = !action.wasAnswered && action.answered && first.size > 0;
-  if (isSuspect && !second) {
-    action.pauses.push(new Set());
+  // Some pages show a click's result from a loop that was already running. A clock, unlike such a
+  // result, changes the same things in a second pause too.
+  const isSuspect = order.doubt && action.settled && !action.settled.answered;
+  const appeared = isSuspect ? newParts(action.settled.page, action.paused ?? page) : [];
+  if (appeared.length && !action.paused) {
+    action.paused = page;
     return null;
   }
+  const ticking = appeared.length ? newParts(action.paused, page) : [];
   clock({ skipTo: end });
-  const late = isSuspect && [...first].some((node) => node.isConnected && !second.has(node));
-  return { late, sight: sight(page, order) };
+  return { late: appeared.some((part) => !ticking.includes(part)), sight: sight(page, order) };
+}
+
+// Scrolls to the end a screen at a time, so that whatever appears on the way does.
+async function scrollDown() {
+  for (let screens = 0; screens < 20 && canScroll(); screens++) {
+    scrollBy({ top: innerHeight * 0.9, behavior: "instant" });
+    await nextFrame();
+  }
 }
 
 function sight(page, order) {
@@ -213,18 +235,16 @@ function sight(page, order) {
     address: location.href,
     title: document.title,
     text: order.text ? page.texts.join(" ").slice(0, 4000) : "",
-    look: hash(withoutDigits(page.texts.join() + page.content.join() + page.style)),
+    look: hash([...partsOf(page)].sort().join()),
     status: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
     can_go_back: window.navigation?.canGoBack ?? false,
+    can_scroll: canScroll(),
     held,
     controls: listControls(page, order.avoid),
   };
 }
 
-const hasFocus = () => isInside(focused(), aimed.element) || !aimed.element.isConnected;
-
-const takesKeys = () => Boolean(focused()) && kindOf(focused()) === "field";
-
 globalThis.walker = {
-  aim, begin, choose, hasFocus, invalidSelectors, mark, pause, settle, showsFrame, takesKeys, throughFrame, unmark,
+  aim, begin, choose, hasFocus, invalidSelectors, mark, pause, scrollDown, settle, showsFrame, takesKeys,
+  throughFrame, unmark,
 };
