@@ -1,11 +1,6 @@
 -- How many of the pilot's sessions reach each page, and each element on it, in each pairing.
 -- A page's own row has no element, and comes before its elements.
-WITH pilot AS (
-    SELECT sessions.rowid AS session, run_id, session_id, pairing, run
-    FROM sessions JOIN runs USING (run_id)
-    WHERE usable AND is_control AND status = 'ok' AND has_events
-),
-pairings AS (
+WITH pairings AS (
     SELECT pairing, count(*) AS sessions, min(run) AS first_run FROM pilot GROUP BY pairing
 ),
 steps AS (

@@ -6,7 +6,7 @@ WITH landed AS (
     JOIN runs USING (run)
     JOIN defects USING (page)
     CROSS JOIN criterion
-    WHERE is_control AND status = 'ok' AND has_events AND counted
+    WHERE run IN (SELECT run FROM pilot) AND counted
         AND (len(expects) = 0 OR list_contains(expects, type))
         AND closeness(sites.spelling_keys, defects.spelling_keys) >= if(page_signals, 1, 2)
 ),

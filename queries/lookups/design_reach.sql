@@ -1,11 +1,6 @@
 -- Each pilot session that came to a defect's page: whether it reached the defect's place, its clicks from
 -- its first on the element onwards, and whether a finding there would have counted with nothing planted.
-WITH pilot AS (
-    SELECT sessions.rowid AS session, run, run_id, session_id
-    FROM sessions JOIN runs USING (run_id)
-    WHERE usable AND is_control AND status = 'ok' AND has_events
-),
-steps AS (
+WITH steps AS (
     SELECT
         session, page, to_page, action, element, spellings,
         count_if(action = 'click') OVER (PARTITION BY session ORDER BY seq DESC) AS clicks_left

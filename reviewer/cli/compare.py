@@ -67,7 +67,7 @@ def _print_csv(comparison: "Comparison", of_pairs: bool) -> None:
         header += [f"{name}_low", f"{name}_high"] if kind is list else [name]
     rows = []
     for record in comparison.records(of_pairs):
-        row = []
+        row: list[object] = []
         for name, kind in columns.items():
             row += (record[name] or [None, None]) if kind is list else [record[name]]
         rows.append(row)

@@ -42,7 +42,7 @@ _MOST_CLICKS = 100_000
     "--sessions",
     metavar="N",
     type=click.IntRange(1, 10**6),
-    help="With --write: give each arm at least N sessions.",
+    help="With --write: give each arm N sessions. By default, enough for 80% power.",
 )
 @json_option
 def design_command(
@@ -84,7 +84,7 @@ def design_command(
 
     names = list(dict.fromkeys(filter(None, map(str.strip, populations))))
     proposal = design_writing.propose(
-        workspace, design, design_writing.ArmChoices(names, replicates, sessions or 1)
+        workspace, design, design_writing.ArmChoices(names, replicates, sessions)
     )
     if not as_json:
         print_lines([*lines, Text(), *proposal_lines(proposal, terminal_width())])

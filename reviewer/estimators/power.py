@@ -18,7 +18,7 @@ def sessions_for_power(rate: float, control: float) -> int | None:
     return ceil((_Z_LEVEL * if_alike + _Z_POWER * as_seen) ** 2 / (rate - control) ** 2)
 
 
-def power(rate: float, control: float, sessions: int) -> float:
+def power(rate: float, control: float, sessions: float) -> float:
     """Find the chance of showing that the rate is above the control's, with this many sessions an arm."""
     if_alike, as_seen = _spreads(rate, control)
     excess = (rate - control) * sqrt(sessions) - _Z_LEVEL * if_alike

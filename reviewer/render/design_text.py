@@ -182,7 +182,7 @@ def proposal_lines(proposal: "Proposal", width: int) -> list[Text]:
             for new, old in proposal.ceilings
         ]
         page.lines += table([*columns, TableColumn("was", right=True)], rows, width)
-    for title, arms in (("Arms to add to", proposal.added), ("Arms to enlarge in", proposal.raised)):
+    for title, arms in (("Arms to add to", proposal.added), ("Arms to resize in", proposal.resized)):
         if not arms:
             continue
         page.heading(f"{title} {proposal.plan_file}")

@@ -82,6 +82,7 @@ class Design:
         design = cls(clicks, store.settings.analysis.independent_sessions)
         with job.watching(store.cursor):
             job.step("Reading the pilot", 0)
+            store.query("design_pilot")
             by_pairing: dict[str | None, list[_Session]] = defaultdict(list)
             for row in store.query("design_sessions"):
                 by_pairing[row["pairing"]].append(_Session(**row))
@@ -146,7 +147,7 @@ def _add_ceiling(
     """Set the ceiling, and return the chance that each session which reached the defect would catch it."""
     failure, streak = prospect.defect.failure, prospect.defect.streak_length
     if failure is None or streak is None:
-        prospect.predicted = settings.ceiling(prospect.defect.defect_id, prospect.pairing)
+        prospect.predicted = settings.ceiling(prospect.defect.defect_id, prospect.pairing or "")
         return dict.fromkeys(budgets, 1.0 if prospect.predicted is None else prospect.predicted)
     if clicks is not None:
         prospect.ceiling = streak_chances(failure, streak, clicks)[clicks]

@@ -121,7 +121,14 @@ def _in_the_plan(
     if sessions < (least := max(criterion.min_sessions, criterion.min_support, criterion.margin)):
         yield "cannot_be_hit", f"{gives}, but under the criterion a hit takes at least {least:,}."
     elif sessions < (prospect.sessions_for_power or 0):
-        yield "underpowered", f"{gives}, but 80% power takes {prospect.sessions_for_power:,}."
+        yield "underpowered", f"{gives}, {shortfall(prospect, sessions)}."
+
+
+def shortfall(prospect: Prospect, sessions: int) -> str:
+    """Say what power too few sessions give, as the end of a sentence."""
+    bound = "at most " if prospect.is_best_case else ""
+    power = min(prospect.power_with(sessions), 0.79)
+    return f"for a power of {bound}{power:.0%}; 80% takes {prospect.sessions_for_power:,}"
 
 
 def _in(prospect: Prospect) -> str:

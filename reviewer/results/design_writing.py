@@ -1,7 +1,7 @@
 """Putting a design's ceilings into study.toml and its arms into the plan.
 
-No row of the plan is removed and no number of sessions is lowered. A plan file with columns or a
-format of the user's own is never rewritten: new arms then go into a file beside it.
+No row of the plan is removed, and no number of sessions is lowered unless the user gives one. A plan file
+with columns or a format of the user's own is never rewritten: new arms then go into a file beside it.
 """
 
 import csv
@@ -9,16 +9,21 @@ import io
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+import tomlkit
+from tomlkit.items import AoT
+
 from reviewer.common.bounded import read_text
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import write_atomically
-from reviewer.common.limits import SETTINGS_BYTES
 from reviewer.common.text import one_line, pluralise
 from reviewer.results.design import Design, Pilot
+from reviewer.results.design_warnings import shortfall
+from reviewer.results.settings_editing import edited_settings
 from reviewer.store.store import Row
 from reviewer.study.folder import SETTINGS_FILE, table_files
 from reviewer.study.settings import Ceiling
@@ -40,11 +45,11 @@ class PlannedArm(NamedTuple):
 
 
 class ArmChoices(NamedTuple):
-    """Who walks each arm (by default, the pilot's populations), how often, and the fewest sessions."""
+    """Who walks each arm (by default, the pilot's populations), how often, and in how many sessions."""
 
     populations: Sequence[str] = ()
     replicates: int | None = None
-    least_sessions: int = 1
+    sessions: int | None = None
 
 
 @dataclass
@@ -54,7 +59,7 @@ class Proposal:
     plan_file: str
     ceilings: list[tuple[Ceiling, float | None]] = field(default_factory=list)
     added: list[PlannedArm] = field(default_factory=list)
-    raised: list[PlannedArm] = field(default_factory=list)
+    resized: list[PlannedArm] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     # The new text of each file that changes.
     files: dict[str, str] = field(default_factory=dict)
@@ -68,9 +73,11 @@ def propose(workspace: Workspace, design: Design, choices: ArmChoices) -> Propos
     plan = workspace.store.query("design_plan")
     for pilot in design.pilots:
         for arm in _arms(workspace, design, pilot, plan, choices):
-            _place(proposal, arm, plan, own_rows)
+            _place(proposal, arm, plan, own_rows, exactly=choices.sessions is not None)
             _note_small_pilot(proposal, arm, pilot)
-    if proposal.added or proposal.raised:
+    if choices.sessions:
+        _note_underpowered(proposal, design, choices.sessions)
+    if proposal.added or proposal.resized:
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *own_rows, *proposal.added])
         proposal.files[plan_file] = text.getvalue()
@@ -98,23 +105,20 @@ def write(folder: Path, proposal: Proposal) -> None:
 
 
 def _propose_ceilings(proposal: Proposal, workspace: Workspace, design: Design) -> None:
-    import tomlkit
-    from tomlkit.items import AoT
-
     known = {(one.defect_id, one.pairing): one.rate for one in reversed(workspace.settings.ceilings)}
     for prospect in design.prospects:
         if prospect.ceiling is not None and prospect.reached:
             ceiling = Ceiling(prospect.defect.defect_id, round(prospect.ceiling, 4), prospect.pairing)
             if (old := known.get((ceiling.defect_id, ceiling.pairing))) != ceiling.rate:
                 proposal.ceilings.append((ceiling, old))
-    if not proposal.ceilings:
-        return
-    path = workspace.folder / SETTINGS_FILE
-    text = read_text(path, SETTINGS_FILE, SETTINGS_BYTES) if path.exists() else "format = 1\n"
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    if ceilings := [ceiling for ceiling, _ in proposal.ceilings]:
+        proposal.files[SETTINGS_FILE] = edited_settings(workspace.folder, partial(_set_ceilings, ceilings))
+
+
+def _set_ceilings(ceilings: list[Ceiling], document: tomlkit.TOMLDocument) -> None:
     sections = document.setdefault("ceilings", tomlkit.aot())
     existing = {(section["defect_id"], section.get("pairing")): section for section in reversed(sections)}
-    for ceiling, _ in proposal.ceilings:
+    for ceiling in ceilings:
         if section := existing.get((ceiling.defect_id, ceiling.pairing)):
             section["rate"] = ceiling.rate
             continue
@@ -123,7 +127,6 @@ def _propose_ceilings(proposal: Proposal, workspace: Workspace, design: Design) 
         section.update({key: value for key, value in values.items() if value is not None})
         section.trivia.indent = "\n" if isinstance(sections, AoT) else ""
         sections.append(section)
-    proposal.files[SETTINGS_FILE] = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
 def _own_plan(folder: Path) -> tuple[str, list[list[str]]]:
@@ -134,8 +137,8 @@ def _own_plan(folder: Path) -> tuple[str, list[list[str]]]:
     for name in (_PLAN_FILE, _ADDED_PLAN_FILE):
         if name not in files:
             continue
-        header, *rows = [*csv.reader(io.StringIO(read_text(folder / name, name, _MOST_PLAN_BYTES))), []]
-        if header == _COLUMNS:
+        rows = csv.reader(io.StringIO(read_text(folder / name, name, _MOST_PLAN_BYTES), newline=""))
+        if next(rows, None) == _COLUMNS:
             return name, [row + [""] * (len(_COLUMNS) - len(row)) for row in rows if row]
     if _ADDED_PLAN_FILE in files:
         raise ReviewerError(f"{_ADDED_PLAN_FILE} has columns of its own and would be overwritten. Rename it.")
@@ -161,8 +164,8 @@ def _arms(
         return []
     criterion = workspace.settings.criterion
     needs = [prospect.sessions_for_power for prospect in prospects if prospect.sessions_for_power]
-    least = max(choices.least_sessions, criterion.min_sessions, criterion.min_support, criterion.margin)
-    sessions = max(least, max(needs, default=pilot.largest_run))
+    least = max(criterion.min_sessions, criterion.min_support, criterion.margin)
+    sessions = choices.sessions or max(least, max(needs, default=pilot.largest_run))
     defect_ids = [None, *(prospect.defect.defect_id for prospect in prospects)]
 
     # Unless told otherwise, keep to the populations and replicates that the plan already has.
@@ -171,7 +174,8 @@ def _arms(
         if row["pairing"] == pilot.pairing and row["population"] is not None:
             planned[row["population"]][row["replicate"]] = None
     arms = []
-    for population in choices.populations or list(planned) or pilot.populations:
+    populations: Sequence[str | None] = choices.populations or [*(planned or pilot.populations)]
+    for population in populations:
         replicates: Sequence[str | None] = list(planned[population]) or [None]
         if choices.replicates:
             replicates = [str(number + 1) for number in range(choices.replicates)]
@@ -180,13 +184,16 @@ def _arms(
     return arms
 
 
-def _place(proposal: Proposal, arm: PlannedArm, plan: list[Row], own_rows: list[list[str]]) -> None:
-    """Add the arm, unless a row of the plan stands for it. Raise that row's sessions if they are too few."""
+def _place(
+    proposal: Proposal, arm: PlannedArm, plan: list[Row], own_rows: list[list[str]], exactly: bool
+) -> None:
+    """Add the arm, unless a row of the plan stands for it. That row gets at least, or exactly, its sessions."""
     rows = [row for row in plan if _stands_for(row, arm)]
     if not rows:
         proposal.added.append(arm)
     for row in rows:
-        if (row["sessions"] or 0) >= arm.sessions:
+        planned = row["sessions"] or 0
+        if planned == arm.sessions or (planned > arm.sessions and not exactly):
             continue
         cells = [row[column] or "" for column in _COLUMNS[:-1]]
         own = [own_row for own_row in own_rows if [cell.strip() for cell in own_row[:4]] == cells]
@@ -200,7 +207,7 @@ def _place(proposal: Proposal, arm: PlannedArm, plan: list[Row], own_rows: list[
         for own_row in own:
             own_row[4] = str(arm.sessions)
         row["sessions"] = arm.sessions
-        proposal.raised.append(PlannedArm(*(row[column] for column in _COLUMNS)))
+        proposal.resized.append(PlannedArm(*(row[column] for column in _COLUMNS)))
 
 
 def _stands_for(row: Row, arm: PlannedArm) -> bool:
@@ -212,6 +219,15 @@ def _stands_for(row: Row, arm: PlannedArm) -> bool:
         and row["pairing"] in (None, arm.pairing)
         and row["replicate"] in (None, arm.replicate)
     )
+
+
+def _note_underpowered(proposal: Proposal, design: Design, sessions: int) -> None:
+    for prospect in design.prospects:
+        if sessions < (prospect.sessions_for_power or 0):
+            name = one_line(" in ".join(filter(None, (prospect.defect.defect_id, prospect.pairing))))
+            proposal.notes.append(
+                f"{name} gets {pluralise(sessions, 'session')}, {shortfall(prospect, sessions)}."
+            )
 
 
 def _note_small_pilot(proposal: Proposal, arm: PlannedArm, pilot: Pilot) -> None:

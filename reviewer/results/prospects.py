@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from reviewer.estimators.power import power
 from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.settings import Criterion, Settings
 
@@ -89,6 +90,10 @@ class Prospect:
     def is_best_case(self) -> bool:
         """Whether the power assumes that every session which reaches the defect catches it."""
         return self.reached > 0 and self.ceiling is None and self.predicted is None
+
+    def power_with(self, sessions: int) -> float:
+        """Find the chance that an arm of this size is told from its control."""
+        return power(self.rate, self.control_rate, sessions / (self.design_effect or 1))
 
     def as_json(self) -> dict[str, Any]:
         return {

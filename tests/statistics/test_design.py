@@ -138,6 +138,9 @@ def test_write_takes_populations_and_replicates_and_stops_at_the_freeze(tmp_path
     reviewer("design", "-C", pilot(tmp_path), "--write", *flags)
     plan = (tmp_path / "plan.csv").read_text().split()
     assert len(plan) == 1 + 6 * 4 and "half,b,goal,2,60" in plan
+    fewer = " ".join(reviewer("design", "-C", tmp_path, "--write", "--sessions", 12).stdout.split())
+    assert "half in goal gets 12 sessions, for a power of 29%; 80% takes 45." in fewer
+    assert (tmp_path / "plan.csv").read_text().split() == [row.replace(",60", ",12") for row in plan]
     commit_all(tmp_path)
     reviewer("freeze", "-C", tmp_path)
     assert "The study is frozen" in reviewer("design", "-C", tmp_path, "--write", status=2).output
