@@ -3,7 +3,6 @@
 import os
 import pty
 import select
-import signal
 import subprocess
 import termios
 import time
@@ -55,15 +54,18 @@ class Terminal:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return int(status.partition(f"{figure}:")[2].split()[0]) / 1024
 
-    def suspend(self) -> None:
-        self._process.send_signal(signal.SIGSTOP)
-
-    def resume(self) -> None:
-        self._process.send_signal(signal.SIGCONT)
+    def signal(self, number: int) -> None:
+        """Send the process a signal."""
+        self._process.send_signal(number)
 
     def send(self, keys: str) -> None:
+        """Type keys, and start the clock."""
+        self.send_bytes(keys.encode())
+
+    def send_bytes(self, data: bytes) -> None:
+        """Send what a terminal would, and start the clock."""
         self._since = time.perf_counter()
-        os.write(self._port, keys.encode())
+        os.write(self._port, data)
 
     def seconds_until(self, shown: Callable[[Screen], bool], listen: float = 0.3) -> float:
         """From the last keys, or from the start, until the screen first satisfies `shown`."""

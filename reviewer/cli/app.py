@@ -14,12 +14,17 @@ from reviewer.cli.options import author_option, example
 @click.option(
     "--blind", is_flag=True, help="Triage findings without their arm, class, verdict or others' calls."
 )
+@click.option(
+    "--target",
+    metavar="DIR|URL",
+    help="The folder or web address of what was scanned, where the key O finds a finding's page or file.",
+)
 @author_option
-def open_command(folder: Path | None, blind: bool, author: str | None) -> None:
+def open_command(folder: Path | None, blind: bool, target: str | None, author: str | None) -> None:
     """Open the app. `reviewer [DIR]` does the same.
 
     Without DIR it opens this folder if it is a study, and otherwise your own lasting copy of a sample.
     """
     from reviewer.tui.launch import launch
 
-    launch(folder, author, blind)
+    launch(folder, author, blind, target)

@@ -6,11 +6,12 @@ otherwise any part of it, so a list narrows while the value is still being typed
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from reviewer.common.sql_quoting import literal
-from reviewer.store.listing import KINDS
+from reviewer.common.text import quoted
+from reviewer.store.listing import LISTED, ListKind
 from reviewer.store.store import Store
 
 _TERM = re.compile(r'(-?)(?:([\w.-]+)([:=]))?(?:"((?:[^"]|"")*)"?|(\S*))')
@@ -24,7 +25,7 @@ class Term(NamedTuple):
 
 
 def parse_filter(text: str, columns: Collection[str]) -> list[Term]:
-    """What only looks like a column, as in `a:hover`, is a word."""
+    """Split a filter into terms. What only looks like a column, as in `a:hover`, is a word."""
     terms = []
     for minus, column, operator, in_quotes, bare in _TERM.findall(text):
         value = in_quotes.replace('""', '"') or bare
@@ -36,17 +37,27 @@ def parse_filter(text: str, columns: Collection[str]) -> list[Term]:
 
 
 def exactly(column: str, value: str | None) -> str:
-    """The term that matches just this value."""
+    """Write the term that matches just this value."""
     text = value or ""
-    return (
-        f"{column}={text}"
-        if re.fullmatch(r'[^\s"]+', text)
-        else f'{column}="{text.replace(chr(34), chr(34) * 2)}"'
-    )
+    if re.fullmatch(r'[^\s"]+', text):
+        return f"{column}={text}"
+    escaped = text.replace('"', '""')
+    return f'{column}="{escaped}"'
+
+
+def misspelling(text: str, columns: Collection[str]) -> str:
+    """Return a sentence about a term that looks like a mistyped column, or nothing if there is none."""
+    from difflib import get_close_matches
+
+    for _, column, _, _, _ in _TERM.findall(text):
+        if len(column) > 2 and column.lower() not in columns:
+            for near in get_close_matches(column.lower()[:50], columns, n=1, cutoff=0.7):
+                return f"There is no column {quoted(column)}. Did you mean {quoted(near)}?"
+    return ""
 
 
 def matches(terms: list[Term], cells: Mapping[str, str]) -> bool:
-    """The same language, for short lists that are not in the store."""
+    """Say whether a row passes a filter. This serves short lists that are not in the store."""
 
     def found(term: Term) -> bool:
         searched = [cells[term.column]] if term.column else cells.values()
@@ -77,12 +88,14 @@ def _linked(table: str, link: str, *names: str, **renamed: str) -> dict[str, _Fi
 _BY_RUN = "run IN (SELECT run FROM runs WHERE {})"
 _BY_DEFECT = "defect_id IN (SELECT defect_id FROM defects WHERE {})"
 _RUN_COLUMNS = ("population", "pairing", "replicate", "target", "status", "detector_version", "run_id")
-_OF_RUNS = _linked("runs", _BY_RUN, *_RUN_COLUMNS, run="run_id")
-_SEEN_BLIND = _own("findings", "type", "page", "element", "summary")
+_OF_RUNS = _linked("runs", _BY_RUN, *_RUN_COLUMNS, run="run_id", detector="population")
+_WHAT_AND_WHERE = _own("findings", "type", "page", "element", "summary")
 _FIELDS = {
-    "finding": _SEEN_BLIND
+    "blind": _WHAT_AND_WHERE,
+    "finding": _WHAT_AND_WHERE
     | _OF_RUNS
-    | _own("findings", "class", "basis", "affected", "finding_id", finding="finding_id", id="finding_id")
+    | _own("findings", "class", "basis", "certainty", "affected")
+    | _own("findings", "finding_id", finding="finding_id", id="finding_id")
     | _own("findings", "population", "pairing", "run_id", run="run_id")
     | _linked("arms", "run IN (SELECT run FROM arms WHERE {})", "defect_id", defect="defect_id")
     | _linked(
@@ -111,6 +124,7 @@ _FIELDS = {
     | _linked("caveats", "run IN (SELECT run FROM caveats WHERE {})", "caveat"),
 }
 _WORDS_SEARCH = {
+    "blind": tuple(_WHAT_AND_WHERE),
     "finding": (
         "type",
         "page",
@@ -127,7 +141,8 @@ _WORDS_SEARCH = {
     "run": ("run", "defect", "population", "pairing", "target", "verdict"),
 }
 _LEADING = ("call", "class", "verdict", "basis", "caveat", "type", "defect", "run", "page")
-_EXTRAS = {
+_EXTRAS: dict[ListKind, dict[str, str]] = {
+    "blind": {},
     "finding": {"findings": "{}", "runs": _BY_RUN},
     "verdict": {"defects": _BY_DEFECT, "runs": _BY_RUN},
     "run": {"runs": "{}"},
@@ -135,14 +150,14 @@ _EXTRAS = {
 
 
 class Filters:
-    """Translates filters for one kind of list. Blind, it knows only what a blind reviewer may see."""
+    """Translates filters for one kind of list."""
 
-    def __init__(self, store: Store, kind: str, blind: bool = False) -> None:
+    def __init__(self, store: Store, kind: ListKind) -> None:
         self._store = store
         self._kind = kind
-        self._fields = dict(_SEEN_BLIND if blind else _FIELDS[kind])
-        self._searched = list(_SEEN_BLIND if blind else _WORDS_SEARCH[kind])
-        for table, link in {} if blind else _EXTRAS[kind].items():
+        self._fields = dict(_FIELDS[kind])
+        self._searched = list(_WORDS_SEARCH[kind])
+        for table, link in _EXTRAS[kind].items():
             for title in store.extra_columns(table):
                 name = re.sub(r"[^\w.-]+", "_", title.lower())
                 if name not in self._fields:
@@ -151,20 +166,21 @@ class Filters:
 
     @property
     def columns(self) -> list[str]:
-        """The most useful first."""
-        names = [*self._fields, *(["call"] if self._kind != "run" else [])]
+        """The names that a filter can use, the most useful first."""
+        names = list(self._fields)
+        if LISTED[self._kind].calls:
+            names.append("call")
         return sorted(names, key=lambda name: _LEADING.index(name) if name in _LEADING else len(_LEADING))
 
-    def condition(self, text: str, with_call: Callable[[str], str] | None = None) -> str:
-        """SQL for the filter; empty if it lets all through.
+    def condition(self, text: str) -> str:
+        """Return SQL for the filter, which is empty if it lets everything through.
 
-        `call:` and `as_ruled:` need the store's calls up to date, unless `with_call` answers for them.
+        `call:` and `as_ruled:` need the store's calls to be up to date.
         """
         conditions = []
         for term in parse_filter(text, self.columns):
             if term.column == "call":
-                value = term.value.lower() or "none"
-                found = with_call(value) if with_call else _call_condition(self._kind, value)
+                found = _call_condition(self._kind, term.value.lower() or "none")
             elif term.column:
                 found = self._on_column(self._fields[term.column], term)
             else:
@@ -188,13 +204,11 @@ def _containing(field: _Field, part: str) -> str:
     return field.link.format(f"contains(lower({field.expression}), lower({literal(part)}))")
 
 
-def _call_condition(kind: str, value: str) -> str:
+def _call_condition(kind: ListKind, value: str) -> str:
     wanted = {
         "none": "call IS NOT NULL",
         "any": "call IS NOT NULL",
         "stale": "stale",
     }.get(value, f"starts_with(call, {literal(value)})")
-    has_it = (
-        f"(run_id, {KINDS[kind].id}) IN (SELECT (run_id, id) FROM calls WHERE kind = '{kind}' AND {wanted})"
-    )
+    has_it = f"place IN (SELECT place FROM ({LISTED[kind].calls}) WHERE {wanted})"
     return f"({has_it}) IS NOT true" if value == "none" else has_it

@@ -1,58 +1,85 @@
 """Lists of any length, read from the store a page at a time.
 
 Tables are stored in the order in which they are shown, so a page of a whole table is a range of
-positions. A filtered list keeps the positions that matched in a scratch table.
+positions. A filtered or sorted list keeps its positions in a scratch table.
 """
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple, overload
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, overload
 
 from reviewer.common.job import Job
-from reviewer.common.sql_quoting import literal
+from reviewer.common.sql_quoting import identifier, literal
 from reviewer.store.store import Row, Store
 
 PAGE = 128
 _PAGES_KEPT = 64
 
+# `blind` lists the findings of a BlindStore.
+ListKind = Literal["finding", "verdict", "run", "blind"]
 
-class Kind(NamedTuple):
+
+class ListedTable(NamedTuple):
+    """How one kind of list reads its table. Each field but the last is SQL."""
+
     table: str
     position: str
-    id: str
     columns: str
+    # A row's `run_id`, its own `id`, and the `label` by which a selection is summed up.
+    identity: str
+    # A query for the `place`, `call` and `stale` of each row that was ruled on.
+    calls: str = ""
+    is_stored_in_order: bool = True
 
 
-KINDS = {
-    "finding": Kind(
+def _calls_on(table: str, kind: str, id_column: str) -> str:
+    return (
+        f"SELECT place, call, stale FROM {table} JOIN calls USING (run_id)"
+        f" WHERE id = {id_column} AND kind = '{kind}'"
+    )
+
+
+_WHAT_AND_WHERE = "type, page[:300] AS page, element[:300] AS element, summary[:300] AS summary"
+LISTED: dict[ListKind, ListedTable] = {
+    "finding": ListedTable(
         "findings",
         "place",
-        "finding_id",
-        "place, run, run_id, finding_id, type, page[:300] AS page, element[:300] AS element,"
-        " summary[:300] AS summary, class, basis",
+        f"place, run, run_id, finding_id, {_WHAT_AND_WHERE}, class, basis, certainty, defect_id,"
+        " population, pairing",
+        "run_id, finding_id AS id, class AS label",
+        _calls_on("findings", "finding", "finding_id"),
     ),
-    "verdict": Kind(
+    "verdict": ListedTable(
         "verdicts",
         "place",
-        "defect_id",
-        "place, run, run_id, defect_id, population, pairing, verdict, basis, support, caveats, doubts",
+        "place, run, run_id, defect_id, population, pairing, verdict, basis, support, doubts, shown_caveats",
+        "run_id, defect_id AS id, verdict AS label",
+        _calls_on("verdicts", "verdict", "defect_id"),
     ),
-    "run": Kind("runs", "run", "run_id", "run, run_id, defect_id, is_control, status, findings"),
+    "run": ListedTable(
+        "runs",
+        "run",
+        "run, run_id, defect_id, is_control, status, findings",
+        "run_id, run_id AS id, status AS label",
+    ),
+    "blind": ListedTable(
+        "findings",
+        "place",
+        f"place, finding_id, label, {_WHAT_AND_WHERE}",
+        "'' AS run_id, finding_id AS id, type AS label",
+        "SELECT place, call, false AS stale FROM calls",
+        is_stored_in_order=False,
+    ),
 }
-
-
-def among(id_column: str, keys: Collection[tuple[str, str]]) -> str:
-    """SQL for rows with one of these pairs of a run id and their own id."""
-    values = ", ".join(f"({literal(run_id)}, {literal(id)})" for run_id, id in keys)
-    return f"(run_id, {id_column}) IN (SELECT (col0, col1) FROM (VALUES {values}))" if keys else "false"
 
 
 class Paged(Sequence[Row]):
     """Rows by index, of which only the pages last looked at are in memory."""
 
-    def __init__(self, store: Store, kind: str) -> None:
+    def __init__(self, store: Store, kind: ListKind) -> None:
         self.store = store
         self.kind = kind
-        self._table, self._position, self._id, self._columns = KINDS[kind]
+        self._listed = LISTED[kind]
+        self._table, self._position, self._columns = self._listed[:3]
         self._pages: dict[int, list[Row]] = {}
         self._count = 0
 
@@ -77,73 +104,76 @@ class Paged(Sequence[Row]):
         raise NotImplementedError
 
     def _members(self) -> str:
-        """SQL for the findings or verdicts behind the list: `index`, `run_id`, `id`, and its `label`."""
+        """Return SQL for what is behind the list: each one's `index`, `run_id`, `id` and `label`."""
         raise NotImplementedError
 
     def _positions(self) -> str:
-        """SQL for a table with the position of each finding or verdict behind the list."""
+        """Return SQL for a table with the position of each finding or verdict behind the list."""
         raise NotImplementedError
 
     def _described(self, source: str, index: str) -> str:
-        label = {"finding": "class", "verdict": "verdict", "run": "status"}[self.kind]
-        return f"SELECT {index} AS index, run_id, {self._id} AS id, {label} AS label FROM {source}"
+        return f"SELECT {index} AS index, {self._listed.identity} FROM {source}"
 
     def members(self, indices: Collection[int], inverted: bool, limit: int) -> list[Row]:
-        """What is behind these rows, or behind all the others."""
-        chosen = f"index IN (SELECT unnest({sorted(indices)}::INTEGER[]))"
+        """Return what is behind these rows, or behind all the others."""
+        operator = "NOT IN" if inverted else "IN"
         return self.store.rows(
-            f"SELECT run_id, id, label FROM ({self._members()}) WHERE {'NOT' * inverted} {chosen}"
+            f"SELECT run_id, id, label FROM ({self._members()})"
+            f" WHERE index {operator} (SELECT unnest({sorted(indices)}::INTEGER[]))"
             f" ORDER BY index, run_id, id LIMIT {limit}"
         )
 
     def index_of(self, run_id: str, id: str) -> int | None:
+        """Return the index of the row that holds a finding or verdict, if the list has it."""
         sql = f"SELECT index FROM ({self._members()}) WHERE run_id = {literal(run_id)} AND id = {literal(id)}"
         index: int | None = self.store.value(sql)
         return index
 
-    def count_among(self, keys: Collection[tuple[str, str]]) -> int:
-        """How many of these pairs of a run id and an id are behind the list."""
-        count: int = self.store.value(f"SELECT count(*) FROM ({self._members()}) WHERE {among('id', keys)}")
-        return count
-
     def count_ruled(self) -> int:
-        """How many behind the list have a call that isn't disputed. The store's calls must be up to date."""
+        """Count those behind the list with an undisputed call. The store's calls must be up to date."""
         # Joined to its members, a long list would be hashed whole. This way only the calls are.
-        called = (
-            f"SELECT {self._position} FROM {self._table} JOIN calls USING (run_id)"
-            f" WHERE id = {self._id} AND kind = '{self.kind}' AND call <> 'disputed'"
-        )
-        count: int = self.store.value(
-            f"SELECT count(*) FROM {self._positions()} WHERE {self._position} IN ({called})"
-        )
+        called = f"SELECT place FROM ({self._listed.calls}) WHERE call <> 'disputed'"
+        count: int = self.store.value(f"SELECT count(*) FROM {self._positions()} WHERE place IN ({called})")
         return count
 
 
 class Listing(Paged):
-    """The rows that meet a condition. Until `finish`, a long filtered list has only its first page."""
+    """The rows that meet a condition. Until `finish`, a long filtered or sorted list has only its first page.
 
-    def __init__(self, store: Store, kind: str, condition: str = "", shuffle_seed: int | None = None) -> None:
+    `order` is SQL that sorts them, and `more_columns` maps further names to the SQL for their cells.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        kind: ListKind,
+        condition: str = "",
+        order: str = "",
+        more_columns: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(store, kind)
+        for name, sql in (more_columns or {}).items():
+            self._columns += f", left(({sql})::VARCHAR, 300) AS {identifier(name)}"
         self._condition = condition or "true"
-        self._order = self._position
+        self._order = f"{order}, {self._position}" if order else self._position
         self._matched: str | None = None
-        if shuffle_seed is not None:
-            self._order = f"md5({literal(f'{shuffle_seed}/')} || run_id || '/' || {self._id})"
-        self._whole = not condition and shuffle_seed is None
+        self._whole = not condition and not order
         if self._whole:
             self._count = store.value(f"SELECT count(*) FROM {self._table}")
             self.complete = True
             return
         # A scan keeps the stored order, and without a sort it can stop at the first page.
-        order = "" if shuffle_seed is None else f"ORDER BY {self._order}"
+        needs_sorting = order or not self._listed.is_stored_in_order
+        sorting = f"ORDER BY {self._order}" if needs_sorting else ""
         first = store.rows(
-            f"SELECT {self._columns} FROM {self._table} WHERE {self._condition} {order} LIMIT {PAGE + 1}"
+            f"SELECT {self._columns} FROM {self._table} WHERE {self._condition} {sorting} LIMIT {PAGE + 1}"
         )
         self._first = self._pages[0] = first[:PAGE]
         self._count = len(self._first)
         self.complete = len(first) <= PAGE
 
     def finish(self, job: Job | None = None) -> "Listing":
+        """Find the rest of the rows."""
         if not self.complete:
             with (job or Job()).watching(self.store.cursor):
                 matched = self.store.scratch_table(
@@ -152,7 +182,7 @@ class Listing(Paged):
                     f" WHERE {self._condition} ORDER BY {self._order}",
                 )
                 count = self.store.value(f"SELECT count(*) FROM {matched}")
-                self._matched, self._pages = matched, {}
+                self._matched = matched
                 self._count, self.complete = count, True
         return self
 

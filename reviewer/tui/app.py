@@ -3,7 +3,9 @@
 import asyncio
 import time
 from contextlib import suppress
+from typing import Any
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
@@ -11,19 +13,23 @@ from textual.screen import Screen
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line
+from reviewer.tui.frame import Frame
 from reviewer.tui.keys import in_order
 from reviewer.tui.main_screen import MainScreen
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.state.opening import Opening
+from reviewer.tui.state.opening import Opened, Opening
 from reviewer.tui.state.view_state import ViewState
 from reviewer.tui.theme import DARK, LIGHT, terminal_colours
 from reviewer.tui.widgets.bar import Bar, progress_track
 
+_STILL_BLIND = "You have made blind calls, so you stay blind until you unblind (U)."
 # A study that opens within this goes straight to its first screen.
 _WARM_SECONDS = 0.25
 
 
 class LoadingScreen(Screen[None]):
+    """The progress of a first build."""
+
     BINDINGS = in_order([("q,escape,ctrl+c", "app.quit")])
 
     def compose(self) -> ComposeResult:
@@ -36,19 +42,32 @@ class LoadingScreen(Screen[None]):
         self._track.set_text(progress_track(fraction, 48))
 
 
+def _palette_commands() -> type:
+    from reviewer.tui.palette import PaletteCommands
+
+    return PaletteCommands
+
+
 class ReviewerApp(App[ReviewerError]):
-    """It exits with the error if the study can't be opened."""
+    """Shows a study. If that can't be opened, it exits with the error."""
 
     TITLE = "reviewer"
     CSS_PATH = "styles.tcss"
-    COMMANDS = set()
+    COMMANDS = {_palette_commands}
 
     def __init__(
-        self, opening: Opening, author: str | None = None, blind: bool = False, greeting: str = ""
+        self,
+        opening: Opening,
+        author: str | None = None,
+        blind: bool = False,
+        greeting: str = "",
+        target: str | None = None,
     ) -> None:
         super().__init__()
         self._opening, self._author, self._blind, self._greeting = opening, author, blind, greeting
-        self.main: MainScreen | None = None
+        self._target = target
+        self.main: Frame[Any] | None = None
+        self.has_crashed = False
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -65,15 +84,25 @@ class ReviewerApp(App[ReviewerError]):
                 return self._main_screen()
         return LoadingScreen()
 
-    def _main_screen(self) -> MainScreen:
-        workspace, look = self._opening.result()
-        state = ViewState(workspace.folder)
-        # Known before the rulings are read, so that a blind reviewer isn't shown a frame of the Overview.
-        blind = self._blind or state.get(f"blind.{self._author}", False)
+    def _main_screen(self) -> Frame[Any]:
+        opened = self._opening.result()
+        state = ViewState(opened.workspace.folder)
         self.theme = LIGHT.name if state.get("theme", "") == LIGHT.name else DARK.name
-        self.main = MainScreen(
-            Review(workspace, look, self._author, blind), state, self._greeting, self._blind
-        )
+        if self._blind:
+            return self._new_screen(opened, state, self._greeting, blind=True)
+        if opened.blinded_authors and Review(opened.workspace, self._author, opened.look).must_be_blind():
+            return self._new_screen(opened, state, _STILL_BLIND, blind=True)
+        return self._new_screen(opened, state, self._greeting, blind=False)
+
+    def _new_screen(self, opened: Opened, state: ViewState, greeting: str, blind: bool) -> Frame[Any]:
+        if blind:
+            from reviewer.tui.blind_screen import BlindScreen
+            from reviewer.tui.state.blind_review import BlindReview
+
+            self.main = BlindScreen(BlindReview(opened.workspace, self._author), state, greeting, self._blind)
+        else:
+            review = Review(opened.workspace, self._author, opened.look)
+            self.main = MainScreen(review, state, greeting, self._target)
         return self.main
 
     def on_mount(self) -> None:
@@ -91,18 +120,20 @@ class ReviewerApp(App[ReviewerError]):
         except ReviewerError as error:
             self.exit(error)
 
-    async def on_main_screen_reopen(self, event: MainScreen.Reopen) -> None:
-        assert self.main
+    async def on_frame_reopen(self, event: Frame.Reopen) -> None:
         old = self.main
-        old.retire()
-        review = Review(old.review.workspace, old.review.first_look, self._author, event.blind)
-        said = (
-            "You have made blind calls, so you stay blind until you unblind (U)."
-            if event.blind
-            else "You are not blind now."
-        )
-        self.main = MainScreen(review, old.state, said, False)
-        await self.push_screen(self.main)
+        if old is None or old.review.blind == event.blind:
+            return
+        old.remember()
+        old.watcher.stop()
+        self._blind = False
+        said = _STILL_BLIND if event.blind else "You are not blind now."
+        await self.push_screen(self._new_screen(self._opening.result(), old.state, said, event.blind))
+
+    def panic(self, *renderables: RenderableType) -> None:
+        # Textual itself would end with status 0 when its input thread breaks.
+        self.has_crashed = True
+        super().panic(*renderables)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
-from reviewer.tui.keys import TABS
+from reviewer.tui.keys import TABS, TabName
+from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.state.health import Backlog, Health
-from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import clickable
 
-
-def title_line(review: Review, health: Health, backlog: Backlog, roomy: bool) -> tuple[Text, Text]:
-    parts = [Text("synthetic", "magenta")] if review.store.settings.synthetic else []
-    parts += [Text("blind", "bold yellow")] if review.blind else _freeze_state(health, backlog, roomy)
-    state = Text()
-    for part in parts:
-        state = Text.assemble(state, (" · " if state else "", "dim"), part)
-    return Text(one_line(review.workspace.title), "bold"), state
+# From this width there is room for more words, and for a list of contents.
+ROOMY = 110
 
 
-def _freeze_state(health: Health, backlog: Backlog, roomy: bool) -> list[Text]:
+def title_line(review: AnyReview, state: Sequence[Text]) -> tuple[Text, Text]:
+    """Return the left and right of the top line: the study's title, and its state."""
+    synthetic = [Text("synthetic", "magenta")] if review.store.settings.synthetic else []
+    return Text(one_line(review.title), "bold"), Text.assemble((" · ", "dim")).join([*synthetic, *state])
+
+
+def freeze_state(health: Health, backlog: Backlog, roomy: bool) -> list[Text]:
+    """Say whether the study is frozen, whether its record is intact, and what awaits an amendment."""
     parts = []
     if manifest := health.manifest:
         parts.append(Text(f"frozen {manifest.frozen_on}" if roomy else "frozen", "dim"))
@@ -35,6 +36,11 @@ def _freeze_state(health: Health, backlog: Backlog, roomy: bool) -> list[Text]:
         parts.append(clickable(Text(f"✗ {what} (!)", "bold red"), "!"))
     elif manifest:
         parts.append(clickable(Text("✓ intact", "green"), "!"))
+    if failed := len(health.failed_assertions):
+        fail = "fails" if failed == 1 else "fail"
+        parts.append(clickable(Text(f"✗ {pluralise(failed, 'assertion')} {fail}", "bold red"), "4"))
+    if health.edited_runs:
+        parts.append(clickable(Text(f"{pluralise(len(health.edited_runs), 'run')} edited", "yellow"), "!"))
     if backlog.pending:
         pending = pluralise(backlog.pending, "ruling") if roomy else f"{backlog.pending:,}"
         parts.append(clickable(Text(f"{pending} pending", "yellow"), "a"))
@@ -42,8 +48,9 @@ def _freeze_state(health: Health, backlog: Backlog, roomy: bool) -> list[Text]:
 
 
 def tab_line(
-    names: Sequence[str], shown: str, health: Health, backlog: Backlog, width: int
+    names: Sequence[TabName], shown: str, health: Health, backlog: Backlog, width: int
 ) -> tuple[Text, Text]:
+    """Return the left and right of the second line: the tabs, and counts of what needs attention."""
     tabs = Text()
     for name in names:
         number = str(TABS.index(name) + 1)
@@ -53,7 +60,7 @@ def tab_line(
     needs = [
         (backlog.disputed.total(), "≠", "disputed (x)", "x"),
         (backlog.stale, "↻", "stale", "4"),
-        (len(health.notices), "!", "to note", "!"),
+        (len(health.notices), "!", "to note (!)", "!"),
     ]
 
     def attention(in_words: bool) -> Text:

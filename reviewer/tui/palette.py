@@ -3,32 +3,33 @@
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line
-from reviewer.tui.keys import SECTIONS, TABS, keys_for
+from reviewer.tui.frame import Frame
+from reviewer.tui.keys import KEYS, SECTIONS, TABS
 from reviewer.tui.main_screen import MainScreen
 
 
 class PaletteCommands(Provider):
+    """Offers what the screen under the palette can do."""
+
     def _commands(self) -> Iterator[tuple[str, str, Callable[[], Awaitable[None]]]]:
-        host = cast(MainScreen, self.screen)
-        if not host.review.blind:
+        screen = self.screen
+        assert isinstance(screen, Frame)
+        if isinstance(screen, MainScreen):
             from reviewer.results.user_sql import saved_queries
 
-            for name, path in saved_queries(host.review.folder).items():
-                yield f"Query: {one_line(name)}", "", partial(_run_saved, host, path)
-        for name in host.tab_names:
-            yield f"Go to {name.title()}", str(TABS.index(name) + 1), partial(host.action_tab, name)
+            for title, path in saved_queries(screen.review.folder).items():
+                yield f"Query: {one_line(title)}", "", partial(_run_saved, screen, path)
+        for name in screen.tab_names:
+            yield f"Go to {name.title()}", str(TABS.index(name) + 1), partial(screen.switch_tab, name)
         # Calls come last, so that a stray enter here rules on nothing.
-        for key in sorted(
-            keys_for(host.tab.NAME, host.review.blind), key=lambda key: key in SECTIONS["Rule"]
-        ):
-            yield key.does, key.shown, partial(host.action_press, key.action)
+        for action in sorted(screen.usable_actions(), key=lambda action: action in SECTIONS["Rule"]):
+            yield KEYS[action].does, KEYS[action].shown, partial(screen.answer, action)
 
     async def discover(self) -> Hits:
         for name, key, action in self._commands():
@@ -46,10 +47,10 @@ def _shown(name: str, key: str) -> Content:
     return Content.assemble((key.ljust(7), "bold $accent"), name)
 
 
-async def _run_saved(host: MainScreen, path: Path) -> None:
+async def _run_saved(screen: MainScreen, path: Path) -> None:
     from reviewer.results.user_sql import read_query
 
     try:
-        await host.commands.press_sql(read_query(path))
+        await screen.commands.ask_in_sql(read_query(path))
     except ReviewerError as error:
-        host.say(f"✗ {error}", "bold red")
+        screen.show_error(error)

@@ -1,12 +1,13 @@
 """How verdicts, classes and calls look. Each has a sign and a word, so colour is never needed."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from reviewer.common.text import one_line
-from reviewer.store.store import Row
+from reviewer.rulings.subjects import spoken_call
 
 # A short text with its style.
 Mark = tuple[str, str]
@@ -23,6 +24,7 @@ CLASSES: dict[str, Mark] = {
     "near_miss": ("◌ near miss", "cyan"),
     "false_positive": ("+ false pos.", "red"),
     "unchecked": ("? unchecked", "magenta"),
+    "possible": ("? possible", "cyan"),
     "baseline": ("= baseline", "dim"),
     "discarded": ("× discarded", "dim"),
     "control": ("□ control", "dim"),
@@ -37,55 +39,75 @@ CALLS: dict[str, Mark] = {
     "duplicate": ("= duplicate", "cyan"),
     "unsure": ("? unsure", "cyan"),
     "disputed": ("≠ disputed", "bold magenta"),
+    "agreed": ("✓ agreed", "green"),
     "stale": ("↻ stale", "magenta"),
+}
+ASSERTIONS: dict[str, Mark] = {
+    "holds": ("✓ holds", "green"),
+    "fails": ("✗ fails", "bold red"),
+    "pending": ("… pending", "dim"),
+    "overridden": ("≈ overridden", "yellow"),
 }
 
 
-def fitted(text: str, width: int, keep_end: bool = False) -> str:
-    """Exactly `width` cells wide, with an ellipsis where it was cut."""
+def fitted(text: str, width: int) -> str:
+    """Pad or cut text to exactly `width` cells, with an ellipsis where it was cut."""
     if cell_len(text) <= width or width < 1:
         return set_cell_size(text, max(width, 0))
-    end = set_cell_size(text[::-1], width // 2 if keep_end else 0)[::-1]
-    return set_cell_size(set_cell_size(text, max(0, width - 1 - cell_len(end))) + "…" + end, width)
+    return set_cell_size(text, width - 1) + "…"
 
 
 def as_mark(cell: object) -> Mark:
-    """A table's cell, given as a value or as a value and its style."""
+    """Read a table's cell, which is given as a value or as a value and its style."""
     text, style = cell if isinstance(cell, tuple) else (cell, "")
     return one_line(text, 400), style
 
 
 def words(name: str) -> str:
-    return "pre-existing" if name == "pre_existing" else name.replace("_", " ")
+    """Write a stored name as words."""
+    return spoken_call(name)
 
 
-def verdict_mark(row: Row) -> Mark:
-    return VERDICTS[row["basis"] or row["verdict"]]
+def verdict_mark(verdict: Mapping[str, Any]) -> Mark:
+    """Return the sign and word of a verdict."""
+    return VERDICTS[verdict["basis"] or verdict["verdict"]]
 
 
-def class_mark(row: Row) -> Mark:
-    if row["class"] != "hit":
-        return CLASSES[row["class"]]
-    return ("● hit", "green") if row["basis"] == "element" else ("○ page hit", "yellow")
+def class_mark(finding: Mapping[str, Any]) -> Mark:
+    """Return the sign and word of a finding's class."""
+    if finding["class"] == "hit":
+        return ("● hit", "green") if finding["basis"] == "element" else ("○ page hit", "yellow")
+    if finding["class"] == "unchecked" and finding["certainty"] == "possible":
+        return CLASSES["possible"]
+    return CLASSES[finding["class"]]
 
 
 def call_mark(call: str | None) -> Mark:
+    """Return the sign and word of a call, which are empty if there is none."""
     return CALLS[call] if call else ("", "")
 
 
-def place(row: Row) -> str:
-    """A page and an element, short enough for a cell."""
+def caveats_mark(verdict: Mapping[str, Any]) -> Mark:
+    """List a verdict's caveats, with a warning sign if any of them is a doubt."""
+    names = " ".join(verdict["shown_caveats"])
+    return (f"! {names}", "yellow") if verdict["doubts"] else (names, "dim")
+
+
+def place(row: Mapping[str, Any]) -> str:
+    """Write a page and an element, short enough for a cell."""
     return " ".join(part for part in (row["page"], row["element"]) if part)
 
 
-def place_in_words(row: Row) -> Text:
+def place_in_words(page: str | None, element: str | None) -> Text:
+    """Write " on ELEMENT at PAGE", leaving out what is missing."""
     text = Text()
-    if row["element"]:
-        text.append(" on ").append(one_line(row["element"]), "cyan")
-    if row["page"]:
-        text.append(" at ").append(one_line(row["page"]), "cyan")
+    if element:
+        text.append(" on ").append(one_line(element), "cyan")
+    if page:
+        text.append(" at ").append(one_line(page), "cyan")
     return text
 
 
-def dotted(*parts: Any) -> str:
+def dotted(*parts: object) -> str:
+    """Join the parts that are not empty with dots."""
     return " · ".join(one_line(part) for part in parts if part)

@@ -3,6 +3,9 @@ import shutil
 import pytest
 
 from reviewer.samples import write_sample
+from reviewer.tui.state import watcher
+from tests.app.driver import DEFECT, RUNS, findings
+from tests.support import write_study
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +18,28 @@ def written_sample(tmp_path_factory):
 @pytest.fixture
 def dead_chip(written_sample, tmp_path):
     return shutil.copytree(written_sample, tmp_path / "dead-chip")
+
+
+@pytest.fixture
+def three(tmp_path):
+    """A study with three findings, all false positives."""
+    rows = findings("1,alpha,/a,,First", "2,beta,/b,,Second", "3,gamma,/c,,Third")
+    return write_study(tmp_path / "study", defects=DEFECT, runs=RUNS, findings=rows)
+
+
+@pytest.fixture
+def eager_watcher(monkeypatch):
+    """For tests that change files under the app, and would otherwise wait seconds for it to notice."""
+    monkeypatch.setattr(watcher, "POLL_SECONDS", 0.2)
+    monkeypatch.setattr(watcher, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(watcher, "_LONGEST_REST_SECONDS", 1)
+
+
+@pytest.fixture
+def opened_addresses(monkeypatch):
+    """What the app hands to the browser. None is started."""
+    addresses = []
+    monkeypatch.setattr(
+        "reviewer.tui.outside.show_in_browser", lambda app, address: not addresses.append(address)
+    )
+    return addresses

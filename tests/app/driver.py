@@ -1,6 +1,7 @@
 """Drives the app by keyboard, and reads its screen as text."""
 
 import asyncio
+import os
 import time
 from contextlib import asynccontextmanager
 
@@ -11,7 +12,13 @@ from reviewer.tui.app import ReviewerApp
 from reviewer.tui.state.opening import Opening
 from tests.support import reviewer_json
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(os.environ.get("REVIEWER_PATIENCE", "60"))
+DEFECT = "defect_id,page,element,expects\nchip,/,#chip,dead"
+RUNS = "run_id,defect_id\nclean,\nseeded,chip"
+
+
+def findings(*rows):
+    return "\n".join(["run_id,finding_id,type,page,element,summary", *(f"seeded,{row}" for row in rows)])
 
 
 def new_app(folder, **options):
@@ -74,11 +81,14 @@ class Driver:
         self.send(*text)
         await self.settle()
 
-    async def sees(self, *texts):
+    async def until(self, is_so, what):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not all(text in self.prose for text in texts):
-            assert time.monotonic() < deadline, f"never saw {texts}:\n{self.text}"
-            await asyncio.sleep(0.03)
+        while not is_so():
+            assert time.monotonic() < deadline, f"never saw {what}:\n{self.text}"
+            await asyncio.sleep(0.05)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.prose for text in texts), texts)
         await self.settle()
 
     async def filter(self, text):

@@ -1,9 +1,14 @@
 """Blind triage gives nothing away."""
 
 import re
+import shutil
 
+import duckdb
 import pytest
 
+from reviewer.store.blind import BlindStore
+from reviewer.tui.main_screen import MainScreen
+from reviewer.workspace import Workspace
 from tests.app.driver import rulings, running
 from tests.support import reviewer, write_study
 
@@ -59,6 +64,7 @@ async def test_no_key_shows_the_arm_the_class_or_anothers_call(study):
         "escape",
         "ctrl+p",
         "escape",
+        *["s", "escape", "C", "escape", "O", "y", "="],
     ]
     async with running(study, size=(160, 40), blind=True) as app:
         for key in keys:
@@ -67,13 +73,35 @@ async def test_no_key_shows_the_arm_the_class_or_anothers_call(study):
             assert not re.search("= duplicate|disputed|SQL", app.text), key
 
 
-@pytest.mark.parametrize(
-    "text", ["armed", "run:armed", "class:hit", "arm:armed", "call:duplicate", "call:any"]
-)
-async def test_the_filter_knows_nothing_hidden(study, text):
+async def test_the_filter_knows_nothing_hidden(study):
     async with running(study, blind=True) as app:
-        await app.filter(text)
-        await app.sees("Nothing matches")
+        for text in ["armed", "run:armed", "class:hit", "arm:armed", "call:duplicate", "call:any"]:
+            await app.filter(text)
+            await app.sees("Nothing matches", f"/ {text}")
+
+
+def test_the_blind_store_has_no_table_or_column_that_tells_the_arm(study):
+    whole = Workspace(study).record.ruled()
+    blind = BlindStore(whole)
+    for table in ("findings", "evidence", "calls"):
+        assert not SECRETS.search(str(blind.rows(f"FROM {table}")))
+    assert len(blind.rows("FROM findings")) == 8
+    others = {row["name"] for row in whole.rows("SHOW TABLES")} - {"findings", "evidence", "calls"}
+    assert {"runs", "verdicts", "raw_findings", "ruled_verdicts"} <= others
+    for table in others:
+        with pytest.raises(duckdb.CatalogException):
+            blind.rows(f"FROM {table}")
+
+
+async def test_blind_calls_that_arrive_with_a_pull_count_at_the_next_start(study, tmp_path):
+    elsewhere = shutil.copytree(study, tmp_path / "elsewhere")
+    async with running(study) as app:
+        assert "Overview" in app.text
+    async with running(elsewhere, blind=True) as app:
+        await app.press("c")
+    shutil.copytree(elsewhere / "rulings", study / "rulings", dirs_exist_ok=True)
+    async with running(study) as app:
+        assert not any(isinstance(screen, MainScreen) for screen in app.app.screen_stack)
 
 
 async def test_the_order_is_a_seeded_shuffle(study):
@@ -94,10 +122,12 @@ async def test_calls_are_marked_and_blindness_lasts_until_it_is_ended_on_the_rec
     assert not SECRETS.search((study / "export-blind.md").read_text(encoding="utf-8"))
     assert rulings(study)[-1]["blind"]
 
-    (study / ".reviewer" / "view.json").unlink()
+    # A fresh clone has no cache. Its reviewer must not be shown one frame of the Overview.
+    shutil.rmtree(study / ".reviewer")
     async with running(study) as app:
         await app.sees("you stay blind")
         assert not SECRETS.search(app.text)
+        assert not any(isinstance(screen, MainScreen) for screen in app.app.screen_stack)
         await app.press("U", "enter")
         await app.sees("Overview", "1 disputed")
     assert rulings(study)[-1]["kind"] == "unblinding"

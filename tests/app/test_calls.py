@@ -4,23 +4,8 @@ import errno
 import os
 import shutil
 
-import pytest
-
-from tests.app.driver import calls, rulings, running
+from tests.app.driver import DEFECT, RUNS, calls, findings, rulings, running
 from tests.support import reviewer, reviewer_json, write_study
-
-DEFECT = "defect_id,page,element,expects\nchip,/,#chip,dead"
-RUNS = "run_id,defect_id\nclean,\nseeded,chip"
-
-
-def findings(*rows):
-    return "\n".join(["run_id,finding_id,type,page,element,summary", *(f"seeded,{row}" for row in rows)])
-
-
-@pytest.fixture
-def three(tmp_path):
-    rows = findings("1,alpha,/a,,First", "2,beta,/b,,Second", "3,gamma,/c,,Third")
-    return write_study(tmp_path / "study", defects=DEFECT, runs=RUNS, findings=rows)
 
 
 async def test_one_key_saves_and_moves_on_and_the_row_stays(three):
@@ -144,21 +129,20 @@ async def test_deleting_the_cache_under_the_app_loses_nothing(three):
     assert len(calls(three)) == 2
 
 
-async def test_a_reason_typed_while_findings_are_renumbered_reaches_its_finding(three):
+async def test_a_reason_typed_while_findings_are_renumbered_reaches_its_finding(three, eager_watcher):
     async with running(three) as app:
         await app.press("3", "r", "tab")
         await app.type("About alpha")
         before = app.app.main.review
         write_study(three, findings=findings("1,gamma,/c,,Third", "2,beta,/b,,Second", "3,alpha,/a,,First"))
-        while app.app.main.review is before:
-            await app.pilot.pause(0.1)
+        await app.until(lambda: app.app.main.review is not before, "the study loaded again")
         await app.press("enter")
         await app.sees("✓ confirmed")
         assert "alpha" in app.cursor_line
     assert calls(three) == {("seeded", "3"): "confirmed"}
 
 
-async def test_commands_and_a_second_app_work_beside_the_first(three):
+async def test_commands_and_a_second_app_work_beside_the_first(three, eager_watcher):
     async with running(three) as first:
         await first.press("3")
         reviewer("rule", "finding:seeded/3", "--as", "duplicate", "-C", three)

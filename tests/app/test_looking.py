@@ -8,7 +8,7 @@ from textual import events
 from reviewer.store.caveats import CAVEATS
 from reviewer.tui.app import ReviewerApp
 from reviewer.tui.state.opening import Opening
-from tests.app.driver import Driver, calls, new_app, rulings, running
+from tests.app.driver import PATIENCE_SECONDS, Driver, calls, new_app, rulings, running
 from tests.support import reviewer, reviewer_json, write_study
 
 
@@ -81,7 +81,7 @@ async def test_a_tally_opens_the_rows_behind_it(dead_chip):
 
 async def test_a_gathered_cell_opens_its_verdicts(ma11y):
     async with running(ma11y) as app:
-        await app.press("j", "j", "l", "enter")
+        await app.press("j", "j", "l", "l", "enter")
         await app.sees("RIA · Axe · 26 pairings", "● element 16", "· miss 2")
 
 
@@ -111,7 +111,7 @@ async def test_adopting_a_criterion_keeps_comments_and_records_a_deviation(worke
     settings = worked / "study.toml"
     settings.write_text(settings.read_text() + "# why two\n")
     async with running(worked) as app:
-        await app.press("w", "tab", "tab", "tab", "1", "ctrl+s")
+        await app.press("w", "tab", "tab", "tab", "tab", "1", "ctrl+s")
         await app.type("Beat the control")
         await app.press("ctrl+s")
         await app.sees("3 hits in")
@@ -148,7 +148,7 @@ async def test_a_saved_query_is_in_the_palette(worked):
         await app.sees("2 rows", "no_entry")
 
 
-async def test_a_failed_check_shows_at_once_and_opens_its_diff(dead_chip):
+async def test_a_failed_check_shows_at_once_and_opens_its_diff(dead_chip, eager_watcher):
     async with running(dead_chip) as app:
         await app.sees("✓ intact")
         with (dead_chip / "study.toml").open("a") as settings:
@@ -165,7 +165,7 @@ async def test_a_broken_manifest_shows_in_the_app(dead_chip):
         await app.sees("check failed", "freeze/MANIFEST.json")
 
 
-async def test_a_table_that_breaks_keeps_the_last_good_study_until_it_is_mended(worked):
+async def test_a_table_that_breaks_keeps_the_last_good_study_until_it_is_mended(worked, eager_watcher):
     table = worked / "findings.csv"
     good = table.read_text()
     async with running(worked) as app:
@@ -189,15 +189,15 @@ async def test_a_study_that_cannot_open_ends_the_app_with_its_error(worked):
 
 async def test_a_first_build_shows_progress_and_can_be_stopped(worked):
     def slowly(job):
-        while True:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
             job.step("Reading events", 0.5)
             time.sleep(0.01)
 
     opening = Opening(slowly)
     async with ReviewerApp(opening).run_test() as pilot:
         driver = Driver(pilot)
-        while "Reading events" not in driver.text:
-            await pilot.pause(0.05)
+        await driver.until(lambda: "Reading events" in driver.text, "the progress")
         assert "50%" in driver.text
         await pilot.press("q")
     assert opening.done.wait(30)
@@ -208,7 +208,7 @@ async def test_a_study_without_findings_says_what_to_do_next(tmp_path):
     async with running(tmp_path / "new") as app:
         await app.sees("defects.csv", "reviewer import")
         await app.press("2", "]", "c", "3", "c", "b", "4", "5")
-        await app.sees("Rates")
+        await app.sees("no statistics yet")
 
 
 async def test_it_reopens_where_it_was_left(worked):

@@ -1,9 +1,12 @@
 """The whole job on the real study, by keyboard alone."""
 
+import pytest
+
 from tests.app.driver import rulings, running
 from tests.support import commit_all, reviewer_json
 
 
+@pytest.mark.slow
 async def test_freeze_overturn_export_deviate_amend_and_reopen(ma11y):
     commit_all(ma11y)
     async with running(ma11y) as app:
@@ -35,14 +38,17 @@ async def test_freeze_overturn_export_deviate_amend_and_reopen(ma11y):
         await app.sees("19 verdicts changed")
         await app.type("Adopt the margin")
         await app.press("ctrl+s")
-        await app.sees("✓ intact", "19 stale", "281 hits in 1,173 as first registered")
+        await app.sees("✓ intact", "281 hits in 1,173 as first registered")
+        assert "stale" not in app.text
+        await app.press("3")
+        await app.sees("✓ agreed")
         await app.press("4", "q")
 
     (amendment,) = (ma11y / "freeze" / "amendments").iterdir()
     assert amendment.read_text(encoding="utf-8").count("| hit (element) | miss |") == 19
     assert reviewer_json("verify", "-C", ma11y)["ok"]
     (call,) = rulings(ma11y, "triage")
-    assert (call["status"], len(call["subjects"])) == ("stale", 19)
+    assert (call["status"], len(call["subjects"])) == ("agreed", 19)
 
     async with running(ma11y) as app:
-        await app.sees("freeze", "stale overturned", "deviation A margin of 1", "1: Adopt the margin")
+        await app.sees("freeze", "agreed overturned", "deviation A margin of 1", "1: Adopt the margin")

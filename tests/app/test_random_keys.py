@@ -37,7 +37,7 @@ MOVES = [
     "ctrl+p",
 ]
 KEY_POOL = [
-    *(key.shown for key in KEYS.values() if key.action != "quit"),
+    *(key.shown for key in KEYS.values() if key.shown != "q"),
     *MOVES,
     *"123456",
     *["enter", "escape"] * 8,
@@ -45,7 +45,7 @@ KEY_POOL = [
     *"'\"\\=-日",
 ]
 # REVIEWER_SEEDS=50 makes a longer hunt of it.
-SEEDS = range(int(os.environ.get("REVIEWER_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("REVIEWER_SEEDS", "4")))
 
 
 def awkward_study(folder, rng):
@@ -113,14 +113,17 @@ def awkward_study(folder, rng):
     return commit_all(folder)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-async def test_random_keys(tmp_path, seed, monkeypatch):
+# The first seed sees the whole study and the second is blind. The others are left to the slow run.
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=[pytest.mark.slow] if seed > 1 else []) for seed in SEEDS]
+)
+async def test_random_keys(tmp_path, seed, monkeypatch, opened_addresses):
     # Random keys can type any path into the export form.
     monkeypatch.setattr("reviewer.publish.export_file.write_export", lambda *arguments: None)
     rng = random.Random(seed)
     study = awkward_study(tmp_path / "study", rng)
     size = [(80, 24), (200, 60), (40, 12)][seed % 3]
-    async with running(study, size=size, blind=seed % 5 == 4) as app:
+    async with running(study, size=size, blind=seed % 4 == 1) as app:
         for tab in "123456":
             app.send("escape", "escape", "escape", tab)
             for _ in range(12):

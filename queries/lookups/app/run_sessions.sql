@@ -1,1 +1,1 @@
-SELECT * FROM sessions WHERE run_id = $run_id AND session_id = coalesce($session_id, session_id) LIMIT 500;
+SELECT * FROM sessions WHERE run_id = $run_id LIMIT 500;

@@ -1,4 +1,4 @@
 SELECT
-    (SELECT count(*) FROM defects) AS defects,
-    (SELECT count(*) FROM runs) AS runs,
-    (SELECT count(*) FROM findings) AS findings;
+    (SELECT count(*) FROM defects) AS defects, count(*) AS runs, coalesce(sum(findings), 0)::BIGINT AS findings,
+    count(DISTINCT coalesce(population, '')) AS populations, count(DISTINCT coalesce(pairing, '')) AS pairings
+FROM runs;

@@ -3,12 +3,13 @@ WITH behind AS (
     SELECT type, min(closeness) AS closeness FROM passing WHERE run = $run AND defect_id = $defect_id GROUP BY type
 ),
 defect AS (
-    SELECT elements FROM defects WHERE defect_id = $defect_id
+    SELECT spelling_keys AS defect_keys FROM defects WHERE defect_id = $defect_id
 ),
 fired AS (
     SELECT DISTINCT finding
     FROM strays JOIN behind USING (type), defect
-    WHERE page = $page AND target IS NOT DISTINCT FROM $target AND closeness(element, elements) >= behind.closeness
+    WHERE page = (SELECT page FROM defects WHERE defect_id = $defect_id)
+        AND target IS NOT DISTINCT FROM $target AND closeness(spelling_keys, defect_keys) >= behind.closeness
 )
 SELECT
     findings.run_id, finding_id, type, page, element, class, findings.population, findings.pairing,

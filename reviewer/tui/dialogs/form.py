@@ -1,8 +1,8 @@
-"""A form. What is typed is kept until it is saved, through esc, a failed write, and quitting."""
+"""A form. What is typed is kept until it is saved, through esc, a failed write, and a closed terminal."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,17 +12,16 @@ from textual.widgets import Static
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, printable
+from reviewer.tui.host import Host
 from reviewer.tui.keys import in_order
 from reviewer.tui.pages.page import Page
-from reviewer.tui.state.open_study import Review
+from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.drafts import Draft, Values
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.inputs import Choice, TextBox
 from reviewer.tui.widgets.page_view import PageView
 
-if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
-
-Values = Mapping[str, str]
+SomeReview = TypeVar("SomeReview", bound=AnyReview)
 # A save that takes longer goes on in the background, and the keys are free again.
 _QUICK_SAVE_SECONDS = 1.5
 
@@ -38,10 +37,15 @@ class Field(NamedTuple):
     previewed: bool = False
     # Typing replaces the value, as suits a number.
     replaced: bool = False
+    # Earlier answers that the up arrow recalls, the newest first.
+    earlier: Sequence[str] = ()
 
 
-class Form(ModalScreen[None]):
-    """`save` runs on a thread, and may refuse. `then` gets its result once the form has closed."""
+class Form(ModalScreen[None], Generic[SomeReview]):
+    """A form. `save` runs on a thread, and may refuse. `then` gets its result once the form has closed.
+
+    `draft` keeps what is typed: give a Draft, the name of the form's purpose, or None to keep nothing.
+    """
 
     AUTO_FOCUS = ""
     BINDINGS = in_order(
@@ -60,29 +64,33 @@ class Form(ModalScreen[None]):
 
     def __init__(
         self,
-        host: "MainScreen",
+        host: Host[SomeReview],
         title: str,
         fields: Sequence[Field],
         save: Callable[[Values], Any],
         then: Callable[[Any], object],
         *,
-        draft: str | None,
-        preview: Callable[[Page, Values], None] | None = None,
+        draft: Draft | str | None,
+        preview: Callable[[Page[SomeReview], Values], None] | None = None,
         tall: bool = False,
         verb: str = "save",
-        review: Review | None = None,
+        review: SomeReview | None = None,
         start: int = 0,
     ) -> None:
-        super().__init__(classes="-tall" * tall)
+        super().__init__(classes="-tall" if tall else None)
         self._host, self._title, self._fields, self._save, self._then = host, title, fields, save, then
-        self._draft_key, self._preview, self._verb = draft and f"draft.{draft}", preview, verb
-        self._start = start
+        self._preview, self._verb, self._start = preview, verb, start
         self._review = review or host.review
+        self._draft = host.state.drafts.named(self._review.author, draft) if isinstance(draft, str) else draft
+        if self._draft:
+            self._draft.title = title
+        # While the up arrow recalls: what was typed, and then the earlier answers that hold it.
+        self._recalled: list[str] = []
         self.is_saving = False
         self._previewed: Values | None = None
 
     def compose(self) -> ComposeResult:
-        draft = self._draft
+        draft = self._draft.values if self._draft else {}
         self._inputs: dict[str, Choice | TextBox] = {}
         self._message = Static(id="message")
         self._message.display = False
@@ -117,15 +125,6 @@ class Form(ModalScreen[None]):
         return {name: box.value for name, box in self._inputs.items()}
 
     @property
-    def _draft(self) -> Values:
-        return self._host.state.get(self._draft_key or "", {})
-
-    @_draft.setter
-    def _draft(self, values: Values) -> None:
-        if self._draft_key:
-            self._host.state.set(self._draft_key, values or None)
-
-    @property
     def _position(self) -> int:
         return next((n for n, box in enumerate(self._inputs.values()) if box is self.focused), 0)
 
@@ -143,7 +142,10 @@ class Form(ModalScreen[None]):
         hints = [("enter", self._verb)] if is_last else [("enter", "next"), ("ctrl+s", self._verb)]
         if self.focused:
             hints.append(("← →", "choose") if isinstance(self.focused, Choice) else ("ctrl+j", "new line"))
-        hints += [("pgup pgdn", "scroll")] * self.has_class("-tall")
+        if self._fields[self._position].earlier:
+            hints.insert(1, ("↑", "earlier reasons"))
+        if self.has_class("-tall"):
+            hints.append(("pgup pgdn", "scroll"))
         self._hints.set_hints(hints, [("esc", "close")])
 
     def on_text_area_changed(self) -> None:
@@ -165,9 +167,9 @@ class Form(ModalScreen[None]):
             self.preview.show(self._review, lambda page: preview(page, values))
 
     def _keep_draft(self) -> None:
-        values = self.values
-        start = {field.name: field.value or next(iter(field.options), "") for field in self._fields}
-        self._draft = {name: text for name, text in values.items() if text != start[name]}
+        if self._draft:
+            start = {field.name: field.value or next(iter(field.options), "") for field in self._fields}
+            self._draft.keep({name: text for name, text in self.values.items() if text != start[name]})
 
     def action_step(self, step: int) -> None:
         self._focus_field(self._position + step)
@@ -175,14 +177,29 @@ class Form(ModalScreen[None]):
     def action_vertical(self, step: int) -> None:
         box = self.focused
         if isinstance(box, TextBox):
+            if box.value in self._recalled and self._recall(box, step):
+                return
             at_edge = box.navigator.is_last_wrapped_line if step > 0 else box.navigator.is_first_wrapped_line
             if not at_edge(box.cursor_location):
                 (box.action_cursor_down if step > 0 else box.action_cursor_up)()
                 return
+            if step < 0 and box.value not in self._recalled[1:]:
+                typed, earlier = box.value, map(printable, self._fields[self._position].earlier)
+                self._recalled = [typed, *(text for text in earlier if typed in text and text != typed)]
+                if self._recall(box, step):
+                    return
         if 0 <= self._position + step < len(self._inputs):
             self.action_step(step)
         elif self._preview:
             self.preview.action_move(step)
+
+    def _recall(self, box: TextBox, step: int) -> bool:
+        """Step through the earlier answers, and say whether there was one in that direction."""
+        number = self._recalled.index(box.value) - step
+        if box.read_only or not self._fields[self._position].earlier or not 0 <= number < len(self._recalled):
+            return False
+        box.value = self._recalled[number]
+        return True
 
     def action_scroll_preview(self, direction: int) -> None:
         if self._preview:
@@ -197,7 +214,7 @@ class Form(ModalScreen[None]):
     async def action_leave(self) -> None:
         if not self.is_saving:
             self._keep_draft()
-            if self._draft:
+            if self._draft and self._draft.values:
                 self._host.say("Not saved. What you typed is kept, and comes back with the same key.")
             await self.app.pop_screen()
 
@@ -213,6 +230,11 @@ class Form(ModalScreen[None]):
         else:
             saving.add_done_callback(lambda _: self.app.call_later(self._saved, saving))
 
+    def on_unmount(self) -> None:
+        # The last keys before quitting may not have been announced yet.
+        if not self.is_saving:
+            self._keep_draft()
+
     async def _saved(self, saving: "asyncio.Future[Any]") -> None:
         try:
             result = saving.result()
@@ -221,7 +243,8 @@ class Form(ModalScreen[None]):
                 False, Text(f"✗ {printable(str(error), 500)} Nothing you typed is lost.", "bold red")
             )
             return
-        self._draft = {}
+        if self._draft:
+            self._draft.keep({})
         await self.app.pop_screen()
         if asyncio.iscoroutine(outcome := self._then(result)):
             await outcome

@@ -1,19 +1,18 @@
 """Help for the tab in view."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
+from reviewer.store.caveats import CAVEATS
 from reviewer.tui import symbols
-from reviewer.tui.keys import MOVING, SECTIONS, in_order, keys_for
-from reviewer.tui.pages.page import Page
+from reviewer.tui.keys import MOVING, SECTIONS, Action, in_order
+from reviewer.tui.pages.page import AnyPage
+from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.page_view import PageView
-
-if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
 
 _FILTERS = {
     "chip click": "rows that have both words",
@@ -26,61 +25,62 @@ _MEANINGS = {
     "page": "a hit that names only its page",
     "miss": "the detector could have found it, and did not",
     "no_effect": "nobody struggled: the fixture's fault",
-    "short": "the run failed or had too few sessions: the harness's fault",
+    "short": "not a fair try: the run failed, had too few sessions, or never scanned the page",
     "not_scoreable": "the rules can't score it",
     "near_miss": "a finding that lands on a defect without passing",
     "false_positive": "a finding on no defect, that the control doesn't have",
     "baseline": "a finding that the control has too",
     "unchecked": "a finding with no control to compare with",
+    "possible": "a finding that the detector is not sure of: no hit, and no false positive",
 }
 
 
 class HelpScreen(ModalScreen[None]):
+    """What a tab is for and the keys that work in it. The `glossary` explains filters, signs and caveats."""
+
     AUTO_FOCUS = ""
     BINDINGS = in_order([("escape,q,question_mark", "app.pop_screen")])
 
-    def __init__(self, host: "MainScreen") -> None:
+    def __init__(
+        self, review: AnyReview, title: str, about: str, actions: Collection[Action], glossary: bool
+    ) -> None:
         super().__init__(classes="-tall")
-        self._host = host
+        self._review, self._title, self._about = review, title, about
+        self._actions, self._glossary = actions, glossary
 
     def compose(self) -> ComposeResult:
         self._view = PageView(full=True, quick=True, id="help", classes="")
         hints = Bar("form-hints")
         hints.set_hints([("j k", "scroll")], [("esc", "close")])
         dialog = Vertical(self._view, hints, classes="dialog")
-        dialog.border_title = f"Help · {self._host.tab_name.title()}"
+        dialog.border_title = f"Help · {self._title}"
         yield dialog
 
     def on_mount(self) -> None:
         self.set_focus(self._view)
-        self._view.show(self._host.review, self._write)
+        self._view.show(self._review, self._write)
 
-    def _write(self, page: Page) -> None:
-        def listed(heading: str, entries: dict[str, str], width: int = 9) -> None:
-            if entries:
-                page.heading(heading)
-            for shown, does in entries.items():
-                page.say(does, lead=(shown.ljust(width), "bold cyan"))
-
-        tab, blind = self._host.tab, page.review.blind
-        page.say(_BLIND if blind else tab.ABOUT)
-        usable = keys_for(tab.NAME, blind)
+    def _write(self, page: AnyPage) -> None:
+        page.say(self._about)
         for heading, keys in SECTIONS.items():
-            listed(heading, {key.shown: key.does for key in keys if key in usable})
-        listed("Move", MOVING)
-        if any(key.action == "filter" for key in usable) and not blind:
-            listed("Filters", _FILTERS, 14)
-        if not blind:
-            page.heading("Signs")
-            for name, meaning in _MEANINGS.items():
-                text, style = (symbols.VERDICTS | symbols.CLASSES)[name]
-                page.say(meaning, lead=(text.ljust(14), style))
-            page.say(
-                "a caveat: a reason why the verdict may not bear weight", lead=("!".ljust(14), "bold yellow")
-            )
+            usable = {key.shown: key.does for action, key in keys.items() if action in self._actions}
+            _listed(page, heading, usable)
+        _listed(page, "Move", MOVING)
+        if not self._glossary:
+            return
+        if Action.FILTER in self._actions:
+            _listed(page, "Filters", _FILTERS, 14)
+        page.heading("Signs")
+        for name, meaning in _MEANINGS.items():
+            text, style = (symbols.VERDICTS | symbols.CLASSES)[name]
+            page.say(meaning, lead=(text.ljust(14), style))
+        page.heading("Caveats", "! marks a verdict that has one, and so may not bear weight")
+        for caveat, meaning in CAVEATS.items():
+            page.say(meaning, lead=(caveat.ljust(22), "yellow"))
 
 
-_BLIND = (
-    "Findings in a shuffled order, without their run, class or verdict, or anyone else's calls. Yours"
-    " are marked as made blind."
-)
+def _listed(page: AnyPage, heading: str, entries: dict[str, str], width: int = 9) -> None:
+    if entries:
+        page.heading(heading)
+    for shown, does in entries.items():
+        page.say(does, lead=(shown.ljust(width), "bold cyan"))

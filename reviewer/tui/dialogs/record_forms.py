@@ -8,64 +8,80 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise
 from reviewer.rulings.ruling import DIRECTIONS, SEEN, Ruling
 from reviewer.rulings.subjects import Subject
-from reviewer.tui.dialogs.form import Field, Form, Values
-from reviewer.tui.pages.page import Page
+from reviewer.tui.dialogs.form import Field, Form
+from reviewer.tui.host import Host
+from reviewer.tui.pages.page import AnyPage, StudyPage
+from reviewer.tui.state.drafts import Values
+from reviewer.tui.state.open_study import Review
 
 if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
+    from reviewer.results.assertions import CheckedAssertion
 
 DEVIATION_FIELDS = ("planned", "did", "why", "seen", "direction")
 _COMMIT = Field("commit", "Commit it", ("no", "yes"))
 
 
 def deviation_fields(
-    host: "MainScreen", planned: str = "", did: str = "", direction: str = "unknown"
+    review: Review, planned: str = "", did: str = "", direction: str = "unknown"
 ) -> list[Field]:
-    has_findings = host.review.first_look.size["findings"]
+    """Return the fields that every deviation has."""
     return [
         Field("planned", "Planned", value=planned, hint="what the plan said"),
         Field("did", "Did", value=did, hint="what was done instead"),
         Field("why", "Why"),
-        Field("seen", "Had seen", SEEN, "results" if has_findings else "nothing"),
+        Field("seen", "Had seen", SEEN, "results" if review.first_look.size.findings else "nothing"),
         Field("direction", "Direction", DIRECTIONS, direction),
     ]
 
 
-def deviation(host: "MainScreen", verdicts: Sequence[Subject], are_selected: bool) -> Form:
+def _write_deviation(review: Review, values: Values, subjects: Sequence[Subject]) -> Ruling:
+    details: dict[str, Any] = {name: values[name] for name in DEVIATION_FIELDS}
+    return review.writer.deviation(**details, subjects=subjects)
+
+
+def deviation(host: Host[Review], verdicts: Sequence[Subject], are_selected: bool) -> Form[Review]:
+    """Make the form for a deviation, which offers to name the changed items and these verdicts."""
     review, verification = host.review, host.health.verification
-    changed = (
-        [p.path for p in verification.problems if p.code in ("changed", "missing")] if verification else []
-    )
+    problems = verification.problems if verification else []
+    changed = [Subject("item", "", each.path) for each in problems if each.code in ("changed", "missing")]
     touches = {"nothing": list[Subject]()}
     if changed:
-        touches[one_line(changed[0], 24) if len(changed) == 1 else "changed items"] = [
-            Subject("item", "", path) for path in changed
-        ]
+        touches[one_line(changed[0].id, 24) if len(changed) == 1 else "changed items"] = changed
     if verdicts:
         touches[pluralise(len(verdicts), "verdict") if are_selected else "this verdict"] = list(verdicts)
     if changed and verdicts:
-        touches["both"] = [subject for subjects in touches.values() for subject in subjects]
+        touches["both"] = [*changed, *verdicts]
     names = list(touches)
-    fields = deviation_fields(host)
+    fields = deviation_fields(review)
     if len(touches) > 1:
         fields.append(Field("touches", "Touches", names, names[-1] if are_selected else names[bool(changed)]))
-
-    def save(values: Values) -> Ruling:
-        details: dict[str, Any] = {name: values[name] for name in DEVIATION_FIELDS}
-        return review.writer.deviation(**details, subjects=touches[values.get("touches", "nothing")])
-
     return Form(
         host,
         "Deviation from the plan",
         fields,
-        save,
-        lambda made: host.recorded(review, made, "Recorded the deviation"),
+        lambda values: _write_deviation(review, values, touches[values.get("touches", "nothing")]),
+        lambda made: host.recorded(review, made.id, "Recorded the deviation"),
         draft="deviation",
     )
 
 
-def decision(host: "MainScreen", earlier: Ruling | None) -> Form:
-    """A new decision, or the outcome of an earlier one."""
+def override(host: Host[Review], assertion: "CheckedAssertion") -> Form[Review]:
+    """Make the form for the deviation that overrides a failed assertion."""
+    review = host.review
+    return Form(
+        host,
+        f"Override the assertion {assertion.id}, with a deviation",
+        deviation_fields(review, assertion.says, "Went on although it fails"),
+        lambda values: _write_deviation(review, values, [Subject("assertion", "", assertion.id)]),
+        lambda made: host.recorded(review, made.id, "Overrode the assertion"),
+        draft=f"override {assertion.id}",
+        verb="override",
+        start=2,
+    )
+
+
+def decision(host: Host[Review], earlier: Ruling | None) -> Form[Review]:
+    """Make the form for a new decision, or for the outcome of an earlier one."""
     review = host.review
     if earlier:
         return Form(
@@ -73,7 +89,7 @@ def decision(host: "MainScreen", earlier: Ruling | None) -> Form:
             f"Outcome of: {earlier.headline}",
             [Field("text", "What happened")],
             lambda values: review.writer.outcome(earlier.id, values["text"]),
-            lambda made: host.recorded(review, made, "Recorded the outcome"),
+            lambda made: host.recorded(review, made.id, "Recorded the outcome"),
             draft=f"outcome {earlier.id}",
         )
     return Form(
@@ -85,60 +101,54 @@ def decision(host: "MainScreen", earlier: Ruling | None) -> Form:
             Field("informed_by", "Informed by", hint="optional"),
         ],
         lambda values: review.writer.decision(values["question"], values["answer"], values["informed_by"]),
-        lambda made: host.recorded(review, made, "Recorded the decision"),
+        lambda made: host.recorded(review, made.id, "Recorded the decision"),
         draft="decision",
     )
 
 
-def _show_markdown(page: Page, markdown: str) -> None:
+def show_markdown(page: AnyPage, markdown: str) -> None:
+    """Write a preview of Markdown."""
     from reviewer.tui.pages.document import show_document
 
     show_document(page, markdown)
 
 
-def export(host: "MainScreen") -> Form:
+def export_path(study: Path, typed: str, default: str) -> Path:
+    """Return the file that was typed into an export form. A relative name is in the study."""
+    path = Path(" ".join(typed.split("\n")).strip() or default)
+    return study / (path.expanduser() if path.parts[:1] == ("~",) else path)
+
+
+def export(host: Host[Review]) -> Form[Review]:
+    """Make the form that previews the export and writes it."""
     review = host.review
 
     def content(values: Values) -> str:
         from reviewer.publish.export import export_markdown
-        from reviewer.publish.export_blind import export_blind
         from reviewer.publish.export_csv import export_csv
 
         review.record.refresh()
-        if review.blind:
-            return export_blind(review.workspace, review.writer.author)
         return (export_csv if values["format"] == "CSV" else export_markdown)(review.workspace)
 
-    def destination(values: Values) -> Path:
-        default = (
-            "export-blind.md" if review.blind else "export.csv" if values["format"] == "CSV" else "export.md"
-        )
-        typed = Path(" ".join(values["file"].split("\n")).strip() or default)
-        return review.folder / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)
-
-    def preview(page: Page, values: Values) -> None:
-        if values.get("format") == "CSV":
+    def preview(page: StudyPage, values: Values) -> None:
+        if values["format"] == "CSV":
             page.prose(content(values))
         else:
-            _show_markdown(page, content(values))
+            show_markdown(page, content(values))
 
     def save(values: Values) -> Path:
         from reviewer.publish.export_file import write_export
 
-        write_export(review.workspace, destination(values), content(values))
-        return destination(values)
+        default = "export.csv" if values["format"] == "CSV" else "export.md"
+        path = export_path(review.folder, values["file"], default)
+        write_export(review.workspace, path, content(values))
+        return path
 
-    fields = [] if review.blind else [Field("format", "Format", ("Markdown", "CSV"))]
-    hint = (
-        "export-blind.md in the study"
-        if review.blind
-        else "export.md or export.csv in the study, replacing an earlier one"
-    )
-    fields.append(Field("file", "File", hint=hint))
+    hint = "export.md or export.csv in the study, replacing an earlier one"
     return Form(
         host,
         "Export",
-        fields,
+        [Field("format", "Format", ("Markdown", "CSV")), Field("file", "File", hint=hint)],
         save,
         lambda path: host.say(f"✓ Wrote {path}", "green"),
         draft="export",
@@ -148,76 +158,94 @@ def export(host: "MainScreen") -> Form:
     )
 
 
-def amend_or_freeze(host: "MainScreen") -> Form:
-    from reviewer.freeze.amending import amend, draft_amendment
-    from reviewer.freeze.freezing import freeze, plan_freeze
+def amend_or_freeze(host: Host[Review]) -> Form[Review]:
+    """Make the form for the next step: amending, freezing, or starting a repository to freeze in."""
+    from reviewer.common.git import Repository
     from reviewer.freeze.manifest import read_manifest
 
-    review = host.review
-    workspace = review.workspace
+    if read_manifest(host.review.folder):
+        return _amend(host)
+    return _freeze(host) if Repository.find(host.review.folder) else _start_repository(host)
 
-    def committed(values: Values, paths: Sequence[str], done: str) -> tuple[str, str]:
-        from reviewer.common.git import Repository
 
-        if values["commit"] == "no":
-            return f"✓ {done}. It is not committed yet.", "green"
-        try:
-            Repository.require(review.folder, "Committing").commit(paths, done)
-        except ReviewerError as error:
-            return f"{done}, but it is not committed: {error}", "bold red"
-        return f"✓ {done}, and committed.", "green"
+def _start_repository(host: Host[Review]) -> Form[Review]:
+    from reviewer.common.git import Repository
 
-    def save_freeze(values: Values) -> tuple[str, str]:
-        return committed(values, freeze(workspace).paths, "Froze the study")
+    folder = host.review.folder
 
-    def save_amendment(values: Values) -> tuple[str, str]:
-        amendment = amend(workspace, values["why"])
-        return committed(values, amendment.paths, f"Added amendment {amendment.number}")
+    def start(values: Values) -> bool:
+        if values["start"] == "yes":
+            Repository.start(folder)
+        return values["start"] == "yes"
 
-    def done(message: tuple[str, str]) -> None:
-        host.say(*message)
-        host.watcher.look()
+    async def go_on(has_started: bool) -> None:
+        if has_started:
+            await host.show_dialog(_freeze(host))
 
-    if read_manifest(review.folder) is None:
-        return Form(
-            host,
-            "The study is not frozen. Freeze it?",
-            [_COMMIT],
-            save_freeze,
-            done,
-            draft="freeze",
-            preview=lambda page, values: _show_markdown(page, plan_freeze(workspace).preview),
-            tall=True,
-            verb="freeze",
+    def explain(page: StudyPage, values: Values) -> None:
+        page.say(
+            "A freeze pins files as they were committed, and this study is not in a git repository."
+            f" This runs `git init` in {one_line(folder)}, and commits every file there."
+            " Then you see what the freeze would pin."
         )
+
+    fields = [Field("start", "Start one", ("yes", "no"))]
+    title = "Start a git repository, to freeze the study in?"
+    return Form(host, title, fields, start, go_on, draft=None, preview=explain, verb="go on")
+
+
+def _freeze(host: Host[Review]) -> Form[Review]:
+    from reviewer.freeze.freezing import freeze, plan_freeze
+
+    workspace = host.review.workspace
+    return Form(
+        host,
+        "The study is not frozen. Freeze it?",
+        [_COMMIT],
+        lambda values: _committed(workspace.folder, values, freeze(workspace).paths, "Froze the study"),
+        lambda message: _announce(host, message),
+        draft="freeze",
+        preview=lambda page, values: show_markdown(page, plan_freeze(workspace).preview),
+        tall=True,
+        verb="freeze",
+    )
+
+
+def _amend(host: Host[Review]) -> Form[Review]:
+    from reviewer.freeze.amending import amend, draft_amendment
+
+    workspace = host.review.workspace
+
+    def save(values: Values) -> tuple[str, str]:
+        amendment = amend(workspace, values["why"])
+        return _committed(workspace.folder, values, amendment.paths, f"Added amendment {amendment.number}")
+
     return Form(
         host,
         "Amend the manifest",
         [Field("why", "Why", hint="needed"), _COMMIT],
-        save_amendment,
-        done,
+        save,
+        lambda message: _announce(host, message),
         draft="amend",
-        preview=lambda page, values: _show_markdown(page, draft_amendment(workspace, values["why"]).markdown),
+        preview=lambda page, values: show_markdown(page, draft_amendment(workspace, values["why"]).markdown),
         tall=True,
         verb="amend",
     )
 
 
-def unblind(host: "MainScreen") -> Form:
-    from reviewer.rulings import blinding
+def _committed(folder: Path, values: Values, paths: Sequence[str], done: str) -> tuple[str, str]:
+    """Commit the paths if the form says so, and return the message to show with its style."""
+    from reviewer.common.git import Repository
 
-    def preview(page: Page, values: Values) -> None:
-        page.say(
-            "You will see arms, classes, verdicts and other people's calls. The record will say when you did."
-        )
+    if values["commit"] == "no":
+        return f"✓ {done}. It is not committed yet.", "green"
+    try:
+        Repository.require(folder, "Committing").commit(paths, done)
+    except ReviewerError as error:
+        return f"{done}, but it is not committed: {error}", "bold red"
+    return f"✓ {done}, and committed.", "green"
 
-    return Form(
-        host,
-        "Unblind?",
-        [Field("why", "Reason", hint="optional")],
-        lambda values: blinding.unblind(host.review.writer, values["why"]),
-        lambda made: host.reopen(blind=False),
-        draft="unblind",
-        preview=preview,
-        verb="unblind",
-    )
+
+def _announce(host: Host[Review], message: tuple[str, str]) -> None:
+    host.say(*message)
+    host.look_again()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -15,33 +15,36 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.text import one_line, pluralise, printable
 from reviewer.results.user_sql import VIEWS, Result, UserSql
+from reviewer.tui.host import Host
 from reviewer.tui.keys import in_order
+from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.inputs import TextBox
-from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.widgets.row_list import ListColumn, RowList
 from reviewer.tui.worker import Latest
-
-if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
 
 _MOST_ROWS = 10_000
 _WIDEST_COLUMN = 48
 
 
 class SqlScreen(ModalScreen[None]):
+    """A box for a query, over its result."""
+
     AUTO_FOCUS = ""
     BINDINGS = in_order([("escape", "leave"), ("enter", "run"), ("tab,shift+tab", "switch")])
 
-    def __init__(self, host: "MainScreen", query: str | None) -> None:
+    def __init__(self, host: Host[Review], query: str | None) -> None:
         super().__init__(classes="-tall")
         self._host, self._saved_query = host, query
         self._sql = UserSql(host.review.workspace)
         self._runner = Latest(self, self._failed)
         self._lists_views = True
+        self._draft = host.state.drafts.named(host.review.author, "sql")
+        self._draft.title = "SQL"
 
     def compose(self) -> ComposeResult:
         self.box = TextBox(
-            self._saved_query or self._host.state.get("sql", ""), "FROM verdicts WHERE basis = 'page'"
+            self._saved_query or self._draft.values.get("sql", ""), "FROM verdicts WHERE basis = 'page'"
         )
         self._message = Static(id="message")
         self.results = RowList(classes="")
@@ -57,19 +60,22 @@ class SqlScreen(ModalScreen[None]):
             [("enter", "run"), ("ctrl+j", "new line"), ("tab", "results"), ("← →", "columns")],
             [("esc", "cancel, close")],
         )
-        self.action_run() if self._saved_query else self._show_views()
+        if self._saved_query:
+            self.action_run()
+        else:
+            self._show_views()
 
     def _show_views(self) -> None:
         self._lists_views = True
         self.results.columns = [
-            Column("view", 14, lambda row: (row[0], "cyan")),
-            Column("holds", 20, itemgetter(1), grows=1),
+            ListColumn("view", lambda row: (row[0], "cyan"), whole=True),
+            ListColumn("holds", itemgetter(1)),
         ]
         self.results.show(list(VIEWS.items()))
         self._message.update(Text("DESCRIBE lists a view's columns. An empty query comes back here.", "dim"))
 
     def on_text_area_changed(self) -> None:
-        self._host.state.set("sql", self.box.value)
+        self._draft.keep({"sql": self.box.value} if self.box.value else {})
 
     def action_switch(self) -> None:
         self.set_focus(self.results if self.focused is self.box else self.box)
@@ -96,7 +102,7 @@ class SqlScreen(ModalScreen[None]):
 
         self._lists_views = False
         self.results.columns = [
-            Column(name, width(n, name), _cell(n)) for n, name in enumerate(result.columns)
+            ListColumn(name, _cell(n), width=width(n, name)) for n, name in enumerate(result.columns)
         ]
         self.results.show(result.rows)
         cut = "; more were left out, and `reviewer sql` prints them all" if result.truncated else ""
@@ -107,7 +113,7 @@ class SqlScreen(ModalScreen[None]):
 
     async def action_leave(self) -> None:
         if self._runner.idle.is_set() or self._runner.is_cancelled:
-            self._host.state.set("sql", self.box.value)
+            self.on_text_area_changed()
             await self.app.pop_screen()
         else:
             self._runner.cancel()

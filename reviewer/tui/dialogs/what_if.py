@@ -1,7 +1,7 @@
 """What if: another criterion, and which verdicts it would move."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise
@@ -9,17 +9,18 @@ from reviewer.results.what_if import Trial, adopt, try_criterion
 from reviewer.rulings.ruling import Ruling
 from reviewer.store.store import Row
 from reviewer.tui import symbols
-from reviewer.tui.dialogs.form import Field, Form, Values
+from reviewer.tui.dialogs.form import Field, Form
 from reviewer.tui.dialogs.record_forms import DEVIATION_FIELDS, deviation_fields
-from reviewer.tui.pages.page import Page
-
-if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
+from reviewer.tui.host import Host
+from reviewer.tui.pages.page import StudyPage, whole
+from reviewer.tui.state.drafts import Values
+from reviewer.tui.state.open_study import Review
 
 _MOST_MOVES = 500
 
 
-def what_if(host: "MainScreen") -> Form:
+def what_if(host: Host[Review]) -> Form[Review]:
+    """Make the form that tries another criterion, and can go on to adopt it."""
     review = host.review
     criterion = review.workspace.settings.criterion._asdict()
     flags = [
@@ -44,15 +45,15 @@ def what_if(host: "MainScreen") -> Form:
             return adopt(review.writer, trial, *(values[key] for key in DEVIATION_FIELDS))
 
         def adopted(deviation: Ruling) -> None:
-            host.recorded(review, deviation, "")
+            host.recorded(review, deviation.id, "")
             host.say("✓ Edited study.toml and recorded the deviation. a amends the manifest.", "green")
-            host.watcher.look()
+            host.look_again()
 
         fields = deviation_fields(
-            host, trial.wording(trial.before), trial.wording(trial.after), trial.direction
+            review, trial.wording(trial.before), trial.wording(trial.after), trial.direction
         )
         title = f"Adopt {trial.wording(trial.after)}, as a deviation"
-        await host.app.push_screen(
+        await host.show_dialog(
             Form(
                 host,
                 title,
@@ -79,22 +80,27 @@ def what_if(host: "MainScreen") -> Form:
     )
 
 
-def _tally(verdicts: Sequence[Row]) -> str:
-    hits = sum(row["verdict"] == "hit" for row in verdicts)
-    return f"{pluralise(hits, 'hit')} in {hits + sum(row['verdict'] == 'miss' for row in verdicts):,}"
+def _tally(page: StudyPage, verdicts: Sequence[Row]) -> str:
+    counts = Counter(row["verdict"] for row in verdicts)
+    scoreable = sum(
+        count for name, count in counts.items() if page.store.value("SELECT is_scoreable(?)", [name])
+    )
+    return f"{pluralise(counts['hit'], 'hit')} in {scoreable:,}"
 
 
-def _show(page: Page, trial: Trial) -> None:
+def _show(page: StudyPage, trial: Trial) -> None:
     if not trial.changes:
-        page.say((_tally(trial.verdicts_before), "bold"), " under the criterion as it is.")
+        page.say((_tally(page, trial.verdicts_before), "bold"), " under the criterion as it is.")
         page.say(("Change a setting above to see which verdicts move.", "dim"))
         return
     moved = f"{pluralise(len(trial.moves), 'verdict')} would move" if trial.moves else "No verdict would move"
     page.say(
-        f"{_tally(trial.verdicts_before)} → ", (_tally(trial.verdicts_after), "bold yellow"), f". {moved}."
+        f"{_tally(page, trial.verdicts_before)} → ",
+        (_tally(page, trial.verdicts_after), "bold yellow"),
+        f". {moved}.",
     )
     page.table(
-        ["defect", "run", "is", "would be"],
+        ["defect", "run", whole("is"), whole("would be")],
         [
             [old["defect_id"], old["run_id"], symbols.verdict_mark(old), symbols.verdict_mark(new)]
             for old, new in trial.moves[:_MOST_MOVES]

@@ -1,22 +1,28 @@
 """The freeze, its amendments, and the checks on them."""
 
-from functools import partial
-from typing import TYPE_CHECKING
-
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.text import one_line, pluralise
-from reviewer.tui.pages.page import Page
+from reviewer.freeze.manifest import Amendment, Manifest
+from reviewer.freeze.problems import Problem
+from reviewer.results.assertions import CheckedAssertion
+from reviewer.rulings.subjects import Subject
+from reviewer.tui import symbols
+from reviewer.tui.pages import links
+from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.health import Health
 
-if TYPE_CHECKING:
-    from reviewer.freeze.manifest import Amendment, Manifest
-    from reviewer.freeze.problems import Problem
-
 _DIFFS_SHOWN = 3
+_ASSERTION_MEANINGS = {
+    "holds": "Its query gives true.",
+    "fails": "Its query does not give true, which halts the harness. Only a deviation (d) overrides that.",
+    "pending": "The runs that it asks about are still missing.",
+    "overridden": "Its query does not give true, but a deviation overrides it.",
+}
 
 
-def checks_page(page: Page, health: Health) -> None:
+def checks_page(page: StudyPage, health: Health) -> None:
+    """Write the checks that failed, with their diffs, and then the notices."""
     page.title = "checks"
     if health.unloadable:
         page.say(
@@ -38,13 +44,20 @@ def checks_page(page: Page, health: Health) -> None:
     for number, problem in enumerate(verification.problems[:200] if verification else ()):
         page.gap()
         heading = page.link(
-            partial(problem_page, problem=problem), (f"{problem.code}  {one_line(problem.path)}", "bold")
+            links.ToRecordEntry(problem), (f"{problem.code}  {one_line(problem.path)}", "bold")
         )
         page.say(heading, lead=("✗ ", "bold red"))
         if number < _DIFFS_SHOWN:
             _explain(page, problem)
-    if notes := [*health.notices, *(verification.notes if verification else ())]:
-        page.heading("Notes")
+    if health.assertions:
+        page.heading("Assertions")
+    for assertion in health.assertions:
+        text, style = symbols.ASSERTIONS[assertion.result]
+        subject = Subject("assertion", "", assertion.id)
+        says = page.link(links.ToRecordEntry(assertion), one_line(assertion.says, 400), subject=subject)
+        page.say(says, lead=(text.ljust(14), style))
+    if notes := health.notes:
+        page.heading("Notices")
         for note in notes[:200]:
             page.prose(note, lead="· ")
     if verification:
@@ -54,19 +67,49 @@ def checks_page(page: Page, health: Health) -> None:
         page.say((CANNOT_PROVE, "dim"))
 
 
-def problem_page(page: Page, problem: "Problem") -> None:
+def entry_page(page: StudyPage, entry: Manifest | Amendment | Problem | CheckedAssertion) -> None:
+    """Write the page of the freeze, an amendment, a failed check or an assertion."""
+    match entry:
+        case Manifest():
+            _freeze_page(page, entry)
+        case Amendment():
+            _amendment_page(page, entry)
+        case Problem():
+            _problem_page(page, entry)
+        case CheckedAssertion():
+            _assertion_page(page, entry)
+
+
+def _assertion_page(page: StudyPage, assertion: CheckedAssertion) -> None:
+    page.title = f"assertion {one_line(assertion.id)}"
+    page.subject = Subject("assertion", "", assertion.id)
+    page.prose(assertion.says, "bold")
+    text, style = symbols.ASSERTIONS[assertion.result]
+    page.say(_ASSERTION_MEANINGS[assertion.result], lead=(f"{text}  ", style))
+    if assertion.error:
+        page.prose(assertion.error, "red")
+    if assertion.deviation:
+        deviation = page.review.record.find(assertion.deviation)
+        by = symbols.dotted(deviation.author_name, deviation.date)
+        page.say(page.link(links.ToRuling(deviation.id), (f"The deviation, by {by} ›", "blue")), lead="  ")
+        page.prose(deviation.why, lead="  ")
+    page.heading("Its query")
+    page.prose(assertion.sql.strip(), "cyan")
+
+
+def _problem_page(page: StudyPage, problem: Problem) -> None:
     page.title = f"{problem.code} · {one_line(problem.path)}"
     _explain(page, problem)
 
 
-def _explain(page: Page, problem: "Problem") -> None:
+def _explain(page: StudyPage, problem: Problem) -> None:
     from reviewer.freeze.problem_diffs import problem_diff
 
     page.prose(problem.message)
     page.diff(problem_diff(page.review.folder, problem).rstrip())
 
 
-def freeze_page(page: Page, manifest: "Manifest") -> None:
+def _freeze_page(page: StudyPage, manifest: Manifest) -> None:
     page.title = "freeze"
     when = (
         "before any finding: a pre-registration"
@@ -79,7 +122,7 @@ def freeze_page(page: Page, manifest: "Manifest") -> None:
     page.table(["", ""], [[item.path, (item.sha256[:16], "dim")] for item in manifest.items[:500]])
 
 
-def amendment_page(page: Page, amendment: "Amendment") -> None:
+def _amendment_page(page: StudyPage, amendment: Amendment) -> None:
     from reviewer.tui.pages.document import MOST_CHARACTERS, show_document
 
     page.title = f"amendment {amendment.number}"

@@ -8,13 +8,13 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from reviewer.common.text import printable
-from reviewer.tui.pages.page import Page
+from reviewer.tui.pages.page import AnyPage
 
 MOST_CHARACTERS = 100_000
 _STYLES = {"strong": "bold", "em": "italic", "code_inline": "cyan"}
 
 
-def show_document(page: Page, markdown: str) -> None:
+def show_document(page: AnyPage, markdown: str) -> None:
     tokens = MarkdownIt("commonmark").enable("table").parse(markdown[:MOST_CHARACTERS])
     for block in SyntaxTreeNode(tokens).children:
         _block(page, block)
@@ -22,7 +22,7 @@ def show_document(page: Page, markdown: str) -> None:
         page.heading("The file goes on beyond this preview.")
 
 
-def _block(page: Page, block: SyntaxTreeNode) -> None:
+def _block(page: AnyPage, block: SyntaxTreeNode) -> None:
     if not page.lines or not page.lines[-1].spans or page.lines[-1].spans[-1].style != "bold blue":
         page.gap()
     if block.type == "heading":
@@ -45,7 +45,7 @@ def _block(page: Page, block: SyntaxTreeNode) -> None:
         page.say(_inline(block))
 
 
-def _table(page: Page, rows: Sequence[Sequence[str]]) -> None:
+def _table(page: AnyPage, rows: Sequence[Sequence[str]]) -> None:
     """Side by side if that cuts nothing, and otherwise one row under another."""
     header, *body = rows
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]

@@ -2,49 +2,45 @@
 
 from collections.abc import Sequence
 
-from rich.text import Text
-
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.rulings.blinding import blind_label
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
+from reviewer.study.domain import Finding
 from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
-from reviewer.tui.pages.page import Page
+from reviewer.tui.pages.page import StudyPage
 
 
-def finding_page(page: Page, run_id: str, finding_id: str) -> None:
-    run = parts.run_row(page.store, run_id)
-    found = page.store.query("app/finding", run=run["run"], finding_id=finding_id)
-    finding = parts.only(found, "this finding" if page.review.blind else f"the finding {quoted(finding_id)}")
+def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
+    """Write a finding with its class, its calls, its twins in the controls, and its evidence."""
+    run = parts.run_named(page.store, run_id)
+    finding = parts.present(page.store.finding(run_id, finding_id), f"the finding {quoted(finding_id)}")
     page.subject = Subject("finding", run_id, finding_id)
+    page.title = symbols.dotted(f"finding {finding_id}", f"run {run_id}", run["population"], run["pairing"])
     evidence = page.store.query("app/finding_evidence", finding=finding["finding"], run_id=run_id)
-    page.say((one_line(finding["type"]), "bold"), symbols.place_in_words(finding))
+    page.say((one_line(finding["type"]), "bold"), symbols.place_in_words(finding["page"], finding["element"]))
     if finding["summary"]:
         page.prose(finding["summary"])
-    if page.review.blind:
-        _blind(page, finding, evidence)
-        return
 
-    page.title = symbols.dotted(f"finding {finding_id}", f"run {run_id}", run["population"], run["pairing"])
     landings = page.store.query("app/finding_landings", finding=finding["finding"], run=run["run"])
     sites = page.store.query("app/finding_sites", finding=finding["finding"])
     others = []
     if finding["class"] in ("false_positive", "unchecked"):
         others = page.store.query("app/other_controls", target=run["target"], control_set=run["control_set"])
-    twins, elsewhere = (_twins_in(page, runs, finding, bool(sites)) for runs in (run["controls"], others))
-    also = _how_common(elsewhere, others, run["pairing"])
-    sign, style = symbols.class_mark(finding)
-    page.say(_why(page, finding, landings, sites), also, lead=(sign[:2], style))
+    twins = _twins_in(page, parts.controls_of(page.store, run), finding, bool(sites))
+    elsewhere = _twins_in(page, others, finding, bool(sites))
+    if page.review.first_look.size.defects or finding["class"] != "control":
+        sign, style = symbols.class_mark(finding)
+        name, why = _why(page, finding, landings)
+        also = _how_common(elsewhere, others, run["pairing"])
+        page.say((f"{name}: ", "bold"), why, also, lead=(sign[:2], style))
+    if finding["certainty"] == "possible":
+        page.say("The detector is not sure of it, and leaves it to a person.", lead=("? ", "cyan"))
     parts.calls(page, page.subject)
     if finding["class"] not in ("hit", "control"):
         parts.other_spellings(page, run["run"], finding=finding["finding"])
     for landing in landings:
-        verdict = f"{one_line(landing['defect_id'])}: {symbols.words(landing['verdict'])}"
-        page.say(
-            page.link(links.verdict(run_id, landing["defect_id"]), (f"The verdict on {verdict} ›", "blue")),
-            lead="  ",
-        )
+        _verdict_link(page, run_id, landing["defect_id"])
     _twin_table(page, "Its twin in the control", twins)
     _twin_table(page, "Other controls that have it", elsewhere)
     page.heading("Sites", "" if sites else "none")
@@ -63,69 +59,68 @@ def finding_page(page: Page, run_id: str, finding_id: str) -> None:
         page.heading("Other columns")
         page.facts(extra)
     page.gap()
-    page.say(page.link(links.run(run_id, finding_id), ("The whole run ›", "blue")))
+    page.say(page.link(links.ToRun(run_id, finding_id), ("The whole run ›", "blue")))
 
 
-def _blind(page: Page, finding: Row, evidence: Sequence[Row]) -> None:
-    seed = page.store.settings.analysis.bootstrap_seed
-    page.title = f"finding {blind_label(seed, finding['run_id'], finding['finding_id'])}"
-    assert page.subject
-    parts.calls(page, page.subject)
-    sessions = len({row["session_id"] for row in evidence}) or finding["affected"]
-    page.gap()
-    places = dict.fromkeys(filter(None, map(symbols.place, evidence)))
-    page.facts([("sessions", sessions), *(("seen at", place) for place in places)])
+def _verdict_link(page: StudyPage, run_id: str, defect_id: str) -> None:
+    verdict = parts.verdict_named(page.review, run_id, defect_id)
+    words = f"The verdict on {one_line(defect_id)}: {symbols.words(verdict['verdict'])}"
+    is_overturned = verdict["call"] == "overturned"
+    if is_overturned:
+        words += f", overturned to {verdict['as_ruled']}"
+    elif verdict["call"]:
+        words += f", {symbols.words(verdict['call'])}"
+    link = page.link(links.ToVerdict(run_id, defect_id), (f"{words} ›", "blue"))
+    page.say(link, lead=("✗ ", "bold red") if is_overturned else "  ")
+    if is_overturned and verdict["why"]:
+        page.prose(verdict["why"], lead="  ")
 
 
-def _why(page: Page, finding: Row, landings: Sequence[Row], sites: Sequence[Row]) -> Text:
+def _why(page: StudyPage, finding: Finding, landings: Sequence[Row]) -> tuple[str, str]:
+    """Return the name of a finding's class, and why it has it."""
     match finding["class"]:
         case "hit":
-            best = next(row for row in landings if row["defect_id"] == finding["defect_id"])
-            names = "its element" if best["basis"] == "element" else "only its page"
-            name, why = "Hit", f"it passes for {one_line(best['defect_id'])}, and names {names}."
+            names = "its element" if finding["basis"] == "element" else "only its page"
+            return "Hit", f"it passes for {one_line(finding['defect_id'])}, and names {names}."
         case "near_miss":
-            name, why = (
+            return (
                 "Near miss",
-                f"it lands on {one_line(landings[0]['defect_id'])}, but {_short_of(page, landings[0])}.",
+                f"it lands on {one_line(landings[0]['defect_id'])}, but {_short_of(landings[0])}.",
             )
         case "baseline":
-            name, why = (
-                "Baseline",
-                f"the control has this type {'at the same place' if sites else 'with no place'} too.",
-            )
+            return "Baseline", "the control has the same finding, with nothing planted."
         case "control":
-            name, why = "Control", "it was reported with nothing planted."
+            return "Control", "it was reported with nothing planted."
+        case "unchecked" if finding["certainty"] == "possible":
+            return "Possible", "it lands on no defect, and counts as no false positive."
         case "unchecked":
-            name, why = "Unchecked", "it lands on no defect, and its run has no control to compare with."
+            return "Unchecked", "it lands on no defect, and its run has no control to compare with."
         case "discarded":
-            unusable = finding["discarded_because"] == "unusable"
-            name = "Discarded"
-            why = "all its evidence is from unusable sessions." if unusable else "nobody arrived on its page."
-        case _:
-            name = "False positive"
+            (discard,) = page.store.query("app/discard_cause", finding=finding["finding"])
+            if discard["cause"] == "unusable":
+                return "Discarded", "all its evidence is from unusable sessions."
+            return "Discarded", "nobody arrived on its page."
+        case "false_positive":
             why = "it lands on no defect, and differs from the control. That is not proof of error."
-    return Text.assemble((f"{name}: ", "bold"), why)
+            return "False positive", why
 
 
-def _short_of(page: Page, landing: Row) -> str:
-    if not landing["expected"]:
-        return "is not a type that it expects"
-    if landing["verdict"] in ("not_scoreable", "short"):
+def _short_of(landing: Row) -> str:
+    if not landing["obstacle"] and not landing["scoreable"]:
         return f"the verdict there is {symbols.words(landing['verdict'])}"
-    if landing["basis"] == "page" and not page.store.settings.criterion.page_signals:
-        return "names only the page, and page signals are off"
-    return f"its support of {landing['support']} is too little"
+    return parts.obstacle_in_words(landing["obstacle"], landing["support"], landing["needed_support"])
 
 
-def _twins_in(page: Page, controls: Sequence[Row], finding: Row, has_sites: bool) -> list[Row]:
+def _twins_in(page: StudyPage, controls: Sequence[Row], finding: Finding, has_sites: bool) -> list[Row]:
     if not (runs := [control["run"] for control in controls]):
         return []
     alike = {"finding": finding["finding"], "type": finding["type"], "has_sites": has_sites}
+    alike |= {"page": finding["page"], "fingerprint": finding["fingerprint"]}
     return page.store.query("app/control_twins", **alike, runs=runs, first_run=min(runs), last_run=max(runs))
 
 
 def _how_common(twins: Sequence[Row], controls: Sequence[Row], pairing: str | None) -> str:
-    """Among this pairing's other controls if it is in any of them: they are the fairest comparison."""
+    """Count the other controls that have it, among this pairing's if it is in any: they are the fairest."""
     having = {twin["run_id"] for twin in twins}
     alike = {control["run_id"] for control in controls if control["pairing"] == pairing}
     if having & alike:
@@ -133,27 +128,26 @@ def _how_common(twins: Sequence[Row], controls: Sequence[Row], pairing: str | No
     return f" It is in {len(having)} of {pluralise(len(controls), 'other control')}." if having else ""
 
 
-def _twin_table(page: Page, heading: str, twins: Sequence[Row]) -> None:
+def _twin_table(page: StudyPage, heading: str, twins: Sequence[Row]) -> None:
     if shown := twins[: 50 if page.full else 5]:
         page.heading(heading)
         cells = [[twin["run_id"], (twin["summary"], "dim")] for twin in shown]
         page.table([""] * 2, cells, [links.opening(twin) for twin in shown])
 
 
-def _evidence(page: Page, finding: Row, evidence: Sequence[Row]) -> None:
+def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> None:
     if not evidence:
         affected = finding["affected"]
-        page.heading(
-            "Evidence",
-            "no rows" + ("" if affected is None else f"; said to affect {pluralise(affected, 'session')}"),
-        )
+        if affected is not None:
+            page.heading("Evidence", f"no rows; said to affect {pluralise(affected, 'session')}")
         return
     page.heading("Evidence", pluralise(len({row["session_id"] for row in evidence}), "session"))
     page.table(
-        ["session", "persona", "archetype", "place", "", ""],
+        ["session", "step", "persona", "archetype", "place", "", ""],
         [
             [
                 row["session_id"],
+                row["seq"],
                 row["persona"],
                 row["archetype"],
                 (symbols.place(row), "cyan"),
@@ -164,7 +158,7 @@ def _evidence(page: Page, finding: Row, evidence: Sequence[Row]) -> None:
         ],
         [
             (
-                links.session(
+                links.ToSession(
                     finding["run_id"], row["session_id"], finding["defect_id"], finding["finding_id"]
                 ),
                 None,

@@ -1,62 +1,142 @@
-"""Ways to name a page. Pages link to each other in circles, so each is imported when it is first built."""
+"""Where a link can lead. Pages link to each other in circles, so a link is only data.
 
-from importlib import import_module
+directory.py says which function writes each page.
+"""
 
-from reviewer.rulings.subjects import Subject
-from reviewer.store.store import Row
-from reviewer.tui.pages.page import Page, Source
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from reviewer.rulings.subjects import DISPUTED, Subject
 
-def _to(module: str, function: str, *arguments: object) -> Source:
-    def source(page: Page) -> None:
-        getattr(import_module(f"reviewer.tui.pages.{module}"), function)(page, *arguments)
-
-    return source
-
-
-def verdict(run_id: str, defect_id: str) -> Source:
-    return _to("verdict", "verdict_page", run_id, defect_id)
-
-
-def finding(run_id: str, finding_id: str) -> Source:
-    return _to("finding", "finding_page", run_id, finding_id)
+if TYPE_CHECKING:
+    from reviewer.freeze.manifest import Amendment, Manifest
+    from reviewer.freeze.problems import Problem
+    from reviewer.render.board import AuditItem, ChangeItem
+    from reviewer.results.assertions import CheckedAssertion
+    from reviewer.store.groups import Groups
+    from reviewer.study.domain import Caveat
+    from reviewer.tui.state.health import Health
 
 
-def run(run_id: str, finding_id: str | None = None) -> Source:
-    """The run, with the cursor on one of its findings."""
-    return _to("run", "run_page", run_id, finding_id)
+class Queue(NamedTuple):
+    """A view of the Triage tab."""
+
+    kind: Literal["finding", "verdict"] = "finding"
+    filter: str = ""
+    grouped: bool = False
 
 
-def session(
-    run_id: str, session_id: str, defect_id: str | None = None, finding_id: str | None = None
-) -> Source:
-    return _to("session", "session_page", run_id, session_id, defect_id, finding_id)
+DISPUTES = f"call:{DISPUTED}"
 
 
-def proof(caveat: str, verdict_row: Row) -> Source:
-    return _to("proofs", "proof_page", caveat, verdict_row)
+class Screenshot(NamedTuple):
+    """A picture of a step, by its path in the study. It opens outside the app."""
+
+    path: str
 
 
-def verdicts(title: str, filter_text: str) -> Source:
-    return _to("lists", "verdicts_page", title, filter_text)
+class ToVerdict(NamedTuple):
+    run_id: str
+    defect_id: str
 
 
-def ruling(ruling_id: str) -> Source:
-    return _to("ruling", "ruling_page", ruling_id)
+class ToFinding(NamedTuple):
+    run_id: str
+    finding_id: str
 
 
-def subject_of(row: Row) -> Subject:
-    """The finding or verdict that a row stands for."""
+class ToRun(NamedTuple):
+    """A run, perhaps with the cursor on one of its findings."""
+
+    run_id: str
+    finding_id: str | None = None
+
+
+class ToSession(NamedTuple):
+    """A session's timeline, with what matters to a defect or a finding marked."""
+
+    run_id: str
+    session_id: str
+    defect_id: str | None = None
+    finding_id: str | None = None
+    beside_control: bool = False
+
+
+class ToProof(NamedTuple):
+    caveat: "Caveat"
+    run_id: str
+    defect_id: str
+
+
+class ToVerdicts(NamedTuple):
+    title: str
+    filter: str
+
+
+class ToGroup(NamedTuple):
+    groups: "Groups"
+    number: int
+
+
+class ToRuling(NamedTuple):
+    id: str
+
+
+class ToChecks(NamedTuple):
+    health: "Health"
+
+
+class ToRecordEntry(NamedTuple):
+    entry: "Manifest | Amendment | Problem | CheckedAssertion"
+
+
+class ToBoardItem(NamedTuple):
+    item: "ChangeItem | AuditItem"
+
+
+class ToFile(NamedTuple):
+    path: Path
+    line: int | None
+
+
+class ToRemark(NamedTuple):
+    text: str = ""
+
+
+Address = (
+    ToVerdict
+    | ToFinding
+    | ToRun
+    | ToSession
+    | ToProof
+    | ToVerdicts
+    | ToGroup
+    | ToRuling
+    | ToChecks
+    | ToRecordEntry
+    | ToBoardItem
+    | ToFile
+    | ToRemark
+)
+Destination = Address | Queue | Screenshot
+
+
+def subject_of(row: Mapping[str, Any]) -> Subject:
+    """Return the finding or verdict that a row stands for. A blind row has no run."""
     if "finding_id" in row:
-        return Subject("finding", row["run_id"], row["finding_id"])
+        return Subject("finding", row.get("run_id", ""), row["finding_id"])
     return Subject("verdict", row["run_id"], row["defect_id"])
 
 
-def subject(named: Subject) -> Source:
-    return (finding if named.kind == "finding" else verdict)(named.scope, named.id)
+def to_subject(subject: Subject) -> Address:
+    """Return the page of a finding or a verdict."""
+    if subject.kind == "finding":
+        return ToFinding(subject.scope, subject.id)
+    return ToVerdict(subject.scope, subject.id)
 
 
-def opening(row: Row) -> tuple[Source, Subject]:
-    """What a table's row opens, and what a call on it rules."""
-    named = subject_of(row)
-    return subject(named), named
+def opening(row: Mapping[str, Any]) -> tuple[Address, Subject]:
+    """Return what a table's row opens, and what a call on it rules."""
+    subject = subject_of(row)
+    return to_subject(subject), subject

@@ -1,23 +1,29 @@
 """Pages that are short lists of verdicts or findings."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
-from reviewer.common.text import pluralise
+from reviewer.common.text import one_line, pluralise
 from reviewer.store.filters import Filters
 from reviewer.store.groups import GROUPED_BY, Groups
-from reviewer.store.listing import PAGE, Listing
+from reviewer.store.listing import PAGE, Listing, ListKind
 from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.pages import parts
-from reviewer.tui.pages.page import Page, Queue
+from reviewer.tui.pages.links import Queue
+from reviewer.tui.pages.page import StudyPage
+
+if TYPE_CHECKING:
+    from reviewer.render.board import AuditItem, ChangeItem
 
 
-def filtered(page: Page, kind: str, filter_text: str) -> list[Row]:
-    """The first rows that a filter lets through. It may not ask about calls."""
-    return list(Listing(page.store, kind, Filters(page.store, kind).condition(filter_text)))
+def filtered(page: StudyPage, kind: ListKind, filter_text: str) -> list[Row]:
+    """Return the first rows that a filter lets through."""
+    return list(Listing(page.store, kind, Filters(page.review.ruled(), kind).condition(filter_text)))
 
 
-def verdicts_page(page: Page, title: str, filter_text: str) -> None:
+def verdicts_page(page: StudyPage, title: str, filter_text: str) -> None:
+    """Write the verdicts that a filter lets through."""
     page.title = title
     rows = filtered(page, "verdict", filter_text)
     if len(rows) < PAGE:
@@ -31,7 +37,8 @@ def verdicts_page(page: Page, title: str, filter_text: str) -> None:
     page.say(page.link(Queue("verdict", filter_text), (f"{more}Open them all in Triage ›", "blue")))
 
 
-def group_page(page: Page, groups: Groups, index: int) -> None:
+def group_page(page: StudyPage, groups: Groups, index: int) -> None:
+    """Write the rows of one group."""
     group, rows = groups[index], groups.rows_in(index)
     page.title = symbols.dotted(*(group[key] for key in GROUPED_BY[groups.kind]))
     page.say(
@@ -45,3 +52,10 @@ def group_page(page: Page, groups: Groups, index: int) -> None:
         parts.verdict_table(page, rows, without=GROUPED_BY["verdict"])
     if len(rows) < group["count"]:
         page.say((f"and {group['count'] - len(rows):,} more", "dim"))
+
+
+def board_item_page(page: StudyPage, item: "ChangeItem | AuditItem") -> None:
+    """Write a change of the ledger, or something that the audit found."""
+    page.title, page.subject = one_line(item.subject), item.subject
+    parts.calls(page, item.subject)
+    page.lines += item.lines(page.width)

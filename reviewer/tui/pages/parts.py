@@ -1,32 +1,67 @@
 """Pieces that several pages have."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar, cast
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.store import Row, Store
+from reviewer.study.domain import Defect, RuledVerdict, Run
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
-from reviewer.tui.pages.page import Overturning, Page
+from reviewer.tui.pages.marks import ruled_class_mark
+from reviewer.tui.pages.page import Header, Overturning, StudyPage, whole
+from reviewer.tui.state.open_study import Review
+
+Found = TypeVar("Found")
+_OBSTACLES = {
+    "wrong_type": "is not a type that the defect expects",
+    "page_only": "names only the page, and page signals are off",
+    "possible": "is only a possible finding, and those are not counted",
+}
+_STAGE_STYLES = {"caught": "green", "masked": "magenta", "qualifying": "yellow", "reached": "", "arrived": ""}
 
 
-def only(rows: Sequence[Row], what: str) -> Row:
-    if not rows:
+def present(found: Found | None, what: str) -> Found:
+    """Return what was looked up, or refuse if a reload took it away."""
+    if found is None:
         raise ReviewerError(f"The study no longer has {what}.")
-    return rows[0]
+    return found
 
 
-def run_row(store: Store, run_id: str) -> Row:
-    """The run, with its `controls`."""
-    run = only(store.query("app/run", run=store.run_numbers.get(run_id, -1)), f"the run {quoted(run_id)}")
-    return run | {"controls": store.query("app/run_controls", run=run["run"], control_set=run["control_set"])}
+def run_named(store: Store, run_id: str) -> Run:
+    """Look up a run."""
+    return present(store.run(run_id), f"the run {quoted(run_id)}")
 
 
-def calls(page: Page, subject: Subject) -> None:
-    """The calls that stand, then those that no longer do."""
+def defect_named(store: Store, defect_id: str) -> Defect:
+    """Look up a defect."""
+    return present(store.defect(defect_id), f"the defect {quoted(defect_id)}")
+
+
+def verdict_named(review: Review, run_id: str, defect_id: str) -> RuledVerdict:
+    """Look up a verdict, with what it is as ruled."""
+    run = review.store.run_numbers.get(run_id)
+    rows = review.ruled().query("app/ruled_verdict", run=run, defect_id=defect_id)
+    found = cast(RuledVerdict, rows[0]) if rows else None
+    return present(found, f"a verdict on {quoted(defect_id)} in {quoted(run_id)}")
+
+
+def controls_of(store: Store, run: Run) -> list[Row]:
+    """List the `run` and `run_id` of a run's controls."""
+    return store.query("app/run_controls", run=run["run"], control_set=run["control_set"])
+
+
+def obstacle_in_words(obstacle: str | None, support: int, needed: int) -> str:
+    """Say why a finding that lands on a defect makes no hit. It reads on from the finding's type."""
+    return _OBSTACLES.get(obstacle or "", f"has a support of {support} and needs {needed}")
+
+
+def calls(page: StudyPage, subject: Subject) -> None:
+    """Add the calls on a subject that stand, then those that no longer do."""
     standing = page.review.record.standing
-    claims = [(claim, standing.claim_status(claim)) for claim in reversed(page.review.history(subject))]
+    claims = [(claim, standing.claim_status(claim)) for claim in reversed(standing.history(subject))]
     if page.review.call(subject) == DISPUTED:
         page.say(
             ("Disputed.", "bold magenta"), " These calls stand side by side:", lead=("≠ ", "bold magenta")
@@ -40,15 +75,19 @@ def calls(page: Page, subject: Subject) -> None:
         blind = "blind" if ruling.is_blind else None
         by = symbols.dotted(ruling.author_name, ruling.date, blind)
         words = [(text + past, "dim" if past else f"bold {style}"), (f"  {by}", "dim")]
-        page.say(*(words if page.review.blind else [page.link(links.ruling(ruling.id), *words)]))
-        if ruling.why and status in ("current", "stale"):
+        page.say(page.link(links.ToRuling(ruling.id), *words))
+        if ruling.why and status not in ("withdrawn", "superseded"):
             page.prose(ruling.why, lead="  ")
-        if claim.note and not page.review.blind:
+        if status == "agreed":
+            page.say(
+                ("The scoring has since come to say the same, so this needs nothing.", "green"), lead="  "
+            )
+        elif claim.note:
             page.say((f"Since then: {one_line(claim.note)}.", "magenta"), lead="  ")
 
 
-def verdict_table(page: Page, rows: Sequence[Row], without: Sequence[str] = ()) -> None:
-    """`without` leaves out columns that the page has said already."""
+def verdict_table(page: StudyPage, rows: Sequence[Row], without: Sequence[str] = ()) -> None:
+    """Add a table of verdicts. `without` leaves out columns that the page has said already."""
     cells = [
         [
             symbols.call_mark(page.review.call(links.subject_of(row))),
@@ -57,21 +96,23 @@ def verdict_table(page: Page, rows: Sequence[Row], without: Sequence[str] = ()) 
                 None if key in without else row[key]
                 for key in ("defect_id", "run_id", "population", "pairing")
             ),
-            (" ".join(row["caveats"]), "yellow" if row["doubts"] else "dim"),
+            symbols.caveats_mark(row),
         ]
         for row in rows
     ]
-    header = ["call", "verdict", "defect", "run", "population", "pairing", "caveats"]
+    population = page.review.population_word
+    header: Header = [whole("call"), whole("verdict"), "defect", "run", population, "pairing", "caveats"]
     page.table(header, cells, [links.opening(row) for row in rows])
 
 
 def finding_table(
-    page: Page, rows: Sequence[Row], with_run: bool = False, start_on: int | None = None
+    page: StudyPage, rows: Sequence[Mapping[str, Any]], with_run: bool = False, start_on: int | None = None
 ) -> None:
+    """Add a table of findings."""
     cells = [
         [
             symbols.call_mark(page.review.call(links.subject_of(row))),
-            symbols.class_mark(row),
+            ruled_class_mark(page.review, row),
             row["run_id"] if with_run else None,
             row["type"],
             (symbols.place(row), "cyan"),
@@ -79,24 +120,17 @@ def finding_table(
         ]
         for row in rows
     ]
-    header = ["call", "class", "run", "type", "place", "summary"]
+    header: Header = [whole("call"), whole("class"), "run", "type", "place", "summary"]
     page.table(header, cells, [links.opening(row) for row in rows], start_on)
 
 
-def session_table(page: Page, verdict: Row, sessions: Sequence[Row]) -> None:
-    """The caught first, then those that came closest."""
+def session_table(page: StudyPage, verdict: RuledVerdict, sessions: Sequence[Row]) -> None:
+    """Add a run's sessions: the caught first, then those that came closest."""
 
     def closeness(row: Row) -> tuple[int, str, str]:
         if not row["usable"]:
             return 6, "× unusable", "dim"
-        stages = {
-            "caught": "green",
-            "masked": "magenta",
-            "qualifying": "yellow",
-            "reached": "",
-            "arrived": "",
-        }
-        for rank, (stage, style) in enumerate(stages.items()):
+        for rank, (stage, style) in enumerate(_STAGE_STYLES.items()):
             if row[stage]:
                 return rank, f"{'●' if stage == 'caught' else '·'} {stage}", style
         return 5, "· never arrived" if row["arrived"] is not None else "· not caught", "dim"
@@ -108,12 +142,14 @@ def session_table(page: Page, verdict: Row, sessions: Sequence[Row]) -> None:
             [closeness(r)[1:], r["session_id"], r["persona"], r["archetype"], r["clicks"], r["outcome"]]
             for r in rows
         ],
-        [(links.session(verdict["run_id"], row["session_id"], verdict["defect_id"]), None) for row in rows],
+        [(links.ToSession(verdict["run_id"], row["session_id"], verdict["defect_id"]), None) for row in rows],
     )
 
 
-def other_spellings(page: Page, run: int, defect_id: str | None = None, finding: int | None = None) -> None:
-    """Findings that may be the missed defect under another name, and the key that says so."""
+def other_spellings(
+    page: StudyPage, run: int, defect_id: str | None = None, finding: int | None = None
+) -> None:
+    """Add findings that may be the missed defect under another name, and the key that says so."""
     rows = page.store.query("app/other_spellings", run=run, defect_id=defect_id, finding=finding)
     if not rows:
         return
@@ -126,7 +162,7 @@ def other_spellings(page: Page, run: int, defect_id: str | None = None, finding:
     page.prose(first["planted"], "cyan", lead=("  planted  ", "dim"))
     found = (one_line(first["found"], 600), "cyan")
     page.say(
-        page.link(links.finding(first["run_id"], first["finding_id"]), found) if defect_id else found,
+        page.link(links.ToFinding(first["run_id"], first["finding_id"]), found) if defect_id else found,
         lead=("  found    ", "dim"),
     )
     also = " The control has it too." if first["class"] == "baseline" else ""

@@ -9,7 +9,7 @@ from reviewer.rulings.status import Claim
 from reviewer.rulings.subjects import Subject
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
-from reviewer.tui.pages.page import Page
+from reviewer.tui.pages.page import StudyPage
 
 _SHOWN_APART = {
     "format",
@@ -27,7 +27,8 @@ _SHOWN_APART = {
 _MOST_SUBJECTS = 200
 
 
-def ruling_page(page: Page, ruling_id: str) -> None:
+def ruling_page(page: StudyPage, ruling_id: str) -> None:
+    """Write a ruling with its subjects, and what became of each."""
     record = page.review.record
     ruling = record.find(ruling_id)
     status = record.standing.status(ruling)
@@ -59,14 +60,14 @@ def ruling_page(page: Page, ruling_id: str) -> None:
         outcomes = record.standing.outcomes(ruling)
         page.heading("Outcome", "" if outcomes else f"{NO_OUTCOME}; D records it")
         for outcome in outcomes:
-            page.prose(outcome.why, lead=page.link(links.ruling(outcome.id), (f"{outcome.date}  ", "blue")))
+            page.prose(outcome.why, lead=page.link(links.ToRuling(outcome.id), (f"{outcome.date}  ", "blue")))
     if ruling.subjects:
         page.heading("About", pluralise(len(ruling.subjects), "subject") if len(ruling.subjects) > 1 else "")
         _subjects(page, ruling)
     if ruling.supersedes:
         page.heading("Supersedes")
         for earlier in ruling.supersedes[:_MOST_SUBJECTS]:
-            page.say(page.link(links.ruling(earlier), (one_line(earlier), "blue")))
+            page.say(page.link(links.ToRuling(earlier), (one_line(earlier), "blue")))
     page.gap()
     page.facts(
         [
@@ -77,7 +78,7 @@ def ruling_page(page: Page, ruling_id: str) -> None:
     )
 
 
-def _subjects(page: Page, ruling: Ruling) -> None:
+def _subjects(page: StudyPage, ruling: Ruling) -> None:
     standing = page.review.record.standing
     claims = sorted(standing.claims_of(ruling), key=lambda claim: claim.target is not None)
     for claim in claims[:_MOST_SUBJECTS]:
@@ -85,7 +86,7 @@ def _subjects(page: Page, ruling: Ruling) -> None:
     for name in [] if claims else ruling.subjects[:_MOST_SUBJECTS]:
         about = standing.by_id.get(name.removeprefix("ruling:")) if name.startswith("ruling:") else None
         page.say(
-            page.link(links.ruling(about.id), symbols.dotted(about.kind, about.headline))
+            page.link(links.ToRuling(about.id), symbols.dotted(about.kind, about.headline))
             if about
             else one_line(name)
         )
@@ -93,20 +94,20 @@ def _subjects(page: Page, ruling: Ruling) -> None:
         page.say((f"and {len(ruling.subjects) - _MOST_SUBJECTS:,} more", "dim"))
 
 
-def _claim(page: Page, claim: Claim, status: str) -> None:
+def _claim(page: StudyPage, claim: Claim, status: str) -> None:
     remark = symbols.dotted(status != "current" and status, claim.note)
     name = one_line(claim.target or claim.written)
     if claim.subject.kind == "finding" and claim.target is None:
         page.say(name, (f"  {remark}", "magenta"))
-        anchor = {"page": None, "element": None} | claim.anchor
+        anchor = claim.anchor
         page.say(
             one_line(anchor.get("type")),
-            symbols.place_in_words(anchor),
+            symbols.place_in_words(anchor.get("page"), anchor.get("element")),
             (f"  {one_line(anchor.get('summary'))}", "dim"),
             lead="  ",
         )
-        page.say(page.link(links.run(claim.subject.scope), ("What that run has now ›", "blue")), lead="  ")
+        page.say(page.link(links.ToRun(claim.subject.scope), ("What that run has now ›", "blue")), lead="  ")
     elif claim.subject.kind in ("finding", "verdict"):
-        page.say(page.link(links.subject(claim.target or claim.subject), name), (f"  {remark}", "magenta"))
+        page.say(page.link(links.to_subject(claim.target or claim.subject), name), (f"  {remark}", "magenta"))
     else:
         page.say(name, (f"  {remark}", "magenta"))

@@ -1,14 +1,18 @@
 """One run: what was planted, and what was found."""
 
-from reviewer.common.text import pluralise
+from collections.abc import Mapping
+from typing import Any
+
+from reviewer.common.text import one_line, pluralise
 from reviewer.store.listing import Listing
-from reviewer.store.store import Row
+from reviewer.study.domain import Run
 from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
-from reviewer.tui.pages.page import Page
+from reviewer.tui.pages.page import StudyPage
 
 
-def run_summary(run: Row) -> str:
+def run_summary(run: Run) -> str:
+    """Describe a run in a line."""
     replicate = run["replicate"] and f"replicate {run['replicate']}"
     sessions = run["usable_sessions"] and pluralise(run["usable_sessions"], "session")
     failed = run["status"] == "failed" and "FAILED"
@@ -17,35 +21,30 @@ def run_summary(run: Row) -> str:
     )
 
 
-def run_page(page: Page, run_id: str, finding_id: str | None) -> None:
-    run = parts.run_row(page.store, run_id)
+def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
+    """Write a run's verdicts, findings, controls and sessions, with the cursor on one finding if given."""
+    run = parts.run_named(page.store, run_id)
     page.title = symbols.dotted(f"run {run_id}")
     page.say((run_summary(run), "bold"))
-    columns = ("target", "detector_version", "started_at", "cost")
-    page.facts([*((symbols.words(name), run[name]) for name in columns), *(run["extra"] or {}).items()])
+    page.facts(
+        [
+            ("target", run["target"]),
+            ("detector version", run["detector_version"]),
+            ("started at", run["started_at"]),
+            ("cost", run["cost"]),
+            ("scanned", pluralise(run["scanned_pages"], "page") if run["scanned_pages"] else None),
+            *(run["extra"] or {}).items(),
+        ]
+    )
     if verdicts := list(Listing(page.store, "verdict", f"run = {run['run']}")):
         page.heading("Verdicts")
         parts.verdict_table(page, verdicts, without=("run_id", "population", "pairing"))
-    findings = list(Listing(page.store, "finding", f"run = {run['run']}"))
-    if finding_id and all(row["finding_id"] != finding_id for row in findings):
-        findings[:0] = page.store.query("app/finding", run=run["run"], finding_id=finding_id)
-    page.heading(
-        "Findings",
-        f"{len(findings)} of {run['findings']:,}"
-        if len(findings) < run["findings"]
-        else ""
-        if findings
-        else "none",
-    )
-    start_on = next((number for number, row in enumerate(findings) if row["finding_id"] == finding_id), None)
-    parts.finding_table(page, findings, start_on=start_on)
-    if run["controls"]:
+    _findings(page, run, finding_id)
+    if controls := parts.controls_of(page.store, run):
         page.heading("Controls")
-        for control in run["controls"][:50]:
-            page.say(
-                page.link(links.run(control["run_id"]), (symbols.dotted(control["run_id"]) + " ›", "blue"))
-            )
-    if sessions := page.store.query("app/run_sessions", run_id=run_id, session_id=None):
+        for control in controls[:50]:
+            page.say(page.link(links.ToRun(control["run_id"]), (f"{one_line(control['run_id'])} ›", "blue")))
+    if sessions := page.store.query("app/run_sessions", run_id=run_id):
         page.heading("Sessions")
         page.table(
             ["session", "persona", "archetype", "outcome", ""],
@@ -54,10 +53,24 @@ def run_page(page: Page, run_id: str, finding_id: str | None) -> None:
                     s["session_id"],
                     s["persona"],
                     s["archetype"],
-                    s["outcome"],
+                    s["outcome"] and symbols.words(s["outcome"]),
                     "" if s["usable"] else "× unusable",
                 ]
                 for s in sessions
             ],
-            [(links.session(run_id, session["session_id"]), None) for session in sessions],
+            [(links.ToSession(run_id, session["session_id"]), None) for session in sessions],
         )
+
+
+def _findings(page: StudyPage, run: Run, finding_id: str | None) -> None:
+    findings: list[Mapping[str, Any]] = list(Listing(page.store, "finding", f"run = {run['run']}"))
+    ids = [row["finding_id"] for row in findings]
+    start_on = ids.index(finding_id) if finding_id in ids else None
+    if finding_id and start_on is None and (wanted := page.store.finding(run["run_id"], finding_id)):
+        findings.insert(0, wanted)
+        start_on = 0
+    if len(findings) < run["findings"]:
+        page.heading("Findings", f"{len(findings)} of {run['findings']:,}")
+    else:
+        page.heading("Findings", "" if findings else "none")
+    parts.finding_table(page, findings, start_on=start_on)

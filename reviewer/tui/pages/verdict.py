@@ -4,37 +4,50 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.common.text import one_line, pluralise
 from reviewer.rulings.subjects import Subject
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.store import Row
+from reviewer.study.domain import Defect, RuledVerdict, Run
 from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
-from reviewer.tui.pages.page import Page
+from reviewer.tui.pages.page import StudyPage, whole
 from reviewer.tui.pages.proofs import caveat_sentence
 
+_FALLS_SHORT = {"wrong_type": "◌ not expected", "possible": "? possible"}
+_REASONS = {
+    "no_page": "the defect has no page.",
+    "unlocatable": "no signal that it expects can name a place.",
+    "no_control_for_margin": "a margin is set, and this run has no control.",
+    "failed": "the run failed. That is the harness's fault.",
+    "no_usable_session": "none of the run's sessions is usable. That is the harness's fault.",
+    "not_scanned": "the detector never looked there, so it can't have missed it.",
+    "nobody_struggled": "no session struggled, so the fault is the fixture's and not the detector's.",
+}
 
-def verdict_page(page: Page, run_id: str, defect_id: str) -> None:
-    run = parts.run_row(page.store, run_id)
-    found = page.review.ruled().query("app/verdict", run=run["run"], defect_id=defect_id)
-    verdict = parts.only(found, f"a verdict on {quoted(defect_id)} in {quoted(run_id)}")
-    defect = page.store.query("app/defect", defect_id=defect_id)[0]
+
+def verdict_page(page: StudyPage, run_id: str, defect_id: str) -> None:
+    """Write a verdict with its caveats and calls, the findings that land on it, and its sessions."""
+    run = parts.run_named(page.store, run_id)
+    verdict = parts.verdict_named(page.review, run_id, defect_id)
+    defect = parts.defect_named(page.store, defect_id)
     landed = page.store.query("app/landed_findings", runs=[run["run"]], defect_id=defect_id)
-    sessions = (
-        page.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
-        if run["usable_sessions"]
-        else []
-    )
+    sessions = []
+    if run["usable_sessions"] or run["no_usable_session"]:
+        sessions = page.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
     page.title = symbols.dotted(defect_id, run["population"], run["pairing"], f"run {run_id}")
     page.subject = Subject("verdict", run_id, defect_id)
 
+    if verdict["verdict"] == "hit":
+        sentence = _hit_sentence(page, verdict, defect, landed[0], sessions)
+    else:
+        name = symbols.words(verdict["verdict"]).capitalize()
+        sentence = Text.assemble((f"{name}: ", "bold"), _why_no_hit(page, verdict, run, landed, sessions))
     sign, style = symbols.verdict_mark(verdict)
-    page.say(_sentence(page, verdict, defect, run, landed, sessions), lead=(sign[:2], style))
-    for caveat in sorted(verdict["caveats"], key=list(CAVEATS).index):
-        page.say(
-            page.link(links.proof(caveat, verdict), caveat_sentence(page, caveat, verdict)),
-            lead=("! ", "bold yellow"),
-        )
+    page.say(sentence, lead=(sign[:2], style))
+    for caveat in sorted(verdict["shown_caveats"], key=list(CAVEATS).index):
+        proof = page.link(links.ToProof(caveat, run_id, defect_id), caveat_sentence(page, caveat, verdict))
+        page.say(proof, lead=("! ", "bold yellow"))
     parts.calls(page, page.subject)
     if verdict["as_ruled"] != verdict["verdict"]:
         because = "" if verdict["call"] else ": each finding behind it was ruled out"
@@ -51,49 +64,33 @@ def verdict_page(page: Page, run_id: str, defect_id: str) -> None:
         page.say(_session_counts(sessions))
         parts.session_table(page, verdict, sessions)
     page.gap()
-    page.say(
-        page.link(links.run(run_id), (f"The whole run: {pluralise(run['findings'], 'finding')} ›", "blue"))
-    )
+    whole_run = f"The whole run: {pluralise(run['findings'], 'finding')} ›"
+    page.say(page.link(links.ToRun(run_id), (whole_run, "blue")))
 
 
-def _sentence(
-    page: Page, verdict: Row, defect: Row, run: Row, landed: Sequence[Row], sessions: Sequence[Row]
+def _hit_sentence(
+    page: StudyPage, verdict: RuledVerdict, defect: Defect, best: Row, sessions: Sequence[Row]
 ) -> Text:
-    criterion = page.store.settings.criterion
-    match verdict["verdict"]:
-        case "hit":
-            best = landed[0]
-            where = defect if verdict["basis"] == "element" else {"page": defect["page"], "element": None}
-            name = "Hit: " if verdict["basis"] == "element" else "Hit on the page only: "
-            how_many = _how_many(best, sessions) + _prediction(page, verdict)
-            return Text.assemble(
-                (name, "bold"), one_line(best["type"]), symbols.place_in_words(where), how_many, "."
-            )
-        case "miss":
-            name, why = (
-                "Miss",
-                _why_missed(page, verdict, landed) + _reach(sessions) + _prediction(page, verdict) + ".",
-            )
-        case "no_effect":
-            name, why = (
-                "No effect",
-                "no session struggled, so the fault is the fixture's and not the detector's.",
-            )
-        case "short":
-            few = f"it has {pluralise(run['usable_sessions'], 'usable session')} of {criterion.min_sessions}"
-            name, why = (
-                "Short",
-                f"{'the run failed' if run['status'] == 'failed' else few}. That is the harness's fault.",
-            )
-        case _:
-            name, why = "Not scoreable", "a margin is set, and this run has no control."
-            if not defect["locatable"]:
-                why = (
-                    "no signal that it expects can name a place."
-                    if defect["page"]
-                    else "the defect has no page."
-                )
-    return Text.assemble((f"{name}: ", "bold"), why)
+    name, element = "Hit on the page only: ", None
+    if verdict["basis"] == "element":
+        name, element = "Hit: ", defect["element"]
+    where = symbols.place_in_words(defect["page"], element)
+    how_many = _how_many(best, sessions) + _prediction(page, verdict)
+    return Text.assemble((name, "bold"), one_line(best["type"]), where, how_many, ".")
+
+
+def _why_no_hit(
+    page: StudyPage, verdict: RuledVerdict, run: Run, landed: Sequence[Row], sessions: Sequence[Row]
+) -> str:
+    if verdict["reason"] in _REASONS:
+        return _REASONS[verdict["reason"]]
+    if verdict["reason"] == "too_few_sessions":
+        has, needs = (
+            pluralise(run["usable_sessions"], "usable session"),
+            page.store.settings.criterion.min_sessions,
+        )
+        return f"it has {has} of {needs}. That is the harness's fault."
+    return _why_missed(page, verdict, landed) + _reach(sessions) + _prediction(page, verdict) + "."
 
 
 def _how_many(best: Row, sessions: Sequence[Row]) -> str:
@@ -107,19 +104,14 @@ def _how_many(best: Row, sessions: Sequence[Row]) -> str:
     return f", in {len(caught)} of {pluralise(len(usable), 'session')}"
 
 
-def _why_missed(page: Page, verdict: Row, landed: Sequence[Row]) -> str:
-    criterion = page.store.settings.criterion
-    expected = [row for row in landed if row["expected"]]
+def _why_missed(page: StudyPage, verdict: RuledVerdict, landed: Sequence[Row]) -> str:
     if not landed:
         return "no finding lands on it"
-    if not expected:
-        return f"{one_line(landed[0]['type'])} lands on it, but is not a type that it expects"
-    best = max(expected, key=lambda row: row["support"])
-    if best["basis"] == "page" and not criterion.page_signals:
-        return f"{one_line(best['type'])} names only the page, and page signals are off"
-    needed = max(1, criterion.min_support, criterion.margin and verdict["control_support"] + criterion.margin)
-    against = f", as the control has {verdict['control_support']}" if criterion.margin else ""
-    return f"{one_line(best['type'])} has a support of {best['support']} and needs {needed}{against}"
+    best = max(landed, key=lambda row: row["support"])
+    why = parts.obstacle_in_words(best["obstacle"], best["support"], verdict["needed_support"])
+    if not best["obstacle"] and page.store.settings.criterion.margin:
+        why += f", as the control has {verdict['control_support']}"
+    return f"{one_line(best['type'])} lands on it, but {why}"
 
 
 def _reach(sessions: Sequence[Row]) -> str:
@@ -129,16 +121,16 @@ def _reach(sessions: Sequence[Row]) -> str:
     return f"; {sum(known)} of {pluralise(len(known), 'session')} reached it" if known else ""
 
 
-def _prediction(page: Page, verdict: Row) -> str:
-    rate = page.store.settings.ceiling(verdict["defect_id"], verdict["pairing"])
+def _prediction(page: StudyPage, verdict: RuledVerdict) -> str:
+    rate = page.store.settings.ceiling(verdict["defect_id"], verdict["pairing"] or "")
     return "" if rate is None else f" (predicted {rate:g})"
 
 
-def _landed_table(page: Page, landed: Sequence[Row], start_on: int | None) -> None:
+def _landed_table(page: StudyPage, landed: Sequence[Row], start_on: int | None) -> None:
     def counts(row: Row) -> symbols.Mark:
         if row["passes"]:
             return symbols.VERDICTS[row["basis"]]
-        return ("◌ falls short" if row["expected"] else "◌ not expected", "cyan")
+        return _FALLS_SHORT.get(row["obstacle"], "◌ falls short"), "cyan"
 
     cells = [
         [
@@ -150,10 +142,10 @@ def _landed_table(page: Page, landed: Sequence[Row], start_on: int | None) -> No
         ]
         for row in landed
     ]
-    page.table([""] * 5, cells, [links.opening(row) for row in landed], start_on)
+    page.table([whole(), whole(), "", whole(), ""], cells, [links.opening(row) for row in landed], start_on)
 
 
-def _defect(page: Page, defect: Row) -> None:
+def _defect(page: StudyPage, defect: Defect) -> None:
     page.heading("The defect")
     page.facts(
         [

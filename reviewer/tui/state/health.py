@@ -1,16 +1,20 @@
 """The state of the record, as the top of the screen shows it at all times."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.rulings.subjects import DISPUTED
-from reviewer.tui.state.open_study import Review
+from reviewer.tui.state.first_look import has_manifest
+from reviewer.workspace import Workspace
 
 if TYPE_CHECKING:
     from reviewer.freeze.manifest import Manifest
     from reviewer.freeze.problems import Verification
+    from reviewer.results.assertions import CheckedAssertion
     from reviewer.results.tally import Tallies
+    from reviewer.rulings.record import Record
 
 
 class Health(NamedTuple):
@@ -23,6 +27,7 @@ class Health(NamedTuple):
     unamended: bool = False
     first_registered: "Tallies | None" = None
     notices: tuple[str, ...] = ()
+    assertions: "tuple[CheckedAssertion, ...]" = ()
     unloadable: str = ""
 
     @property
@@ -32,8 +37,26 @@ class Health(NamedTuple):
 
     @property
     def faults(self) -> list[str]:
-        problems = [f"{p.code}: {p.path}" for p in self.verification.problems] if self.verification else []
-        return [fault for fault in (self.unloadable, self.failure, *problems) if fault]
+        """A line for each check that failed."""
+        faults = [fault for fault in (self.unloadable, self.failure) if fault]
+        if self.verification:
+            faults += [f"{problem.code}: {problem.path}" for problem in self.verification.problems]
+        return faults
+
+    @property
+    def notes(self) -> list[str]:
+        """What is probably a mistake, or should be known, though it fails no check."""
+        return [*self.notices, *(self.verification.notes if self.verification else ())]
+
+    @property
+    def edited_runs(self) -> Sequence[str]:
+        """The runs whose results were edited or removed after they went on record."""
+        return self.verification.edited_runs if self.verification else ()
+
+    @property
+    def failed_assertions(self) -> "list[CheckedAssertion]":
+        """Those that fail, and that no deviation overrides."""
+        return [assertion for assertion in self.assertions if assertion.result == "fails"]
 
 
 class Backlog(NamedTuple):
@@ -44,32 +67,35 @@ class Backlog(NamedTuple):
     stale: int = 0
 
 
-def check_health(review: Review) -> Health:
+def check_health(workspace: Workspace) -> Health:
+    """Gather the notices, check the assertions, and verify the record if the study is frozen."""
     from reviewer.freeze.manifest import read_manifest
-    from reviewer.freeze.state import first_registered, is_unamended
+    from reviewer.freeze.state import first_registered, frozen_assertions, is_unamended
     from reviewer.freeze.verifying import verify
+    from reviewer.results.assertions import check_assertions
 
-    review.wait_for_record()
-    health = Health(checked=True, notices=tuple(review.workspace.notices()))
+    health = Health(checked=True, notices=tuple(workspace.notices()))
     try:
-        health = health._replace(manifest=read_manifest(review.folder))
-        health = health._replace(verification=verify(review.folder, review.workspace))
+        health = health._replace(manifest=read_manifest(workspace.folder))
+        assertions = check_assertions(workspace, None, frozen_assertions(workspace))
+        health = health._replace(assertions=tuple(assertions))
+        health = health._replace(verification=verify(workspace.folder, workspace))
         return health._replace(
-            unamended=is_unamended(review.folder), first_registered=first_registered(review.workspace)
+            unamended=is_unamended(workspace.folder), first_registered=first_registered(workspace)
         )
     except ReviewerError as error:
         # A study that was never frozen has nothing to verify, and that is no fault.
-        never_frozen = not (review.folder / "freeze" / "MANIFEST.json").exists()
-        return health if never_frozen else health._replace(failure=str(error))
+        return health._replace(failure=str(error)) if has_manifest(workspace) else health
 
 
-def count_backlog(review: Review, health: Health) -> Backlog:
-    standing = review.record.standing
-    held = health.manifest.held_rulings if health.manifest else None
+def count_backlog(record: "Record", health: Health) -> Backlog:
+    """Count the rulings that are pending, and the calls that are disputed or stale."""
+    standing = record.standing
     disputed, stale = Counter[str](), 0
     for subject in standing.subjects():
         claims = standing.history(subject)
         if len(claims) > 1 and standing.call(subject) == DISPUTED:
             disputed[subject.kind] += 1
         stale += sum(claim.target is None and standing.claim_status(claim) == "stale" for claim in claims)
-    return Backlog(0 if held is None else len(set(standing.by_id) - held), disputed, stale)
+    pending = len(set(standing.by_id) - health.manifest.held_rulings) if health.manifest else 0
+    return Backlog(pending, disputed, stale)

@@ -1,80 +1,78 @@
-"""The open study as the screens see it. The record is loaded on first use, after the first frame."""
+"""The whole of the open study, for a reviewer who is not blind."""
 
-import threading
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from reviewer.common.job import Job
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Store
-from reviewer.tui.state.first_look import FirstLook
+from reviewer.tui.state.any_review import AnyReview, Undoable
+from reviewer.tui.state.first_look import FirstLook, first_look
+from reviewer.tui.state.health import Backlog, Health, check_health, count_backlog
 from reviewer.workspace import Workspace
 
 if TYPE_CHECKING:
     from reviewer.rulings.record import Record
-    from reviewer.rulings.status import Claim
     from reviewer.rulings.writer import RulingWriter
 
 
-class Review:
-    def __init__(self, workspace: Workspace, first_look: FirstLook, author: str | None, blind: bool) -> None:
+class Review(AnyReview):
+    """A study with its arms, verdicts and everyone's rulings in view."""
+
+    blind = False
+
+    def __init__(self, workspace: Workspace, author: str | None, look: FirstLook | None = None) -> None:
+        super().__init__(workspace, author)
         self.workspace = workspace
-        self.folder = workspace.folder
         self.store = workspace.store
-        self.first_look = first_look
-        self.blind = blind
-        self.named_author = author
-        self._writer: RulingWriter | None = None
-        self._loading = threading.RLock()
-        self.loaded_record: Record | None = None
+        self.first_look = look or first_look(workspace)
 
     @property
     def record(self) -> "Record":
-        return self.wait_for_record()
-
-    def wait_for_record(self) -> "Record":
-        with self._loading:
-            if self.loaded_record is None:
-                # Blind, painting needs the writer too, to know whose calls may be shown.
-                self.loaded_record = self.writer.record if self.blind else self.workspace.record
-        return self.loaded_record
+        """The rulings. The first use waits for them to load."""
+        return self._record
 
     @property
     def writer(self) -> "RulingWriter":
-        from reviewer.changes.subjects import check_subject
-        from reviewer.rulings.writer import RulingWriter
-
-        with self._loading:
-            if self._writer is None:
-                self._writer = RulingWriter(
-                    self.workspace.record, self.named_author, check_follow_up=check_subject
-                )
+        """What writes this author's rulings."""
         return self._writer
 
-    def prepare_to_write(self) -> "RulingWriter":
-        """Import what the first ruling needs, so that its key doesn't wait for it."""
-        for module in ("filelock", "reviewer.rulings.ruling_file"):
-            import_module(module)
-        return self.writer
+    @property
+    def compares_detectors(self) -> bool:
+        """Whether the populations are different detectors, and not samples of one."""
+        return self.store.settings.analysis.populations == "detectors"
+
+    @property
+    def population_word(self) -> str:
+        """What this study calls a population."""
+        return "detector" if self.compares_detectors else "population"
+
+    def reloaded(self, job: Job) -> "Review":
+        return Review(Workspace(self.folder, job), self._named_author)
 
     def ruled(self) -> Store:
         return self.record.ruled()
 
-    def history(self, subject: Subject) -> list["Claim"]:
-        """The calls on a subject that this reviewer may see."""
-        claims = self.record.standing.history(subject)
-        return [claim for claim in claims if self.may_see(claim)]
-
-    def may_see(self, claim: "Claim") -> bool:
-        ruling = claim.ruling
-        return not self.blind or (ruling.author == self.writer.author and ruling.is_blind)
-
     def call(self, subject: Subject) -> str | None:
-        """What a list shows beside a subject: its call, `disputed`, `stale`, or nothing. Never waits."""
-        if self.loaded_record is None:
+        if self._loaded_record is None:
             return None
-        standing = self.loaded_record.standing
-        if self.blind:
-            return next(
-                (claim.ruling.call for claim in standing.current(subject) if self.may_see(claim)), None
-            )
-        return standing.call(subject) or ("stale" if standing.stale(subject) else None)
+        standing = self._loaded_record.standing
+        if call := standing.call(subject):
+            return call
+        if standing.agreed(subject):
+            return "agreed"
+        return "stale" if standing.stale(subject) else None
+
+    def name(self, subject: Subject) -> str:
+        name = f"{subject.kind} {subject.id}"
+        return f"{name} in {subject.scope}" if subject.scope else name
+
+    def undoable(self, ruling_id: str) -> Undoable:
+        """Describe anyone's ruling, so that it can be withdrawn."""
+        return self._undoable(self.record.find(ruling_id))
+
+    def check(self) -> Health:
+        self.wait_for_record()
+        return check_health(self.workspace)
+
+    def count_backlog(self, health: Health) -> Backlog:
+        return count_backlog(self.record, health)

@@ -2,20 +2,17 @@
 
 import gc
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from textual.widget import Widget
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
-from reviewer.common.text import printable
-from reviewer.store.cache import read_inputs
-from reviewer.tui.state.first_look import first_look
-from reviewer.tui.state.health import Backlog, Health, check_health, count_backlog
-from reviewer.tui.state.open_study import Review
+from reviewer.store.inputs import read_inputs
+from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.health import Backlog, Health
 from reviewer.tui.worker import Latest
-from reviewer.workspace import Workspace
-
-if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
 
 POLL_SECONDS = 1.0
 # Looking at thousands of files takes the processor from the keys, so it waits for a pause, but not for ever.
@@ -24,40 +21,62 @@ _LONGEST_WAIT_SECONDS = 15.0
 # The longer a look takes, the rarer it is, so an idle app stays idle.
 _RESTING_FACTOR, _LONGEST_REST_SECONDS = 20, 3.0
 
-
-class _Look(NamedTuple):
-    review: Review
-    unloadable: str
-    fingerprint: object
+SomeReview = TypeVar("SomeReview", bound=AnyReview)
 
 
-class Watcher:
-    def __init__(self, host: "MainScreen") -> None:
-        self._host = host
-        self._looker, self._checker, self._counter = Latest(host), Latest(host), Latest(host)
+class News(NamedTuple):
+    """What the watcher found. With nothing set, the rulings or the counts may still have changed."""
+
+    reloaded: bool = False
+    new_fault: str = ""
+    # None where this news says nothing of it.
+    must_be_blind: bool | None = None
+
+
+class Watcher(Generic[SomeReview]):
+    """Holds the newest `review`, its `health` and its `backlog`, and calls `tell` when any may have changed.
+
+    `before_looking` runs on the main thread before each look, and gives the job that reports its progress.
+    """
+
+    def __init__(
+        self,
+        owner: Widget,
+        review: SomeReview,
+        tell: Callable[[News], object],
+        before_looking: Callable[[], Job],
+    ) -> None:
+        self._owner, self._tell, self._before_looking = owner, tell, before_looking
+        self._looker, self._checker, self._counter = Latest(owner), Latest(owner), Latest(owner)
         self._fingerprint: object = None
         self._failed_inputs: object = None
-        self._outside_changes = 0
+        self._follow_up: object = None
+        self._health_version = self._outside_changes = 0
         self._last_look = 0.0
         self.last_key = 0.0
+        self.review = review
         self.health = Health()
         self.backlog = Backlog()
-        self.follow_up: object = None
+
+    @property
+    def version(self) -> object:
+        """Changes whenever the rulings, the checks or the ledger do."""
+        return self.review.record_version, self._health_version, self._follow_up
 
     def start(self) -> None:
         """Load the rulings, then check them, then keep looking."""
-        review = self._host.review
 
         def loaded(_: object) -> None:
             # Thousands of rulings are here to stay, and collecting among them would stall a key.
             gc.freeze()
-            self._host.record_loaded()
+            self._tell(News())
             self.look()
 
-        self._looker.run(lambda job: review.wait_for_record(), loaded)
-        self._timer = self._host.set_interval(POLL_SECONDS, self._poll)
+        self._looker.run(lambda job: self.review.wait_for_record(), loaded)
+        self._timer = self._owner.set_interval(POLL_SECONDS, self._poll)
 
     def stop(self) -> None:
+        """Stop looking."""
         self._timer.stop()
         self._looker.cancel()
 
@@ -70,67 +89,69 @@ class Watcher:
             self.look()
 
     def look(self) -> None:
+        """Look at the files now."""
         self._last_look = time.monotonic()
-        review = self._host.review
-        self._host.remember()
-        self._looker.run(
-            lambda job: self._look(review, job), self._looked, Job(self._host.status.show_progress)
-        )
+        self._looker.run(self._look, self._looked, self._before_looking())
 
-    def _look(self, review: Review, job: Job) -> _Look:
+    def _look(self, job: Job) -> tuple[SomeReview, str, object, bool]:
         from reviewer.changes import paths
         from reviewer.freeze.state import fingerprint
 
-        unloadable, inputs = "", None
-        self._host.state.save()
+        review, unloadable = self._newest_review(job)
+        self._outside_changes += review.refresh()
+        self._follow_up = paths.fingerprint(review.folder)
+        files = (review.store.path, fingerprint(review.folder), self._outside_changes)
+        return review, unloadable, files, review.must_be_blind()
+
+    def _newest_review(self, job: Job) -> tuple[SomeReview, str]:
+        """Return the study as it is now, or as it was with the reason why it can't be read now."""
+        inputs = None
         try:
-            inputs = read_inputs(review.folder)
+            inputs = read_inputs(self.review.folder)
             if inputs == self._failed_inputs:
-                unloadable = self.health.unloadable
-            elif inputs != review.workspace.inputs:
-                workspace = Workspace(review.folder, job)
-                review = Review(workspace, first_look(workspace.store), review.named_author, review.blind)
+                return self.review, self.health.unloadable
+            if inputs != self.review.inputs:
+                review = self.review.reloaded(job)
+                review.wait_for_record()
+                return review, ""
         except ReviewerError as error:
-            unloadable, self._failed_inputs = str(error), inputs
-        review.prepare_to_write()
-        self._outside_changes += review.record.refresh()
-        self.follow_up = paths.fingerprint(review.folder)
-        return _Look(
-            review, unloadable, (review.store.path, fingerprint(review.folder), self._outside_changes)
-        )
+            self._failed_inputs = inputs
+            return self.review, str(error)
+        return self.review, ""
 
-    def _looked(self, look: _Look) -> None:
-        host = self._host
-        host.status.hide_progress()
-        if look.review is not host.review and look.review.blind == host.review.blind:
-            host.review = look.review
-            host.say("The files changed, and are loaded again.")
-        self._take(self.health._replace(unloadable=look.unloadable))
-        if look.fingerprint != self._fingerprint and not host.review.blind:
-            self._fingerprint = look.fingerprint
-            self._checker.run(lambda job: check_health(look.review), self._checked)
-        host.catch_up()
+    def _looked(self, look: tuple[SomeReview, str, object, bool]) -> None:
+        review, unloadable, fingerprint, must_be_blind = look
+        reloaded, self.review = review is not self.review, review
+        new_fault = self._take(self.health._replace(unloadable=unloadable))
+        if fingerprint != self._fingerprint:
+            self._fingerprint = fingerprint
+            self.check()
+        self._tell(News(reloaded, new_fault, must_be_blind))
 
-    def _checked(self, health: Health) -> None:
-        self._take(health._replace(unloadable=self.health.unloadable))
-        self.count()
+    def check(self) -> None:
+        """Run the checks again."""
 
-    def _take(self, health: Health) -> None:
+        def checked(health: Health) -> None:
+            self._tell(News(new_fault=self._take(health._replace(unloadable=self.health.unloadable))))
+            self.count()
+
+        review = self.review
+        self._checker.run(lambda job: review.check(), checked)
+
+    def _take(self, health: Health) -> str:
+        """Keep the result of a check, and return the first fault that is new in it."""
         new_faults = [fault for fault in health.faults if fault not in self.health.faults]
-        changed, self.health = health != self.health, health
-        if new_faults:
-            details = "" if self._host.review.blind else f" {printable(new_faults[0], 300).splitlines()[0]}"
-            self._host.say(f"A check failed; ! shows it.{details}", "bold red")
-        if changed:
-            self._host.health_changed()
+        if health != self.health:
+            self.health = health
+            self._health_version += 1
+        return new_faults[0] if new_faults else ""
 
     def count(self) -> None:
         """Count what is pending, disputed and stale."""
-        review, health = self._host.review, self.health
+        review, health = self.review, self.health
 
-        def counted_up(backlog: Backlog) -> None:
+        def counted(backlog: Backlog) -> None:
             self.backlog = backlog
-            self._host.show_header()
+            self._tell(News())
 
-        if not review.blind:
-            self._counter.run_in_a_pause(lambda job: count_backlog(review, health), counted_up)
+        self._counter.run_in_a_pause(lambda job: review.count_backlog(health), counted)

@@ -8,15 +8,15 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from reviewer.common.job import Job
-from reviewer.common.text import one_line
 from reviewer.tui import symbols
-from reviewer.tui.pages import parts
-from reviewer.tui.pages.page import Page, Source
+from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages.links import Address, ToBoardItem, ToRemark
+from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
+from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
-from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.widgets.row_list import ListColumn, RowList
 from reviewer.tui.worker import Latest
 
 if TYPE_CHECKING:
@@ -25,7 +25,13 @@ if TYPE_CHECKING:
 _STATE_STYLES = {"resolved": "green", "wrong": "red"}
 
 
-class ChangesTab(Tab):
+def _state_mark(state: str) -> symbols.Mark:
+    return symbols.words(state), _STATE_STYLES.get(state, "yellow")
+
+
+class ChangesTab(Tab[Review]):
+    """The board of changes and audit items, beside the reading of one."""
+
     NAME = "changes"
     ABOUT = (
         "Each change in the ledger, read against its log, and what the audit found. Reading writes nothing:"
@@ -38,21 +44,19 @@ class ChangesTab(Tab):
         self.headline.can_focus = False
         self.list = RowList(
             [
-                Column("call", 14, lambda item: symbols.call_mark(self.review.call(item.subject))),
-                Column("kind", 6, lambda item: (item.subject.kind, "dim")),
-                Column(
-                    "state",
-                    12,
-                    lambda item: (symbols.words(item.state), _STATE_STYLES.get(item.state, "yellow")),
+                ListColumn(
+                    "call", lambda item: symbols.call_mark(self.review.call(item.subject)), whole=True
                 ),
-                Column("what", 20, lambda item: item.title, grows=1),
-                Column("date", 10, lambda item: (item.date, "dim"), shown_from=90),
+                ListColumn("kind", lambda item: (item.subject.kind, "dim"), whole=True),
+                ListColumn("state", lambda item: _state_mark(item.state), whole=True),
+                ListColumn("what", lambda item: item.title),
+                ListColumn("date", lambda item: (item.date, "dim"), whole=True, shown_from=90),
             ],
             id="changes-list",
             classes="panel main",
         )
         self.list.empty_text = "Reading the logs…"
-        self.list.on_open = lambda: self.host.open(self._source())
+        self.list.on_open = lambda: self.host.open(self._address())
         yield self.headline
         yield Container(self.list, self.detail, classes="split fitted")
 
@@ -75,7 +79,7 @@ class ChangesTab(Tab):
         self._reader.run(read, self._show)
 
     def _show(self, board: "Board") -> None:
-        def headline(page: Page) -> None:
+        def headline(page: StudyPage) -> None:
             page.prose(board.headline)
             for problem in board.problems[:5]:
                 page.prose(problem, lead=("✗ ", "bold red"))
@@ -92,19 +96,11 @@ class ChangesTab(Tab):
         return [] if self.list.rows else [self._reader]
 
     def on_row_list_moved(self) -> None:
-        self.detail.show(self.review, self._source())
+        show_page(self.detail, self.review, self._address())
         self.host.show_hints()
 
-    def _source(self) -> Source:
-        item = self.list.current
-
-        def source(page: Page) -> None:
-            if item:
-                page.title, page.subject = one_line(item.subject), item.subject
-                parts.calls(page, item.subject)
-                page.lines += item.lines(page.width)
-
-        return source
+    def _address(self) -> Address:
+        return ToBoardItem(self.list.current) if self.list.rows else ToRemark()
 
     def chosen(self) -> Chosen | None:
         return Chosen([self.list.current.subject]) if self.list.rows else None
@@ -123,12 +119,15 @@ class ChangesTab(Tab):
             ("u", "undo"),
         ]
 
-    def press_accept(self) -> None:
+    def handlers(self) -> Handlers:
+        return {Action.ACCEPT: self._record_outcome}
+
+    def _record_outcome(self) -> None:
         from reviewer.render.board import apply_reading
 
         if not self.list.rows or self.list.current.subject.kind != "change":
             self.host.say("o records the outcome of a change in the ledger.")
         elif ruling := apply_reading(self.review.writer, self.list.current):
-            self.host.recorded(self.review, ruling, "Recorded the outcome")
+            self.host.recorded(self.review, ruling.id, "Recorded the outcome")
         else:
             self.host.say("There is no new outcome to record for this change.")

@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 from textual.app import ComposeResult
 
-from reviewer.tui.pages.page import Source
+from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages.links import Address, Screenshot, ToSession
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
+from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.worker import Latest
 
 
 class _Left(NamedTuple):
-    source: Source
+    address: Address
     position: tuple[int, int]
 
 
-class DrillTab(Tab):
+class DrillTab(Tab[Review]):
+    """Pages that fill the screen."""
+
     NAME = "drill"
     ABOUT = (
         "Enter opens the highlighted line, and esc comes back to it. On a verdict's or a finding's page a"
@@ -29,31 +32,33 @@ class DrillTab(Tab):
         self.detail = PageView(full=True)
         self.detail.on_open = lambda link: self.host.open(link.opens)
         self._stack: list[_Left] = []
-        self._source: Source | None = None
+        self._address: Address | None = None
         yield self.detail
 
-    def push(self, source: Source, from_top: bool) -> None:
+    def push(self, address: Address, from_top: bool) -> None:
+        """Open a page over the one in view, or as the first of a new stack."""
         if from_top:
             self._stack.clear()
             self.detail.clear()
-        elif self._source:
-            self._stack.append(_Left(self._source, self.detail.position))
-        self._show(source, None)
+        elif self._address is not None:
+            self._stack.append(_Left(self._address, self.detail.position))
+        self._show(address, None)
 
     def pop(self) -> bool:
-        """False if there was no page to go back to."""
+        """Go back a page, and say whether there was one to go back to."""
         if not self._stack:
             return False
         self._show(*self._stack.pop())
         return True
 
-    def _show(self, source: Source, position: tuple[int, int] | None) -> None:
-        self._source = source
+    def _show(self, address: Address, position: tuple[int, int] | None) -> None:
+        self._address = address
         self.detail.title_prefix = "› " * (len(self._stack) + 1)
-        self.detail.show(self.review, source, position, self.host.content_width)
+        show_page(self.detail, self.review, address, position, self.app.size.width - 2)
 
     def load(self, before: Review | None) -> None:
-        self.detail.rebuild(self.review)
+        if self._address is not None:
+            self._show(self._address, self.detail.position)
 
     def row_finders(self) -> Sequence[Latest]:
         return [self.detail.loader]
@@ -73,11 +78,32 @@ class DrillTab(Tab):
         if self.detail.page and not self.detail.page.subject:
             self.detail.action_move(1)
 
-    def hints(self) -> list[Hint]:
-        chosen = self.chosen()
-        calls = CALL_HINTS.get(chosen.subjects[0].kind, []) if chosen else []
-        return [*([("enter", "open")] if self.detail.link else []), ("esc", "back"), *calls, ("u", "undo")]
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {Action.BESIDE_CONTROL: self._switch_control}
+        if isinstance(self._address, ToSession):
+            handlers[Action.OPEN_OUTSIDE] = self._open_screenshot
+        return handlers
 
-    async def press_back(self) -> None:
-        if not self.pop():
-            await self.host.show_tab(self.host.tab_name)
+    def _switch_control(self) -> None:
+        if isinstance(self._address, ToSession):
+            self._show(self._address._replace(beside_control=not self._address.beside_control), None)
+        else:
+            self.host.say("= works on a session's timeline. Enter opens one from a finding or a verdict.")
+
+    def _open_screenshot(self) -> None:
+        if self.detail.link and isinstance(self.detail.link.opens, Screenshot):
+            self.host.open(self.detail.link.opens)
+        else:
+            self.host.say("No step here has a screenshot.")
+
+    def hints(self) -> list[Hint]:
+        if isinstance(self._address, ToSession):
+            screenshot = [("O", "screenshot")] if self.detail.link else []
+            beside = "alone" if self._address.beside_control else "beside the control"
+            return [("esc", "back"), ("=", beside), *screenshot]
+        hints = [("enter", "open"), ("esc", "back")] if self.detail.link else [("esc", "back")]
+        kind = chosen.subjects[0].kind if (chosen := self.chosen()) else ""
+        hints += [*CALL_HINTS.get(kind, []), ("u", "undo")]
+        if kind in ("finding", "verdict"):
+            hints += [("O", "open page"), ("y", "copy selector")]
+        return hints

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,15 +13,18 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import Filters
 from reviewer.store.listing import Listing
+from reviewer.store.store import Row
 from reviewer.tui import symbols
-from reviewer.tui.pages import links
-from reviewer.tui.pages.parts import run_row
+from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages import links, parts
+from reviewer.tui.pages.marks import ruled_class_mark
 from reviewer.tui.pages.run import run_summary
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs.subject_list import SubjectList, call_column, caveats_cell, has_no_call, next_open
-from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab
+from reviewer.tui.tabs import columns
+from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
+from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Bar, Hint
-from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.widgets.row_list import ListColumn, RowList
 from reviewer.tui.worker import Latest
 
 _MOST_VERDICT_LINES = 4
@@ -45,7 +49,9 @@ class _RunList(SubjectList):
         self._cross("right" if step > 0 else "left")
 
 
-class RunsTab(Tab):
+class RunsTab(Tab[Review]):
+    """A list of runs to step through, and the lists of the one in view."""
+
     NAME = "runs"
     ABOUT = (
         "One run at a time: its verdicts, then its findings beside its control's. / narrows the runs to "
@@ -59,13 +65,8 @@ class RunsTab(Tab):
         self.runs = RowList(id="run-list")
         self.runs.can_focus = False
         self.runs.columns = [
-            Column("run", 8, lambda row: row["run_id"], grows=2, fits=True, keeps_end=True),
-            Column(
-                "planted",
-                7,
-                lambda row: (row["defect_id"] or "control", "" if row["defect_id"] else "dim"),
-                grows=1,
-            ),
+            ListColumn("run", lambda row: row["run_id"]),
+            ListColumn("planted", lambda row: row["defect_id"] or ("control", "dim")),
         ]
         self.verdicts, self.findings, self.control = (
             _RunList(id=f"run-{name}") for name in ("verdicts", "findings", "control")
@@ -77,7 +78,7 @@ class RunsTab(Tab):
         self._active = self.verdicts
         self._shown_run: int | None = None
         for rows in self._lists:
-            rows.on_open = lambda: self.host.open(links.subject(links.subject_of(self._active.current)))
+            rows.on_open = lambda: self.host.open(links.to_subject(links.subject_of(self._active.current)))
         yield self._heading
         with Horizontal():
             yield self.runs
@@ -91,22 +92,19 @@ class RunsTab(Tab):
     def load(self, before: Review | None) -> None:
         review = self.review
         self.verdicts.columns = [
-            call_column(review),
-            Column("verdict", 11, symbols.verdict_mark),
-            Column("defect", 8, lambda row: row["defect_id"], grows=2, fits=True),
-            Column("caveats", 10, caveats_cell, grows=2),
+            columns.call_column(review),
+            columns.VERDICT,
+            columns.DEFECT,
+            columns.CAVEATS,
         ]
-
-        def signs(row: dict[str, str]) -> symbols.Mark:
-            text, style = symbols.call_mark(review.call(links.subject_of(row)))
-            return text[:1], style
-
         self.findings.columns = self.control.columns = [
-            Column("", 1, signs),
-            Column("", 1, lambda row: (symbols.class_mark(row)[0][0], symbols.class_mark(row)[1])),
-            Column("type", 8, lambda row: row["type"], grows=3, fits=True),
-            Column("place", 6, lambda row: (symbols.place(row), "cyan"), grows=2, fits=True, keeps_end=True),
-            Column("summary", 8, lambda row: (row["summary"], "dim"), grows=1, shown_from=64),
+            ListColumn(
+                "", lambda row: _sign(symbols.call_mark(review.call(links.subject_of(row)))), whole=True
+            ),
+            ListColumn("", lambda row: _sign(ruled_class_mark(review, row)), whole=True),
+            columns.TYPE,
+            columns.PLACE,
+            columns.SUMMARY._replace(shown_from=64),
         ]
         self._list_runs(self._filter)
 
@@ -142,36 +140,36 @@ class RunsTab(Tab):
                 rows.show(())
             return
         self._shown_run = self.runs.current["run"]
-        run = run_row(store, self.runs.current["run_id"])
+        run = parts.run_named(store, self.runs.current["run_id"])
         position = f"{self.runs.cursor + 1:,} of {len(self.runs.rows):,}"
         self._heading.set_text(
             Text.assemble((one_line(run["run_id"]), "bold"), "  ", run_summary(run)),
             Text.assemble((filtered, "yellow"), (position, "dim")),
         )
-        controls = run["controls"]
         # The cursor stays among the findings only if it was put there, and not for want of a verdict.
         on_findings = self.active is self.findings and bool(self.verdicts.rows)
         self.verdicts.empty_text = "A control: nothing is planted."
-        self.findings.empty_text = "It found nothing."
-        self.control.empty_text = (
-            "It found nothing." if controls else "" if run["is_control"] else "This run has no control."
-        )
-        in_controls = (
-            f"run IN ({', '.join(str(control['run']) for control in controls)})" if controls else "false"
-        )
         self.verdicts.show(Listing(store, "verdict", f"run = {run['run']}").finish())
-        self.findings.show(Listing(store, "finding", f"run = {run['run']}").finish())
-        self.control.show(Listing(store, "finding", in_controls).finish())
         self.verdicts.styles.height = 1 + max(1, min(len(self.verdicts.rows), _MOST_VERDICT_LINES))
+        self.findings.empty_text = "It found nothing."
+        self.findings.show(Listing(store, "finding", f"run = {run['run']}").finish())
         self.findings.border_title = pluralise(len(self.findings.rows), "finding")
-        names = pluralise(len(controls), "control") if len(controls) != 1 else one_line(controls[0]["run_id"])
-        self.control.border_title = Text(
-            f"Control: {len(self.control.rows):,} in {names}" if controls else "Control"
-        )
+        self._show_controls(parts.controls_of(store, run))
         stay = (on_findings and self.findings.rows) or not self.verdicts.rows
         self._active = self.findings if stay else self.verdicts
         if self.screen.focused in self._lists:
             self.take_focus()
+
+    def _show_controls(self, controls: Sequence[Row]) -> None:
+        self.control.display = bool(controls)
+        if not controls:
+            self.control.show(())
+            return
+        numbers = ", ".join(str(control["run"]) for control in controls)
+        self.control.empty_text = "It found nothing."
+        self.control.show(Listing(self.review.store, "finding", f"run IN ({numbers})").finish())
+        names = one_line(controls[0]["run_id"]) if len(controls) == 1 else pluralise(len(controls), "control")
+        self.control.border_title = Text(f"Control: {len(self.control.rows):,} in {names}")
 
     def on_row_list_moved(self, _: RowList.Moved) -> None:
         if self.runs.rows and self.runs.current["run"] != self._shown_run and self._lister.idle.is_set():
@@ -191,12 +189,12 @@ class RunsTab(Tab):
     def _show_detail(self) -> None:
         if self.screen.focused is self.detail:
             return
+        address: links.Address = links.ToRemark()
         if self.active.rows:
-            self.detail.show(self.review, links.subject(links.subject_of(self.active.current)))
-        else:
-            self.detail.show(
-                self.review, links.run(self.runs.current["run_id"]) if self.runs.rows else lambda page: None
-            )
+            address = links.to_subject(links.subject_of(self.active.current))
+        elif self.runs.rows:
+            address = links.ToRun(self.runs.current["run_id"])
+        show_page(self.detail, self.review, address)
         self.host.show_hints()
 
     def record_changed(self) -> None:
@@ -237,38 +235,41 @@ class RunsTab(Tab):
         if self.runs.rows:
             self.host.state.set("runs.run", self.runs.current["run_id"])
 
-    def press_step_forward(self, step: int = 1) -> None:
+    def handlers(self) -> Handlers:
+        return {
+            Action.STEP_FORWARD: partial(self._step, 1),
+            Action.STEP_BACK: partial(self._step, -1),
+            Action.FILTER: self._begin_filter,
+            Action.BACK: self._back,
+            Action.SELECT: self.active.toggle_selected,
+            Action.SELECT_ALL: self.active.toggle_all,
+            Action.NEXT_OPEN: partial(self._next_open, 1),
+            Action.PREVIOUS_OPEN: partial(self._next_open, -1),
+        }
+
+    def _step(self, step: int) -> None:
         if self._lister.idle.is_set() and 0 <= self.runs.cursor + step < len(self.runs.rows):
             self.runs.move_to(self.runs.cursor + step)
             self._show_run()
 
-    def press_step_back(self) -> None:
-        self.press_step_forward(-1)
+    async def _begin_filter(self) -> None:
+        filters = await asyncio.to_thread(Filters, self.review.store, "run")
+        await self.host.begin_filter(self._filter, filters.columns, self._list_runs)
 
-    async def press_filter(self) -> None:
-        columns = await asyncio.to_thread(lambda: Filters(self.review.store, "run").columns)
-        await self.host.status.begin_filter(self._filter, columns, self._list_runs)
-
-    def press_back(self) -> None:
+    def _back(self) -> None:
         if self.active.selected_count:
             self.active.clear_selection()
         elif self._filter:
             self._list_runs("")
+        self.take_focus()
 
-    def press_select(self) -> None:
-        self.active.toggle_selected()
-
-    def press_select_all(self) -> None:
-        self.active.toggle_all()
-
-    def press_next_open(self, step: int = 1) -> None:
-        index = next_open(
-            self.active.rows, self.active.cursor, step, lambda row: has_no_call(self.review, row)
-        )
+    def _next_open(self, step: int) -> None:
+        index = next_open(self.active.rows, self.active.cursor, step, partial(has_no_call, self.review))
         if index is None:
             self.host.say("Every row here has a call.")
         else:
             self.active.move_to(index)
 
-    def press_previous_open(self) -> None:
-        self.press_next_open(-1)
+
+def _sign(mark: symbols.Mark) -> symbols.Mark:
+    return mark[0][:1], mark[1]

@@ -1,102 +1,121 @@
 """The study's statistics, one figure at a time."""
 
-import threading
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from reviewer.common.job import Job
-from reviewer.render.panels import PANELS
-from reviewer.tui.pages.page import Page
+from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
-from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.worker import Latest
 
-if TYPE_CHECKING:
+# What draws each figure at a width, by its title.
+Figures = dict[str, Callable[[int], list[Text]]]
+_NOTHING_YET = (
+    "There are no statistics yet. They appear once the study has verdicts, or sessions to plan from."
+)
+
+
+def _figures(review: Review, job: Job) -> Figures:
+    """Compute the statistics, and keep the figures that have something to show."""
+    from reviewer.render.agreement_text import agreement_lines
+    from reviewer.render.panels import shown_panels
+    from reviewer.results.agreement import agreement
     from reviewer.results.statistics import Statistics
 
-_TITLES = [*PANELS, "Agreement"]
+    statistics = Statistics.of(review.ruled(), job)
+    figures: Figures = {title: partial(draw, statistics) for title, draw in shown_panels(statistics).items()}
+    if len({ruling.author for ruling in review.record.rulings if ruling.kind == "triage"}) > 1:
+        figures["Agreement"] = partial(agreement_lines, agreement(review.workspace))
+    return figures
 
 
-class _Figures(PageView):
+class _FigureView(PageView):
     """Left and right go to the next figure."""
 
     def action_sideways(self, step: int) -> None:
-        self.query_ancestor(StatisticsTab).press_step_forward(step)
+        self.query_ancestor(StatisticsTab).step(step)
 
 
-class StatisticsTab(Tab):
+class StatisticsTab(Tab[Review]):
+    """One figure, beside the list of them all where there is room."""
+
     NAME = "statistics"
     ABOUT = (
-        "Rates with their intervals, and how little coupled sessions say; survival, replicates, signals, "
-        "and agreement between reviewers."
+        "Which detector is better and how sure that is; rates with their intervals; what a defect costs its"
+        " personas; what a pilot says of the design; agreement between reviewers. Only the figures that this"
+        " study has data for are here."
     )
 
     def compose(self) -> ComposeResult:
-        self._computed: tuple[Review, Statistics] | None = None
-        self._computing = threading.Lock()
-        self._job = Job()
-        self.contents = RowList([Column("figure", 10, str, grows=1)], id="figure-list")
+        self._figures: Figures = {}
+        self._title = self.host.state.get("statistics.title", "")
+        self._computer = Latest(self)
+        self._calls_seen: int | None = None
+        self.contents = RowList([ListColumn("figure", str)], id="figure-list")
         self.contents.can_focus = False
-        self.detail = _Figures(full=True)
+        self.detail = _FigureView(full=True)
         yield Horizontal(self.contents, self.detail)
 
     def take_focus(self) -> None:
         self.screen.set_focus(self.detail)
 
     def load(self, before: Review | None) -> None:
-        self._job.cancel()
-        self._job = Job(self.host.status.show_progress)
+        self._figures = {}
         self.detail.clear()
-        self.contents.show(
-            _TITLES, self.contents.cursor if before else self.host.state.get("statistics.figure", 0)
-        )
+        self._compute()
 
-    def on_unmount(self) -> None:
-        self._job.cancel()
+    def record_changed(self) -> None:
+        if self._calls_seen != self.review.record_version:
+            self._compute()
+
+    def _compute(self) -> None:
+        def computed(figures: Figures) -> None:
+            self._figures, titles = figures, list(figures)
+            self.contents.show(titles, titles.index(self._title) if self._title in titles else 0)
+            self.host.say("")
+
+        self._calls_seen = self.review.record_version
+        self._computer.run(partial(_figures, self.review), computed, self.host.new_job())
+
+    def row_finders(self) -> Sequence[Latest]:
+        return [self._computer]
 
     def on_row_list_moved(self) -> None:
-        number, job = self.contents.cursor, self._job
+        figures, number = self._figures, self.contents.cursor
+        self._title = title = self.contents.current or ""
 
-        def source(page: Page) -> None:
-            title = _TITLES[number]
-            page.title = f"{title} · {number + 1} of {len(_TITLES)}"
-            if title in PANELS:
-                page.lines = PANELS[title](self._statistics(page.review, job), page.width)
-            else:
-                from reviewer.render.agreement_text import agreement_lines
-                from reviewer.results.agreement import agreement
+        def write(page: StudyPage) -> None:
+            if title not in figures:
+                page.say((_NOTHING_YET, "dim"))
+                return
+            page.title = f"{title} · {number + 1} of {len(figures)}"
+            page.lines = figures[title](page.width)
 
-                page.review.wait_for_record()
-                page.lines = agreement_lines(agreement(page.review.workspace), page.width)
-
-        self.detail.show(self.review, source)
+        self.detail.show(self.review, write)
         self.host.show_hints()
 
-    def _statistics(self, review: Review, job: Job) -> "Statistics":
-        """Computed once for all the figures, so stepping on doesn't cancel it."""
-        from reviewer.results.statistics import Statistics
-
-        with self._computing:
-            if not self._computed or self._computed[0] is not review:
-                self._computed = review, Statistics.of(review.store, job)
-            return self._computed[1]
-
-    def on_page_view_shown(self) -> None:
-        self.host.status.hide_progress()
-
     def hints(self) -> list[Hint]:
-        before, after = (_TITLES[(self.contents.cursor + step) % len(_TITLES)].lower() for step in (-1, 1))
-        return [("]", after), ("[", before), ("j k", "scroll"), ("w", "what if"), (":", "SQL")]
+        titles, hints = list(self._figures), []
+        for key, step in [("]", 1), ("[", -1)][: max(0, len(titles) - 1)]:
+            hints.append((key, titles[(self.contents.cursor + step) % len(titles)].lower()))
+        return [*hints, ("j k", "scroll"), ("w", "what if"), (":", "SQL")]
 
     def remember(self) -> None:
-        self.host.state.set("statistics.figure", self.contents.cursor)
+        self.host.state.set("statistics.title", self._title)
 
-    def press_step_forward(self, step: int = 1) -> None:
-        self.contents.move_to((self.contents.cursor + step) % len(_TITLES))
+    def handlers(self) -> Handlers:
+        return {Action.STEP_FORWARD: partial(self.step, 1), Action.STEP_BACK: partial(self.step, -1)}
 
-    def press_step_back(self) -> None:
-        self.press_step_forward(-1)
+    def step(self, step: int) -> None:
+        """Go to the next or the previous figure, round the ends."""
+        if self._figures:
+            self.contents.move_to((self.contents.cursor + step) % len(self._figures))

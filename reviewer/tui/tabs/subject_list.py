@@ -9,30 +9,19 @@ from reviewer.rulings.subjects import Subject
 from reviewer.store.groups import Groups
 from reviewer.store.listing import Paged
 from reviewer.store.store import Row
-from reviewer.tui import symbols
 from reviewer.tui.pages.links import subject_of
-from reviewer.tui.state.open_study import Review
+from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.tabs.tab import Chosen
-from reviewer.tui.widgets.row_list import Column, RowList
+from reviewer.tui.widgets.row_list import RowList
 
 _NEARBY = 100
 
 
-def call_column(review: Review, shown_from: int = 0) -> Column:
-    return Column(
-        "call", 14, lambda row: symbols.call_mark(review.call(subject_of(row))), shown_from=shown_from
-    )
-
-
-def caveats_cell(row: Row) -> symbols.Mark:
-    if row["doubts"]:
-        return "! " + " ".join(row["caveats"]), "yellow"
-    return " ".join(row["caveats"]), "dim"
-
-
 class SubjectList(RowList):
+    """A list whose rows are findings, verdicts, or groups of either."""
+
     def chosen(self) -> Chosen | None:
-        """The selection if there is one, or else the row or group under the cursor."""
+        """Return the selection if there is one, or else the row or group under the cursor."""
         rows = self.rows
         if not isinstance(rows, Paged) or not rows:
             return None
@@ -44,7 +33,8 @@ class SubjectList(RowList):
             return Chosen([subject_of(self.current)])
         if len(members) > MAX_SUBJECTS:
             raise ReviewerError(f"One ruling holds at most {MAX_SUBJECTS:,} subjects. Narrow the filter.")
-        subjects = [Subject(rows.kind, member["run_id"], member["id"]) for member in members]
+        kind = "verdict" if rows.kind == "verdict" else "finding"
+        subjects = [Subject(kind, member["run_id"], member["id"]) for member in members]
         return Chosen(subjects, Counter(member["label"] for member in members))
 
     def return_to(self, subject: Subject) -> bool:
@@ -57,6 +47,7 @@ class SubjectList(RowList):
         return False
 
     def move_on(self) -> None:
+        """Clear the selection that was ruled on, or else go to the next row."""
         if self.selected_count:
             self.clear_selection()
             self.move_to(self.cursor)
@@ -65,10 +56,11 @@ class SubjectList(RowList):
 
 
 def next_open(rows: Sequence[Row], start: int, step: int, is_open: Callable[[Row], bool]) -> int | None:
-    """The nearest row in that direction that still needs a call, going round the ends."""
+    """Find the nearest row in that direction that still needs a call, going round the ends."""
     indices = ((start + step * distance) % len(rows) for distance in range(1, len(rows) + 1))
     return next((index for index in indices if is_open(rows[index])), None)
 
 
-def has_no_call(review: Review, row: Row) -> bool:
+def has_no_call(review: AnyReview, row: Row) -> bool:
+    """Say whether a row still needs a call."""
     return review.call(subject_of(row)) in (None, "stale")

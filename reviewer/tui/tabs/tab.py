@@ -1,20 +1,23 @@
-"""What the main screen asks of a tab."""
+"""What a screen asks of a tab. What a tab may ask of its screen is in host.py."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from textual.containers import Vertical
 
 from reviewer.rulings.subjects import Subject
+from reviewer.tui.host import Host
+from reviewer.tui.keys import Handlers
+from reviewer.tui.pages.links import Address
+from reviewer.tui.pages.page import StudyPage
+from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.worker import Latest
 
-if TYPE_CHECKING:
-    from reviewer.tui.main_screen import MainScreen
-
+SomeReview = TypeVar("SomeReview", bound=AnyReview)
 CALL_HINTS: dict[str, list[Hint]] = {
     "finding": [("c", "confirm"), ("f", "false alarm"), ("p", "pre-existing")],
     "verdict": [("c", "uphold"), ("f", "overturn"), ("p", "qualify")],
@@ -30,58 +33,85 @@ class Chosen(NamedTuple):
     settles: bool = False
 
 
-class Tab(Vertical):
-    """A tab answers a key by having a method `press_ACTION`, for an action in keys.py."""
+class Tab(Vertical, Generic[SomeReview]):
+    """A tab, with a `detail` pane for what is under its cursor. It needs `load` and `take_focus`.
+
+    A `Tab[Review]` sees the whole study. It can't be put on a blind reviewer's screen, which has no Review.
+    """
 
     NAME = ""
+    # What the help screen says of it.
     ABOUT = ""
 
-    def __init__(self, host: "MainScreen") -> None:
+    def __init__(self, host: Host[SomeReview]) -> None:
         super().__init__(id=self.NAME)
         self.host = host
         self.detail = PageView(classes="panel detail")
         self.detail.on_open = lambda link: host.open(link.opens)
-        self._review_seen: Review | None = None
-        self._record_seen: object = None
+        self._review_seen: SomeReview | None = None
+        self._version_seen: object = None
 
     @property
-    def review(self) -> Review:
+    def review(self) -> SomeReview:
+        """The study, as it was last loaded."""
         return self.host.review
 
-    def catch_up(self) -> None:
-        """Called while the tab is in view, whenever the study or the record may have changed."""
-        before, record_before = self._review_seen, self._record_seen
-        self._review_seen, self._record_seen = self.review, self.host.record_version
+    def catch_up(self, record_version: object) -> None:
+        """Show what changed. The screen calls this while the tab is in view, whenever anything may have."""
+        before, version_before = self._review_seen, self._version_seen
+        self._review_seen, self._version_seen = self.review, record_version
         if before is not self.review:
             self.load(before)
-        elif record_before != self._record_seen:
+        elif version_before != record_version:
             self.record_changed()
 
-    def load(self, before: Review | None) -> None:
+    def load(self, before: SomeReview | None) -> None:
         """Show the study, for the first time or after its files changed."""
         raise NotImplementedError
 
-    def record_changed(self) -> None:
-        self.detail.rebuild()
-
-    def row_finders(self) -> Sequence[Latest]:
-        """Work that decides which row is under the cursor. No call is made while it runs."""
-        return ()
-
     def take_focus(self) -> None:
+        """Give the focus to the tab's main pane."""
         raise NotImplementedError
 
+    def record_changed(self) -> None:
+        """Show the rulings or the checks again."""
+        self.detail.rebuild()
+
+    def handlers(self) -> Handlers:
+        """Return what the tab does for each action. These come before the screen's own."""
+        return {}
+
     def hints(self) -> list[Hint]:
+        """Return the keys to show at the bottom, the most useful first."""
         return []
 
+    def row_finders(self) -> Sequence[Latest]:
+        """Return the work that decides which row is under the cursor. No call is made while it runs."""
+        return ()
+
     def chosen(self) -> Chosen | None:
+        """Return what a call would rule now."""
         return None
 
     def called(self) -> None:
-        """A call on what was chosen is on disk."""
+        """Move on, because a call on what was chosen is on disk."""
 
     def return_to(self, subject: Subject) -> None:
-        """Its call was undone: if it is close by, put the cursor back on it."""
+        """Put the cursor back on a subject whose call was undone, if it is close by."""
 
     def remember(self) -> None:
         """Put where the tab is into the view state."""
+
+
+def show_page(
+    view: PageView, review: Review, address: Address, position: tuple[int, int] | None = None, width: int = 0
+) -> None:
+    """Show the page at an address in a pane."""
+
+    def write(page: StudyPage) -> None:
+        # The pages are imported on the thread that writes the first of them, after the first frame.
+        from reviewer.tui.pages.directory import write_page
+
+        write_page(page, address)
+
+    view.show(review, write, position, width)

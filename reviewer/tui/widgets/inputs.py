@@ -16,6 +16,8 @@ from reviewer.tui.symbols import words
 
 
 class TextBox(TextArea):
+    """A box for text of one line or several."""
+
     BINDINGS = in_order([*TextArea.BINDINGS, Binding("ctrl+j,shift+enter,alt+enter", "break_line")])
 
     def __init__(self, text: str = "", placeholder: str = "", id: str | None = None) -> None:

@@ -1,6 +1,7 @@
 """Shows a page, with a cursor on its links."""
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from rich.segment import Segment
 from rich.style import Style
@@ -13,12 +14,15 @@ from textual.strip import Strip
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.tui.keys import MOVES
-from reviewer.tui.pages.page import Link, Page, Source
-from reviewer.tui.state.open_study import Review
+from reviewer.tui.pages.page import AnyPage, Link, Page
+from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.widgets.line_view import LineView
 from reviewer.tui.worker import FRAME_SECONDS, Latest
 
+SomeReview = TypeVar("SomeReview", bound=AnyReview)
 _GUTTER = 2
+# The lines of the screen that a full page does not get.
+_FRAME_LINES = 6
 # The gutter, and a scrollbar with a space before it, which may come and go with the length.
 _MARGINS = _GUTTER + 2
 
@@ -29,6 +33,8 @@ def _link_number(style: Style | None) -> int | None:
 
 
 class PageView(LineView, can_focus=True):
+    """A pane that shows a page. A `full` one is not a preview, and a `quick` one is written at once."""
+
     BINDINGS = MOVES
     COMPONENT_CLASSES = {"page-view--cursor", "page-view--marker"}
 
@@ -39,14 +45,14 @@ class PageView(LineView, can_focus=True):
         self, *, full: bool = False, quick: bool = False, id: str | None = None, classes: str = "panel"
     ) -> None:
         super().__init__(id=id, classes=classes)
-        self.page: Page | None = None
+        self.page: AnyPage | None = None
         self.cursor = 0
         self.on_open: Callable[[Link], object] = lambda link: None
         self.title_prefix = ""
         self.loader = Latest(self)
         self._full = full
         self._quick = quick
-        self._request: tuple[Review, Source] | None = None
+        self._request: tuple[AnyReview, Callable[[Page[Any]], None]] | None = None
         self._position: tuple[int, int] | None = None
         self._built_width = 0
 
@@ -59,19 +65,23 @@ class PageView(LineView, can_focus=True):
         return self.cursor, self.scroll_offset.y
 
     def show(
-        self, review: Review, source: Source, position: tuple[int, int] | None = None, width: int = 0
+        self,
+        review: SomeReview,
+        write: Callable[[Page[SomeReview]], None],
+        position: tuple[int, int] | None = None,
+        width: int = 0,
     ) -> None:
         """Build the page on a thread, unless this view's pages are `quick`. Until then the old one stays."""
-        self._request, self._position = (review, source), position
+        self._request, self._position = (review, write), position
         # A view that isn't laid out yet may be told what its width will be.
         self._built_width = width = self.size.width or width
         if not width:
             return
 
-        def build(job: Job) -> Page:
+        def build(job: Job) -> AnyPage:
             page = Page(review, width - _MARGINS, self._full, job)
             try:
-                source(page)
+                write(page)
             except ReviewerError as error:
                 page.prose(str(error), "red")
             return page
@@ -83,32 +93,33 @@ class PageView(LineView, can_focus=True):
             self.loader.run(build, self._arrived, delay=0 if self._full else FRAME_SECONDS)
 
     def clear(self) -> None:
+        """Show nothing until the next page arrives."""
         self.page, self.border_title = None, "Working…"
         self.refresh()
 
-    def rebuild(self, review: Review | None = None) -> None:
+    def rebuild(self) -> None:
+        """Write the same page again, keeping the cursor where it is."""
         if self._request:
             waiting = not self.loader.idle.is_set() or self.page is None
-            self.show(
-                review or self._request[0],
-                self._request[1],
-                self._position if waiting else self.position,
-                self._built_width,
-            )
+            self.show(*self._request, self._position if waiting else self.position, self._built_width)
 
     def on_resize(self) -> None:
         if self._request and self.size.width not in (0, self._built_width):
             self.rebuild()
 
-    def _arrived(self, page: Page) -> None:
+    def _arrived(self, page: AnyPage) -> None:
         self.page = page
         self.border_title = Text(self.title_prefix + page.title) if page.title else None
         resized = self.virtual_size.height != len(page.lines)
         self.virtual_size = Size(0, len(page.lines))
         cursor, top = self._position or (page.first_link, 0)
         self.cursor = max(0, min(cursor, len(page.links) - 1))
-        if self._position is None and self.link and self._full:
-            top = max(0, self.link.line + 3 - self.size.height)
+        if self._position is None and self._full:
+            height = self.size.height or self.app.size.height - _FRAME_LINES
+            if page.first_line is not None:
+                top = max(0, page.first_line - height * 2 // 3)
+            elif self.link:
+                top = max(0, self.link.line + 3 - height)
         self._scroll(top)
         if resized and top:
             self.call_after_refresh(self._scroll, top)
@@ -119,7 +130,7 @@ class PageView(LineView, can_focus=True):
         self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def action_move(self, step: int) -> None:
-        """To the next link if it is in view or just beyond; otherwise scroll towards it."""
+        """Move to the next link if it is in view or just beyond; otherwise scroll towards it."""
         links, top, height = self.page.links if self.page else [], self.scroll_offset.y, self.size.height
         onward = range(self.cursor + step, len(links) if step > 0 else -1, step)
         ahead = (n for n in onward if (links[n].line >= top if step > 0 else links[n].line < top + height))

@@ -6,52 +6,91 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
 from reviewer.common.text import one_line
+from reviewer.render.cutting import Shortener
+from reviewer.render.table import GAP, TableColumn, TableRow, column_widths
 from reviewer.tui.keys import MOVES
 from reviewer.tui.symbols import Mark, as_mark, fitted
 from reviewer.tui.widgets.line_view import LineView
 
 _GUTTER = 2
-_GAP = 2
-_SAMPLE = 100
+# Widths are first chosen from so many rows, and labels are told apart within blocks of so many.
+_BLOCK = 64
 
 
-class Column(NamedTuple):
-    """`cell` gives a row's text, or its text and style. A column that `grows` shares the spare room,
-    taking no more than the first rows need if it `fits` them.
-    """
+class ListColumn(NamedTuple):
+    """A column of a list. `cell` gives a row's text, or its text and style."""
 
     title: str
-    width: int
     cell: Callable[[Any], object]
-    grows: int = 0
+    # Never cut, as suits signs and numbers.
+    whole: bool = False
+    # Left out where the list is narrower than this.
     shown_from: int = 0
-    fits: bool = False
-    # Ids and selectors often differ only at the end, so they are cut in the middle.
-    keeps_end: bool = False
+    # With a width, it takes just that, whatever its cells hold.
+    width: int = 0
 
     def mark(self, row: Any) -> Mark:
+        """Return the text and style of a row's cell."""
         return as_mark(self.cell(row))
 
 
-def _share_out(columns: Sequence[Column], room: int, sample: Sequence[Any]) -> list[tuple[Column, int]]:
-    sizes = [column.width for column in columns]
-    wanted = [
-        max(cell_len(column.mark(row)[0]) for row in sample) + 1 if column.fits else room
-        for column in columns
-    ]
-    for _ in range(room - sum(sizes) - _GAP * len(columns)):
-        if growing := [n for n, column in enumerate(columns) if column.grows and sizes[n] < wanted[n]]:
-            sizes[min(growing, key=lambda n: (sizes[n] - columns[n].width) / columns[n].grows)] += 1
-    return list(zip(columns, sizes, strict=True))
+class _Layout:
+    """Shares out the width by what the rows seen so far hold. A column that is empty in all takes none."""
+
+    def __init__(self, columns: Sequence[ListColumn], width: int) -> None:
+        self._columns = [column for column in columns if width >= column.shown_from]
+        self.width = width
+        # For each column, its widest cell and one that differs from it.
+        self._widest = [""] * len(self._columns)
+        self._other = [""] * len(self._columns)
+        self._shorteners: dict[tuple[ListColumn, int], Shortener] = {}
+        self.sizes: list[tuple[ListColumn, int]] = []
+
+    def take_in(self, rows: Sequence[Any]) -> bool:
+        """Make room for these rows, and say whether any width changed."""
+        has_grown = False
+        for number, column in enumerate(self._columns):
+            for text in {column.mark(row)[0] for row in rows} - {self._widest[number]}:
+                if cell_len(text) > cell_len(self._widest[number]):
+                    text, self._widest[number] = self._widest[number], text
+                    has_grown = True
+                self._other[number] = text or self._other[number]
+        if not has_grown and self.sizes:
+            return False
+        columns = [
+            TableColumn(column.title, whole=column.whole, span=(column.width,) * 2 if column.width else None)
+            for column in self._columns
+        ]
+        others = [other or widest for other, widest in zip(self._other, self._widest, strict=True)]
+        samples = [TableRow([Text(text) for text in texts]) for texts in (self._widest, others)]
+        widths = column_widths(columns, samples, self.width - _GUTTER - 1)
+        before, self.sizes = self.sizes, [(self._columns[number], size) for number, size in widths.items()]
+        self._shorteners = {}
+        return self.sizes != before
+
+    def fit(self, column: ListColumn, size: int, text: str, rows: Sequence[Any], index: int) -> str:
+        """Fit a cell to its column. If it must be cut, it keeps what tells it from the rows around it."""
+        if cell_len(text) <= size:
+            return set_cell_size(text, size)
+        start = index - index % _BLOCK
+        if (column, start) not in self._shorteners:
+            if len(self._shorteners) > 4 * len(self._columns):
+                self._shorteners = {}
+            labels = (column.mark(row)[0] for row in rows[start : start + _BLOCK])
+            self._shorteners[column, start] = Shortener(labels, size)
+        return set_cell_size(self._shorteners[column, start](text).plain, size)
 
 
 class RowList(LineView, can_focus=True):
+    """Rows under column titles, with a cursor and a selection."""
+
     BINDINGS = MOVES
     COMPONENT_CLASSES = {"row-list--header", "row-list--cursor", "row-list--marker"}
 
@@ -59,7 +98,7 @@ class RowList(LineView, can_focus=True):
         """The cursor is on another row, or the rows were replaced."""
 
     def __init__(
-        self, columns: Sequence[Column] = (), *, id: str | None = None, classes: str = "panel"
+        self, columns: Sequence[ListColumn] = (), *, id: str | None = None, classes: str = "panel"
     ) -> None:
         super().__init__(id=id, classes=classes)
         self.columns = columns
@@ -71,7 +110,9 @@ class RowList(LineView, can_focus=True):
         self.selected: set[int] = set()
         self.inverted = False
         self._first_column = 0
-        self._layouts: dict[int, list[tuple[Column, int]]] = {}
+        self._layout: _Layout | None = None
+        # The title of the column that the rows are sorted by, with its arrow.
+        self.sorted_by = ("", "")
         self.scrolls_sideways = False
 
     @property
@@ -84,7 +125,7 @@ class RowList(LineView, can_focus=True):
 
     def show(self, rows: Sequence[Any], cursor: int = 0) -> None:
         self.rows = rows
-        self._first_column, self._layouts = 0, {}
+        self._first_column, self._layout = 0, None
         self.clear_selection()
         self.resize_to_rows()
         self.move_to(cursor)
@@ -137,7 +178,7 @@ class RowList(LineView, can_focus=True):
     def action_sideways(self, step: int) -> None:
         if self.scrolls_sideways:
             self._first_column = max(0, min(self._first_column + step, len(self.columns) - 1))
-            self._layouts = {}
+            self._layout = None
             self.refresh()
 
     def action_open(self) -> None:
@@ -152,22 +193,30 @@ class RowList(LineView, can_focus=True):
             else:
                 self.move_to(index)
 
-    def _laid_out(self, width: int) -> list[tuple[Column, int]]:
-        if width not in self._layouts:
-            columns = [column for column in self.columns[self._first_column :] if width >= column.shown_from]
-            self._layouts[width] = _share_out(columns, width - _GUTTER + _GAP - 1, self.rows[:_SAMPLE])
-        return self._layouts[width]
+    def render_lines(self, crop: Region) -> list[Strip]:
+        width = self.scrollable_content_region.width
+        if self._layout is None or self._layout.width != width:
+            self._layout = _Layout(self.columns[self._first_column :], width)
+            self._layout.take_in(self.rows[:_BLOCK])
+        top = self.scroll_offset.y
+        if self._layout.take_in(self.rows[top : top + self.size.height]):
+            self.refresh()
+        return super().render_lines(crop)
+
+    def _title(self, column: ListColumn, size: int) -> str:
+        title = fitted(one_line(column.title), size).rstrip()
+        if column.title == self.sorted_by[0]:
+            title += self.sorted_by[1]
+        return set_cell_size(title, size + GAP)
 
     def render_line(self, y: int) -> Strip:
         width, base = self.scrollable_content_region.width, self.rich_style
         index = self.scroll_offset.y + y - 1
-        if not self.rows:
+        if not self.rows or self._layout is None:
             text = self.empty_text if y == min(1, self.size.height - 1) else ""
             return Strip([Segment(fitted(f"  {text}", width), base + Style(dim=True))], width)
         if y == 0:
-            titles = "".join(
-                fitted(one_line(column.title), size) + " " * _GAP for column, size in self._laid_out(width)
-            )
+            titles = "".join(self._title(column, size) for column, size in self._layout.sizes)
             style = self.get_component_rich_style("row-list--header")
             return Strip([Segment(set_cell_size(" " * _GUTTER + titles, width), style)], width)
         if index >= len(self.rows):
@@ -179,8 +228,10 @@ class RowList(LineView, can_focus=True):
         pointer = ("▌" if self.has_focus else "▏") if index == self.cursor else " "
         segments = [Segment(pointer + ("▪" if is_selected else " "), marker)]
         row = self.rows[index]
-        for column, size in self._laid_out(width):
+        for column, size in self._layout.sizes:
             text, style_name = column.mark(row)
             style = base + Style.parse(style_name) if style_name else base
-            segments.append(Segment(fitted(text, size, column.keeps_end) + " " * _GAP, style))
+            segments.append(
+                Segment(self._layout.fit(column, size, text, self.rows, index) + " " * GAP, style)
+            )
         return Strip(segments).adjust_cell_length(width, base)

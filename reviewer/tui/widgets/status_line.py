@@ -35,7 +35,7 @@ class StatusLine(Horizontal):
             self._bar.set_text(self._said)
 
     def show_progress(self, label: str, fraction: float) -> None:
-        """From any thread."""
+        """Show the progress of long work. It may be called from any thread."""
         self.post_message(self.Progressed(Text.assemble(progress_track(fraction, 20), f" {one_line(label)}")))
 
     def hide_progress(self) -> None:

@@ -1,1 +1,0 @@
-SELECT * FROM defects WHERE defect_id = $defect_id;

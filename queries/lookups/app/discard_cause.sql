@@ -1,0 +1,2 @@
+-- Why a finding was discarded.
+SELECT cause FROM discards WHERE finding = $finding;

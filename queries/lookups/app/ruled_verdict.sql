@@ -1,0 +1,1 @@
+SELECT * FROM ruled_verdicts WHERE run = $run AND defect_id = $defect_id;

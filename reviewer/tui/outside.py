@@ -1,0 +1,91 @@
+"""Works out what a finding's page stands for, and hands web pages and pictures to the browser.
+
+A study may come from a stranger. So only http and https addresses are opened, and files inside the
+study or the target. Only web pages and pictures leave the app, since opening another file could run it.
+"""
+
+import os
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+
+from textual.app import App, SuspendNotSupported
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.text import quoted
+
+_WEB_SCHEMES = ("http", "https")
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
+_WEB_PAGES = (".html", ".htm", ".xhtml")
+
+
+def locate(page: str, target: str | None, folders: Sequence[Path]) -> str | Path:
+    """Return the web address or the file that a page stands for, or refuse it with the reason.
+
+    `target` is the run's, which may be a web address. Files are looked for in `folders`.
+    """
+    try:
+        parts = urlsplit(page)
+        if not parts.scheme and target and urlsplit(target).scheme in _WEB_SCHEMES:
+            page = urljoin(target, page)
+            parts = urlsplit(page)
+    except ValueError:
+        raise ReviewerError(f"{quoted(page)} is not an address that can be opened.") from None
+    if not page.isprintable():
+        raise ReviewerError(f"{quoted(page)} has control characters, so it is not opened.")
+    if parts.scheme in _WEB_SCHEMES and parts.netloc:
+        return page
+    is_drive = len(parts.scheme) == 1
+    if parts.scheme not in ("", "file") and not is_drive:
+        raise ReviewerError(f"Only http, https and files are opened, and not {quoted(page)}.")
+    if found := _file_within([page, unquote(parts.path)], folders):
+        return found
+    raise ReviewerError(
+        f"{quoted(page)} is neither a web address nor a file inside the study or the target."
+        " `reviewer open --target` names the target's folder or address."
+    )
+
+
+def _file_within(names: Sequence[str], folders: Sequence[Path]) -> Path | None:
+    for folder in folders:
+        for name in names:
+            # A page such as /join.html is most often a path from the target's root.
+            for candidate in (folder / name, folder / name.lstrip("/\\")):
+                for path in (candidate, candidate / "index.html"):
+                    with suppress(OSError, ValueError):
+                        real = Path(os.path.realpath(path))
+                        if real.is_relative_to(folder.resolve()) and real.is_file():
+                            return real
+    return None
+
+
+def is_for_browser(path: Path) -> bool:
+    """Say whether a file is a web page or a picture."""
+    return path.suffix.lower() in (*_WEB_PAGES, *_PICTURES)
+
+
+def screenshot_file(study: Path, stored: str) -> Path:
+    """Return a step's screenshot, refusing anything but a picture inside the study."""
+    path = safe_path(study, stored).resolve()
+    if path.suffix.lower() not in _PICTURES:
+        raise ReviewerError(f"The screenshot {quoted(stored)} is not a picture, so it is not opened.")
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a name that is too long)
+        raise ReviewerError(f"The screenshot {quoted(stored)} is not in the study.")
+    return path
+
+
+def show_in_browser(app: App[Any], address: str) -> bool:
+    """Open an address, and say whether there was a browser to open it."""
+    try:
+        browser = webbrowser.get()
+    except webbrowser.Error:
+        return False
+    if type(browser) in (webbrowser.GenericBrowser, webbrowser.Elinks):
+        # It may run in this very terminal, as lynx does.
+        with suppress(SuspendNotSupported), app.suspend():
+            return browser.open(address)
+    return browser.open(address)

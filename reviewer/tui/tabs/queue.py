@@ -1,0 +1,307 @@
+"""A queue of rows to rule on: what the Triage tab and blind triage share."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from reviewer.common.job import Job
+from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.subjects import Subject
+from reviewer.store.filters import Filters, misspelling, parse_filter
+from reviewer.store.groups import Groups
+from reviewer.store.list_columns import OWN_PREFIX, Sorting, order_by, own_columns
+from reviewer.store.listing import Listing, ListKind
+from reviewer.tui import symbols
+from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages.links import Queue, subject_of
+from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.tabs.columns import Offered, own_column
+from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
+from reviewer.tui.tabs.tab import Chosen, Tab
+from reviewer.tui.worker import FRAME_SECONDS, Latest
+
+SomeReview = TypeVar("SomeReview", bound=AnyReview)
+# For each group with calls in it: how many, and which.
+GroupCalls = dict[int, tuple[int, list[str]]]
+
+
+class QueueTab(Tab[SomeReview]):
+    """A list that can be filtered, sorted and ruled on, beside the detail of one row."""
+
+    NAME = "triage"
+    # What its place is remembered under.
+    STATE_KEY = ""
+
+    @property
+    def list_kind(self) -> ListKind:
+        """What the store lists for the queue in view."""
+        raise NotImplementedError
+
+    def offered(self) -> Offered:
+        """Return the columns for the queue in view."""
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        state, key = self.host.state, self.STATE_KEY
+        is_of_verdicts = state.get(f"{key}.kind", "") == "verdict"
+        self.queue = Queue(
+            "verdict" if is_of_verdicts else "finding",
+            state.get(f"{key}.filter", ""),
+            state.get(f"{key}.grouped", False),
+        )
+        self._lister, self._counter = Latest(self), Latest(self)
+        self._left: int | None = None
+        self.group_calls: GroupCalls = {}
+        self.list = SubjectList(classes="panel main")
+        yield Container(self.list, self.detail, classes="split")
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.list)
+
+    def load(self, before: SomeReview | None) -> None:
+        row = self.list.cursor if before else self.host.state.get(f"{self.STATE_KEY}.row", 0)
+        self.show(self.queue, self.subject_at_cursor, before, row)
+
+    @property
+    def subject_at_cursor(self) -> Subject | None:
+        """The one finding or verdict under the cursor, unless that is on a group."""
+        rows = self.list.rows
+        return subject_of(self.list.current) if isinstance(rows, Listing) and rows else None
+
+    def _view_key(self, setting: str) -> str:
+        """Name a setting that each kind of queue, grouped or not, remembers for itself."""
+        return f"{self.list_kind}{'.groups' if self.queue.grouped else ''}.{setting}"
+
+    @property
+    def _sorting(self) -> Sorting:
+        state = self.host.state
+        return Sorting(state.get(self._view_key("sort"), ""), state.get(self._view_key("descending"), False))
+
+    @property
+    def _chosen_columns(self) -> list[str]:
+        return [str(name) for name in self.host.state.get(self._view_key("columns"), list[str]())]
+
+    def show(
+        self, queue: Queue, keep: Subject | None = None, before: SomeReview | None = None, cursor: int = 0
+    ) -> None:
+        """List a queue: its first page as soon as there is one, then all of it.
+
+        The cursor goes to `keep`, which is a subject of the loading `before`, or else to row `cursor`.
+        """
+        self.queue, review = queue, self.review
+        kind, sorting, chosen = self.list_kind, self._sorting, self._chosen_columns
+        self._counter.cancel()
+
+        def find(job: Job) -> tuple[Listing | Groups, int, str]:
+            rows = _list_queue(review, kind, queue, sorting, chosen, job)
+            if isinstance(rows, Listing) and (keep or cursor):
+                rows.finish(job)
+            kept = keep and review.follow(keep, before or review)
+            index = rows.index_of(kept.scope, kept.id) if kept else None
+            advice = "" if rows else misspelling(queue.filter, Filters(review.store, kind).columns)
+            return rows, cursor if index is None else index, advice
+
+        def found(result: tuple[Listing | Groups, int, str]) -> None:
+            rows, index, advice = result
+            self._left, self.group_calls = None, {}
+            self._set_columns()
+            self.list.empty_text = advice or self.why_empty()
+            self.list.show(rows, index)
+            if isinstance(rows, Listing) and not rows.complete:
+                self._lister.run(rows.finish, finished, delay=FRAME_SECONDS)
+            else:
+                self._count_calls()
+
+        def finished(_: object) -> None:
+            self.list.resize_to_rows()
+            self.list.refresh()
+            self._count_calls()
+
+        self._lister.run(find, found)
+
+    def _set_columns(self) -> None:
+        columns, usual = self.offered()
+        chosen, sorting = self._chosen_columns, self._sorting
+        own = [name for name in dict.fromkeys([*chosen, sorting.column]) if name.startswith(OWN_PREFIX)]
+        columns |= {name: own_column(name) for name in own}
+        # What the user asked for, to see or to sort by, is shown at any width.
+        asked = {*chosen, sorting.column} & columns.keys()
+        self.list.columns = [
+            column._replace(shown_from=0) if name in asked else column
+            for name, column in columns.items()
+            if name in asked or (not chosen and name in usual)
+        ]
+        self.list.sorted_by = (
+            (columns[sorting.column].title, sorting.arrow) if sorting.column in columns else ("", "")
+        )
+
+    def row_finders(self) -> Sequence[Latest]:
+        return [self._lister]
+
+    def why_empty(self) -> str:
+        """Say why the list has no rows."""
+        if self.queue.filter:
+            return "Nothing matches. / changes the filter, and esc clears it."
+        return f"No {self.queue.kind}s yet. Add them with `reviewer import`, `walk` or `run`."
+
+    def record_changed(self) -> None:
+        self.list.refresh()
+        self.detail.rebuild()
+        self._count_calls()
+
+    def _count_calls(self) -> None:
+        rows, review = self.list.rows, self.review
+
+        def counted(result: tuple[int, GroupCalls]) -> None:
+            self._left, self.group_calls = result
+            self.list.refresh()
+            self.show_title()
+
+        if isinstance(rows, Listing | Groups) and rows.complete and rows.store is review.store:
+            self._counter.run_in_a_pause(lambda job: _rows_left(review, rows), counted)
+        self.show_title()
+
+    def show_title(self) -> None:
+        """Say how long the list is, how much of it is left to rule, and what filters it."""
+        rows, noun = self.list.rows, self.queue.kind
+        parts = [pluralise(len(rows), noun)]
+        if isinstance(rows, Groups):
+            parts = [f"{pluralise(rows.total, noun)} in {pluralise(len(rows), 'group')}"]
+        elif isinstance(rows, Listing) and not rows.complete:
+            parts = [f"{len(rows)}+ {noun}s"]
+        if self._left is not None and rows:
+            parts.append(f"{self._left:,} left" if self._left else "all ruled")
+        if self.list.selected_count:
+            parts.append(f"{self.list.selected_count:,} selected")
+        title = Text(symbols.dotted(*parts))
+        if self.queue.filter:
+            title.append(f" · / {one_line(self.queue.filter)}", "yellow")
+        self.list.border_title = title
+
+    def chosen(self) -> Chosen | None:
+        return self.list.chosen()
+
+    def called(self) -> None:
+        self.list.move_on()
+
+    def return_to(self, subject: Subject) -> None:
+        self.list.return_to(subject)
+
+    def remember(self) -> None:
+        for name, value in {**self.queue._asdict(), "row": self.list.cursor}.items():
+            self.host.state.set(f"{self.STATE_KEY}.{name}", value)
+
+    def handlers(self) -> Handlers:
+        return {
+            Action.FILTER: self._begin_filter,
+            Action.SORT: self._pick_sorting,
+            Action.COLUMNS: self._pick_columns,
+            Action.BACK: self._back,
+            Action.SELECT: self.list.toggle_selected,
+            Action.SELECT_ALL: self._select_all,
+            Action.NEXT_OPEN: partial(self._next_open, 1),
+            Action.PREVIOUS_OPEN: partial(self._next_open, -1),
+        }
+
+    async def _begin_filter(self) -> None:
+        filters = await asyncio.to_thread(Filters, self.review.store, self.list_kind)
+        await self.host.begin_filter(
+            self.queue.filter, filters.columns, lambda text: self.show(self.queue._replace(filter=text))
+        )
+
+    async def _column_titles(self) -> dict[str, str]:
+        titles = {name: column.title for name, column in self.offered().columns.items()}
+        if not self.queue.grouped:
+            own = await asyncio.to_thread(own_columns, self.review.store, self.list_kind)
+            titles |= {name: own_column(name).title for name in own}
+        return titles
+
+    async def _pick_sorting(self) -> None:
+        from reviewer.tui.dialogs.picker import SortPicker
+
+        def sort(sorting: Sorting) -> None:
+            self.host.state.set(self._view_key("sort"), sorting.column)
+            self.host.state.set(self._view_key("descending"), sorting.descending)
+            self.show(self.queue)
+
+        titles = await self._column_titles()
+        if self.queue.grouped:
+            titles = {name: title for name, title in titles.items() if name not in ("call", "mix")}
+        await self.host.show_dialog(SortPicker(titles, self._sorting, sort, ("rows", "support", "caveats")))
+
+    async def _pick_columns(self) -> None:
+        from reviewer.tui.dialogs.picker import ColumnPicker
+
+        def choose(names: list[str] | None) -> None:
+            self.host.state.set(self._view_key("columns"), names)
+            self.show(self.queue, cursor=self.list.cursor)
+
+        columns, usual = self.offered()
+        in_view = [name for name in usual if columns[name].shown_from <= self.list.size.width]
+        await self.host.show_dialog(
+            ColumnPicker(await self._column_titles(), self._chosen_columns or in_view, choose)
+        )
+
+    def _back(self) -> None:
+        if self.list.selected_count:
+            self.list.clear_selection()
+            self.show_title()
+        elif self.queue.filter:
+            self.show(self.queue._replace(filter=""), self.subject_at_cursor)
+        self.take_focus()
+
+    def _select_all(self) -> None:
+        self.list.toggle_all()
+        self.show_title()
+
+    def _next_open(self, step: int) -> None:
+        rows, cursor, review = self.list.rows, self.list.cursor, self.review
+
+        def find(job: Job) -> int | None:
+            if isinstance(rows, Groups):
+                calls = _rows_left(review, rows)[1]
+                return next_open(
+                    rows, cursor, step, lambda row: calls.get(row["index"], [0])[0] < row["count"]
+                )
+            review.wait_for_record()
+            return next_open(rows, cursor, step, lambda row: job.cancelled or has_no_call(review, row))
+
+        def found(index: int | None) -> None:
+            if index is None:
+                self.host.say("Every row has a call.")
+            else:
+                self.list.move_to(index)
+
+        if self._lister.idle.is_set():
+            self._lister.run(find, found)
+
+
+def _list_queue(
+    review: AnyReview, kind: ListKind, queue: Queue, sorting: Sorting, chosen: Sequence[str], job: Job
+) -> Listing | Groups:
+    store = review.store
+    if sorting.column == "call" or any(
+        term.column for term in parse_filter(queue.filter, ("call", "as_ruled"))
+    ):
+        review.ruled()
+    with job.watching(store.cursor):
+        condition = Filters(store, kind).condition(queue.filter) if queue.filter else ""
+        if queue.grouped:
+            return Groups(store, kind, condition, job, sorting)
+        wanted = [name for name in (*chosen, sorting.column) if name.startswith(OWN_PREFIX)]
+        own = own_columns(store, kind) if wanted else {}
+        more_columns = {name: own[name] for name in wanted if name in own}
+        return Listing(store, kind, condition, order_by(store, kind, sorting), more_columns)
+
+
+def _rows_left(review: AnyReview, rows: Listing | Groups) -> tuple[int, GroupCalls]:
+    """Count the findings or verdicts of the list that have no call, and the calls in each group."""
+    review.ruled()
+    if isinstance(rows, Groups):
+        return rows.total - rows.count_ruled(), rows.calls()
+    return len(rows) - rows.count_ruled(), {}
