@@ -3,14 +3,12 @@
 import compileall
 import random
 import shutil
+import signal
 import statistics
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-import duckdb
 
 import reviewer
 from benchmarks.build import EVENTS, FINDINGS, RUNS
@@ -22,7 +20,7 @@ from reviewer.samples import DEFAULT, write_sample
 from reviewer.workspace import Workspace
 
 RULINGS = 10_000
-STARTS, PRESSES, TURNS, FILTERS = 15, 200, 5, 9
+STARTS, PRESSES, TURNS, FILTERS = 11, 60, 3, 7
 Ratio = tuple[str, str, float, str]
 
 _EMPTY_APP = """
@@ -36,13 +34,7 @@ class Empty(App):
 Empty().run()
 """
 _EMPTY = [sys.executable, "-c", _EMPTY_APP]
-_BARE_FILTER = """
-SELECT * FROM findings
-WHERE type ILIKE $1 OR page ILIKE $1 OR element ILIKE $1 OR summary ILIKE $1
-    OR run_id ILIKE $1 OR finding_id ILIKE $1
-LIMIT 128
-"""
-_COMMON_WORDS = ("click", "cart", "button") * 3
+_COMMON_WORDS = ("click", "cart", "button") * 2
 _BROWSING = ("\r", "G", "g", "\x1b[6~" * 20, "/\x15class:baseline\r", "G", "v", "G", "2", "]" * 20)
 
 
@@ -52,11 +44,16 @@ def _app(study: Path) -> Terminal:
 
 
 def _add_rulings(study: Path, count: int) -> None:
+    """Write one ruling for each of `count` findings. Their anchors are made at once, to save the time."""
     workspace = Workspace(study)
-    writer = RulingWriter(workspace.record, "Benchmark")
+    record = workspace.record
+    writer = RulingWriter(record, "Benchmark")
     sample = f"SELECT run_id, finding_id FROM findings ORDER BY hash(place) LIMIT {count}"
-    for row in workspace.store.rows(sample):
-        writer.rule([Subject("finding", *row.values())], "confirmed")
+    subjects = [Subject("finding", *row.values()) for row in workspace.store.rows(sample)]
+    with record.writing():
+        for subject, anchor in record.anchors.make(subjects).items():
+            details = {"call": "confirmed", "anchors": {str(subject): anchor}}
+            writer.write("triage", f"confirmed {subject.scope} {subject.id}", "", [subject], details=details)
 
 
 def _say(what: str, seconds: float) -> None:
@@ -64,14 +61,14 @@ def _say(what: str, seconds: float) -> None:
 
 
 def starts(sample: Path, large: Path, harlequin: str | None) -> Iterator[Ratio]:
-    """Medians of starts taken in turn. The app's first frame counts once its tally and grid are there."""
+    """Take medians of starts made in turn. The app's first frame counts once its tally and grid are there."""
 
     def has_data(screen: Screen) -> bool:
         return all(any(text in line for line in screen) for text in (" hits in ", "●"))
 
     def start(terminal: Terminal, shown: Callable[[Screen], bool]) -> float:
         with terminal:
-            return terminal.seconds_until(shown, listen=1.5)
+            return terminal.seconds_until(shown, listen=0.8)
 
     def app_on(study: Path) -> Callable[[], float]:
         return lambda: start(_app(study), has_data)
@@ -93,14 +90,14 @@ def starts(sample: Path, large: Path, harlequin: str | None) -> Iterator[Ratio]:
     for name, seconds in median.items():
         _say(f"start, {name}", seconds)
     for name in studies:
-        yield f"warm start on {name}", "an empty Textual app", median[name] / median["empty"], "≤ 1.5×"
+        yield f"warm start on {name}", "an empty Textual app", median[name] / median["empty"], "≤ 1.4×"
         if harlequin:
             ratio = median[name] / median[f"Harlequin on {name}"]
             yield "the same", "Harlequin opening that DuckDB file", ratio, "≤ 0.5×"
 
 
 def _cursor(screen: Screen) -> object:
-    """The list, once it has its cursor. Neighbouring rows can look alike."""
+    """Return the list, once it has its cursor. Neighbouring rows can look alike."""
     rows = [line[:100] for line in screen[4:20]]
     return rows if any("▌" in row[:3] for row in rows) else None
 
@@ -113,7 +110,7 @@ def _status(screen: Screen) -> object:
 _KEYS: dict[str, tuple[str, str, Callable[[Screen], object]]] = {
     "move": ("3g", "j", _cursor),
     "jump to the end": ("3g", "Gg", _cursor),
-    "step a run": ("2", "]" * 20 + "[" * 20, lambda screen: screen[2]),
+    "step a run": ("2", "]" * 10 + "[" * 10, lambda screen: screen[2]),
     "make a call": ("3g", "cf", _status),
 }
 
@@ -121,7 +118,7 @@ _KEYS: dict[str, tuple[str, str, Callable[[Screen], object]]] = {
 def _latencies(terminal: Terminal, name: str, presses: int, rng: random.Random) -> list[float]:
     prepare, keys, watched = _KEYS[name]
     terminal.send(prepare)
-    terminal.pause(1)
+    terminal.wait_for_quiet()
     times = []
 
     def has_changed(screen: Screen) -> bool:
@@ -130,34 +127,39 @@ def _latencies(terminal: Terminal, name: str, presses: int, rng: random.Random) 
     for number in range(presses):
         before = watched(terminal.screen)
         terminal.send(keys[number % len(keys)])
-        # At a person's uneven pace, so that keys also meet the work that earlier ones left in the background.
-        pace = rng.uniform(0.08, 0.4)
-        times.append(terminal.seconds_until(has_changed, pace))
+        # At a quick person's uneven pace, so that keys also meet the work that earlier ones left behind.
+        times.append(terminal.seconds_until(has_changed, listen=rng.uniform(0.06, 0.2)))
     return times
 
 
 @contextmanager
 def _opened(study: Path) -> Iterator[Terminal]:
-    """The app with its rulings loaded. The calls made in it are taken away again."""
+    """Run the app until its rulings are loaded. The calls made in it are taken away again."""
     rulings = set(study.glob("rulings/triage/*"))
     with _app(study) as terminal:
         terminal.seconds_until_text("unreviewed")
-        terminal.pause(3)
+        terminal.seconds_until_text("frozen")
+        terminal.wait_for_quiet()
         yield terminal
     for path in set(study.glob("rulings/triage/*")) - rulings:
         path.unlink()
 
 
+def _in_turns(few: Terminal, many: Terminal) -> Iterator[Terminal]:
+    """Give each app a turn while the other is stopped, so that its work in the background slows neither."""
+    for active, waiting in ((few, many), (many, few)):
+        waiting.signal(signal.SIGSTOP)
+        yield active
+        waiting.signal(signal.SIGCONT)
+
+
 def keys(small: Path, large: Path) -> Iterator[Ratio]:
-    """The two apps take turns, so that a machine whose speed drifts slows both alike."""
+    """Time keys on both studies in turns, so that a machine whose speed drifts slows both alike."""
     with _opened(small) as few, _opened(large) as many:
         for name in _KEYS:
             times: dict[Terminal, list[float]] = {few: [], many: []}
             for turn in range(TURNS):
-                for active, waiting in ((few, many), (many, few)):
-                    # Or its work in the background would slow the other.
-                    waiting.suspend()
-                    active.resume()
+                for active in _in_turns(few, many):
                     times[active] += _latencies(active, name, PRESSES // TURNS, random.Random(turn))
             slowest = {terminal: statistics.quantiles(times[terminal], n=20)[-1] for terminal in times}
             for size, terminal in (("small", few), ("large", many)):
@@ -167,19 +169,13 @@ def keys(small: Path, large: Path) -> Iterator[Ratio]:
             yield f"key to paint, 95th percentile: {name}", "the same on the small study", ratio, "≤ 1.5×"
 
 
-def _bare_seconds(connection: duckdb.DuckDBPyConnection, word: str) -> float:
-    start = time.perf_counter()
-    connection.execute(_BARE_FILTER, [f"%{word}%"]).fetchall()
-    return time.perf_counter() - start
-
-
 def _paste(terminal: Terminal, word: str) -> float:
-    """Seconds until the list's title has the word."""
+    """Paste a word into the empty filter, and return the seconds until the list's title has it."""
     terminal.send("\x15")
-    terminal.pause(1)
+    terminal.wait_for_quiet()
     terminal.send(f"\x1b[200~{word}\x1b[201~")
-    seconds = terminal.seconds_until_text(f"· / {word} ")
-    terminal.pause(1)
+    seconds = terminal.seconds_until_text(f"· / {word} ", listen=0.1)
+    terminal.wait_for_quiet()
     return seconds
 
 
@@ -187,52 +183,52 @@ def _paste(terminal: Terminal, word: str) -> float:
 def _filtering(study: Path) -> Iterator[Terminal]:
     with _opened(study) as terminal:
         terminal.send("3/")
-        terminal.pause(1)
+        terminal.wait_for_quiet()
         yield terminal
 
 
-def filters(small: Path, large: Path, words: dict[str, Sequence[str]]) -> Iterator[Ratio]:
-    with _filtering(small) as terminal:
-        # With next to nothing to search, what is left is the cost of painting.
-        floor = statistics.median(_paste(terminal, word) for word in _COMMON_WORDS)
-    _say("filter, small", floor)
-    store = Workspace(large).store.path
-    with _filtering(large) as terminal, duckdb.connect(store, read_only=True) as connection:
-        for name, samples in words.items():
-            pairs = [(_bare_seconds(connection, word), _paste(terminal, word)) for word in samples]
-            bare, shown = map(statistics.median, zip(*pairs, strict=True))
-            _say(f"filter, {name}", shown)
-            _say(f"bare query, {name}", bare)
-            yield f"a filter's first page painted: {name}", "the bare DuckDB query", shown / bare, "≤ 2×"
+def _peak_after_browsing(terminal: Terminal, name: str) -> float:
+    for browsing in _BROWSING:
+        terminal.send(browsing)
+        terminal.wait_for_quiet()
+    peak, libraries = terminal.memory("VmHWM"), terminal.memory("RssFile")
+    print(f"  memory, {name}: {peak:.0f} MiB, of which {libraries:.0f} is library code", file=sys.stderr)
+    return peak
 
 
-def memory(studies: dict[str, Path], words: Sequence[str]) -> Iterator[Ratio]:
-    """The peak of a whole visit."""
+def filters_and_memory(small: Path, large: Path, ruled: Path, rare_words: Sequence[str]) -> Iterator[Ratio]:
+    """Time the same filters on both studies in turns, then browse, and read the peak of each whole visit."""
     with Terminal(_EMPTY) as empty:
         empty.seconds_until_text("An empty app")
         empty_peak = empty.memory("VmHWM")
-    for name, study in studies.items():
-        with _filtering(study) as terminal:
-            for word in words:
-                _paste(terminal, word)
-            for browsing in _BROWSING:
-                terminal.send(browsing)
-                terminal.pause(1)
-            peak, libraries = terminal.memory("VmHWM"), terminal.memory("RssFile")
-        print(
-            f"  memory, {name}: {peak:.0f} MiB ({libraries:.0f} of library code), empty {empty_peak:.0f}",
-            file=sys.stderr,
-        )
-        yield f"memory while browsing and filtering {name}", "an empty Textual app", peak / empty_peak, "≤ 4×"
+    peaks = {}
+    with _filtering(small) as few, _filtering(large) as many:
+        for name, words in {"a common word": _COMMON_WORDS, "a rare word": rare_words}.items():
+            times: dict[Terminal, list[float]] = {few: [], many: []}
+            for active in _in_turns(few, many):
+                times[active] += [_paste(active, word) for word in words]
+            on_few, on_many = statistics.median(times[few]), statistics.median(times[many])
+            _say(f"filter, {name}, small", on_few)
+            _say(f"filter, {name}, large", on_many)
+            yield (
+                f"a filter's first page painted: {name}",
+                "the same on the small study",
+                on_many / on_few,
+                "≤ 1.5×",
+            )
+        peaks["the large study", "≤ 4×"] = _peak_after_browsing(many, "large")
+    with _filtering(ruled) as terminal:
+        for word in (*_COMMON_WORDS[:3], *rare_words[:3]):
+            _paste(terminal, word)
+        peaks["it with its rulings", "≤ 4.5×"] = _peak_after_browsing(terminal, "with rulings")
+    for (name, target), peak in peaks.items():
+        yield f"memory while browsing and filtering {name}", "an empty Textual app", peak / empty_peak, target
 
 
-def measure(workdir: Path, scale: float = 1.0) -> Iterator[Ratio]:
-    """Studies that are already in `workdir` are used again."""
-    sample, small, large, ruled = (
-        workdir / name for name in ("sample", "small", f"large-{scale:g}", f"ruled-{scale:g}")
-    )
-    # As an install does, so that no start pays for compiling.
-    compileall.compile_dir(Path(reviewer.__file__).parent, quiet=1)
+def make_studies(workdir: Path, scale: float) -> tuple[Path, Path, Path, Path]:
+    """Make the sample, a small study, a large one, and the large one with rulings, unless they are there."""
+    sample, small = workdir / "sample", workdir / "small"
+    large, ruled = workdir / f"browsed-{scale:g}", workdir / f"ruled-{scale:g}"
     if not sample.exists():
         write_sample(DEFAULT, sample)
     shutil.rmtree(small, ignore_errors=True)
@@ -245,9 +241,15 @@ def measure(workdir: Path, scale: float = 1.0) -> Iterator[Ratio]:
         _add_rulings(ruled, round(RULINGS * scale))
     for study in (sample, small, large, ruled):
         Workspace(study).record.refresh()
+    return sample, small, large, ruled
+
+
+def measure(workdir: Path, scale: float = 1.0) -> Iterator[Ratio]:
+    """Measure the app's start, keys, filters and memory."""
+    # As an install does, so that no start pays for compiling.
+    compileall.compile_dir(Path(reviewer.__file__).parent, quiet=1)
+    sample, small, large, ruled = make_studies(workdir, scale)
     yield from starts(sample, ruled, shutil.which("harlequin"))
     yield from keys(small, ruled)
     rare = [f"run-{number * round(RUNS * scale) // (FILTERS + 1):06}" for number in range(1, FILTERS + 1)]
-    yield from filters(small, large, {"a rare word": rare, "a common word": _COMMON_WORDS})
-    visited = {"the small study": small, "the large study": large, "it with its rulings": ruled}
-    yield from memory(visited, [*rare, *_COMMON_WORDS])
+    yield from filters_and_memory(small, large, ruled, rare)

@@ -86,6 +86,21 @@ class Terminal:
         for _, output in self._listen(seconds):
             self._stream.feed(output)
 
+    def wait_for_quiet(self, seconds: float = 0.15) -> None:
+        """Wait until the program has drawn nothing, and all but rested, for so long."""
+        deadline = time.perf_counter() + _PATIENCE_SECONDS
+        while time.perf_counter() < deadline:
+            ticks, heard = self._processor_ticks(), self._listen(seconds)
+            for _, output in heard:
+                self._stream.feed(output)
+            if not heard and self._processor_ticks() - ticks <= 1:
+                return
+        raise TimeoutError("\n".join(self.screen))
+
+    def _processor_ticks(self) -> int:
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
+
     def _listen(self, seconds: float) -> list[tuple[float, bytes]]:
         heard, end = [], time.perf_counter() + seconds
         while (left := end - time.perf_counter()) > 0 and select.select([self._port], [], [], left)[0]:

@@ -1,11 +1,18 @@
 import shutil
 
 import pytest
+from textual.screen import Screen
 
 from reviewer.samples import write_sample
 from reviewer.tui.state import watcher
 from tests.app.driver import DEFECT, RUNS, findings
 from tests.support import write_study
+
+
+@pytest.fixture(autouse=True)
+def paint_only_what_is_read(monkeypatch):
+    """With no terminal, Textual paints each frame and throws it away. Reading the screen still paints it."""
+    monkeypatch.setattr(Screen, "_compositor_refresh", lambda screen: screen._dirty_widgets.clear())
 
 
 @pytest.fixture(scope="session")

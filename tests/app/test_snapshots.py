@@ -7,6 +7,7 @@ import pytest
 from tests.app.driver import Driver, new_app, running
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
 SMALL, LARGE = (80, 24), (200, 60)
 SCREENS = {
     "overview": (SMALL, ""),
@@ -24,6 +25,9 @@ SCREENS = {
     "deviation": (SMALL, "d"),
     "export": (SMALL, "e"),
     "what_if": (SMALL, "w tab space"),
+    "sort": (SMALL, "3 s"),
+    "columns": (SMALL, "3 C"),
+    "session_beside_control": (SMALL, "j enter enter enter ="),
     "sql": (SMALL, ":"),
     "help": (SMALL, "3 ?"),
 }
