@@ -16,7 +16,7 @@ def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
     run = parts.run_named(page.store, run_id)
     finding = parts.present(page.store.finding(run_id, finding_id), f"the finding {quoted(finding_id)}")
     page.subject = Subject("finding", run_id, finding_id)
-    page.title = symbols.dotted(f"finding {finding_id}", f"run {run_id}", run["population"], run["pairing"])
+    page.title = symbols.dotted(f"finding {finding_id}", *parts.run_names(run))
     evidence = page.store.query("app/finding_evidence", finding=finding["finding"], run_id=run_id)
     page.say((one_line(finding["type"]), "bold"), symbols.place_in_words(finding["page"], finding["element"]))
     if finding["summary"]:

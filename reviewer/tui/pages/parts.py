@@ -35,6 +35,12 @@ def run_named(store: Store, run_id: str) -> Run:
     return present(store.run(run_id), f"the run {quoted(run_id)}")
 
 
+def run_names(run: Run) -> list[str | None]:
+    """Name a run for a title: its id, then its population and pairing unless the id says just that."""
+    others = [name for name in (run["population"], run["pairing"]) if name != run["run_id"]]
+    return [f"run {run['run_id']}", *others]
+
+
 def defect_named(store: Store, defect_id: str) -> Defect:
     """Look up a defect."""
     return present(store.defect(defect_id), f"the defect {quoted(defect_id)}")

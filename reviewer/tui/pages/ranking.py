@@ -45,7 +45,9 @@ def write_ranking(page: StudyPage, tallies: Tallies) -> None:
     entry_width = name_width + count_width + rate_width + 2 + len(_GAP)
     room = page.width + len(_GAP)
     across = max(1, min(ceil(len(detectors) / _MOST_LINES), room // entry_width))
-    down = min(_MOST_LINES, ceil(len(detectors) / across))
+    down = ceil(len(detectors) / across)
+    if down > _MOST_LINES + 1:
+        down = _MOST_LINES  # The next line counts the rest.
     bar_width = min(_LONGEST_BAR, room // across - entry_width - 1)
     shorten = Shortener(names, name_width)
 

@@ -35,7 +35,7 @@ def verdict_page(page: StudyPage, run_id: str, defect_id: str) -> None:
     sessions = []
     if run["usable_sessions"] or run["no_usable_session"]:
         sessions = page.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
-    page.title = symbols.dotted(defect_id, run["population"], run["pairing"], f"run {run_id}")
+    page.title = symbols.dotted(defect_id, *parts.run_names(run)[1:], f"run {run_id}")
     page.subject = Subject("verdict", run_id, defect_id)
 
     if verdict["verdict"] == "hit":

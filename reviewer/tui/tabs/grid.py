@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
@@ -176,8 +176,7 @@ class Grid(LineView, can_focus=True):
         return marks
 
     def _header(self, y: int, columns: list[GridColumn], widths: _Widths) -> list[Mark]:
-        hidden = len(self.columns) - len(columns)
-        corner = f"← {hidden} more →" if y and hidden else ""
+        corner = self._corner(widths.label - 1, hidden=len(self.columns) - len(columns))[y]
         marks = [(" " * _GUTTER + fitted(corner, widths.label + widths.description), "dim")]
         if widths.cell < _WORDS[0] and not any(column.name for column in self.columns):
             return marks + self._staggered_names(y, columns, widths.cell)
@@ -188,6 +187,15 @@ class Grid(LineView, can_focus=True):
         for population, alike in groupby(columns, lambda column: column.population):
             marks.append((" " + fitted(one_line(population), widths.cell * len(list(alike)) - 1), "bold"))
         return marks
+
+    def _corner(self, width: int, hidden: int) -> tuple[str, str]:
+        """Return the two lines over the labels: how many columns are out of view, or what a cut label lost."""
+        label = self._labels[self.row]
+        if hidden or cell_len(label) <= width:
+            return "", f"← {hidden} more →" if hidden else ""
+        rest = "…" + label[len(set_cell_size(label, width - 1)) :]
+        first = set_cell_size(rest, width)
+        return first, fitted(rest[len(first) :], width)
 
     def _staggered_names(self, y: int, columns: list[GridColumn], cell: int) -> list[Mark]:
         """Narrow columns take the two header lines in turns, so that each name has twice the room."""
