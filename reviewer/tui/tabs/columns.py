@@ -75,19 +75,21 @@ def _finding_columns(review: Review, population: ListColumn) -> Offered:
         "class": ListColumn("class", lambda row: ruled_class_mark(review, row), whole=True),
         "certainty": ListColumn("certainty", _if_possible, whole=True),
         "population": population,
+        "pairing": _PAIRING,
         "type": TYPE,
         "place": PLACE,
         "page": _PAGE,
         "element": _ELEMENT,
         "defect": DEFECT,
-        "pairing": _PAIRING,
-        "run": _RUN._replace(shown_from=100),
+        "run": _RUN._replace(shown_from=150 if review.compares_detectors else 100),
         "summary": SUMMARY._replace(shown_from=110 if size.runs > 1 else 0),
     }
     # Where nothing is planted every finding has the same class, and its certainty matters more.
     usual = ["call", "class" if size.defects else "certainty", "type", "place", "summary"]
     if review.compares_detectors and size.populations > 1:
         usual.append("population")
+        if size.pairings > 1:
+            usual.append("pairing")
     if size.runs > (size.populations if "population" in usual else 1):
         usual.append("run")
     return Offered(columns, usual)
