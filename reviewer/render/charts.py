@@ -53,7 +53,7 @@ def _keys(rates: Sequence[Rate]) -> list[Key]:
         meaning = "bootstrap, which takes personas as independent"
         keys.append((lambda canvas, x, y: _band(canvas, x - 9, x + 9, y), meaning))
     if any(rate.ceiling is not None for rate in rates):
-        keys.append((_ceiling, "predicted"))
+        keys.append((_ceiling, "highest rate predicted"))
     return keys
 
 

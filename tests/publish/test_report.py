@@ -179,6 +179,25 @@ def test_a_change_since_the_freeze_is_said(worked):
     assert "unamended" in written(worked).lower()
 
 
+def test_a_half_run_study_says_what_is_missing(tmp_path):
+    findings = "run_id,finding_id,type,page\nr,1,t,/"
+    defects, plan = "defect_id,page\na,/\nb,/", "defect_id\na\nb"
+    write_study(tmp_path, defects=defects, plan=plan, runs="run_id,defect_id\nr,a", findings=findings)
+    opening = filled("{{ summary }}", Sources(Workspace(tmp_path), Job()))
+    assert (
+        "1 of 1 try" in opening and "no run of 1 of the 2 defects" in opening and "1 planned run" in opening
+    )
+
+
+@pytest.mark.slow
+def test_an_edit_to_a_sealed_run_is_said(worked):
+    reviewer("freeze", "-C", commit_all(worked))
+    reviewer("seal", "--all", "-C", worked)
+    assert "has been edited" not in written(worked, "{{ summary }}")
+    replace_in(worked / "evidence.csv", "002,f1,b,,#coffee\n", "")
+    assert "has been edited" in written(worked)
+
+
 def test_awkward_text_stays_text_in_markdown_and_svg(tmp_path):
     html = MarkdownIt("commonmark").enable("table").render(written(awkward_study(tmp_path)))
     assert "&lt;script&gt;" in html and "a|b *c*" in html

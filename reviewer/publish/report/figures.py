@@ -91,6 +91,7 @@ FIGURES: dict[str, Figure] = {
     "summary": summary.summary,
     "criterion": _criterion,
     "criterion_in_words": summary.criterion_in_words,
+    "detector_versions": tables.detector_versions,
     "cost": tables.total_cost,
     "controls": lambda s: s.tallies.controls,
     "controls_with_findings": lambda s: s.tallies.controls_with_findings,

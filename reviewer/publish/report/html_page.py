@@ -21,6 +21,7 @@ from reviewer.common.limits import MEGABYTE, megabytes
 from reviewer.common.words import slug
 from reviewer.publish.report.html_tables import plain_text, style_table
 from reviewer.publish.report.pictures import data_address
+from reviewer.render.svg import MARGIN
 
 GENERATOR = '<meta name="generator" content="reviewer">'
 MOST_PICTURE_BYTES = 150 * MEGABYTE
@@ -100,6 +101,8 @@ class _Pictures:
     def embedded(self, image: Token) -> str:
         source, words = str(image.attrGet("src")), html.escape(plain_text(image))
         if chart := self._charts.get(source):
+            # Without its left margin, a chart lines up with the text.
+            chart = chart.replace('viewBox="0 ', f'viewBox="{MARGIN - 1} ', 1)
             return chart.replace(' xmlns="http://www.w3.org/2000/svg"', "", 1)
         if urlsplit(source).scheme in ("http", "https"):
             return f'<a href="{html.escape(source)}">{words or html.escape(source)}</a>'

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reviewer.common.text import pluralise
+from reviewer.freeze.notes import plan_notes
 from reviewer.publish.export_tallies import neither_hit_nor_miss
 from reviewer.publish.report.sources import Sources
 from reviewer.results.statistics import Statistics
@@ -31,6 +32,7 @@ def limits(sources: Sources) -> Iterator[str]:
     yield from _statistical(sources.statistics, sources.compares_detectors)
     if sources.sizes["false_positives"]:
         yield "A false positive is a difference from the control, not proof of an error."
+    yield from plan_notes(sources.store)
     yield from sources.workspace.notices()
 
 

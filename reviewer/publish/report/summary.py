@@ -7,6 +7,7 @@ from reviewer.common.markdown import escape
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.freeze.state import first_registered, is_unamended
+from reviewer.freeze.verifying import verify
 from reviewer.publish.report.sources import Sources
 from reviewer.render import compare_words
 from reviewer.results.tally import Tally
@@ -21,7 +22,8 @@ _ASSERTION_WORDS = {
 
 def summary(sources: Sources) -> str:
     """Write two paragraphs: what was found, and how it was kept honest."""
-    result = _comparison(sources) if sources.compares_detectors else _one_detector(sources)
+    found = _comparison(sources) if sources.compares_detectors else _one_detector(sources)
+    result = [*found, *_gaps(sources)]
     return "\n\n".join(" ".join(sentences) for sentences in (result, _safeguards(sources)))
 
 
@@ -34,7 +36,8 @@ def _one_detector(sources: Sources) -> Iterator[str]:
     tested = {verdict["defect_id"] for verdict in sources.verdicts if verdict["scoreable"]}
     found = {verdict["defect_id"] for verdict in sources.verdicts if verdict["verdict"] == "hit"}
     rate = compare_words.percent(whole.hits / whole.scoreable)
-    yield f"**The detector hit a planted defect in {Share(whole.hits, whole.scoreable)} tries ({rate}).**"
+    tries = pluralise(whole.scoreable, "try", "tries")
+    yield f"**The detector hit a planted defect in {whole.hits:,} of {tries} ({rate}).**"
     if whole.hits and not sources.sizes["defects_with_element"]:
         yield "The study places its defects only by page, so no hit can name an element."
     elif whole.hits:
@@ -44,7 +47,7 @@ def _one_detector(sources: Sources) -> Iterator[str]:
     if (whole.hits, whole.scoreable) != (whole.ruled_hits, whole.ruled_scoreable):
         yield f"After the reviewers' calls, the tally is **{whole.ruled_text}**."
     if whole.doubted_hits:
-        yield f"The data gives a reason to doubt {Share(whole.doubted_hits, whole.hits)} hits."
+        yield f"The data gives a reason to doubt {whole.doubted_hits:,} of {pluralise(whole.hits, 'hit')}."
     survival, stability = sources.statistics.survival, sources.statistics.stability
     if survival.tests.n:
         yield f"A hit came back in {survival.tests} tries with another population."
@@ -73,6 +76,25 @@ def _comparison(sources: Sources) -> Iterator[str]:
         yield "These figures are before the reviewers' calls, which change some of them."
 
 
+def _gaps(sources: Sources) -> Iterator[str]:
+    """Say what the result leaves out, so that a half-run study can't pass for a whole one."""
+    if not sources.verdicts:
+        return
+    defects = sources.sizes["defects"]
+    if not_run := defects - len({verdict["defect_id"] for verdict in sources.verdicts}):
+        yield f"**There is no run of {not_run:,} of the {pluralise(defects, 'defect')}.**"
+    if missing := sum(row["gap"] == "missing" for row in sources.store.query("plan_gaps")):
+        yield f"The result lacks {pluralise(missing, 'planned run')}."
+
+
+def _broken_record(sources: Sources) -> bool:
+    """Tell whether a sealed run or a held ruling has changed. This doesn't depend on git's history."""
+    problems = verify(sources.workspace.folder, sources.workspace).problems
+    return any(
+        problem.code in ("baseline_changed", "results_changed", "ruling_changed") for problem in problems
+    )
+
+
 def _safeguards(sources: Sources) -> Iterator[str]:
     manifest, workspace = sources.manifest, sources.workspace
     if not manifest:
@@ -83,6 +105,8 @@ def _safeguards(sources: Sources) -> Iterator[str]:
         yield f"The study was frozen on {manifest.frozen_on}, but that is not a pre-registration."
     if manifest and is_unamended(workspace.folder):
         yield "**A frozen file has changed since, and the change is unamended.**"
+    if manifest and _broken_record(sources):
+        yield "**A sealed run or a recorded ruling has been edited, and `reviewer verify` fails.**"
     if sources.tallies.whole.hits and not sources.tallies.controls:
         yield "It has no control run to show what a detector reports with nothing planted."
     counts = {

@@ -8,6 +8,7 @@ from reviewer.publish.report.values import NO_FIGURE, written
 from reviewer.results.survival import left_out
 
 _MOST_DEFECTS = 300
+_MOST_VERSIONS = 15
 _RERUN_RESULTS = {
     "detector_changed": "reached a different verdict",
     "harness_changed": "differs only because a run fell short",
@@ -29,6 +30,15 @@ def total_cost(sources: Sources) -> str:
     if cost is None:
         return ""
     return f"{cost:,.2f}" if abs(cost) >= 1 else f"{cost:.3g}"
+
+
+def detector_versions(sources: Sources) -> str:
+    """Name what made the runs, as their `detector_version` gives it."""
+    versions = list(
+        dict.fromkeys(run["detector_version"] for run in sources.store.runs() if run["detector_version"])
+    )
+    named, rest = versions[:_MOST_VERSIONS], len(versions) - _MOST_VERSIONS
+    return markdown.escape(", ".join([*named, f"and {rest:,} more"] if rest > 0 else named))
 
 
 def size_table(sources: Sources) -> str:
