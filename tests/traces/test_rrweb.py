@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from reviewer.common.errors import ReviewerError
 from tests.traces.support import RECORDINGS, columns, events_of, saved
 
 
@@ -96,6 +97,12 @@ def test_a_button_beside_a_hidden_file_input_may_work_it(tmp_path):
 
 def test_a_click_on_an_unknown_node_has_no_effect_either_way(tmp_path):
     assert columns(replay(tmp_path, [], (1000, click(99))), "element", "changed") == [(None, None)]
+
+
+def test_timestamps_in_seconds_are_refused(tmp_path):
+    event = {"type": 4, "timestamp": 1_800_000_000, "data": {"href": "http://site/"}}
+    with pytest.raises(ReviewerError, match="in seconds"):
+        events_of(saved(tmp_path, [event]))
 
 
 def _compressed(event):

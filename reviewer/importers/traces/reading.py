@@ -115,7 +115,7 @@ class Traces:
         self._write_notes()
 
     def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
-        found = read_trace(path, name) if path.is_file() else None
+        found = read_trace(path, name, self._settings, self.notes) if path.is_file() else None
         if found is not None:
             with shape_errors_named(name):
                 session = self._from_trace(found[1], name)

@@ -7,11 +7,13 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from reviewer.common.bounded import read_bytes
 from reviewer.common.decoding import decode
+from reviewer.common.encoding_notice import choose_encoding
 from reviewer.common.errors import ReviewerError
 from reviewer.importers.traces import limits
 from reviewer.importers.traces.browser_use import history_in, read_browser_use
@@ -19,6 +21,7 @@ from reviewer.importers.traces.playwright import read_playwright
 from reviewer.importers.traces.playwright_archive import opened_archive, read_entries, trace_members
 from reviewer.importers.traces.rrweb import events_in, read_rrweb
 from reviewer.importers.traces.steps import DamagedTrace, RecordedTrace
+from reviewer.study.settings import Settings
 
 BROWSER_USE, PLAYWRIGHT, RRWEB, EVENTS_TABLE = "browser-use", "playwright", "rrweb", "events"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -74,12 +77,14 @@ def holds_a_trace(path: Path, name: str) -> bool:
         return bool(trace_members(archive))
 
 
-def read_trace(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
+def read_trace(
+    path: Path, name: str, settings: Settings, notices: list[str]
+) -> tuple[str, RecordedTrace] | None:
     """Read a file as whichever recorder's trace it is. Return None if it is none of them."""
     with shape_errors_named(name), _collector_paused():
         if is_zip(path):
             return _read_zip(path, name)
-        return _read_json(path, name) if is_json(path) else None
+        return _read_json(path, name, settings, notices) if is_json(path) else None
 
 
 @contextmanager
@@ -116,9 +121,11 @@ def _read_zip(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
     return PLAYWRIGHT, read_playwright(entries, path, name)
 
 
-def _read_json(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
+def _read_json(
+    path: Path, name: str, settings: Settings, notices: list[str]
+) -> tuple[str, RecordedTrace] | None:
     try:
-        document = _parse(path, name)
+        document = _parse(path, name, settings, notices)
     except json.JSONDecodeError as error:
         if starts_like_a_trace(path):
             place = f"{name}, line {error.lineno}, column {error.colno}"
@@ -134,10 +141,12 @@ def _read_json(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
         return BROWSER_USE, read_browser_use(history, path)
     if events := events_in(document):
         return RRWEB, read_rrweb(events, name)
+    if starts_like_a_trace(path):
+        notices.append(f"{name} has some of a trace's keys, but not its shape, and was passed over.")
     return None
 
 
-def _parse(path: Path, name: str) -> Any:
+def _parse(path: Path, name: str, settings: Settings, notices: list[str]) -> Any:
     content = read_bytes(path, name, limits.TRACE_BYTES, limits.ADVICE)
     if path.suffix.lower() == ".gz":
         try:
@@ -145,10 +154,9 @@ def _parse(path: Path, name: str) -> Any:
         except zlib.error as error:
             raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
     limits.check_values(name, content)
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        text = decode(content)
+    encoding, notice = choose_encoding(name, content, partial(iter, [content]), settings.encoding)
+    notices += [notice] if notice else []
+    text = decode(content, encoding)
     del content
     try:
         return json.loads(text, strict=False)

@@ -69,7 +69,7 @@ def _unwrapped(value: Any, window: Any, depth: int) -> Iterator[Event]:
 def _is_event(item: Any) -> bool:
     return (
         type(item) is dict
-        and type(item.get("type")) is int
+        and type(item.get("type")) in (int, float)
         and type(item.get("timestamp")) in (int, float)
         and type(item.get("data")) in (dict, str)
     )
@@ -77,6 +77,8 @@ def _is_event(item: Any) -> bool:
 
 def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
     """Turn the events of one recording into steps. Each browser window is replayed by itself."""
+    if 10**9 < events[0]["timestamp"] < 10**10:
+        raise DamagedTrace(f"{name} has timestamps in seconds, but rrweb writes milliseconds.")
     windows: dict[str, _Replay] = {}
     for event in sorted(events, key=lambda event: event["timestamp"]):
         window = str(event.get("windowId"))
