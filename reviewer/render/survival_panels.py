@@ -13,6 +13,7 @@ from reviewer.render.plot import Glyph
 from reviewer.render.table import Cell, Drawing, TableColumn, TableRow, banded, heading, table
 from reviewer.results.statistics import Statistics
 from reviewer.results.survival import STABILITY_RESULTS, Survival, VerdictCell, named, passed
+from reviewer.study.domain import Caveat
 
 # By a hit's basis, or else by the verdict.
 _SIGNS = {
@@ -75,10 +76,10 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
     )
 
 
-def _cell(verdicts: Sequence[VerdictCell], letters: dict[str, str]) -> Text:
+def _cell(verdicts: Sequence[VerdictCell], letters: dict[Caveat, str]) -> Text:
     if not verdicts:
         return Text("not scored", "dim")
-    kinds = [verdict.basis or verdict.verdict for verdict in verdicts]
+    kinds: list[str] = [verdict.basis or verdict.verdict for verdict in verdicts]
     if len(kinds) > _MOST_IN_ORDER:
         counts = Counter(kinds)
         text = Text(" ").join(sign.text(f"{counts[kind]:,}") for kind, sign in _SIGNS.items() if counts[kind])

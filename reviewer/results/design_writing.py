@@ -187,7 +187,7 @@ def _arms(
 def _place(
     proposal: Proposal, arm: PlannedArm, plan: list[Row], own_rows: list[list[str]], exactly: bool
 ) -> None:
-    """Add the arm, unless a row of the plan stands for it. That row gets at least, or exactly, its sessions."""
+    """Add the arm, unless a row of the plan stands for it. That row gets its sessions, or keeps more."""
     rows = [row for row in plan if _stands_for(row, arm)]
     if not rows:
         proposal.added.append(arm)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.store.store import Row, Store
+from reviewer.study.domain import Basis, Caveat, VerdictName
 
 _MOST_ROWS = 60
 _MOST_POPULATIONS = 12
@@ -36,9 +37,9 @@ class GridRow(NamedTuple):
 class VerdictCell(NamedTuple):
     """One run's verdict, with the caveats to show. `doubts` counts those that cast doubt on it."""
 
-    verdict: str
-    basis: str | None
-    caveats: list[str]
+    verdict: VerdictName
+    basis: Basis | None
+    caveats: list[Caveat]
     doubts: int
 
 

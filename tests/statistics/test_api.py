@@ -10,6 +10,7 @@ from tests.support import ROOT, reviewer, reviewer_json, write_study
 FRAMES = ("verdicts", "findings", "sessions", "survival", "stability", "rates", "rulings")
 
 
+@pytest.mark.slow
 def test_frames_hold_what_the_commands_print(worked):
     reviewer("rule", "-C", worked, "finding:002/f1", "--as", "false_alarm")
     study, printed = Study(str(worked)), reviewer_json("score", "-C", worked) | stats(worked)
@@ -20,6 +21,7 @@ def test_frames_hold_what_the_commands_print(worked):
         assert len(keys) > 3 and sorted(frame.select(keys).to_dicts(), key=str) == sorted(expected, key=str)
 
 
+@pytest.mark.slow
 def test_an_empty_frame_has_the_same_schema(worked, tmp_path):
     reviewer("rule", "-C", worked, "finding:002/f1", "--as", "confirmed")
     full = Study(worked)

@@ -1,3 +1,5 @@
+import pytest
+
 from reviewer.results.statistics import Statistics
 from tests.statistics.studies import stats, store_of
 from tests.support import write_study
@@ -48,6 +50,7 @@ def test_survival_results(tmp_path):
     assert (survival.tests, survival.by_defect) == ((2, 3), (1, 2))
 
 
+@pytest.mark.slow
 def test_the_reference_is_that_of_the_first_row_even_a_control(tmp_path):
     runs = [",second,p,", "a,first,p,hit", "a,second,p,miss"]
     assert results(study_of(tmp_path, runs), "survival") == {("a", "first", "p"): "gained"}

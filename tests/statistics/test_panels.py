@@ -44,10 +44,12 @@ def assert_well_drawn(folder):
 
 
 @pytest.mark.parametrize("name", ["dead-chip", "shop"])
+@pytest.mark.slow
 def test_samples_fit_every_width(tmp_path, name):
     assert_well_drawn(sample(name, tmp_path))
 
 
+@pytest.mark.slow
 def test_awkward_text_stays_text(tmp_path):
     assert_well_drawn(awkward_study(tmp_path))
     assert "[/b] <script>" in reviewer("stats", "-C", tmp_path).stdout

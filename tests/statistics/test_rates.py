@@ -87,6 +87,7 @@ def test_power_is_against_all_the_controls(tmp_path):
     assert (found["alone"]["control_rate"], found["alone"]["sessions_for_power"]) == (None, 12)
 
 
+@pytest.mark.slow
 def test_set_rescores_and_says_so(example):
     assert (
         "not the frozen criterion"

@@ -108,6 +108,7 @@ def test_a_run_without_sessions_still_has_its_row(tmp_path):
     assert row == {"run_id": "r", "defect_id": "chip", "usable": 0, "caught": 0} | dict.fromkeys(COUNTS)
 
 
+@pytest.mark.slow
 def test_caught_follows_counting_sites_even_in_a_miss(tmp_path):
     chip_study(
         tmp_path,
