@@ -20,7 +20,8 @@ CREATE MACRO query_key(part) AS split_part(part, '=', 1);
 
 -- An element without the quotes around its attribute values: [name="q"], [name='q'] and [name=q] are one.
 CREATE MACRO spelling_key(element) AS CASE
-    WHEN contains(element, '[') THEN regexp_replace(
+    WHEN contains(element, '[') AND (contains(element, '"') OR contains(element, '''') OR contains(element, ' '))
+    THEN regexp_replace(
         regexp_replace(element, '\s*=\s*(?:"((?:[^"\\]|\\.)*)"|''((?:[^''\\]|\\.)*)'')?', '=\1\2', 'g'),
         '\\(["''])', '\1', 'g'
     )
