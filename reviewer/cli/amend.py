@@ -154,7 +154,7 @@ def _summary(draft: "Draft") -> str:
         parts.append("and it can't be told which verdicts changed")
     elif effects.verdicts:
         parts.append(f"{pluralise(len(effects.verdicts), 'verdict')} changed")
-    elif not draft.warnings:
+    elif not (draft.warnings or amendment.added_runs):
         parts.append("no verdict changed")
     if effects.stale:
         parts.append(f"{pluralise(len(effects.stale), 'call')} now stale")

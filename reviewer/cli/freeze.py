@@ -7,7 +7,6 @@ import click
 
 from reviewer.cli.options import (
     commit_option,
-    commit_written,
     example,
     json_option,
     open_workspace,
@@ -105,9 +104,8 @@ def seal_command(
     if sealing.already and not as_json:
         say(f"Already sealed, and left as it was: {pluralise(len(sealing.already), noun)}.")
     if commit:
-        commit_written(
-            folder, sealing.paths, f"Seal {pluralise(len(sealing.seals or sealing.already), noun)}"
-        )
+        message = f"Seal {pluralise(len(sealing.seals or sealing.already), noun)}"
+        commit_or_remind(folder, sealing.paths, message, commit)
     if as_json:
         sealed = [
             {

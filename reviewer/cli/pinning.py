@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reviewer.cli.options import commit_written
-from reviewer.cli.output import say
+from reviewer.cli.output import say, warn
 
 
 def located(folder: Path, paths: tuple[str, ...]) -> list[Path]:
@@ -18,5 +18,23 @@ def commit_or_remind(
     """Commit what a command wrote, or say that this is still to do."""
     if commit:
         commit_written(folder, paths, message)
+        _note_uncommitted_results(folder, paths)
     elif not as_json:
         say("Commit it next; --commit does that in the same step.")
+
+
+def _note_uncommitted_results(folder: Path, committed: list[str]) -> None:
+    """Warn if seals are committed while results are not, since a clone would then fail `verify`."""
+    from reviewer.common.git import Repository
+    from reviewer.freeze.problems import some_of
+    from reviewer.freeze.run_content import RESULT_TABLES
+    from reviewer.freeze.seal_files import SEALS
+    from reviewer.study.folder import table_of
+
+    if not any(path.startswith(SEALS) for path in committed):
+        return
+    repository = Repository.require(folder, "--commit")
+    untracked = repository.listing("ls-files", "--others", "--exclude-standard", "-z")
+    changed = repository.listing("diff", "HEAD", "--name-only", "--relative", "-z")
+    if results := [path for path in (*changed, *untracked) if table_of(path) in RESULT_TABLES]:
+        warn(f"Commit the results too, or a clone will have seals without their runs: {some_of(results, 3)}.")

@@ -76,10 +76,10 @@ class AmendmentText:
             yield f"It can't be told which verdicts changed. {escape(self.effects.unknown)}"
         elif changed:
             yield from verdict_table("{} changed", changed)
-        elif self.results.is_untouched:
+        elif self.results.is_unchanged:
             yield "No verdict changed."
         else:
-            yield "The frozen items moved no verdict. The results themselves changed, as is told below."
+            yield "The frozen items moved no verdict. The next section says what happened to the results."
         if stale:
             calls = pluralise(len(stale), "call")
             yield f"### Stale calls\n\nThis makes {calls} stale, to be looked at again."

@@ -30,11 +30,12 @@ class ResultsText:
         return f"since {link_name(len(self.manifest.amendments) - 1)}"
 
     @property
-    def is_untouched(self) -> bool:
-        """Whether every result that was on record is known to be as it was."""
+    def is_unchanged(self) -> bool:
+        """Whether the results are known to be just as they were on record."""
         runs = self.runs
-        seals = self.supersession.superseded or self.left_broken
-        return not (runs.edited or runs.removed or runs.moved or runs.unknown or seals)
+        return not (
+            runs.runs or runs.verdicts or runs.unknown or self.supersession.superseded or self.left_broken
+        )
 
     def warnings(self) -> list[str]:
         """Say in plain text what the amendment's author may not have expected."""

@@ -252,3 +252,31 @@ def test_walk_toml_is_no_fault_in_a_study_that_the_first_release_froze(study):
     shutil.rmtree(study / ".git")
     rewrite_manifest(study, lambda manifest: manifest["freeze_commit"].pop("run_states"))
     assert "walk.toml is not frozen" in notes(study)
+
+
+def test_committing_a_seal_without_its_run_is_pointed_out(study):
+    append(study / "runs.csv", "r2,d\n")
+    assert "without their runs: runs.csv" in reviewer("seal", "-C", study, "r2", "--commit").stderr
+
+
+def test_an_interrupted_superseding_keeps_the_seal_that_it_wrote(sealed):
+    edit(sealed / "sessions.csv", "c,x,true", "c,x,false")
+    (first,) = amending.amend(Workspace(sealed), "Crashed").amendment.superseded
+    git(sealed, "restore", MANIFEST)
+    assert codes(sealed) == {"baseline_changed"}
+    assert amending.amend(Workspace(sealed), "Crashed").amendment.superseded == (first,)
+    assert verify(sealed).ok and len(read_seals(sealed)) == 2
+
+
+def test_a_rejoined_amendment_still_supersedes_and_tells_of_the_edit(sealed, tmp_path):
+    other = clone(sealed, tmp_path / "other")
+    edit(sealed / "study.toml", "Edits", "Later")
+    amend(sealed, "A new title", "--commit")
+    edit(other / "sessions.csv", "c,x,true", "c,x,false")
+    amend(other, "Crashed")
+    with pytest.raises(AssertionError, match="CONFLICT"):
+        git(commit_all(other), "pull", "--no-rebase")
+    reviewer("amend", "-C", other, "--rejoin")
+    assert reviewer_json("amend", "-C", other, "--rejoin", "--commit")["committed"]
+    assert "amendment 2 records 1 run as edited or removed (c). That moved 1 verdict." in notes(other)
+    assert git(other, "status", "--porcelain") == ""
