@@ -47,6 +47,7 @@ def test_the_chain_can_be_checked_without_the_product(amended):
     ]
 
 
+@pytest.mark.slow
 def test_the_real_study_loses_its_19_baseline_hits(ma11y):
     reviewer("freeze", "-C", commit_all(ma11y), "--commit")
     verdicts = reviewer_json("score", "-C", ma11y)["verdicts"]
@@ -66,6 +67,7 @@ def test_the_real_study_loses_its_19_baseline_hits(ma11y):
     )
 
 
+@pytest.mark.slow
 def test_no_verdict_changed_is_computed(frozen):
     edit(frozen / "study.toml", "made-up data", "invented")
     amend(frozen, "3 verdicts changed, I think")

@@ -64,6 +64,7 @@ def test_only_a_standing_deviation_that_names_it_overrides_a_failure(worked):
     assert results(worked, 1) == [("all/hit", "fails")]
 
 
+@pytest.mark.slow
 def test_rewriting_a_failed_assertion_takes_an_amendment_which_shows_it(worked):
     append(worked / "study.toml", FAILING)
     reviewer("freeze", "-C", commit_all(worked))

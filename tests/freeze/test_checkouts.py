@@ -11,6 +11,7 @@ from tests.freeze.support import amend, amendment_text, append, clone, decide, e
 from tests.support import ROOT, commit_all, copy_study, git, reviewer, start_reviewer
 
 
+@pytest.mark.slow
 def test_a_clone_with_autocrlf_passes_and_can_amend(amended, tmp_path):
     windows = clone(amended, tmp_path / "windows", "--config", "core.autocrlf=true")
     assert all(b"\r\n" in path.read_bytes() for path in (windows / "freeze").rglob("*.*"))
@@ -41,6 +42,7 @@ def test_line_breaks_inside_a_sealed_cell_may_be_converted(worked, tmp_path):
     assert problems(clone(worked, tmp_path / "windows", "--config", "core.autocrlf=true")) == []
 
 
+@pytest.mark.slow
 def test_a_file_that_git_stores_with_crlf(worked, tmp_path):
     settings = worked / "study.toml"
     settings.write_bytes(settings.read_bytes().replace(b"\n", b"\r\n"))
@@ -96,6 +98,7 @@ def test_a_subfolder_a_worktree_and_a_move(nested, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the hook is a shell script")
+@pytest.mark.slow
 def test_as_a_pre_commit_hook_in_a_worktree(nested, tmp_path):
     hook = tmp_path / "repo" / ".git" / "hooks" / "pre-commit"
     hook.parent.mkdir(exist_ok=True)
@@ -112,6 +115,7 @@ def test_as_a_pre_commit_hook_in_a_worktree(nested, tmp_path):
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "America/Los_Angeles"])
+@pytest.mark.slow
 def test_any_time_zone_gives_the_same_answer(amended, zone):
     printed, _ = start_reviewer("verify", "-C", amended, env={"TZ": zone}).communicate()
     assert printed == reviewer("verify", "-C", amended).stdout

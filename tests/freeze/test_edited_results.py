@@ -72,6 +72,7 @@ def test_an_edit_is_listed_apart_from_the_amendments_own_effect(study):
     assert verify(study).edited_runs == ["c"]
 
 
+@pytest.mark.slow
 def test_added_and_removed_runs_are_listed_though_never_committed(study):
     append(study / "runs.csv", "r2,d\n")
     assert amending.amend(Workspace(study), "One more").amendment.added_runs == ("r2",)
@@ -167,6 +168,7 @@ def test_a_seal_is_never_superseded_in_passing(sealed, tmp_path):
     assert codes(sealed) == {"baseline_changed"}
 
 
+@pytest.mark.slow
 def test_a_run_that_was_sealed_after_the_last_link_is_scored_as_it_was_sealed(study):
     append(study / "runs.csv", "r2,d\n")
     append(study / "findings.csv", "r2,1,dead,/,\n")
@@ -202,6 +204,7 @@ def test_an_edited_seal_cant_be_superseded(sealed):
     assert codes(sealed) == {"results_changed"}
 
 
+@pytest.mark.slow
 def test_a_seal_of_the_first_format_ignores_new_columns_and_can_be_widened(study):
     finding = {"type": "dead", "page": "/", "element": "#pay", "evidence": [{"session_id": "x"}]}
     (study / "freeze/baselines").mkdir()
@@ -268,6 +271,7 @@ def test_an_interrupted_superseding_keeps_the_seal_that_it_wrote(sealed):
     assert verify(sealed).ok and len(read_seals(sealed)) == 2
 
 
+@pytest.mark.slow
 def test_a_rejoined_amendment_still_supersedes_and_tells_of_the_edit(sealed, tmp_path):
     other = clone(sealed, tmp_path / "other")
     edit(sealed / "study.toml", "Edits", "Later")

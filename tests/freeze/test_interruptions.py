@@ -7,6 +7,8 @@ import subprocess
 import sys
 from datetime import UTC, datetime
 
+import pytest
+
 from reviewer.freeze import amending
 from reviewer.freeze.manifest import MANIFEST, read_manifest
 from reviewer.workspace import Workspace
@@ -36,6 +38,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_leaves_the_old_chain_or_the_new(frozen):
     study, start = frozen, git(frozen, "rev-parse", "HEAD")
     (study / "plan.csv").write_text("defect_id\n")
@@ -69,6 +72,7 @@ def test_a_file_left_on_another_day_is_noted_and_then_cleared(frozen):
     assert "01-2020-01-02.md" not in notes(frozen)
 
 
+@pytest.mark.slow
 def test_amending_at_once_loses_nothing(frozen):
     names = ["a.txt", "b.txt", "c.txt"]
     for name in names:

@@ -112,6 +112,7 @@ def mutated(document, chance):
     return bytes(content)
 
 
+@pytest.mark.slow
 def test_fuzzed_manifests_and_seals(amended):
     chance = random.Random(1)
     manifest, seal = (

@@ -65,6 +65,7 @@ def test_two_amendments_with_one_file_name(frozen, other, autocrlf):
     assert "nothing to rejoin" in rejoin(frozen, status=2).stderr
 
 
+@pytest.mark.slow
 def test_it_keeps_the_first_date_and_pins_what_git_merged(other):
     edit(other / "study.toml", "made-up data", "invented")
     amending.amend(Workspace(other), "Local", now=datetime(2020, 1, 2, tzinfo=UTC))

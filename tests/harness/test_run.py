@@ -47,6 +47,7 @@ def test_the_plan_is_run_blind_and_the_checkout_is_untouched(tmp_path):
     assert len(bench.seen()) == 3
 
 
+@pytest.mark.slow
 def test_a_study_inside_the_target_is_hidden_from_the_detector(tmp_path):
     bench = Bench(tmp_path, "the site/study", zebra="bad #new")
     bench.run()
@@ -64,12 +65,14 @@ def test_a_study_inside_the_target_is_hidden_from_the_detector(tmp_path):
         ("x\n@@ -9 +9 @@\n-absent\n+y", "broken.patch doesn't apply"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_arm_halts_and_is_no_miss(tmp_path, line, said):
     bench = Bench(tmp_path, broken=line, later="bad #new")
     assert said in bench.run(status=1).stderr
     assert bench.verdicts() == {"broken": "short"}
 
 
+@pytest.mark.slow
 def test_a_halt_is_passed_only_by_mending_or_by_a_deviation(tmp_path, monkeypatch):
     bench = Bench(tmp_path, one="crash", two="crash")
     bench.run(status=1)
@@ -85,6 +88,7 @@ def test_a_halt_is_passed_only_by_mending_or_by_a_deviation(tmp_path, monkeypatc
     assert (one["deviation"], two["attempts"], two["cost"]) == (deviation, "3", 4.5)
 
 
+@pytest.mark.slow
 def test_a_new_detector_version_needs_a_deviation(tmp_path):
     bench = Bench(tmp_path, one="upgrade", two="upgrade")
     assert "from '1.0' to '2.0'" in bench.run(status=1).stderr
@@ -99,6 +103,7 @@ def test_versions_are_compared_across_samples_of_one_tool():
     assert not version_change(runs, "b", "pa11y 9", are_samples=True)
 
 
+@pytest.mark.slow
 def test_a_failed_verify_halts_before_anything_runs(tmp_path):
     bench = Bench(tmp_path, one="fine")
     commit_all(bench.study)
@@ -113,6 +118,7 @@ def test_a_failed_verify_halts_before_anything_runs(tmp_path):
 
 
 @posix
+@pytest.mark.slow
 def test_a_failed_check_cant_be_dodged(tmp_path):
     bench = Bench(tmp_path, one="bad #new")
     said = bench.run("--check", '! grep -q new "$REVIEWER_OUTPUT/report.json"', status=1).stderr
@@ -121,6 +127,7 @@ def test_a_failed_check_cant_be_dodged(tmp_path):
     assert bench.verdicts() == {"one": "short"}
 
 
+@pytest.mark.slow
 def test_the_budget_stops_it_and_the_commit_stays_pinned(tmp_path):
     bench = Bench(tmp_path, one="bad #new", two="fine")
     assert "has cost 3" in bench.run("--max-cost", "4", status=1).stderr
@@ -138,6 +145,7 @@ def is_running(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks for processes in /proc")
 @pytest.mark.parametrize("ending", ["timeout", "SIGINT", "SIGTERM"])
+@pytest.mark.slow
 def test_nothing_outlives_an_arm_and_the_run_resumes(tmp_path, monkeypatch, ending):
     bench = Bench(tmp_path, one="hang")
     bench.run("--max-cost", 2, status=1)
@@ -162,6 +170,7 @@ def test_nothing_outlives_an_arm_and_the_run_resumes(tmp_path, monkeypatch, endi
 
 
 @posix
+@pytest.mark.slow
 def test_our_own_tables_are_taken(tmp_path):
     bench = Bench(tmp_path, one="bad #new")
     (bench.study / "study.toml").write_text("[columns.runs]\npopulation = 'Who'")
@@ -182,6 +191,7 @@ def test_our_own_tables_are_taken(tmp_path):
     assert [(event["session_id"], event["page"]) for event in bench.rows("events")] == [("007", "/")] * 2
 
 
+@pytest.mark.slow
 def test_bad_input_is_refused_and_records_nothing(tmp_path):
     bench = Bench(tmp_path, one="fine")
     assert "no pairing 'z'" in bench.run("--pairing", "z", status=2).stderr
@@ -226,6 +236,7 @@ def test_paths_and_ports_are_taken_out(tmp_path):
 
 
 @posix
+@pytest.mark.slow
 def test_events_are_detected_under_the_frozen_settings(tmp_path):
     bench = Bench(tmp_path, one="bad #new")
     (bench.study / "study.toml").write_text(
@@ -253,6 +264,7 @@ def test_events_are_detected_under_the_frozen_settings(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_failed_assertion_halts_until_a_deviation_names_it(tmp_path):
     bench = Bench(tmp_path, one="fine", two="fine")
     query = "SELECT bool_and(verdict = 'hit') FROM verdicts"
