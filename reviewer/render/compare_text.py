@@ -25,8 +25,6 @@ from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Detector, Pair
 from reviewer.results.survival import named
 
-__all__ = ["comparison_lines", "headline", "pair_sentence", "ranking"]
-
 # Past this many, only the leader's pairs are listed unless all are asked for.
 _PAIRS_LISTED = 10
 _NARROW = 64

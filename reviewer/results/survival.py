@@ -29,11 +29,6 @@ def passed(results: Results) -> Share:
     return Share(results["survived"], results["survived"] + results["lost"])
 
 
-class GridRow(NamedTuple):
-    label: str
-    cells: dict[str | None, Results]
-
-
 class VerdictCell(NamedTuple):
     """One run's verdict, with the caveats to show. `doubts` counts those that cast doubt on it."""
 
@@ -60,10 +55,8 @@ class Survival:
     tests: Share
     # Of the defects with a test, those that passed all of theirs.
     by_defect: Share
-    # The grid's columns with their totals, and its rows. A row that is `pooled` counts a defect's pairings.
+    # The other populations with their totals, and the rows. A `pooled` row has all of a defect's pairings.
     populations: dict[str | None, Results]
-    rows: list[GridRow]
-    # The same rows, with the verdicts behind them and the reference's too.
     grid: list[VerdictRow]
     pooled: bool
     # The personas of each other population that the reference has too.
@@ -81,7 +74,7 @@ class Survival:
 
         totals: dict[str | None, Results] = defaultdict(Counter)
         defects: dict[str, Results] = defaultdict(Counter)
-        grid: dict[tuple[str, ...], dict[str | None, Results]] = defaultdict(lambda: defaultdict(Counter))
+        grid: dict[tuple[str, ...], Results] = defaultdict(Counter)
 
         def key_of(row: Row) -> tuple[str, ...]:
             if by_pairing and not pooled:
@@ -90,12 +83,12 @@ class Survival:
 
         for row in compared:
             key = key_of(row)
-            for results in (totals[row["population"]], defects[key[0]], grid[key][row["population"]]):
+            for results in (totals[row["population"]], defects[key[0]], grid[key]):
                 results[row["result"]] += 1
 
         keys = list(grid)
         if len(keys) > _MOST_ROWS:
-            keys.sort(key=lambda key: -sum(results["lost"] for results in grid[key].values()))
+            keys.sort(key=lambda key: -grid[key]["lost"])
         drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}) for key in keys[:_MOST_ROWS]}
         columns = [row for row in others if row["population"] in totals]
         shown = columns[:_MOST_POPULATIONS]
@@ -111,7 +104,6 @@ class Survival:
             Share.pooled(tested),
             Share(sum(share.caught == share.n for share in tested), len(tested)),
             {row["population"]: totals[row["population"]] for row in shown},
-            [GridRow(row.label, dict(grid[key])) for key, row in drawn.items()],
             list(drawn.values()),
             pooled,
             {row["population"]: Share(row["shared"], row["personas"]) for row in shown if row["personas"]},
@@ -142,12 +134,6 @@ class Survival:
     def grid_populations(self) -> list[str | None]:
         """The columns of `grid`: the reference, and then the others."""
         return [self.reference, *self.populations]
-
-    @property
-    def meanings(self) -> dict[str, str]:
-        """What each result says, for a legend."""
-        only_first = f"only in {named(self.reference)}"
-        return {"survived": "hit in both", "lost": only_first, "gained": "only here", "absent": "in neither"}
 
     @property
     def overlaps(self) -> list[str]:
