@@ -118,7 +118,7 @@ def _run(*command: str | Path, folder: Path | None = None) -> str:
 
 
 def _walk(app: App, study: Path, run_id: str, fault: dict[str, str], *flags: str) -> dict[str, Any]:
-    serve = shlex.join(map(str, (app.python, SERVER, app.kind, app.folder, json.dumps(fault))))
+    serve = shlex.join(map(str, (app.python, "-P", SERVER, app.kind, app.folder, json.dumps(fault))))
     if app.kind == "django":
         flags += (
             "--reset",

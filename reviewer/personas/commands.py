@@ -81,7 +81,7 @@ async def serving(command: str, host: str, port: int) -> AsyncIterator[None]:
 
 
 async def reset(command: str, variables: Mapping[str, str], leftovers: AsyncExitStack) -> None:
-    """Run the reset command to its end. Whatever it leaves running, such as a server, ends with `leftovers`."""
+    """Run the reset command to its end. What it leaves running, such as a server, ends with `leftovers`."""
     run = await leftovers.enter_async_context(_running(command, variables))
     try:
         status = (await asyncio.wait_for(run.status, START_SECONDS)).decode().strip()

@@ -65,7 +65,7 @@ class ScentMind:
         # The last move into a form that has not been sent since, and the controls filled on this page.
         self._unsent: Move | None = None
         self._filled: set[str] = set()
-        # The scores of each page's moves when it was last seen. A good one that is left is worth going back for.
+        # The scores of each page's moves when it was last seen. A good one is worth going back for.
         self._left_behind: dict[str, dict[str, float]] = {}
 
     async def choose(self, sight: Sight) -> Sequence[Move]:
@@ -121,22 +121,24 @@ class ScentMind:
             del self._trail[-1:]
         elif has_moved:
             self._trail.append(page)
-        if control and (move.action in ("type", "select") or control.kind == "tick"):
+        if control and not has_moved and (move.action in ("type", "select") or control.kind == "tick"):
             self._filled.add(control.key)
             if control.group and (changed or move.fact):
                 self._unsent = move
-        elif move.action != "hover" and control and self._unsent and self._unsent.control:
-            if control.group == self._unsent.control.group and control.kind != "link":
-                self._unsent = None
-                self._filled.clear()
-        if has_moved:
+        elif has_moved or (control and control.group == self._open_group and _sends(move)):
             self._unsent = None
             self._filled.clear()
+        if has_moved:
             self._visits[_place(after.address)] += 1
             self._step_visits[_place(after.address)] += 1
         if move.fact and changed:
             self._given.add(move.fact)
         self._frustration += _cost(move, is_first and bool(changed))
+
+    @property
+    def _open_group(self) -> int | None:
+        """The form that has been filled in and not yet sent."""
+        return self._unsent.control.group if self._unsent and self._unsent.control else None
 
     def _presses(self, controls: Sequence[Control]) -> Iterator[Scored]:
         is_blocked = any(control.covered for control in self._sight.controls)
@@ -189,13 +191,12 @@ class ScentMind:
 
     def _form_moves(self, controls: Sequence[Control]) -> Iterator[Scored]:
         placed = forms.place_facts(self._step.facts, controls)
-        open_group = self._unsent.control.group if self._unsent and self._unsent.control else None
         for group in dict.fromkeys(control.group for control in controls if control.group):
             members = [control for control in controls if control.group == group]
             facts = [move for move in placed if move.control in members]
             buttons = [control for control in members if control.kind == "button"]
             fit = max((self._scent.of(control) for control in buttons), default=0)
-            is_open = group == open_group
+            is_open = group == self._open_group
             waiting = [move for move in facts if not forms.is_filled(move) and self._is_untouched(move)]
             if waiting:
                 share = len({move.fact for move in facts}) / len(self._step.facts)
@@ -293,6 +294,12 @@ class ScentMind:
 def _place(address: str) -> str:
     """A page with its query, which is what a persona remembers having seen."""
     return f"{plain_page(address)}?{urldefrag(address).url.partition('?')[2]}"
+
+
+def _sends(move: Move) -> bool:
+    return move.action == "press" or (
+        move.action == "click" and bool(move.control and not move.control.opens)
+    )
 
 
 def _disappointment(move: Move, changed: bool | None) -> int:

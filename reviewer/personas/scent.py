@@ -10,10 +10,11 @@ import snowballstemmer
 from reviewer.personas.sight import Control
 
 _STEMMER = snowballstemmer.stemmer("english")
-_FILLERS = frozenset(
-    "a an the my your our their his her its i me we you it this that these those to of for in on at by as "
-    "with from and or then is are be was some please s into so if has have do does what which about".split()
-)
+_FILLER_WORDS = """
+a an the my your our their his her its i me we you it this that these those to of for in on at by as
+with from and or then is are be was some please s into so if has have do does what which
+"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
 # Phrases that mean one thing, and whose words would mislead apart.
 _PHRASES = (
     (r"\b(log|sign)[ _-]?(in|on)\b", "login"),
@@ -37,8 +38,9 @@ _SYNONYMS = """
 add new create; delete remove destroy trash discard erase; edit change modify update rename;
 complete done finish toggle tick check mark; cart basket bag trolley; buy purchase order checkout pay;
 settings preferences options configure; search find query q filter term keyword lookup;
-signup register join; account profile; help support faq; save keep bookmark favourite favorite wishlist;
-contact message; submit send; price cost pricing plan; username user login email; password pass pwd passphrase;
+signup register join; account profile; help support faq; save keep bookmark favourite favorite;
+contact message; submit send; price cost pricing plan; username user login email;
+password pass pwd passphrase;
 phone telephone tel mobile; postcode zip; quantity qty amount; todo task item; close dismiss;
 active unfinished remaining; docs documentation guide manual; increase increment more plus; book reserve;
 download export; upload attach import; city town; comment note message; start begin

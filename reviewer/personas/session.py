@@ -32,7 +32,7 @@ class MalformedAnswer(Exception):
 
 @dataclass
 class Walked:
-    """A finished session. `step` is the one it ended at, and `labels` what it saw on each page of that step."""
+    """A finished session. `step` is the one that it ended at, and `labels` what that step's pages offered."""
 
     persona: Persona
     outcome: Outcome = "broken"
@@ -42,6 +42,8 @@ class Walked:
     step: int = 0
     labels: dict[str, list[str]] = field(default_factory=dict)
     redacted_pages: set[str] = field(default_factory=set)
+    # The steps whose `until` already held when their turn came.
+    skipped_steps: set[int] = field(default_factory=set)
 
 
 class Walker:
@@ -56,6 +58,7 @@ class Walker:
         self._sight = Sight("")
         self._state = 0
         self._moves = 0
+        self._step_began = 0
         self._malformed = 0
         self._arrivals: Counter[str] = Counter()
         self._pictured: set[tuple[object, ...]] = set()
@@ -89,6 +92,8 @@ class Walker:
     def _is_done(self) -> bool:
         """Move on past each step that is met, and tell whether that was the last."""
         while self._is_met():
+            if self._moves == self._step_began:
+                self._walked.skipped_steps.add(self._walked.step)
             self._window.untils = self._window.untils[1:]
             self._sight = self._sight._replace(held=self._sight.held[1:])
             self._walked.step += 1
@@ -108,6 +113,7 @@ class Walker:
 
     def _start(self, step: Step) -> None:
         self._mind.start(step)
+        self._step_began = self._moves
         self._reached_page = ""
         self._unsaid_want = step.want and f"Wants to: {step.want}"
 

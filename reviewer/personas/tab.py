@@ -133,7 +133,7 @@ class Tab:
         await asyncio.gather(*(self.call(frame, function, *arguments) for frame in list(self.traffic.worlds)))
 
     async def until_still(self, function: str, order: object) -> dict[str, Any]:
-        """Call `settle` or `pause` until every frame has answered with nothing loading. Shown frames' answers are returned."""
+        """Call `settle` or `pause` until all frames answer with nothing loading. Return the shown ones'."""
         answered_before = False
         for _ in range(_MOST_TURNS):
             await self.traffic.quiet()

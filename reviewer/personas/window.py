@@ -1,4 +1,4 @@
-"""One persona's browser window: its own cookies, storage and tabs. It does a move, and tells what followed."""
+"""One persona's browser window: its own cookies, storage and tabs. It does moves, and tells what follows."""
 
 import asyncio
 import json

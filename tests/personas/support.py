@@ -33,7 +33,7 @@ def serving(pages=None, host="127.0.0.1"):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-            requests.append((self.path, body, dict(self.headers)))
+            requests.append((self.path, body, self.headers))
             answer = pages.get(urlsplit(self.path).path, Answer("No such page", 404))
             if callable(answer):
                 answer = answer(body)

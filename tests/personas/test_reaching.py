@@ -117,8 +117,17 @@ def test_a_form_is_filled_from_the_facts(walk_one, site):
     assert walked.outcome == "done", moves(walked)
     [sent] = [body for path, body, _ in site.requests if path == "/sent"]
     assert {name: value for name, [value] in parse_qs(sent).items()} == {
-        **{"a": "Zoë", "b": "O'Hara 李", "c": "z@example.org", "d": "s3cret!x", "e": "s3cret!x", "f": "no"},
-        **{"g": "l", "i": "on", "j": "1990-02-03", "k": "a\r\nb", "l": "Test 1"},
+        "a": "Zoë",
+        "b": "O'Hara 李",
+        "c": "z@example.org",
+        "d": "s3cret!x",
+        "e": "s3cret!x",
+        "f": "no",
+        "g": "l",
+        "i": "on",
+        "j": "1990-02-03",
+        "k": "a\r\nb",
+        "l": "Test 1",
     }
     assert all(changed for _, _, changed in moves(walked))
 

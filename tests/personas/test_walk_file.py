@@ -1,0 +1,145 @@
+"""walk.toml, personas, hosts and redaction, none of which needs a browser."""
+
+from collections import Counter
+
+import pytest
+
+from reviewer.common.errors import ReviewerError
+from reviewer.personas.goals import Fact, Until
+from reviewer.personas.hosts import allowed_hosts
+from reviewer.personas.people import ARCHETYPES, Population, make_personas
+from reviewer.personas.walk_file import read_walk_file
+
+FILE = """
+viewport = "900x600"
+avoid = "Delete account"
+[archetypes.skimmer]
+patience = 4
+[archetypes.hasty]
+retries = 9
+[populations.second]
+seed = 2
+mix = { skimmer = 3, careful = 1 }
+[goals.saved]
+start = "/"
+avoid = ["#wipe"]
+[[goals.saved.steps]]
+want = "Log in"
+facts = { username = "zoë", password = { env = "DEMO_PASSWORD" }, age = 7, news = false, born = 1990-02-03 }
+until = { page = "/home" }
+[goals.idle]
+like = "saved"
+persistence = 0.3
+viewport = [400, 700]
+"""
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "walk.toml").write_text(text, encoding=encoding, newline="\r\n")
+    return read_walk_file(tmp_path / "walk.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_whole_format(tmp_path, encoding):
+    file = read(tmp_path, FILE, encoding)
+    saved, idle = file.goals["saved"], file.goals["idle"]
+    assert (saved.viewport, saved.avoid) == ((900, 600), ("Delete account", "#wipe"))
+    assert idle == saved._replace(persistence=0.3, viewport=(400, 700))
+    facts = saved.with_facts_from({"DEMO_PASSWORD": "s3cret"}).steps[0].facts
+    assert [fact.value for fact in facts] == ["zoë", "s3cret", "7", "false", "1990-02-03"]
+    assert file.archetypes["hasty"] == ARCHETYPES["hasty"]._replace(retries=9)
+    personas = make_personas(file.population("second"), file.archetypes, 12)
+    assert Counter(persona.archetype for persona in personas) == {"skimmer": 9, "careful": 3}
+    with pytest.raises(ReviewerError, match="'DEMO_PASSWORD', which is not set"):
+        saved.with_facts_from({})
+    with pytest.raises(ReviewerError, match=r"no population 'secnd'\. Did you mean 'second'"):
+        file.population("secnd")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "message"),
+    [
+        ("until =", "untill =", r"goals.saved.steps\[0\]: unknown key 'untill'. Did you mean 'until'"),
+        ('until = { page = "/home" }', "", "say when the step is done"),
+        ('"/home"', '"home"', "a page starts with a slash"),
+        ('like = "saved"', 'like = "idle"', "can't be like itself"),
+        ("skimmer = 3", "skimer = 3", "Did you mean 'skimmer'"),
+        ("skimmer = 3, careful = 1", "skimmer = 0", "a share above 0"),
+        ("patience = 4", "care = 4", "archetypes.skimmer.care: 4 must be from 0 to 1"),
+        ("0.3", "nan", "must be from"),
+        ('"900x600"', '"wide"', "such as 1280x800"),
+        ("age = 7", "age = [7]", "a fact is one value"),
+        ("seed = 2", "seed = ", "walk.toml is not valid TOML"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, before, after, message):
+    with pytest.raises(ReviewerError, match=message):
+        read(tmp_path, FILE.replace(before, after))
+
+
+def test_more_sessions_only_add_people_and_another_seed_gives_others():
+    few, many = (make_personas(Population(1), ARCHETYPES, count) for count in (5, 30))
+    assert many[:5] == few
+    assert len({persona.patience for persona in many}) == 30
+    others = make_personas(Population(2), ARCHETYPES, 30)
+    assert not {persona.name for persona in many} & {persona.name for persona in others}
+    assert all(0.75 <= persona.patience / ARCHETYPES[persona.archetype].patience <= 1.25 for persona in many)
+
+
+@pytest.mark.parametrize(
+    ("page", "address", "is_met"),
+    [
+        ("/saved", "/saved/?from=home#top", True),
+        ("/saved", "/saved/1", False),
+        ("/item/:id", "/item/7", True),
+        ("/item/:id", "/item/7/edit", False),
+        ("*/edit", "/item/7/edit", True),
+        ("/café", "/caf%C3%A9", True),
+        ("/#/active", "/#/active", True),
+        ("/", "/#/active", False),
+        ("/list?tab=2", "/list?tab=1", False),
+        ("/list?tab=2", "/list?a=b&tab=2", True),
+    ],
+)
+def test_until_page(page, address, is_met):
+    assert Until(page).is_on_page(f"http://localhost:1{address}") is is_met
+
+
+@pytest.mark.parametrize("host", ["app.example", "192.0.2.1", "localhost.example", "127.0.0.1@app.example"])
+def test_a_host_that_is_not_loopback_needs_the_flag(host):
+    with pytest.raises(ReviewerError, match="--i-may-test-this-host"):
+        allowed_hosts(f"http://{host}/", [], False)
+    with pytest.raises(ReviewerError, match="--i-may-test-this-host"):
+        allowed_hosts("http://localhost/", [host], False)
+    assert allowed_hosts(f"http://{host}/", [], True) == {host.rpartition("@")[2]}
+
+
+def test_hosts_are_plain_names():
+    others = ["::1", "127.0.0.2:81", "http://App.localhost/x"]
+    assert allowed_hosts("http://localhost:80", others, False) == {
+        "localhost",
+        "::1",
+        "127.0.0.2",
+        "app.localhost",
+    }
+    for pattern in ("*", "*.localhost", "a, EXCLUDE *"):
+        with pytest.raises(ReviewerError, match="no wildcard"):
+            allowed_hosts("http://localhost", [pattern], True)
+    for url in ("file:///index.html", "http://app.example\\@localhost", "http://localhost:port"):
+        with pytest.raises(ReviewerError, match="not a web address"):
+            allowed_hosts(url, [], True)
+
+
+def test_facts_are_redacted_however_they_are_spelled():
+    pytest.importorskip("snowballstemmer", reason="the extra `walk` is not installed")
+    from reviewer.personas.privacy import Redactor
+
+    user, email, title = Fact("user", "admin"), Fact("email", "a+b@example.org"), Fact("title", "Buy Milk")
+    redactor = Redactor([user, email, title])
+    assert redactor.page("http://localhost:1/admin/login/") == "/admin/login/"
+    for fact in (user, email, title):
+        redactor.note_given(fact)
+    assert redactor.page("http://localhost:1/admin/buy-milk?to=a%2Bb%40example.org&q=Buy+Milk&n=2") == (
+        "/admin/{title}?to={email}&q={title}&n=2"
+    )
+    assert redactor.text("Hello ADMIN, of the administration") == "Hello {user}, of the administration"
