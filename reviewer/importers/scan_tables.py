@@ -4,7 +4,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -64,8 +65,11 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
         taken, counts = _taken(scan, options.needs_review)
         reports.append(counts)
         page_of = _page_naming(scan, cell(options.page), taken, notes)
+        placed = partial(_placed, page_of=page_of, roots=roots, rewrite=rewrite)
         for finding in taken:
-            row = _rewritten(finding._asdict() | {"page": page_of(finding.page)}, roots, rewrite)
+            further = [placed({"page": p, "element": e}) for p, e in json.loads(finding.also_at or "[]")]
+            row = placed(finding._asdict() | {"also_at": ""})
+            row["also_at"] = [[place["page"], place["element"]] for place in further]
             findings.append(row | {"fingerprint": fingerprint_of(row)})
         looks += [look._replace(page=page_of(look.page)) for look in _looks(scan, options.accept_failed)]
         notes += scan.reading_notices
@@ -116,12 +120,10 @@ def _page_naming(scan: Scan, page: str, taken: list[Reported], notes: list[str])
     return lambda own: page or own
 
 
-def _rewritten(row: _Cells, roots: "_Roots", rewrite: Callable[[_Cells], _Cells]) -> _Cells:
-    places = [
-        rewrite(roots.applied({"page": p, "element": e})) for p, e in json.loads(row["also_at"] or "[]")
-    ]
-    also_at = [[place["page"], place["element"]] for place in places]
-    return rewrite(roots.applied(row | {"also_at": ""})) | {"also_at": also_at}
+def _placed(
+    row: _Cells, page_of: Callable[[str], str], roots: "_Roots", rewrite: Callable[[_Cells], _Cells]
+) -> _Cells:
+    return rewrite(roots.applied(row | {"page": page_of(row["page"])}))
 
 
 def _failure(scans: Sequence[Scan], options: ScanOptions) -> str:
@@ -160,13 +162,9 @@ class _Roots:
     def __init__(self, roots: Sequence[str], page_start: str) -> None:
         self.were_used = False
         self._page_start = page_start
-        spellings = sorted(
-            {spelling for root in roots for spelling in _spellings(root)}, key=len, reverse=True
-        )
-        either = "|".join(re.escape(spelling).replace("/", r"[/\\]") for spelling in spellings) or "(?!)"
-        self._root = re.compile(
-            rf"(?<![\w./\\-])(?:file:(?://localhost)?)?/*(?:{either})[/\\]", re.IGNORECASE
-        )
+        spellings = sorted({path for root in roots for path in _spellings(root)}, key=len, reverse=True)
+        either = "|".join(re.escape(path).replace("/", r"[/\\]") for path in spellings) or "(?!)"
+        self._root = re.compile(rf"(?<![\w./\\:-])(?:file:(?://localhost|//)?)?(?:{either})", re.IGNORECASE)
 
     def applied(self, row: _Cells) -> _Cells:
         changes = {}
@@ -174,7 +172,7 @@ class _Roots:
             self.were_used = True
             rest = row["page"][under_root.end() :].replace("\\", "/")
             changes["page"] = self._page_start + (unquote(rest) if row["page"].startswith("file:") else rest)
-        if row.get("summary") and self.were_used:
+        if row.get("summary") and under_root:
             changes["summary"] = self._root.sub("", row["summary"])
         return row | changes
 
@@ -187,5 +185,7 @@ def _spellings(root: str) -> set[str]:
         Path(as_typed).absolute().as_posix(),
         Path(as_typed).resolve().as_posix(),
     }
-    stripped = {path.strip("/") for path in paths} - {"", "."}
-    return {spelling for path in stripped for spelling in (path, quote(path, "/:"), quote(path))}
+    folders = {path.rstrip("/") + "/" for path in paths} - {"./"}
+    # In a file's address, a drive's letter follows a slash.
+    folders |= {"/" + folder for folder in folders if PureWindowsPath(folder).drive}
+    return {spelling for folder in folders for spelling in (folder, quote(folder, "/:"), quote(folder))}

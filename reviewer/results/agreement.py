@@ -67,6 +67,7 @@ class Agreement:
 
 
 def agreement(workspace: "Workspace") -> Agreement:
+    """Measure how far the authors' own calls agree, on findings and on verdicts."""
     standing = workspace.record.standing
     units: dict[str, list[dict[str, Claim]]] = defaultdict(list)
     for subject in standing.subjects():
@@ -113,10 +114,12 @@ def _measured(kind: str, units: Sequence[dict[str, Claim]], settings: Settings) 
     shared = [unit for unit in units if len(unit) > 1]
     result = Concordance(dict(sorted(by_author.items())), dict(sorted(pairs.items())), len(shared))
     if not shared:
-        reasons = [f"Nobody has made a call on a {kind}.", f"Only one author has made calls on {kind}s."]
-        result.why_not = (
-            reasons[len(by_author)] if len(by_author) < 2 else f"No {kind} has two authors' calls."
-        )
+        if not by_author:
+            result.why_not = f"Nobody has made a call on a {kind}."
+        elif len(by_author) == 1:
+            result.why_not = f"Only one author has made calls on {kind}s."
+        else:
+            result.why_not = f"No {kind} has two authors' calls."
         return result
 
     from reviewer.estimators.agreement import cohens_kappa, krippendorffs_alpha, raw_agreement

@@ -9,6 +9,7 @@ from typing import Any
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import pluralise, quoted
+from reviewer.common.words import FALSE_WORDS, TRUE_WORDS, fold_title
 from reviewer.estimators.agreement import Estimate, cohens_kappa, raw_agreement
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
@@ -16,8 +17,8 @@ from reviewer.tables.frames import read_text_frame
 from reviewer.workspace import Workspace
 
 NOT_HIT = "not_hit"
-_HIT = ("hit", "1", "1.0", "true", "t", "yes", "y", "killed", "found", "detected", "caught")
-_MISS = ("miss", "0", "0.0", "false", "f", "no", "n", "survived", "not_found", "not_detected", "missed")
+_HIT = (*TRUE_WORDS, "hit", "killed", "found", "detected", "caught")
+_MISS = (*FALSE_WORDS, "miss", "survived", "not_found", "not_detected", "missed")
 _FINER = ("no_effect", "short", "not_scoreable")
 _VERDICTS = dict.fromkeys(_HIT, "hit") | dict.fromkeys(_MISS, "miss") | {name: name for name in _FINER}
 # Counts and flags of ours that may hold only 0 and 1, and yet aren't verdicts.
@@ -72,20 +73,22 @@ class Comparison:
 
 
 def compare_with(workspace: Workspace, path: Path, column: str | None = None) -> Comparison:
-    """Without `column`, every column that holds nothing but verdicts is compared."""
-    cells: dict[str, list[str | None]] = read_text_frame(path).to_dict(as_series=False)
-    titles = {_word(title): title for title in cells}
-    if "run_id" not in titles:
+    """Compare the verdicts with a table's. Without `column`, each that holds only verdicts is compared."""
+    notices: list[str] = []
+    frame = read_text_frame(path, notices, workspace.settings.encoding)
+    cells: dict[str, list[str | None]] = frame.to_dict(as_series=False)
+    titles = {fold_title(title): title for title in cells}
+    if "runid" not in titles:
         raise ReviewerError(
             f"{path} has no run_id column to match its verdicts by. {suggestion('run_id', cells)}"
         )
-    run_ids = cells[titles["run_id"]]
-    defect_ids = cells[titles["defect_id"]] if "defect_id" in titles else [None] * len(run_ids)
+    run_ids = cells[titles["runid"]]
+    defect_ids = cells[titles["defectid"]] if "defectid" in titles else [None] * len(run_ids)
     ours = workspace.record.ruled().query("score_verdicts")
     matched, notes = _match(path, ours, list(zip(run_ids, defect_ids, strict=True)))
     if column is None:
-        candidates = [title for title in cells if _word(title) not in _NOT_VERDICTS]
-    elif chosen := (column if column in cells else titles.get(_word(column))):
+        candidates = [title for title in cells if fold_title(title) not in map(fold_title, _NOT_VERDICTS)]
+    elif chosen := (column if column in cells else titles.get(fold_title(column))):
         candidates = [chosen]
     else:
         raise ReviewerError(f"{path} has no column {quoted(column)}. {suggestion(column, cells)}")
@@ -102,7 +105,7 @@ def compare_with(workspace: Workspace, path: Path, column: str | None = None) ->
             *faults[:_NAMED],
         )
     compared.sort(key=lambda result: -result.agreed / result.compared)
-    return Comparison(compared, notes + faults)
+    return Comparison(compared, notices + notes + faults)
 
 
 def _word(text: str) -> str:
@@ -136,9 +139,9 @@ def _match(
         raise ReviewerError(
             f"No row of {path} names a verdict of this study. It has: {examples or 'no rows'}."
         )
-    notes = (
-        [f"Left out, with no verdict here: {pluralise(len(unknown), 'row')} ({examples})."] if unknown else []
-    )
+    notes = []
+    if unknown:
+        notes.append(f"Left out, with no verdict here: {pluralise(len(unknown), 'row')} ({examples}).")
     if absent := len(ours) - len(matched):
         notes.append(f"Left out, with no row in the file: {pluralise(absent, 'verdict')} of this study.")
     return matched, notes

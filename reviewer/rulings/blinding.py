@@ -12,17 +12,18 @@ if TYPE_CHECKING:
 
 
 def blind_label(seed: int, run_id: str, finding_id: str) -> str:
-    """A finding's pseudonym. DuckDB's md5 gives the same, so a query can sort by it."""
+    """Make a finding's pseudonym. DuckDB's md5 gives the same, so a query can sort by it."""
     return hashlib.md5(f"{seed}/{run_id}/{finding_id}".encode(), usedforsecurity=False).hexdigest()[:8]
 
 
 def unblind(writer: "RulingWriter", why: str = "") -> Ruling:
+    """Record that the writer's author has stopped ruling blind."""
     with writer.record.writing():
         return writer.write(UNBLINDING, UNBLINDING, why)
 
 
 def is_blinded(record: Record, author: str) -> bool:
-    """Whether they have made blind calls, and not unblinded since."""
+    """Tell whether an author has made blind calls, and not unblinded since."""
     own = rulings_by(record, author)
     last_blind = _latest(ruling for ruling in own if ruling.is_blind)
     return last_blind > _latest(ruling for ruling in own if ruling.kind == UNBLINDING)

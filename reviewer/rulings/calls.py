@@ -12,7 +12,7 @@ MAX_SUBJECTS = 100_000
 
 
 def check_call(subjects: Collection[Subject], call: str, to: str | None) -> None:
-    """Raises unless these kinds of subject take this call."""
+    """Raise unless these kinds of subject take this call."""
     if not 0 < len(subjects) <= MAX_SUBJECTS:
         raise ReviewerError(f"A call needs from 1 to {MAX_SUBJECTS:,} subjects, not {len(subjects):,}.")
     kinds = sorted({subject.kind for subject in subjects})
@@ -30,7 +30,7 @@ def check_call(subjects: Collection[Subject], call: str, to: str | None) -> None
 
 
 def check_overturning(anchors: Mapping[Subject, Anchor], to: str | None) -> None:
-    """Raises unless each verdict has something else to become."""
+    """Raise unless each verdict has something else to become."""
     for subject, anchor in anchors.items():
         verdict = anchor.get("verdict")
         if to and verdict == to:
@@ -45,7 +45,7 @@ def check_overturning(anchors: Mapping[Subject, Anchor], to: str | None) -> None
 def replaced_claims(
     standing: Standing, subject: Subject, anchor: Anchor, author: str, settle: bool
 ) -> list[Claim]:
-    """The calls that a new one supersedes: its author's own, or everyone's if it settles."""
+    """List the calls that a new one supersedes: its author's own, or everyone's if it settles."""
 
     def is_about_it(claim: Claim) -> bool:
         status = standing.claim_status(claim)
@@ -66,6 +66,7 @@ def _same_text(earlier: Anchor, anchor: Anchor) -> bool:
 
 
 def others_have_called(standing: Standing, subject: Subject, author: str) -> bool:
+    """Tell whether another author's call on the subject is in the record."""
     return any(
         claim.target and claim.ruling.author != author and not standing.is_withdrawn(claim.ruling.id)
         for claim in standing.history(subject)

@@ -18,6 +18,7 @@ _KEYS_OF_KIND = {
 
 
 def ruling_json(ruling: Ruling, standing: Standing) -> dict[str, Any]:
+    """Describe a ruling as `rulings --json` lists it."""
     document = dict.fromkeys(("recorded_at", "author")) | ruling.fields
     document |= {
         "why": ruling.why,
@@ -41,7 +42,7 @@ def ruling_json(ruling: Ruling, standing: Standing) -> dict[str, Any]:
 
 
 def made(ruling: Ruling) -> list[str]:
-    """How it was made, where that is out of the ordinary."""
+    """Say how a ruling was made, where that is out of the ordinary."""
     marks = {
         "made blind": ruling.is_blind,
         "made to settle": ruling.settles,
@@ -55,14 +56,14 @@ def notes(ruling: Ruling) -> list[str]:
 
 
 def claim_state(claim: Claim, standing: Standing) -> str:
-    """A call's status on one subject, which is `disputed` while a differing call stands beside it."""
+    """Give a call's status on one subject, which is `disputed` while a differing call stands beside it."""
     status = standing.claim_status(claim)
     is_disputed = status == "current" and claim.target and standing.call(claim.target) == DISPUTED
     return DISPUTED if is_disputed else status
 
 
 def state(ruling: Ruling, standing: Standing) -> str:
-    """Its status; and for a call that stands, on how many of its subjects it doesn't, and why."""
+    """Give a ruling's status, or for a call whose subjects differ in it, how many have each."""
     status = standing.status(ruling)
     states = Counter(claim_state(claim, standing) for claim in standing.claims_of(ruling))
     if len(states) < 2:
@@ -71,7 +72,7 @@ def state(ruling: Ruling, standing: Standing) -> str:
 
 
 def other_fields(ruling: Ruling) -> dict[str, str]:
-    """The keys that this release doesn't know, each with its value as text."""
+    """Return the keys that this release doesn't know, each with its value as text."""
     known = _COMMON_KEYS | _KEYS_OF_KIND.get(ruling.kind, set())
     return {
         key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -81,7 +82,7 @@ def other_fields(ruling: Ruling) -> dict[str, str]:
 
 
 def about(ruling: Ruling, standing: Standing) -> str:
-    """Its subjects in a few words; for a decision, its outcome."""
+    """Name a ruling's subjects in a few words, or a decision's outcome."""
     if ruling.kind == "decision":
         outcomes = standing.outcomes(ruling)
         return f"outcome: {outcomes[-1].headline if outcomes else NO_OUTCOME}"

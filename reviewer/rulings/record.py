@@ -48,7 +48,7 @@ class Record:
         return self._files.unreadable
 
     def find(self, ruling_id: str) -> Ruling:
-        """A ruling by its id, or by a start of it that no other has."""
+        """Find a ruling by its id, or by a start of it that no other has."""
         wanted, by_id = ruling_id.removeprefix("ruling:"), self.standing.by_id
         if wanted in by_id:
             return by_id[wanted]
@@ -87,7 +87,7 @@ class Record:
             yield
 
     def append(self, fields: dict[str, Any], why: str, topic: str) -> Ruling:
-        """Within `writing`. The ruling is on disk before it counts for anything."""
+        """Add a ruling, within `writing`. It is on disk before it counts for anything."""
         ruling = self._files.add(fields, why, topic)
         self.standing.add(ruling)
         self._unsynced |= self.standing.touched_by(ruling)
@@ -95,7 +95,7 @@ class Record:
         return ruling
 
     def ruled(self) -> Store:
-        """The store, with `ruled_verdicts` and `ruled_findings` brought up to date."""
+        """Return the store, with `ruled_verdicts` and `ruled_findings` brought up to date."""
         with self._sync_lock:
             with self._lock:
                 subjects, self._unsynced = self._unsynced, set()
@@ -111,7 +111,7 @@ class Record:
 
     @contextmanager
     def trying(self, rows: Sequence[CallRow]) -> Iterator[Store]:
-        """The ruled store with these calls as well, which only this thread sees."""
+        """Give the ruled store with these calls as well, which only this thread sees."""
         with self._sync_lock:
             store = self.ruled()
             store.cursor.begin()
@@ -122,7 +122,7 @@ class Record:
                 store.cursor.rollback()
 
     def ruled_on(self, other: Store) -> Store:
-        """Another scoring of the study, given the calls that stand under it."""
+        """Give another scoring of the study the calls that stand under it."""
         standing = Standing(self.rulings, Anchors(other))
         store_calls(other, call_rows(standing, standing.subjects()))
         return other

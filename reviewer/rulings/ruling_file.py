@@ -1,14 +1,17 @@
 """The file format of a ruling: checking what is read, and naming what is written."""
 
 import re
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import PurePosixPath
 from typing import Any
 
 from reviewer.common import front_matter
 from reviewer.common.decoding import decode
 from reviewer.common.errors import ReviewerError
+from reviewer.common.shape import Node
 from reviewer.common.text import quoted
+from reviewer.common.times import in_utc
+from reviewer.common.words import slug
 from reviewer.rulings.ruling import FORMAT, Ruling
 from reviewer.rulings.subjects import CALLS, parse_subject, spelled_call
 
@@ -16,14 +19,14 @@ _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)?[-_ ]*(.*)", re.DOTALL)
 
 
 def file_name(fields: dict[str, Any], topic: str) -> str:
-    """Where a new ruling goes, relative to the study."""
-    slug = "-".join(re.findall("[a-z0-9]+", topic.lower()))[:48].strip("-") or fields["kind"]
+    """Say where a new ruling goes, relative to the study."""
+    words = slug(topic).strip("-") or fields["kind"]
     folder = "rulings/triage" if fields["kind"] == "triage" else "rulings"
-    return f"{folder}/{fields['date']}-{slug}-{fields['id']}.md"
+    return f"{folder}/{fields['date']}-{words}-{fields['id']}.md"
 
 
 def parse_ruling(path: str, content: bytes) -> Ruling:
-    """Raises with a clause that follows the file's name."""
+    """Read a ruling's file. An error is a clause that follows the file's name."""
     fields, why = front_matter.parse(decode(content))
     stem = PurePosixPath(path).stem
     match = _DATED_NAME.match(stem)
@@ -65,7 +68,7 @@ def _is_name(value: Any) -> bool:
 
 
 def _texts(key: str, value: Any) -> list[str]:
-    values = value if isinstance(value, list) else [] if value is None else [value]
+    values = [item.value for item in Node(value).one_or_more]
     if not all(map(_is_name, values)):
         raise ReviewerError(f"its {key} must be a list of ids in quotes")
     return [str(item) for item in values]
@@ -76,9 +79,7 @@ def _moment(fields: dict[str, Any]) -> str:
     try:
         if fields.get(key) is not None:
             recorded = datetime.fromisoformat(str(fields[key]))
-            moment = (
-                recorded.replace(tzinfo=recorded.tzinfo or UTC).astimezone(UTC).isoformat("T", "microseconds")
-            )
+            moment = in_utc(recorded).isoformat("T", "microseconds")
         key = "date"
         if day := fields[key] or moment[:10]:
             fields[key] = date.fromisoformat(str(day)).isoformat()

@@ -131,7 +131,7 @@ class Standing:
                 self._replaced_by[link].append((ruling.id, subject))
 
     def is_withdrawn(self, ruling_id: str) -> bool:
-        """A withdrawal can itself be withdrawn, which puts the ruling back."""
+        """Tell whether a ruling is withdrawn. A withdrawal can itself be withdrawn, which puts it back."""
         return ruling_id in self._about and ruling_id in self._withdrawn(ruling_id, self.by_id)
 
     def withdrawn_within(self, ruling_ids: set[str]) -> set[str]:
@@ -181,6 +181,7 @@ class Standing:
         return "agreed" if claim.is_agreed else "stale"
 
     def status(self, ruling: Ruling) -> str:
+        """Give a ruling's status. A call is current while it stands on any of its subjects."""
         if self.is_withdrawn(ruling.id):
             return "withdrawn"
         if ruling.kind != "triage":
@@ -192,14 +193,14 @@ class Standing:
         return self._claims_of.get(ruling.id, [])
 
     def history(self, subject: Subject) -> list[Claim]:
-        """Every call that applies to the subject, or was written with its id and is stale."""
+        """List every call that applies to the subject, or was written with its id and is stale."""
         return self._claims_on.get(subject, [])
 
     def current(self, subject: Subject) -> list[Claim]:
         return [claim for claim in self.history(subject) if self.claim_status(claim) == "current"]
 
     def stale(self, subject: Subject) -> list[Claim]:
-        """Stale calls that still speak of this very subject. A finding's id may have passed to another."""
+        """List the stale calls on a verdict. A finding has none, as its id may have passed to another."""
         claims = self.history(subject) if subject.kind == "verdict" else []
         return [claim for claim in claims if self.claim_status(claim) == "stale"]
 
@@ -224,12 +225,12 @@ class Standing:
         return list(self._claims_on)
 
     def outcomes(self, decision: Ruling) -> list[Ruling]:
-        """The outcomes that stand for a decision."""
+        """List the outcomes that stand for a decision."""
         later = self._about.get(decision.id, ())
         return [ruling for ruling in later if ruling.kind == "outcome" and self.status(ruling) == "current"]
 
     def touched_by(self, ruling: Ruling) -> set[Subject]:
-        """The subjects whose call may have changed when the ruling was added."""
+        """Return the subjects whose call may have changed when the ruling was added."""
         related, seen, touched = [ruling], {ruling.id}, set()
         for current in related:
             touched |= {claim.target or claim.subject for claim in self.claims_of(current)}
@@ -242,7 +243,7 @@ class Standing:
 
 
 def ruling_subjects(ruling: Ruling) -> list[str]:
-    """The ids of the rulings that this one is about."""
+    """List the ids of the rulings that this one is about."""
     return [unquote(name.removeprefix("ruling:")) for name in ruling.subjects if name.startswith("ruling:")]
 
 

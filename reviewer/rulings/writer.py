@@ -57,6 +57,7 @@ class RulingWriter:
         settle: bool = False,
         blind: bool = False,
     ) -> Ruling:
+        """Record a call on some subjects. It supersedes the author's own, or with `settle` everyone's."""
         subjects = list(dict.fromkeys(subjects))
         check_call(subjects, call, to)
         if call in NEEDS_REASON:
@@ -122,6 +123,7 @@ class RulingWriter:
         return list(dict.fromkeys(spelled))
 
     def withdraw(self, ruling_id: str, why: str = "") -> Ruling:
+        """Take a ruling back, which restores whatever it superseded."""
         with self.record.writing():
             ruling = self.record.find(ruling_id)
             if ruling.kind == UNBLINDING:
@@ -142,6 +144,7 @@ class RulingWriter:
         subjects: Sequence[Subject] = (),
         **more: Any,
     ) -> Ruling:
+        """Record a departure from the plan. `more` holds further keys of its front matter."""
         details = {
             "planned": _require(planned, "what was planned"),
             "did": _require(did, "what was done"),
@@ -161,6 +164,7 @@ class RulingWriter:
         why: str = "",
         subjects: Sequence[Subject] = (),
     ) -> Ruling:
+        """Record a decision, whose outcome can be added later."""
         details = {
             "question": _require(question, "the question"),
             "answer": _require(answer, "the answer"),
@@ -170,6 +174,7 @@ class RulingWriter:
             return self.write("decision", question, why, self._touched(subjects), details=details)
 
     def outcome(self, decision_id: str, text: str) -> Ruling:
+        """Record what happened after a decision."""
         with self.record.writing():
             decision = self.record.find(decision_id)
             if decision.kind != "decision":

@@ -14,6 +14,7 @@ from reviewer.importers.scanners.scan import (
     ReportFormat,
     Scan,
     cell,
+    places_cell,
 )
 
 _NAME = "EARL"
@@ -38,8 +39,12 @@ _ADDRESSES = ("redirectedTo", "source", "url", "uri", "absoluteURI", "requestURI
 _MAX_POINTER_DEPTH = 5
 
 
+def _graph(document: Node) -> Graph:
+    return Graph(document.value, _REVERSED_TERMS, said_once=("result", "outcome", "expression"))
+
+
 def _recognises(document: Node) -> bool:
-    graph = Graph(document.value, _REVERSED_TERMS)
+    graph = _graph(document)
     return graph.mentions("earl") or any(_assertions(graph))
 
 
@@ -53,7 +58,7 @@ def _assertions(graph: Graph) -> Iterator[Resource]:
 
 
 def _read(document: Node, scan: Scan) -> None:
-    graph = Graph(document.value, _REVERSED_TERMS)
+    graph = _graph(document)
     # For each page, and each rule on it: whether the rule ever gave an outcome there.
     ran: dict[str, dict[str, bool]] = {}
     unknown: list[str] = []
@@ -62,17 +67,14 @@ def _read(document: Node, scan: Scan) -> None:
         for page in _pages(assertion):
             rules = ran.setdefault(page, {})
             rules.setdefault(rule, False)
-            for result in assertion.linked("result") or [None]:
-                word = _outcome_word(result) if result else _UNTESTED
-                outcome = _OUTCOMES.get(word)
-                if result and outcome in _FINDINGS:
-                    for finding in _findings(result, Reported(rule, page, certainty=outcome)):
-                        scan.add(finding)
-                elif outcome:
-                    scan.left[outcome] += 1
-                else:
-                    unknown.append(word)
+            for outcome, word, result in _outcomes(assertion):
                 rules[rule] |= outcome not in (None, _UNTESTED)
+                if outcome is None:
+                    unknown.append(word)
+                elif outcome not in _FINDINGS:
+                    scan.left[outcome] += 1
+                elif not _is_a_summary(assertion):
+                    scan.add(_finding(result, Reported(rule, page, certainty=outcome)))
     _record_looks(ran, scan)
     _record_assertors(graph, scan)
     if unknown:
@@ -81,6 +83,18 @@ def _read(document: Node, scan: Scan) -> None:
             f"{pluralise(len(unknown), 'assertion')} had an outcome that EARL doesn't know, such as "
             f"{quoted(unknown[0])}. They count as untested."
         )
+
+
+def _outcomes(assertion: Resource) -> Iterator[tuple[str | None, str, Resource]]:
+    """Give what each result's outcome means, with its own word for it. Without a result, it is untested."""
+    for result in assertion.linked("result"):
+        word = _outcome_word(result)
+        yield _OUTCOMES.get(word), word, result
+
+
+def _is_a_summary(assertion: Resource) -> bool:
+    """Ace sums up each page in an assertion with no test, which holds those that have one."""
+    return bool(assertion.values("testSubject")) and not assertion.values("test")
 
 
 def _record_looks(ran: dict[str, dict[str, bool]], scan: Scan) -> None:
@@ -104,6 +118,9 @@ def _record_assertors(graph: Graph, scan: Scan) -> None:
 
 def _rule(assertion: Resource) -> str:
     for test in assertion.linked("test") + assertion.linked("testcase"):
+        # SortSite gives one test another title in each assertion.
+        if len(set(test.values("title"))) > 1 and test.address:
+            return test.address
         if name := test.text("title", "name", "identifier") or test.address:
             return name
     return NO_RULE_ID
@@ -111,7 +128,9 @@ def _rule(assertion: Resource) -> str:
 
 def _pages(assertion: Resource) -> list[str]:
     """Return the pages that an assertion is about, or one empty page if it names none."""
-    pages = (subject.text(*_ADDRESSES) or subject.address for subject in assertion.linked("subject"))
+    subjects = assertion.linked("testSubject") or assertion.linked("subject")
+    subjects = [own for subject in subjects for own in subject.linked("testSubject") or [subject]]
+    pages = (subject.text(*_ADDRESSES) or subject.address for subject in subjects)
     return list(dict.fromkeys(filter(None, pages))) or [""]
 
 
@@ -122,25 +141,24 @@ def _outcome_word(result: Resource) -> str:
     return next((word for word in words if word in _OUTCOMES), words[0] if words else "")
 
 
-def _findings(result: Resource, whole: Reported) -> list[Reported]:
-    """Give one finding for each element that the result points at, or else one for the page."""
-    whole = whole._replace(summary=result.text("description", "info", "title"))
+def _finding(result: Resource, whole: Reported) -> Reported:
+    """Describe a result. It is on the first element that it points at, and the others go in `also_at`."""
     # QualWeb lists each element's own result under the rule's.
     parts = [part for source in result.linked("source") for part in source.linked("result")]
-    findings = []
-    for part in parts or [result]:
-        certainty = _OUTCOMES.get(_outcome_word(part))
-        if certainty in _FINDINGS:
-            elements = [element for pointer in part.linked("pointer") for element in _elements(pointer)]
-            findings += [whole._replace(element=element, certainty=certainty) for element in elements or [""]]
-    if not any(finding.certainty == whole.certainty for finding in findings):
-        findings.append(whole)
-    return findings
+    alike = [part for part in parts if _OUTCOMES.get(_outcome_word(part)) == whole.certainty]
+    pointers = [pointer for part in (result, *alike) for pointer in part.linked("pointer")]
+    first, *others = dict.fromkeys(element for pointer in pointers for element in _elements(pointer)) or [""]
+    return whole._replace(
+        element=first,
+        summary=result.text("description", "info", "title"),
+        snippet=result.text("html"),
+        also_at=places_cell([(whole.page, element) for element in others]),
+    )
 
 
 def _elements(pointer: Resource, depth: int = 0) -> list[str]:
     """A pointer is a selector, an object with an expression or a line, or a group of pointers."""
-    if expression := pointer.text("expression"):
+    if expression := pointer.text("expression", "css"):
         return [expression]
     if line := pointer.text("lineNumber"):
         return [f"line {line}"]

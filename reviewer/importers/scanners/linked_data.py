@@ -7,7 +7,7 @@ leave undefined or put in a misspelt namespace. Only the contexts inside the doc
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -64,9 +64,14 @@ class Resource:
 
 
 class Graph:
-    """The resources of a document, in its order. `reversed_terms` are those of a context that it may name."""
+    """The resources of a document, in its order.
 
-    def __init__(self, document: Any, reversed_terms: Mapping[str, str]) -> None:
+    `reversed_terms` are those of a context that it may name. A resource has each property of `said_once`
+    only once, so an object that gives one again under the same id is another resource: reports reuse ids.
+    """
+
+    def __init__(self, document: Any, reversed_terms: Mapping[str, str], said_once: Collection[str]) -> None:
+        self._said_once = said_once
         self.resources: list[Resource] = []
         self._by_id: dict[str, Resource] = {}
         self._addresses: set[str] = set()
@@ -104,9 +109,8 @@ class Graph:
 
     def _resource(self, members: list[tuple[_Term, Any]], terms: Mapping[str, _Term]) -> Resource:
         ids = [item for term, item in members if term.name == "@id" and isinstance(item, str)]
-        if ids:
-            resource = self.named(ids[0])
-        else:
+        resource = self.named(ids[0]) if any(ids) else None
+        if resource is None or any(t.name in self._said_once and resource.values(t.name) for t, _ in members):
             resource = Resource(self)
             self.resources.append(resource)
         for term, item in members:

@@ -1,5 +1,6 @@
 """SARIF 2.1.0: every run of the log. Section numbers are those of the OASIS standard."""
 
+import json
 import re
 from collections import defaultdict
 from functools import cached_property
@@ -121,6 +122,7 @@ class _Run:
             fingerprint=_fingerprint(result, summary),
             **place_of(result, self._node),
         )
+        scan.pages.update(page for page, _ in json.loads(finding.also_at or "[]"))
         if reason:
             scan.add_undecided(finding)
             return

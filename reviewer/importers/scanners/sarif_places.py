@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote
 
 from reviewer.common.shape import Node
+from reviewer.importers.scanners.scan import places_cell
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 # Bases can refer to each other, and in a broken file they do so in a circle.
@@ -20,8 +21,7 @@ def place_of(result: Node, run: Node) -> dict[str, str]:
     first, *others = result["locations"].items[:_MAX_LOCATIONS] or [result["locations"].first]
     place = _place(first, result, run)
     further = [_place(location, result, run) for location in others]
-    also_at = [[other["page"], other["element"] or None] for other in further if other["page"]]
-    return place | {"also_at": json.dumps(also_at) if also_at else ""}
+    return place | {"also_at": places_cell([(at["page"], at["element"]) for at in further if at["page"]])}
 
 
 def _place(location: Node, result: Node, run: Node) -> dict[str, str]:

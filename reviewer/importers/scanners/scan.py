@@ -1,8 +1,9 @@
 """What the reader of a scanner's format gives back."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -59,6 +60,18 @@ def cell(text: str, limit: int = MAX_CELL) -> str:
     if len(text) > limit:
         text = text[: limit - 1] + "…"
     return text.strip() if text.isprintable() else _UNSTORABLE.sub("�", _LINE_BREAK.sub(" ", text)).strip()
+
+
+def places_cell(places: Sequence[tuple[str, str]]) -> str:
+    """Spell pages, each with its element, as an `also_at` cell. Those that don't fit in one are left out."""
+    room, listed = MAX_CELL, []
+    for page, element in places:
+        entry = json.dumps([cell(page), cell(element) or None])
+        room -= len(entry) + 2
+        if room < 0:
+            break
+        listed.append(entry)
+    return f"[{', '.join(listed)}]" if listed else ""
 
 
 @dataclass
