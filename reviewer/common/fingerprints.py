@@ -11,8 +11,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-# Starts a fingerprint that we made from a finding's text. Any other came from a tool or from the user.
+# An imported fingerprint starts with where it came from. One without either start is the user's own.
 FROM_TEXT = "text:"
+FROM_TOOL = "tool:"
 
 _COMPACT = json.JSONEncoder(separators=(",", ":"))
 _PORT = re.compile(r"(//[\w.-]+|localhost|127\.0\.0\.1|\[::1\]):\d{2,5}\b")
@@ -110,7 +111,7 @@ def text_fingerprint(summary: str, snippet: str, element: str) -> str:
 
 def tool_fingerprint(values: Mapping[str, str], summary: str = "") -> str:
     """Make one fingerprint of a tool's own. Where those are only partial, give the message too."""
-    return "tool:" + digest([sorted(values.items()), _masked(_NUMBER, wording(summary))])
+    return FROM_TOOL + digest([sorted(values.items()), _masked(_NUMBER, wording(summary))])
 
 
 def fingerprint_of(finding: Mapping[str, Any]) -> str:

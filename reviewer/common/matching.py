@@ -49,7 +49,7 @@ class Traits(NamedTuple):
     crowd: str = ""
     line: str = ""
     # An import raises this where it met a look-alike, so that the doubt outlasts the look-alike.
-    generation: str = ""
+    lookalike_round: str = ""
 
     @property
     def is_placed(self) -> bool:
@@ -104,7 +104,7 @@ def traits_of(finding: Mapping[str, Any], keep_query: Collection[str], evidence:
         fingerprint=str(finding.get("fingerprint") or ""),
         gist=text_fingerprint(summary, snippet, element),
         line=str(finding.get("line") or ""),
-        generation=str(finding.get("generation") or ""),
+        lookalike_round=str(finding.get("lookalike_round") or ""),
     )
 
 
@@ -161,7 +161,7 @@ class _Likeness(NamedTuple):
 _LIKENESSES = {
     "own_id": _Likeness(lambda f: (f.id, _as_it_stands(f)) if f.is_plain and not f.is_placed else None),
     "id": _Likeness(lambda f: (f.id, _as_it_stands(f), f.crowd), _fingerprints_agree),
-    "untouched": _Likeness(lambda f: (_as_it_stands(f), f.crowd, f.given)),
+    "untouched": _Likeness(lambda f: (_as_it_stands(f), f.crowd), _fingerprints_agree),
     "fingerprint_and_text": _Likeness(lambda f: (f.given, f.wording, f.snippet) if f.given else None),
     "evidence": _Likeness(lambda f: _at_its_element(f, f.query, f.wording, f.snippet, f.evidence)),
     "element": _Likeness(lambda f: _at_its_element(f, f.query, f.wording, f.snippet)),
@@ -266,6 +266,7 @@ def pair(old: Sequence[Traits], new: Sequence[Traits]) -> Pairing:
 
     twin_keys: list[Callable[[Peers, Traits], Hashable]] = [
         lambda _, f: None if f.is_placed else (f.id, f.element, f.wording, f.snippet),
+        lambda _, f: (_as_it_stands(f), f.line, f.crowd) if f.crowd else None,
         lambda _, f: _at_its_element(f, f.query, f.summary, f.snippet),
         lambda _, f: (f.given, f.wording, f.snippet or without_position(f.element)),
         lambda _, f: (f.given, f.gist, without_position(f.element)),

@@ -42,7 +42,7 @@ def number_rows(
     reserved = {*own.values(), *taken}
     arriving = sorted((at for at in range(len(rows)) if at not in own), key=lambda at: _order(rows[at]))
     available = [row for id, row in before.items() if id not in reserved]
-    kept, generations = _earlier_selves({at: rows[at] for at in arriving}, available, keep_query)
+    kept, rounds = _earlier_selves({at: rows[at] for at in arriving}, available, keep_query)
 
     free = (id for id in map(str, count(_highest(before) + 1)) if id not in reserved)
     fresh = {at: next(free) for at in arriving if at not in kept}
@@ -50,8 +50,8 @@ def number_rows(
     ids = own | dict(sorted(kept.items(), key=lambda item: place_before[item[1]])) | fresh
 
     findings: dict[str, Cells] = {id: {**rows[at], "finding_id": id} for at, id in ids.items()}
-    for at, generation in generations.items():
-        findings[ids[at]] = {**findings[ids[at]], "generation": generation}
+    for at, lookalike_round in rounds.items():
+        findings[ids[at]] = {**findings[ids[at]], "lookalike_round": lookalike_round}
     new = {id: row for id, row in findings.items() if id not in before}
     gone = {id: row for id, row in before.items() if id not in findings}
     return Numbered(findings, new, gone, [ids[at] for at in range(len(rows))])
@@ -66,13 +66,13 @@ def _order(row: Cells) -> list[str]:
 def _earlier_selves(
     arriving: Mapping[int, Cells], earlier: Iterable[Cells], keep_query: Collection[str]
 ) -> tuple[dict[int, str], dict[int, str]]:
-    """Return the id that each arriving finding had, and its generation if it has one, by its position."""
+    """Return the id that each arriving finding had, and any `lookalike_round`, by its position."""
     peers: dict[tuple[str, str], tuple[list[Cells], list[int]]] = defaultdict(lambda: ([], []))
     for row in earlier:
         peers[_type_and_page(row)][0].append(row)
     for at, row in arriving.items():
         peers[_type_and_page(row)][1].append(at)
-    ids, generations = {}, {}
+    ids, rounds = {}, {}
     for old, positions in peers.values():
         if not old or not positions:
             continue
@@ -85,11 +85,11 @@ def _earlier_selves(
         )
         for former, later in later_of.items():
             ids[positions[later]] = old[former]["finding_id"]
-            if old[former].get("generation"):
-                generations[positions[later]] = old[former]["generation"]
-        following = str(_highest(row.get("generation") or "" for row in old) + 1)
-        generations |= {positions[later]: following for later in doubtful}
-    return ids, generations
+            if old[former].get("lookalike_round"):
+                rounds[positions[later]] = old[former]["lookalike_round"]
+        following = str(_highest(row.get("lookalike_round") or "" for row in old) + 1)
+        rounds |= {positions[later]: following for later in doubtful}
+    return ids, rounds
 
 
 def _highest(numbers: Iterable[str]) -> int:

@@ -19,7 +19,8 @@ from reviewer.study.settings import Settings
 # What a run shares with its controls: its population and pairing.
 Setting = tuple[str, str]
 UNFINISHED = "it was interrupted while being saved"
-_RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-[0-9a-f]{10}(\.detected)?\.csv")
+# Ten digits are more likely a time in a user's own file name than a hash of ours.
+_RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
 
 
 def read_rows(
@@ -55,7 +56,7 @@ def defects_in(cell: str | None) -> tuple[str, ...]:
 
 
 def is_run_file(name: str) -> bool:
-    """Tell whether a table's file is one that we wrote, which holds a single run."""
+    """Tell whether a table's file is plainly one that we wrote, which holds a single run."""
     return _RUN_FILE.fullmatch(name) is not None
 
 

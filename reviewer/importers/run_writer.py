@@ -137,7 +137,8 @@ class _Writer:
         """
         if (table, part) not in self._read:
             if part == "user":
-                names = [name for name in self._files[table] if not is_run_file(name)]
+                ours = {name for files in self._ours.values() for name in files.names()}
+                names = [name for name in self._files[table] if name not in ours and not is_run_file(name)]
             else:
                 wanted = {files.name(table, part == "detected") for files in self._ours.values()}
                 names = [name for name in self._files[table] if name in wanted]

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
 from reviewer.rulings.parse_cache import Entries, Entry, ParseCache
@@ -138,9 +139,7 @@ class RulingFiles:
                 return "the folder can't be opened"
             if not file.is_file() or not path.lower().endswith(".md"):
                 return "it is not a Markdown file"
-            if file.stat().st_size > MAX_RULING_BYTES:
-                return f"it is larger than {MAX_RULING_BYTES // 2**20} MiB"
-            return parse_ruling(path, file.read_bytes()).packed()
+            return parse_ruling(path, read_bytes(file, "it", MAX_RULING_BYTES)).packed()
         except OSError as error:
             return str(error.strerror)
         except ReviewerError as error:

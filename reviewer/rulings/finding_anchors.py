@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
-from reviewer.common.fingerprints import wording
+from reviewer.common.fingerprints import FROM_TEXT, FROM_TOOL, wording
 from reviewer.common.matching import NO_EVIDENCE, Peers, Traits, kept_query, may_be_reworded
 
 Anchor = dict[str, Any]
@@ -22,7 +22,7 @@ _TRAITS = {
     "fingerprint": "fingerprint",
     "query": "query",
     "crowd_digest": "crowd",
-    "generation": "generation",
+    "lookalike_round": "lookalike_round",
 }
 _ALWAYS_WRITTEN = ("summary", "summary_digest", "evidence_digest")
 
@@ -68,7 +68,7 @@ class AnchoredPeers(Peers):
             found = self._by_place_alone(earlier, anchor)
         if (
             found
-            and found.generation == earlier.generation
+            and found.lookalike_round == earlier.lookalike_round
             and self._is_clear_of_twins(earlier, found, anchor)
         ):
             return found, _changes(earlier, found)
@@ -97,7 +97,7 @@ class AnchoredPeers(Peers):
             return None
         (found,) = candidates
         # An importer keeps a finding's id, so under another id this is another finding.
-        if found.fingerprint and found.id != earlier.id:
+        if found.fingerprint.startswith((FROM_TEXT, FROM_TOOL)) and found.id != earlier.id:
             return None
         if earlier.is_placed:
             alike = [peer for peer in self.findings if wording(peer.excerpt) == wording(earlier.excerpt)]

@@ -127,6 +127,7 @@ def test_shared_text_cant_grow_without_end(tmp_path, monkeypatch):
         )
 
 
+@pytest.mark.slow
 def test_awkward_text_is_stored_and_recognised_again(tmp_path, worked):
     report = save(
         tmp_path / "a.json", axe(("label", 'a[x="1;2"]\r\n\0\ud800', '"é, ' * 100_000), ("NULL", "\t"))

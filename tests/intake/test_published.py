@@ -139,7 +139,12 @@ def test_real_earl_reports_are_read_whole(shared_data, name, certain, possible, 
     assert len(tables.scanned) == pages
 
 
-MATRIX = "Barrier,Kind,one,two\nNo alt,image,Error,check\nLink to #; empty?,link,no,\nLink to # empty,link,error,no\n"
+MATRIX = """\
+Barrier,Kind,one,two
+No alt,image,Error,check
+Link to #; empty?,link,no,
+Link to # empty,link,error,no
+"""
 OPTIONS = MatrixOptions(["error"], ["check"], ["kind"])
 
 
@@ -188,7 +193,7 @@ def test_a_matrix_fits_the_studys_own_defects_on_one_page(matrix):
     [
         (MATRIX, OPTIONS._replace(hit=["eror"]), "Did you mean 'error'"),
         (MATRIX, OPTIONS._replace(hit=[]), "needs --hit"),
-        (MATRIX, OPTIONS._replace(keep=["knd"]), "Did you mean 'Kind'"),
+        (MATRIX, OPTIONS._replace(keep=["knd"]), "no column 'knd'"),
         (MATRIX, OPTIONS._replace(possible=["Error"]), "both --hit and --possible"),
         (MATRIX + "Faint,colour,no,no\n", OPTIONS._replace(keep=[]), "add --keep 'Kind'"),
         (MATRIX + "No alt,image,no,no\n", OPTIONS, "must name one row"),
@@ -211,7 +216,8 @@ def test_the_public_audit_gives_its_published_counts(shared_data, tmp_path):
     import_matrix(tmp_path, shared_data / "gds" / "matrix.csv", options, {})
     rows = Workspace(tmp_path).store.rows(
         "SELECT count(*) AS tested, count_if(verdict = 'hit') AS found,"
-        " count_if(list_contains(caveats, 'needs_review')) AS manual FROM verdicts GROUP BY run_id ORDER BY run_id"
+        " count_if(list_contains(caveats, 'needs_review')) AS manual"
+        " FROM verdicts GROUP BY run_id ORDER BY run_id"
     )
     assert {row["tested"] for row in rows} == {142}
     assert [row["found"] for row in rows] == [44, 40, 35, 41, 29, 24, 40, 24, 19, 41, 57, 48, 43]

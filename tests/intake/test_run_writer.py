@@ -42,7 +42,9 @@ def test_a_streamed_run_is_saved_once_and_replaced_whole(study):
     with pytest.raises(RunDiffers):
         save_run(study, "r", {}, tables(page="/b", picture=b"\x89PNG two"))
     assert contents(study) == before
-    assert save_run(study, "r", {}, tables(page="/b", picture=b"\x89PNG two"), replace=True).action == "replaced"
+    assert (
+        save_run(study, "r", {}, tables(page="/b", picture=b"\x89PNG two"), replace=True).action == "replaced"
+    )
     assert [path.read_bytes() for path in study.glob("screenshots/*/*")] == [b"\x89PNG two"]
     save_run(study, "r", {}, RunTables(), replace=True)
     assert sorted(path.parent.name for path in contents(study) if path.parent != study) == [
@@ -65,7 +67,8 @@ def test_a_stream_that_breaks_changes_nothing(study):
 
 def test_detected_findings_sit_beside_the_users_own_and_keep_their_ids(study):
     (study / "runs.csv").write_text("run_id,defect_id\nr,d\ns,\n")
-    (study / "findings.csv").write_text("run_id,finding_id,type\nr,1,own\n")
+    (study / "findings").mkdir()
+    (study / "findings" / "batch-1700000000.csv").write_text("run_id,finding_id,type\nr,1,own\n")
     save_detected(study, {"r": clicks("#buy"), "s": clicks()})
     assert [s.action for s in save_detected(study, {"r": clicks("#buy"), "s": clicks()})] == ["unchanged"] * 2
     with pytest.raises(RunDiffers, match="1 run"):

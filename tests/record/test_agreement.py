@@ -38,6 +38,7 @@ def test_alpha_matches_published_examples(raters, alpha):
     assert krippendorffs_alpha(units(*raters), 1, 100).value == pytest.approx(alpha, abs=0.0005)
 
 
+@pytest.mark.slow
 def test_the_interval_covers_a_known_kappa():
     chance, covered = random.Random(3), 0
     for seed in range(200):
@@ -123,6 +124,7 @@ def test_lines_fit_their_width_and_show_names_literally(two_reviewers, width):
     assert any("[/red]␛[31m" in line.plain for line in lines)
 
 
+@pytest.mark.slow
 def test_the_real_study_differs_from_its_authors_in_17_verdicts(ma11y, shared_data):
     arguments = ("agreement", "-C", ma11y, "--with", shared_data / "ma11y" / "authors-verdicts.csv")
     revised, first = reviewer_json(*arguments)["columns"]

@@ -31,6 +31,7 @@ def start_python(script, *arguments):
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_moment_loses_no_confirmed_ruling(worked):
     chance, confirmed = random.Random(2), set()
     for _ in range(6):
@@ -45,6 +46,7 @@ def test_a_kill_at_any_moment_loses_no_confirmed_ruling(worked):
         assert desk.call(HIT) in ("upheld", "unsure")
 
 
+@pytest.mark.slow
 def test_two_processes_ruling_at_once_lose_nothing_and_supersede_each_other(worked):
     processes = [start_python(RULING_ON_AND_ON, worked, 25) for _ in range(2)]
     confirmed = {id for process in processes for id in process.communicate()[0].split()}
@@ -54,6 +56,7 @@ def test_two_processes_ruling_at_once_lose_nothing_and_supersede_each_other(work
     assert [desk.status(ruling) for ruling in desk.record.rulings].count("current") == 1
 
 
+@pytest.mark.slow
 def test_commands_that_commit_at_once_all_succeed(worked):
     commit_all(worked)
     subjects = [f"finding:002/f{number}" for number in (1, 2, 3)]
@@ -97,6 +100,7 @@ def test_a_damaged_index_loses_nothing(worked, damage):
     assert Desk(worked).call(HIT) == "upheld"
 
 
+@pytest.mark.slow
 def test_opening_after_a_ruling_needs_neither_yaml_nor_git(worked):
     Desk(worked).rule(HIT, "upheld")
     script = """

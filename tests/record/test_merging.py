@@ -27,6 +27,7 @@ def pull(into, source):
 
 
 @pytest.mark.parametrize("second_author", [FIRST, SECOND])
+@pytest.mark.slow
 def test_offline_calls_merge_into_a_dispute_that_one_ruling_settles(worked, second_author):
     Desk(worked).rule(HIT, "unsure")
     other = clone(commit_all(worked), "-c", "core.autocrlf=true")
@@ -116,6 +117,7 @@ def check(desk, model):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_random_work_never_loses_a_ruling_or_shows_it_on_another_finding(tmp_path, seed):
     chance, origin, models = random.Random(seed), tmp_path / "origin", [Model(), Model()]
     renumber(origin, models[0], chance)

@@ -35,12 +35,11 @@ def _place(location: Node, result: Node, run: Node) -> dict[str, str]:
     snippet = physical["region"]["snippet"]["text"].text
     # In a web page, axe's converter gives every result line 1.
     line = None if logical["kind"].text == "element" else physical["region"]["startLine"].number
-    if snippet.strip() == WITHHELD:
-        snippet = ""
+    text = "" if snippet.strip() == WITHHELD else " ".join(snippet.split())
     # Lines count from 1, and tools write 0 or -1 for a result about the whole file.
     number = str(line) if line and line >= 1 else ""
     by_line = f"line {number}" if number else ""
-    element = name or " ".join(snippet.split())[:_MAX_SNIPPET_AS_ELEMENT] or by_line
+    element = name or text[:_MAX_SNIPPET_AS_ELEMENT] or by_line
     return {
         "page": _address(physical["artifactLocation"] or result["analysisTarget"], run),
         "element": element,
