@@ -7,9 +7,11 @@ isn't empty makes the page one that the detector scanned.
 import csv
 import io
 import json
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from reviewer.common.words import fold_title, slug
 from reviewer.importers.run_files import defects_in, header_of, read_rows
 from reviewer.importers.run_tables import Cells, RunTables
 from reviewer.importers.run_writer import NewRun, Saved, save_runs
+from reviewer.importers.scanners.scan import cell as cell_text
 from reviewer.study.folder import SETTINGS_FILE, is_study, table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
@@ -96,7 +99,9 @@ class _Matrix:
         table: dict[str, list[str | None]] = read_text_frame(path, self.notes, encoding).to_dict(
             as_series=False
         )
-        if len(table) < 2 or not any(table.values()):
+        # A sheet may start with an empty column.
+        table = dict(dropwhile(lambda column: not any(column[1]), table.items()))
+        if len(table) < 2:
             raise ReviewerError(f"{self._name} needs a row for each defect, and a column for each detector.")
         names, *titles = table
         rows = self._defect_rows(table[names])
@@ -122,7 +127,7 @@ class _Matrix:
             if not name:
                 raise ReviewerError(f"{self._name}: row {row + 1:,} below the header has no defect's name.")
             # A semicolon parts the ids in a list of defects.
-            defect_id = " ".join(name.replace(";", ",").split())
+            defect_id = " ".join(unicodedata.normalize("NFC", cell_text(name)).replace(";", ",").split())
             if row == len(names) - 1 and fold_title(name) in _TOTALS:
                 self.notes.append(f"The last row, {quoted(name)}, is left out as a row of totals.")
             elif defect_id in rows or defect_id == "*":

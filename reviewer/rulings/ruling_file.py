@@ -8,7 +8,7 @@ from typing import Any
 from reviewer.common import front_matter
 from reviewer.common.decoding import decode
 from reviewer.common.errors import ReviewerError
-from reviewer.common.formats import check_format
+from reviewer.common.formats import FormatTooNew
 from reviewer.common.shape import Node
 from reviewer.common.text import quoted
 from reviewer.common.times import in_utc
@@ -60,7 +60,8 @@ def parse_ruling(path: str, content: bytes) -> Ruling:
 def _check_format(version: Any) -> None:
     if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
         raise ReviewerError(f"its format is {quoted(version)}, but must be a whole number, such as {FORMAT}")
-    check_format("it", int(version), FORMAT)
+    if int(version) > FORMAT:
+        raise FormatTooNew(f"it has format {version}, and this version reads {FORMAT}; upgrade reviewer")
 
 
 def _is_name(value: Any) -> bool:

@@ -183,7 +183,7 @@ def test_a_matrix_gives_a_verdict_for_each_cell(matrix):
 def test_a_matrix_fits_the_studys_own_defects_on_one_page(matrix):
     study, path = matrix
     write_study(study, defects="defect_id,page,element,expects\na,/,#a,alt\nb,/,#b,\nc,/,#c,")
-    path.write_text("defect,one\na,error\nb,no\nc,\n")
+    path.write_text(",defect,one\n,a,error\n,b,no\n,c,\n")
     import_matrix(study, path, MatrixOptions(["error"]), {})
     assert [verdict.split()[1] for verdict in verdicts(study)] == ["hit", "miss"]
 
