@@ -36,7 +36,7 @@ _versions: dict[str, _Version | None] = {}
 
 
 def entry_line(entry: dict[str, Any]) -> str:
-    """An amendment's file ends with this. No later link vouches for the last entry, so its file does."""
+    """Write the line that ends an amendment's file. It vouches for the last entry, as no later link does."""
     return f"Hash of this amendment's entry in the manifest: `{_entry_hash(entry)}`"
 
 
@@ -45,7 +45,7 @@ def _entry_hash(entry: dict[str, Any]) -> str:
 
 
 def broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:
-    """What can be seen without git."""
+    """Find the faults in the chain that show without git."""
     for place, amendment in enumerate(manifest.amendments, 1):
         hashes = files.hashes(amendment.file)
         if amendment.number != place:
@@ -65,7 +65,7 @@ def broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:
 
 
 def committed_links(repository: Repository, history: Sequence[Revision]) -> list[Committed]:
-    """Every link that a commit appended. A commit that rewrote the chain adds none, so it can be undone."""
+    """List every link that a commit appended. A commit that rewrote the chain adds none."""
     changes = [revision for revision in history if revision.path == MANIFEST]
     _read_versions(
         repository, [name for change in changes for name in (*change.before, change.after) if name]
@@ -99,6 +99,7 @@ def _read_versions(repository: Repository, names: list[str]) -> None:
 
 
 def amendment_as_committed(repository: Repository, link: Committed) -> Amendment:
+    """Read an amendment from the manifest that first had it."""
     (content,) = repository.blobs([link.blob])
     return parse_manifest(content or b"").amendments[link.number - 1]
 
@@ -106,7 +107,7 @@ def amendment_as_committed(repository: Repository, link: Committed) -> Amendment
 def lost_amendments(
     repository: Repository, manifest: Manifest, links: Sequence[Committed]
 ) -> list[Committed]:
-    """The committed amendments that the manifest no longer has, in place or rejoined."""
+    """Find the committed amendments that the manifest no longer has, in place or rejoined."""
 
     def is_rejoined(link: Committed) -> bool:
         heirs = [amendment for amendment in manifest.amendments if link.hash in amendment.earlier_hashes]
@@ -124,6 +125,7 @@ def lost_amendments(
 def chain_problems(
     files: WorkingFiles, manifest: Manifest, repository: Repository | None, links: Sequence[Committed]
 ) -> list[Problem]:
+    """Check the chain against itself, its files and git's history."""
     problems = list(broken_links(files, manifest))
     if repository and not any(problem.path == MANIFEST for problem in problems):
         problems.extend(
@@ -139,7 +141,7 @@ def chain_problems(
 
 
 def require_whole_chain(files: WorkingFiles, manifest: Manifest, repository: Repository) -> None:
-    """Building on a broken chain would only make it harder to mend."""
+    """Raise if the chain is broken, since building on it would only make it harder to mend."""
     links = committed_links(repository, revisions(repository, MANIFEST))
     if problems := chain_problems(files, manifest, repository, links):
         raise ReviewerError(

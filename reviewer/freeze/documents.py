@@ -50,6 +50,7 @@ def refusal(node: Node, fault: str) -> ReviewerError:
 
 
 def render_document(values: dict[str, Any]) -> bytes:
+    """Write a document as indented JSON."""
     return (json.dumps(values, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
 
 

@@ -68,7 +68,7 @@ class WorkingFiles:
         return (location, status) if stat.S_ISREG(status.st_mode) else None
 
     def hashes(self, path: str) -> FileHashes | None:
-        """None if there is no such file."""
+        """Hash a file, or give None if there is no such file."""
         if not (found := self._locate(path)):
             return None
         location, status = found
@@ -80,7 +80,7 @@ class WorkingFiles:
             raise ReviewerError(f"Can't read {path}: {error.strerror}.") from error
 
     def content(self, path: str, sha256: str | None = None) -> bytes | None:
-        """A file's bytes. Given a hash, the form of them that has it, or None if neither does."""
+        """Read a file's bytes. Given a hash, give the form of them that has it, or None if neither does."""
         if not (found := self._locate(path)):
             return None
         content = Path(found[0]).read_bytes()
@@ -92,7 +92,7 @@ class WorkingFiles:
     def stored_hashes(
         self, repository: "Repository", paths: Iterable[str], pinned: Mapping[str, str] | None = None
     ) -> dict[str, str]:
-        """Each existing file's hash as git stores it, or will. `pinned` has the hashes on record."""
+        """Hash each existing file as git stores it, or will. `pinned` has the hashes on record."""
         pinned = pinned or {}
         found = {path: hashes for path in paths if (hashes := self.hashes(path))}
         stored = {path: hashes.exact for path, hashes in found.items()}

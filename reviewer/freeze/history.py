@@ -26,7 +26,7 @@ class Revision(NamedTuple):
 
 
 def revisions(repository: Repository, path: str, tips: Sequence[str] = ("HEAD",)) -> list[Revision]:
-    """Every change at or under a path, oldest first, on both sides of every merge."""
+    """List every change at or under a path, oldest first, on both sides of every merge."""
     if repository.head() is None:
         return []
     walk = ("rev-list", "--full-history", "--topo-order", "--reverse", *tips, "--", path)
@@ -47,14 +47,14 @@ def revisions(repository: Repository, path: str, tips: Sequence[str] = ("HEAD",)
 
 
 def frozen_contents(repository: Repository, manifest: Manifest, paths: Iterable[str]) -> list[bytes | None]:
-    """Files as they are at the freeze commit."""
+    """Read files as they are at the freeze commit."""
     return repository.blobs(
         [repository.object_name(manifest.commit, path, manifest.prefix) for path in paths]
     )
 
 
 def find_contents(repository: Repository, manifest: Manifest, wanted: Collection[Item]) -> dict[Item, bytes]:
-    """The content that each file had when it had that hash, for those that git still has."""
+    """Find the content that each file had when it had that hash, for those that git still has."""
     found: dict[Item, bytes] = {}
 
     def look(places: list[tuple[Item, str]]) -> None:

@@ -46,7 +46,7 @@ def always_frozen(folder: Path) -> list[str]:
 
 
 def files_in(repository: "Repository", folders: Sequence[str]) -> list[str]:
-    """The files of these folders that git has or doesn't ignore, including any deleted since."""
+    """List the files of these folders that git has or doesn't ignore, including any deleted since."""
     if not folders:
         return []
     listed = repository.listing(
@@ -56,7 +56,7 @@ def files_in(repository: "Repository", folders: Sequence[str]) -> list[str]:
 
 
 def patches(workspace: "Workspace", frozen: Container[str] = ()) -> list[str]:
-    """The patches that the defects name, other than those already frozen, which may have gone."""
+    """List the patches that the defects name, other than those already frozen, which may have gone."""
     paths = []
     for row in workspace.store.query("frozen_patches"):
         written = posixpath.normpath(row["patch"].replace("\\", "/"))
@@ -70,7 +70,7 @@ def patches(workspace: "Workspace", frozen: Container[str] = ()) -> list[str]:
 
 
 def named(folder: Path, paths: Iterable[str | Path]) -> Named:
-    """Files and folders as a user gave them, absolute or relative to the study, as the manifest has them."""
+    """Spell the files and folders that a user gave as the manifest has them."""
     found = Named([], [])
     for given in paths:
         path = _relative(folder, given)
@@ -94,6 +94,7 @@ def _relative(folder: Path, given: str | Path) -> str:
 
 
 def check_freezable(folder: Path, paths: Iterable[str]) -> None:
+    """Refuse a path that a manifest can't hold, or whose content git doesn't keep."""
     for path in paths:
         if not is_portable(path):
             raise ReviewerError(
@@ -111,7 +112,7 @@ def check_freezable(folder: Path, paths: Iterable[str]) -> None:
 def pending_changes(
     files: WorkingFiles, manifest: Manifest, repository: "Repository | None", also: Iterable[str] = ()
 ) -> list[Change]:
-    """Each frozen item that changed, went or appeared. Without git, line endings are not compared."""
+    """Find each frozen item that changed, went or appeared. Without git, line endings are ignored."""
     latest = manifest.latest
     whole = files_in(repository, manifest.folders) if repository else []
     present = [
@@ -128,7 +129,7 @@ def pending_changes(
 
 
 def results_hashes(files: WorkingFiles) -> Mapping[str, str]:
-    """One hash for each results table, whatever its line endings and however many files it has."""
+    """Hash each results table, whatever its line endings and however many files it has."""
     return {
         table: canonical_hash([hashes.with_lf for path in paths if (hashes := files.hashes(path))])
         for table, paths in table_files(files.folder).items()

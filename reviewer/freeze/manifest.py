@@ -119,7 +119,7 @@ class Manifest:
         return frozenset([*self.hashes, *(old for later in self.amendments for old in later.earlier_hashes)])
 
     def extended(self, entry: dict[str, Any]) -> "Manifest":
-        """With one more amendment, and every key that we don't know kept."""
+        """Add an amendment's entry, keeping every key that we don't know."""
         return parse_manifest(render_document(self.document | {"amendments": [*self.links[1:], entry]}))
 
 
@@ -129,12 +129,13 @@ def link_name(number: int) -> str:
 
 
 def repository_root(folder: Path) -> Path:
-    """The top of the work tree, found without git; outside one, the folder itself."""
+    """Find the top of the work tree without git. Outside one, it is the folder itself."""
     folder = folder.resolve()
     return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), folder)
 
 
 def read_manifest(folder: Path) -> Manifest | None:
+    """Read the study's manifest, or give None if it isn't frozen."""
     if not os.path.lexists(folder / MANIFEST):
         return None
     content = read_recorded(folder, MANIFEST, MAX_MANIFEST_BYTES)
@@ -142,6 +143,7 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 
 def require_manifest(folder: Path, purpose: str) -> Manifest:
+    """Read the manifest, or raise an error that says what needed it."""
     if manifest := read_manifest(folder):
         return manifest
     raise ReviewerError(f"There is nothing to {purpose}: {folder} has no {MANIFEST}. Run `reviewer freeze`.")
@@ -153,7 +155,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 @lru_cache(maxsize=2)
 def parse_manifest(content: bytes, depth: int | None = None) -> Manifest:
-    """`depth` is how far below the top of its repository the study is, and so how far up a path may go."""
+    """Parse a manifest. `depth` is how far below the top of its repository the study is."""
     if CONFLICT_MARKER.search(content):
         raise ReviewerError(
             f"{MANIFEST} has a merge conflict. Run `reviewer amend --rejoin`. If the conflict was committed, "

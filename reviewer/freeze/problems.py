@@ -43,5 +43,6 @@ class Verification:
 
 
 def some_of(names: list[str], most: int = 10) -> str:
+    """Join the first few names, and count the rest."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest

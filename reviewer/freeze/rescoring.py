@@ -13,21 +13,23 @@ from reviewer.workspace import Workspace
 
 
 def up_to_date(workspace: Workspace) -> Workspace:
-    """What goes on record must be about the files as they are now, not as they were when opened."""
+    """Open the study again if its files changed, so that what goes on record is about them as they are."""
     return Workspace(workspace.folder) if workspace.is_outdated() else workspace
 
 
 def is_criterion(path: str) -> bool:
-    """Whether a file says how results are scored."""
+    """Tell whether a file says how results are scored."""
     return path == SETTINGS_FILE or table_of(path) == "defects"
 
 
 def is_scored(path: str) -> bool:
+    """Tell whether scoring reads a file."""
     return path == SETTINGS_FILE or table_of(path) not in (None, "plan")
 
 
 @contextmanager
 def scratch_study(contents: Mapping[str, bytes | None]) -> Iterator[Path]:
+    """Write these files into a temporary folder, leaving out those that are None."""
     with TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         for path, content in contents.items():
@@ -39,7 +41,7 @@ def scratch_study(contents: Mapping[str, bytes | None]) -> Iterator[Path]:
 
 @contextmanager
 def scored_under(workspace: Workspace, contents: Mapping[str, bytes | None]) -> Iterator[Store]:
-    """The study with these files in place of its own; None stands for a file that isn't there."""
+    """Score the study with these files in place of its own. None stands for a file that isn't there."""
     if not contents:
         yield workspace.store
         return

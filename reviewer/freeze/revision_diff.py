@@ -12,6 +12,7 @@ from reviewer.workspace import Workspace
 
 
 def compare_with(workspace: Workspace, revision: str, job: Job | None = None) -> Comparison:
+    """Find the findings and verdicts that are new, gone or changed since a revision."""
     repository = Repository.require(workspace.folder, "Comparing")
     if not (commit := repository.resolve(revision)):
         raise ReviewerError(f"{quoted(revision)} is not a commit in {repository.root}. `git log` lists them.")

@@ -61,7 +61,7 @@ class Token:
             raise ReviewerError("It is not an RFC 3161 timestamp.") from error
 
     def is_trusted(self, trusted: list[x509.Certificate]) -> bool:
-        """Whether its signer leads to one of these roots. Raises if its signature is wrong."""
+        """Tell whether its signer leads to one of these roots. Raises if its signature is wrong."""
         if self._verifies(trusted):
             return True
         # Its own certificates prove nothing about who signed, but may show that it was altered since.
@@ -108,6 +108,7 @@ def _check_digest(signed: Any) -> None:
 
 
 def roots(ca: Path | None) -> list[x509.Certificate]:
+    """Read the root certificates in a file, or give the public ones."""
     if ca is None:
         return _public_roots()
     content = read_bytes(ca, str(ca), _MAX_ROOTS_BYTES, pipes=True)
@@ -135,7 +136,7 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 def request(url: str, message: bytes) -> bytes:
-    """An authority's reply for this message, checked to be an answer to this very request."""
+    """Ask an authority to stamp a message, and check that its reply answers this very request."""
     if not url.lower().startswith(("http://", "https://")):
         raise ReviewerError(f"--tsa takes an http:// or https:// address, not {quoted(url)}.")
     query = TimestampRequestBuilder().data(message).hash_algorithm(HashAlgorithm.SHA256).build()

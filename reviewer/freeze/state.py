@@ -25,7 +25,7 @@ _first_tallies: "WeakKeyDictionary[Workspace, dict[tuple[Item, ...], Tallies | N
 
 
 def is_unamended(folder: Path) -> bool:
-    """Whether a frozen item differs from the manifest, or a new file has joined them."""
+    """Tell whether a frozen item differs from the manifest, or a new file has joined them."""
     if not (manifest := read_manifest(folder)):
         return False
     files = WorkingFiles(folder)
@@ -71,9 +71,9 @@ def frozen_assertions(workspace: "Workspace") -> tuple[Assertion, ...]:
 
 
 def first_registered(workspace: "Workspace") -> "Tallies | None":
-    """Today's results under the items as first frozen, where an amendment moved a tally and git has them.
+    """Tally today's results under the items as first frozen, if an amendment moved a tally.
 
-    No call is applied to them, so they are scored once for each state of the results.
+    It needs those items from git. No call is applied, so each state of the results is scored once.
     """
     from reviewer.freeze.rescoring import is_criterion
 
@@ -123,7 +123,7 @@ def _frozen_counts(tallies: "Tallies") -> object:
 
 
 def fingerprint(folder: Path) -> int:
-    """Changes whenever the answer of `verify` might. It reads no study file, and never raises."""
+    """Give a number that changes whenever the answer of `verify` might. It is quick, and never raises."""
     base = str(folder)
     manifest = _status(f"{base}/{MANIFEST}")
     if manifest is None:

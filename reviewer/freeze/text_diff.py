@@ -10,7 +10,7 @@ _MOST_LINES = 5000
 
 
 def unified(path: str, before: bytes | None, after: bytes | None) -> str:
-    """A diff, which starts with `---`, or a sentence. None is a file that isn't there."""
+    """Give a diff, or a sentence that says why there is none. None is a file that isn't there."""
     if max(len(before or b""), len(after or b"")) > _MOST_BYTES:
         return f"The file is larger than {_MOST_BYTES // 2**20} MiB, so no diff is shown."
     old, new = _lines(before), _lines(after)
@@ -25,6 +25,7 @@ def unified(path: str, before: bytes | None, after: bytes | None) -> str:
 
 
 def is_diff(text: str) -> bool:
+    """Tell a diff that `unified` gave from one of its sentences."""
     return text.startswith("--- ")
 
 

@@ -41,6 +41,7 @@ class Addresses:
         return changed
 
     def text(self, text: str) -> str:
+        """Take the work tree's path and loopback ports out of any text."""
         return _PORT.sub(r"\1", self._root.sub("/", text))
 
     def _page(self, page: str) -> str:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from reviewer.common.decoding import decode
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.harness.halt import BrokenArm
@@ -59,13 +60,16 @@ class _Application:
     def __init__(self, copy: Repository, name: str, patch: Path, env: Mapping[str, str]) -> None:
         self._copy = copy
         self._name = name
-        self._content = patch.read_bytes()
+        content = patch.read_bytes()
+        # A checkout on Windows may have converted its line endings, and PowerShell saves it as UTF-16.
+        self._plain = decode(content).replace("\r\n", "\n").encode(errors="replace")
+        self._forms = dict.fromkeys((content, content.replace(b"\r\n", b"\n"), self._plain))
         self._env = env
         self._before = self._git("write-tree")
         self._errors: list[ReviewerError] = []
 
     def run(self, subfolder: Path) -> None:
-        levels = sorted(strip_levels(self._content), reverse=True)
+        levels = sorted(strip_levels(self._plain), reverse=True)
         if not levels:
             raise BrokenArm(f"the patch {self._name} has paths both with and without a prefix", _MAKE_AGAIN)
         trees = {tree for level in levels if (tree := self._tree_after(f"-p{level}"))}
@@ -83,8 +87,7 @@ class _Application:
 
     def _tree_after(self, *options: str) -> str | None:
         """Try the patch with these options, and give the tree that it makes."""
-        # A checkout on Windows may have converted the patch's line endings, but git stores the target's.
-        for content in dict.fromkeys((self._content, self._content.replace(b"\r\n", b"\n"))):
+        for content in self._forms:
             try:
                 self._copy.output(
                     "apply", "--cached", "--whitespace=nowarn", *options, env=self._env, stdin=content

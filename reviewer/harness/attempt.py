@@ -56,7 +56,10 @@ class Planting(NamedTuple):
 
 @contextmanager
 def scratch_folder(study: Path) -> Iterator[Path]:
-    """A folder whose name says nothing of the arm. Hold the harness's lock: it clears a killed run's too."""
+    """Make a folder whose name says nothing of the arm.
+
+    Hold the harness's lock, because this also clears what a killed run left.
+    """
     prefix = f"reviewer-arm-{hashlib.sha256(os.fsencode(study)).hexdigest()[:12]}-"
     for leftover in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
         remove_folder(leftover)
@@ -68,6 +71,7 @@ def scratch_folder(study: Path) -> Iterator[Path]:
 
 
 def remove_folder(folder: Path) -> None:
+    """Remove a folder as far as that is possible, read-only files included."""
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists() and not folder.is_symlink():
         # Some tools leave read-only folders, and on Windows git's own files are read-only.

@@ -14,14 +14,17 @@ _ROUNDING = 1e-9
 
 
 def latest(runs: Sequence[Row], column: str) -> str | None:
-    """The value in the last run that worked and has one."""
+    """Find a column's value in the last run that worked and has one."""
     having = [run for run in runs if run["status"] == "ok" and run.get(column)]
     in_order = sorted(having, key=lambda run: str(run["started_at"] or ""))
     return in_order[-1][column] if in_order else None
 
 
 def version_change(runs: Sequence[Row], population: str, version: str, are_samples: bool) -> str | None:
-    """Populations that are samples share a detector, unless their versions name different tools."""
+    """Describe how a version differs from earlier runs', if it does.
+
+    Populations that are samples share a detector, unless their versions name different tools.
+    """
     expected = latest([run for run in runs if (run["population"] or "") == population], "detector_version")
     if expected is None and are_samples:
         same_tool = [run for run in runs if _tool(run["detector_version"] or "") == _tool(version)]

@@ -13,7 +13,7 @@ HOW = (
 
 
 def checked_deviation(workspace: Workspace, ruling_id: str) -> str:
-    """The full id of a deviation that stands."""
+    """Give the full id of a deviation, after checking that it stands."""
     ruling = workspace.record.find(ruling_id)
     status = workspace.record.standing.status(ruling)
     if ruling.kind != "deviation" or status != "current":
@@ -22,7 +22,7 @@ def checked_deviation(workspace: Workspace, ruling_id: str) -> str:
 
 
 def is_settled(workspace: Workspace, run: Row) -> bool:
-    """Whether a run worked, or a deviation that still stands leaves it failed."""
+    """Tell whether a run worked, or a deviation that still stands leaves it failed."""
     if run["status"] == "ok":
         return True
     standing = workspace.record.standing
@@ -31,5 +31,5 @@ def is_settled(workspace: Workspace, run: Row) -> bool:
 
 
 def is_spent(deviation: str, runs: Sequence[Row]) -> bool:
-    """One deviation answers one halt, so that repeating a command line never waves a new one through."""
+    """Tell whether a deviation has answered a halt. It answers only one, however often it is given."""
     return any(run.get("deviation") == deviation for run in runs)

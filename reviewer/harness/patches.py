@@ -18,7 +18,7 @@ class Patches:
         self._names = {row["defect_id"]: (row["patch"] or "").replace("\\", "/") for row in defects}
 
     def of(self, defect_ids: Sequence[str]) -> dict[str, Path]:
-        """Each patch's name in the study, and its file."""
+        """Find these defects' patch files, by their names in the study."""
         patches = {}
         for defect_id in self._names if "*" in defect_ids else defect_ids:
             name = self._names.get(defect_id)

@@ -24,7 +24,7 @@ def run_process(
     limit: float,
     tick: Callable[[float], None],
 ) -> int | None:
-    """The exit status, or None once `limit` seconds are up. Text is run by the shell."""
+    """Run a command, and give its exit status, or None once `limit` seconds are up. A shell runs text."""
     if sys.platform == "win32" and not isinstance(command, str):
         # Windows finds npx.cmd for `npx` only in a shell.
         command = [shutil.which(command[0]) or command[0], *command[1:]]

@@ -39,9 +39,11 @@ class Target:
         self.subfolder = folder.resolve().relative_to(self.root)
 
     def commit(self, revision: str) -> str | None:
+        """Find the commit that a revision names, if the target has it."""
         return self._repository.resolve(revision)
 
     def is_dirty(self) -> bool:
+        """Tell whether the checkout has changes that are not committed."""
         # Without the variable, looking at the status rewrites the user's index.
         return bool(self._repository.run("status", "--porcelain", "-uno", env={"GIT_OPTIONAL_LOCKS": "0"}))
 

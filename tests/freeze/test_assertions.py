@@ -8,7 +8,12 @@ from reviewer.workspace import Workspace
 from tests.freeze.support import append, edit
 from tests.support import commit_all, copy_study, reviewer, reviewer_json
 
-FAILING = '[[assertions]]\nid = "all/hit"\nsays = "All | hit"\nsql = "SELECT bool_and(verdict = \'hit\') FROM verdicts"\n'
+FAILING = """
+[[assertions]]
+id = "all/hit"
+says = "All | hit"
+sql = "SELECT bool_and(verdict = 'hit') FROM verdicts"
+"""
 DEVIATION = ("--planned", "a", "--did", "b", "--why", "c", "--seen", "results")
 
 

@@ -251,7 +251,9 @@ def test_events_are_detected_under_the_frozen_settings(tmp_path):
         echo picture > shot.png
         printf 'cost,seed,commit\\n0,7,theirs\\n' > runs.csv
         echo session_id,seq,action,page,element,changed,screenshot > events.csv
-        for seq in 1 2; do echo "s,$seq,click,http://localhost:$$/page.txt,#new,$changed,shot.png"; done >> events.csv
+        for seq in 1 2; do
+            echo "s,$seq,click,http://localhost:$$/page.txt,#new,$changed,shot.png" >> events.csv
+        done
     """
     bench.run(command=("sh", "-c", script))
     assert bench.verdicts() == {"one": "hit"}

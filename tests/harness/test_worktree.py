@@ -121,3 +121,13 @@ def test_gits_refusal_of_anothers_repository_is_passed_on(twins, monkeypatch):
     for ask in (lambda: Target(twins).commit("HEAD"), lambda: Repository.find(twins).commit(["app.js"], "x")):
         with pytest.raises(ReviewerError, match=r"safe\.directory"):
             ask()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
+def test_a_patch_that_powershell_saved_applies(twins, tmp_path, encoding):
+    patch = diff_after(twins, {"src/app.js": "broken\n"}, "-c", "diff.noprefix=true")
+    (tmp_path / "d.patch").write_bytes(patch.replace("\n", "\r\n").encode(encoding))
+    Target(twins).check_out(
+        git(twins, "rev-parse", "HEAD"), {"d": tmp_path / "d.patch"}, [], tmp_path / "tree"
+    )
+    assert (tmp_path / "tree/src/app.js").read_bytes() == b"broken\n"
