@@ -45,17 +45,11 @@ CREATE MACRO further_places(also_at) AS
     list_filter(try(from_json(also_at, '[["VARCHAR"]]')), lambda place: place[1] <> '');
 
 -- For a site and a defect on one page: 2 on the element, 1 on the page only, 0 if it doesn't land.
-CREATE MACRO closeness
-    (site_keys VARCHAR[], defect_keys VARCHAR[]) AS CASE
-        WHEN site_keys IS NULL OR len(defect_keys) = 0 THEN 1
-        WHEN same_element(site_keys, defect_keys) THEN 2
-        ELSE 0
-    END,
-    (site_element VARCHAR, defect_elements VARCHAR[]) AS CASE
-        WHEN site_element IS NULL OR len(defect_elements) = 0 THEN 1
-        WHEN list_contains(defect_elements, site_element) THEN 2
-        ELSE 0
-    END;
+CREATE MACRO closeness(site_keys, defect_keys) AS CASE
+    WHEN site_keys IS NULL OR len(defect_keys) = 0 THEN 1
+    WHEN same_element(site_keys, defect_keys) THEN 2
+    ELSE 0
+END;
 CREATE MACRO basis_name(level) AS CASE level WHEN 2 THEN 'element' WHEN 1 THEN 'page' END;
 
 -- The pass rule: the support that a finding must have to make a hit.

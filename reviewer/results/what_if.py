@@ -58,9 +58,7 @@ def adopt(
     writer: RulingWriter, trial: Trial, planned: str, did: str, why: str, seen: str, direction: str
 ) -> Ruling:
     """Edit study.toml, keeping its comments, and record the deviation."""
-    import tomlkit
-
-    from reviewer.common.decoding import decode
+    from reviewer.results.settings_editing import edited_settings
     from reviewer.rulings.calls import MAX_SUBJECTS
 
     folder = writer.record.folder
@@ -68,20 +66,15 @@ def adopt(
         raise ReviewerError(
             f"The criterion in {SETTINGS_FILE} changed while you were trying another. Try it again."
         )
-    path = folder / SETTINGS_FILE
-    original = path.read_bytes() if path.exists() else None
-    text = "format = 1\n" if original is None else decode(original)
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
-    criterion = document.setdefault("criterion", tomlkit.table())
-    for key, value in trial.changes.items():
-        criterion[key] = value
-    edited = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
+    edited = edited_settings(
+        folder, lambda document: document.setdefault("criterion", {}).update(trial.changes)
+    )
     moved = [Subject("verdict", before["run_id"], before["defect_id"]) for before, _ in trial.moves]
     subjects = [Subject("item", "", SETTINGS_FILE), *moved][:MAX_SUBJECTS]
     # The deviation goes first: a crash between the two must not leave a change that nothing explains.
     deviation = writer.deviation(planned, did, why, seen, direction, subjects)
     try:
-        write_atomically(path, edited)
+        write_atomically(folder / SETTINGS_FILE, edited)
     except ReviewerError:
         writer.withdraw(
             deviation.id, f"{SETTINGS_FILE} could not be written, so the criterion did not change."

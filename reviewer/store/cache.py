@@ -9,9 +9,7 @@ from pathlib import Path
 
 from reviewer.common.cache_folder import cache_places, in_first_that_works
 from reviewer.common.job import Job
-from reviewer.store.inputs import Inputs, read_inputs
-
-__all__ = ["cache_file", "read_inputs"]
+from reviewer.store.inputs import Inputs
 
 
 def cache_file(inputs: Inputs, job: Job) -> Path:

@@ -1,7 +1,10 @@
-"""What `score` prints for a person."""
+"""What `score` prints for a person, and adopting another criterion."""
 
 import re
 
+from reviewer.results.what_if import adopt, try_criterion
+from reviewer.rulings.writer import RulingWriter
+from reviewer.workspace import Workspace
 from tests.support import reviewer, reviewer_json, write_study
 
 
@@ -27,3 +30,22 @@ def test_detectors_are_ranked_and_not_added_up(tmp_path):
     assert lines == [("Detector strong", "2 hits in 2"), ("Detector weak", "1 hit in 2")]
     tallies = reviewer_json("score", "-C", tmp_path)["tally_by_population"]
     assert [(row["population"], row["hits"]) for row in tallies] == [("weak", 1), ("strong", 2)]
+
+
+def test_adopting_a_criterion_keeps_the_comments_of_study_toml(tmp_path):
+    write_study(
+        tmp_path,
+        '# mine\ntitle = "T"\n',
+        defects="defect_id,page\nd,/",
+        runs="run_id,defect_id\nr,d",
+        findings="run_id,finding_id,type,page,certainty\nr,1,t,/,possible",
+    )
+    workspace = Workspace(tmp_path)
+    trial = try_criterion(workspace, {"count_possible": "yes"})
+    assert trial.direction == "favourable"
+    adopt(
+        RulingWriter(workspace.record, "A", None), trial, "planned", "did", "why", "results", trial.direction
+    )
+    assert (
+        tmp_path / "study.toml"
+    ).read_text() == '# mine\ntitle = "T"\n\n[criterion]\ncount_possible = true\n'

@@ -110,6 +110,7 @@ def test_a_slow_query_can_be_cancelled_and_the_next_one_runs(sql):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send one process a Ctrl+C")
+@pytest.mark.slow
 def test_ctrl_c_ends_the_command(worked):
     process = start_reviewer(
         "sql", "-C", worked, ENDLESS, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)

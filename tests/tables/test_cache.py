@@ -99,6 +99,7 @@ def replace_in(path, old, new):
     ],
     ids=["earlier run", "no run", "more findings", "more events", "no table", "edit", "criterion", "columns"],
 )
+@pytest.mark.slow
 def test_a_rebuild_gives_what_a_cold_build_gives(study, change):
     add_run(study, 40, findings=50, events=30)
     before = contents(study)
@@ -146,6 +147,7 @@ def test_a_cancelled_build_leaves_nothing(worked, step):
     assert cached(worked) == [".gitignore"]
 
 
+@pytest.mark.slow
 def test_the_draft_of_a_killed_build_is_cleared(worked):
     script = (
         "import os, pathlib, sys; from reviewer.common.job import Job;"
@@ -158,6 +160,7 @@ def test_the_draft_of_a_killed_build_is_cleared(worked):
     assert cached(worked) == [".gitignore", "store"]
 
 
+@pytest.mark.slow
 def test_another_process_builds_meanwhile_and_leaves_a_living_draft_alone(worked):
     def build_too():
         assert start_reviewer("score", "-C", worked).communicate()[1] == ""
@@ -166,6 +169,7 @@ def test_another_process_builds_meanwhile_and_leaves_a_living_draft_alone(worked
     assert Workspace(worked, once_at("Scoring", build_too)).store.value("SELECT count(*) FROM findings") == 13
 
 
+@pytest.mark.slow
 def test_several_processes_at_once(worked):
     processes = [start_reviewer("score", "-C", worked, "--json") for _ in range(3)]
     outputs = {process.communicate() for process in processes}
@@ -174,6 +178,7 @@ def test_several_processes_at_once(worked):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows won't delete an open file")
 @pytest.mark.parametrize("step", ["Opening", "Reading events", "Scoring"])
+@pytest.mark.slow
 def test_the_cache_folder_can_be_deleted_during_a_build(worked, step):
     workspace = Workspace(worked, once_at(step, lambda: shutil.rmtree(worked / ".reviewer")))
     assert workspace.store.value("SELECT count(*) FROM findings") == 13
@@ -181,12 +186,14 @@ def test_the_cache_folder_can_be_deleted_during_a_build(worked, step):
 
 
 @pytest.mark.parametrize("step", ["Reading runs", "Scoring"])
+@pytest.mark.slow
 def test_a_file_that_changes_during_a_build_is_read_again(worked, step):
     workspace = Workspace(worked, once_at(step, lambda: replace_in(worked / "runs.csv", "first", "FIRST")))
     assert workspace.store.value("SELECT population FROM runs WHERE run = 0") == "FIRST"
     assert files_read(worked) == set()
 
 
+@pytest.mark.slow
 def test_files_that_never_stop_changing(worked):
     job = Job(lambda label, done: label.startswith("Checking") and (worked / "runs.csv").touch())
     assert "keep changing" in refusal(Workspace, worked, job)
@@ -208,6 +215,7 @@ def test_a_read_only_study_is_cached_in_the_users_folder(worked, monkeypatch):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="limits the size of files as POSIX does")
+@pytest.mark.slow
 def test_a_disk_that_takes_no_more(worked):
     import resource
 
