@@ -155,18 +155,19 @@ class Listing(Paged):
         for name, sql in (more_columns or {}).items():
             self._columns += f", left(({sql})::VARCHAR, 300) AS {identifier(name)}"
         self._condition = condition or "true"
-        self._order = f"{order}, {self._position}" if order else self._position
+        # A scan keeps the stored order. Without a sort it can stop at the first page, and needs less memory.
+        self._sorting = "" if self._listed.is_stored_in_order else f"ORDER BY {self._position}"
+        if order:
+            self._sorting = f"ORDER BY {order}, {self._position}"
         self._matched: str | None = None
         self._whole = not condition and not order
         if self._whole:
             self._count = store.value(f"SELECT count(*) FROM {self._table}")
             self.complete = True
             return
-        # A scan keeps the stored order, and without a sort it can stop at the first page.
-        needs_sorting = order or not self._listed.is_stored_in_order
-        sorting = f"ORDER BY {self._order}" if needs_sorting else ""
         first = store.rows(
-            f"SELECT {self._columns} FROM {self._table} WHERE {self._condition} {sorting} LIMIT {PAGE + 1}"
+            f"SELECT {self._columns} FROM {self._table} WHERE {self._condition} {self._sorting}"
+            f" LIMIT {PAGE + 1}"
         )
         self._first = self._pages[0] = first[:PAGE]
         self._count = len(self._first)
@@ -178,8 +179,7 @@ class Listing(Paged):
             with (job or Job()).watching(self.store.cursor):
                 matched = self.store.scratch_table(
                     self,
-                    f"SELECT {self._position} FROM {self._table}"
-                    f" WHERE {self._condition} ORDER BY {self._order}",
+                    f"SELECT {self._position} FROM {self._table} WHERE {self._condition} {self._sorting}",
                 )
                 count = self.store.value(f"SELECT count(*) FROM {matched}")
                 self._matched = matched

@@ -218,7 +218,10 @@ def _amend(host: Host[Review]) -> Form[Review]:
 
     def save(values: Values) -> tuple[str, str]:
         amendment = amend(workspace, values["why"])
-        return _committed(workspace.folder, values, amendment.paths, f"Added amendment {amendment.number}")
+        said = _committed(workspace.folder, values, amendment.paths, f"Added amendment {amendment.number}")
+        if amendment.warnings:
+            return " ".join([said[0], *amendment.warnings]), "yellow"
+        return said
 
     return Form(
         host,

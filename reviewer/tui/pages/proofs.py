@@ -27,6 +27,7 @@ def _strays(page: StudyPage, verdict: RuledVerdict) -> list[Row]:
         "app/strays",
         run=verdict["run"],
         defect_id=verdict["defect_id"],
+        page=parts.defect_named(page.store, verdict["defect_id"])["page"],
         target=verdict["target"],
         population=verdict["population"],
         pairing=verdict["pairing"],
@@ -121,6 +122,9 @@ def _spread_of_types(page: StudyPage, verdict: RuledVerdict) -> None:
 
 def _stray_table(page: StudyPage, verdict: RuledVerdict) -> None:
     strays = _strays(page, verdict)
+    found = page.store.query("app/numbered_findings", findings=[stray["finding"] for stray in strays])
+    by_number = {finding["finding"]: finding for finding in found}
+    strays = [stray | by_number[stray["finding"]] for stray in strays]
     page.table(
         ["run", "planted there", page.review.population_word, "pairing", "signal", "place"],
         [
