@@ -18,6 +18,8 @@ from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
 
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+
 
 class Imported(NamedTuple):
     """What an import did. `failure` says why the run is marked failed."""
@@ -41,6 +43,11 @@ def report_unless_trace(path: Path, categories: Sequence[str], settings: Setting
     may_be_a_report = path.is_file() and is_json(path) and not starts_like_a_trace(path)
     if not may_be_a_report and is_trace(path, settings):
         return None
+    if path.is_file() and path.name.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES):
+        raise ReviewerError(
+            f"{path} is a table, but not one of events. If it has a row for each defect and a column for each "
+            "detector, add --matrix. If it holds your own findings, put it in the study's findings/ folder."
+        )
     try:
         return read_report(path, categories, encoding=settings.encoding)
     except ReviewerError:

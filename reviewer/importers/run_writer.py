@@ -8,25 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.common.cache_folder import cache_folder
-from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.errors import ReviewerError
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise, quoted
 from reviewer.importers.numbering import Numbered, number_rows
 from reviewer.importers.run_change import RunChange
+from reviewer.importers.run_checks import check_agrees, check_defects
 from reviewer.importers.run_draft import RunDraft, spelled
-from reviewer.importers.run_files import UNFINISHED, RunFiles, defects_in, is_run_file, read_rows
+from reviewer.importers.run_files import UNFINISHED, RunFiles, is_run_file, read_rows
 from reviewer.importers.run_tables import Cells, Detected, RunTables
 from reviewer.study.detections import detection_file, record_detection
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import read_settings
 
-_ARM_FLAGS = {
-    "defect_id": "--defect",
-    "population": "--population",
-    "pairing": "--pairing",
-    "replicate": "--replicate",
-}
 _FIRST_COLUMNS = ("type", "page", "element", "summary", "snippet", "severity", "line")
 _FROM_FIRST_RELEASE = (
     "An earlier release imported this run, without fingerprints or a list of what was scanned. "
@@ -150,10 +145,10 @@ class _Writer:
 
     def run_row(self, run_id: str, given: Cells) -> Cells | None:
         """Check the run's row and return it, or None where the user's own table has the run."""
-        self._check_defects(given.get("defect_id"))
+        check_defects(self._folder, self._settings, self._files["defects"], given.get("defect_id"))
         own = self._rows("runs", "user", run_id)
         if own:
-            _check_agrees(run_id, own[0], given)
+            check_agrees(run_id, own[0], given)
             return None
         before = self._rows("runs", "saved", run_id)
         row = {**(before[0] if before else {}), "status": "ok", "failure": None, **given}
@@ -161,19 +156,6 @@ class _Writer:
         draft.write_table("runs", [row])
         read_rows(draft.folder, self._settings, TABLES["runs"], draft.names)
         return row
-
-    def _check_defects(self, cell: str | None) -> None:
-        wanted = [defect_id for defect_id in defects_in(cell) if defect_id != "*"]
-        if not wanted:
-            return
-        defects = read_rows(self._folder, self._settings, TABLES["defects"], self._files["defects"])
-        known = [defect["defect_id"] for defect in defects]
-        for defect_id in wanted:
-            if defect_id not in known:
-                raise ReviewerError(
-                    f"--defect {quoted(defect_id)} is not in {self._files['defects'][0]}. "
-                    f"{suggestion(defect_id, known)}"
-                )
 
     def draft_run(self, new: NewRun, replace: bool) -> _Pending:
         run_id, run, tables = new
@@ -279,21 +261,6 @@ class _Writer:
 
 def _ids(rows: Iterable[Cells]) -> set[str]:
     return {row["finding_id"] for row in rows}
-
-
-def _check_agrees(run_id: str, own: Cells, given: Cells) -> None:
-    start = f"Your runs table has the run {quoted(run_id)}"
-    for column, flag in _ARM_FLAGS.items():
-        if column in given and set(defects_in(spelled(given[column]))) != set(defects_in(own[column])):
-            raise ReviewerError(
-                f"{start} with the {column} {quoted(own[column])}, not {quoted(given[column])}. "
-                f"Leave out {flag}, or change the table."
-            )
-    if given.get("status") == "failed" and own["status"] != "failed":
-        raise ReviewerError(
-            f"The scan didn't finish: {given.get('failure')}.",
-            f"{start} as ok. Set its status to failed, so that it is no miss, or scan again.",
-        )
 
 
 def _only_lacks_later_columns(

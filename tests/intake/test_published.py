@@ -177,6 +177,7 @@ def test_a_matrix_gives_a_verdict_for_each_cell(matrix):
     assert workspace.settings.analysis.populations == "detectors"
     assert workspace.store.extra_columns("defects") == ["Kind"]
     assert {saved.action for saved in import_matrix(study, path, OPTIONS, {}).runs} == {"unchanged"}
+    assert "add --matrix" in reviewer("import", path, "--run", "r", "-C", study, status=2).stderr
     assert "repeat the flag" in reviewer("import", path, "warning", *flags, status=2).stderr
 
 
