@@ -15,7 +15,11 @@ OPENING = """\
 <!-- Written by `python -m tests.project.command_reference`. Change a command's help, not this page. -->
 
 This page repeats `reviewer COMMAND --help` for every command. `reviewer [DIR]` alone opens the app.
-A command exits with 0 when all is well, 1 when a check fails, and 2 on bad input or a refusal.
+
+- A command works on the study in the current folder, unless `-C DIR` follows its name.
+- With `--json`, it prints only JSON on standard output. Notes go to standard error.
+- It exits with 0 when all is well, 1 when a check fails, and 2 on bad input or a refusal.
+- `eval "$(reviewer completion bash)"` lets the shell complete commands and flags.
 """
 
 

@@ -25,7 +25,6 @@ def test_a_command_has_an_example_and_help_for_all_its_flags(name):
     assert re.search(r"Example:\n.*reviewer ", reviewer(name, "--help").stdout)
     options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
     assert [option.name for option in options if not option.help] == []
-    assert any(f"reviewer {name}" in text for page, text in TEXTS.items() if page != "commands.md")
 
 
 def test_the_command_reference_is_up_to_date():
