@@ -106,5 +106,5 @@ def _overriding_deviation(workspace: "Workspace", assertion_id: str) -> str | No
         if ruling.kind != "deviation" or record.standing.status(ruling) != "current":
             continue
         if f"assertion:{assertion_id}" in map(unquote, ruling.subjects):
-            return ruling.id
+            return str(ruling.id)
     return None

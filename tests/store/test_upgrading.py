@@ -49,3 +49,14 @@ def test_content_that_fits_never_moves_a_verdict_silently(study):
     with (study / "study.toml").open("a") as file:
         file.write('\n[columns.findings]\ncertainty = ""\n')
     assert scored(study)[0] == before
+
+
+def test_a_query_still_finds_a_column_that_fits_in_extra(study):
+    add_columns(study / "findings.csv", fingerprint="ab12", certainty="possible", owner="checkout team")
+    add_columns(study / "events.csv", screenshot="shots/1.png")
+    query = """
+        SELECT DISTINCT f.extra['fingerprint'], f.extra['certainty'], f.extra['owner'], e.extra['screenshot']
+        FROM findings f, events e
+    """
+    (row,) = json.loads(reviewer("sql", "-C", study, query, "--json").stdout)["rows"]
+    assert list(row.values()) == ["ab12", "possible", "checkout team", "shots/1.png"]
