@@ -77,13 +77,28 @@ def _detect_rows(workdir: Path, scale: float) -> list[tuple[str, str, float, str
     shutil.rmtree(workdir / "signals", ignore_errors=True)
     study = make_events_study(workdir / "signals", events)
     bare = cost_of("-c", _BARE_LOAD, study / "events.csv", study / "bare.duckdb")
-    detect = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
-    print(f"  bare load: {bare.seconds:.1f} s; detect: {detect.seconds:.1f} s", file=sys.stderr)
+    cold = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
+    for made in ("findings", "evidence", "detected"):
+        shutil.rmtree(study / made)
+    cost_of("-m", "reviewer", "score", "-C", study)
+    warm = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
+    print(
+        f"  load: {bare.seconds:.1f} s; detect: {warm.seconds:.1f} s, cold {cold.seconds:.1f} s",
+        file=sys.stderr,
+    )
     shutil.rmtree(study)
-    what = f"`detect --all`: {events:,} events, no cache"
-    rows = [(what, "DuckDB's `read_csv` loading them", detect.seconds / bare.seconds, "≤ 2×")]
-    if detect.peak_bytes:
-        rows.append(("its peak memory", "2 GB", detect.peak_bytes / MEMORY_BYTES, "≤ 1×"))
+    beside = "DuckDB's `read_csv` loading them"
+    rows = [
+        (
+            f"`detect --all`: {events:,} events, in a study that was opened",
+            beside,
+            warm.seconds / bare.seconds,
+            "≤ 2×",
+        ),
+        ("the same, with no cache", beside, cold.seconds / bare.seconds, "≤ 2×"),
+    ]
+    if cold.peak_bytes and warm.peak_bytes:
+        rows.append(("its peak memory", "2 GB", max(cold.peak_bytes, warm.peak_bytes) / MEMORY_BYTES, "≤ 1×"))
     return rows
 
 

@@ -14,6 +14,8 @@ import duckdb
 
 from reviewer.common.connection import connect
 from reviewer.common.job import Job
+from reviewer.common.sql_quoting import literal
+from reviewer.signals.cached_events import attach_cached_events
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
 from reviewer.store.scoring import store_settings
@@ -23,9 +25,10 @@ from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
+from reviewer.tables.source import Source
 
-# Ten million events take a little more than this. The rest goes to disk, and the process stays under 2 GB.
-_MEMORY_LIMIT = "1400MB"
+# Ten million events about fit in this. More go to disk, and the process stays under 2 GB.
+_MEMORY_LIMIT = "1700MB"
 _FINDINGS = "FROM findings ORDER BY run_id, type, page, element"
 _EVIDENCE = """
 SELECT run_id, finding_id, session_id, page, element, seq, if(certain, 'certain', 'possible') AS certainty
@@ -64,42 +67,57 @@ def detect(
     with _empty_tables() as connection:
         _insert(connection, "sessions", sessions)
         _insert(connection, "events", events)
+        _choose_events(connection, "loaded_events")
         return _run_rules(connection, settings)[""]
 
 
 def detect_in_files(folder: Path, settings: Settings) -> Signals:
     """Detect the signals in a folder whose sessions and events tables hold one run."""
-    found = detect_in_study(folder, settings, (), Job()).signals
-    return next(iter(found.values()), Signals([], []))
+    with _empty_tables() as connection:
+        _load(connection, folder, settings, Job())
+        _choose_events(connection, "loaded_events")
+        return next(iter(_run_rules(connection, settings).values()), Signals([], []))
 
 
 def detect_in_study(folder: Path, settings: Settings, run_ids: Sequence[str], job: Job) -> StudySignals:
     """Detect the signals in some runs, or in all if none is named. Only sessions and events are read."""
-    files = table_files(folder)
-    notices: list[str] = []
     with _empty_tables() as connection, job.watching(connection):
-        for table in (TABLES["sessions"], TABLES["events"]):
-            loader = Loader(
-                connection,
-                table,
-                folder,
-                settings,
-                lambda sources, share: job.step(f"Reading {sources[0].name}", 0.7 * share),
-            )
-            # Appended, because these may be only some of a study's files, and so lack a mapped column.
-            loader.create([])
-            loader.append(files[table.name])
-            loader.report(faults_within(connection, table))
-            loader.problems.raise_any()
-            notices += loader.notices
-        if run_ids:
-            connection.execute(
-                "DELETE FROM raw_events WHERE run_id NOT IN (SELECT unnest(?))", [list(run_ids)]
-            )
+        if attach_cached_events(connection, folder):
+            notices = []
+            connection.execute("INSERT INTO raw_sessions FROM cache.raw_sessions")
+            _choose_events(connection, "cache.raw_events", run_ids)
+        else:
+            notices = _load(connection, folder, settings, job)
+            _choose_events(connection, "loaded_events", run_ids)
         job.step("Detecting", 0.7)
         counts = connection.execute(model_sources("signals/shared")["coverage"]).fetchall()
         signals = _run_rules(connection, settings)
     return StudySignals(signals, {run_id: Coverage(*rest) for run_id, *rest in counts}, notices)
+
+
+def _load(connection: duckdb.DuckDBPyConnection, folder: Path, settings: Settings, job: Job) -> list[str]:
+    """Read a folder's sessions and events into their raw tables, and return the notices from reading them."""
+
+    def announce(sources: Sequence[Source], share: float) -> None:
+        job.step(f"Reading {sources[0].name}", 0.7 * share)
+
+    files, notices = table_files(folder), []
+    for table in (TABLES["sessions"], TABLES["events"]):
+        loader = Loader(connection, table, folder, settings, announce)
+        # Appended, because these may be only some of a study's files, and so lack a mapped column.
+        loader.create([])
+        loader.append(files[table.name])
+        loader.report(faults_within(connection, table))
+        loader.problems.raise_any()
+        notices += loader.notices
+    return notices
+
+
+def _choose_events(connection: duckdb.DuckDBPyConnection, source: str, run_ids: Sequence[str] = ()) -> None:
+    """Make `raw_events` a view of some runs in `source`. What that table held is now `loaded_events`."""
+    chosen = f"run_id IN ({', '.join(map(literal, run_ids))})" if run_ids else "true"
+    connection.execute("ALTER TABLE raw_events RENAME TO loaded_events")
+    connection.execute(f"CREATE VIEW raw_events AS FROM {source} WHERE {chosen}")
 
 
 @contextmanager
@@ -127,7 +145,7 @@ def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dic
     for signal_type in SIGNAL_TYPES:
         rule = rules[signal_type].rstrip().removesuffix(";")
         connection.execute(f"INSERT INTO incidents BY NAME SELECT '{signal_type}' AS type, * FROM ({rule})")
-    connection.execute("DROP TABLE raw_events")
+    connection.execute("DROP TABLE loaded_events; DROP TABLE IF EXISTS sorted_events")
     connection.execute(shared["evidence"])
     connection.execute(shared["findings"])
 

@@ -2,10 +2,12 @@ import shutil
 
 import pytest
 
+from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.resources import bundled
 from reviewer.importers.run_writer import RunDiffers
 from reviewer.importers.traces.detecting import detect_runs
+from reviewer.signals.cached_events import attach_cached_events
 from reviewer.study.detections import stale_notices
 from reviewer.study.settings import read_settings
 from reviewer.workspace import Workspace
@@ -65,6 +67,17 @@ def test_new_thresholds_get_a_notice_need_replace_and_keep_the_rulings(study):
         .rows("SELECT element, call FROM ruled_findings WHERE type = 'rage_click'")
     )
     assert ruled == [{"element": "#pay", "call": "confirmed"}]
+
+
+def test_the_cache_is_used_only_while_it_has_the_events_as_they_are(study):
+    (study / "findings.csv").write_text("run_id,finding_id,type\nseeded,mine,dead_click\n")
+    Workspace(study)
+    with connect() as connection:
+        assert attach_cached_events(connection, study)
+    (run,), (note,) = detect_runs(study, ["seeded"])
+    assert len(run.numbered.findings) == 4 and "your own table" in note
+    (study / "events.csv").write_text(EVENTS + "seeded,a,1,click,/,#pay,true\n")
+    assert detect_runs(study, ["seeded"], replace=True).runs[0].numbered.findings == {}
 
 
 def test_a_run_in_which_nothing_fired_gets_the_notice_too(study):
