@@ -29,7 +29,7 @@ GUIDE = Path(__file__).parent.parent / "sample_data" / "walked" / "site"
 TODO_BUILDS = ("vanillajs", "react", "vue", "backbone", "angularjs", "emberjs", "knockoutjs", "mithril")
 _ELEMENT_SIGNALS = "('rage_click', 'dead_click', 'dead_input', 'error_click')"
 
-_GUIDE_GOAL = """
+GUIDE_GOAL = """
 [goals.task]
 steps = [
   { want = "Show only food places", until = { page = "/places", text = "Showing food" } },
@@ -88,7 +88,7 @@ class App(NamedTuple):
 
 def _guide(_: Path) -> App:
     places = (Place("/places", '[data-testid="chip-food"]'), None, Place("/places/night-market", "#save"))
-    return App("guide", GUIDE, _GUIDE_GOAL, places)
+    return App("guide", GUIDE, GUIDE_GOAL, places)
 
 
 def _todo(workdir: Path, build: str) -> App:

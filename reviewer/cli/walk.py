@@ -133,8 +133,12 @@ def walk_command(**given: Any) -> None:
     from reviewer.personas.running import run_walk
 
     request = Request(**given)
-    with shown_job() as job:
-        summary = run_walk(request, job)
+    try:
+        with shown_job() as job:
+            summary = run_walk(request, job)
+    except KeyboardInterrupt:
+        click.echo("reviewer: interrupted.", err=True)
+        raise SystemExit(130) from None
     for note in summary.notes:
         warn(note)
     if request.as_json:

@@ -33,11 +33,17 @@ class Until(NamedTuple):
         wanted_query = set(parse_qsl(urlsplit(self.page).query))
         if not wanted_query <= set(parse_qsl(urlsplit(address).query)):
             return False
-        pattern = re.sub(r"(?<=/):\w+", "[^/]+", re.escape(plain_page(self.page))).replace(r"\*", ".*")
-        here = plain_page(address)
-        # A page that is written without a route is met on any of its routes, unless it is the root.
-        without_route = here.partition("#")[0]
-        return any(re.fullmatch(pattern, page) for page in {here, without_route} - ({"/"} - {here}))
+        wanted, here = plain_page(self.page), plain_page(address)
+        path = here.partition("#")[0]
+        spellings = [here, f"{path}#{unquote(urlsplit(address).fragment)}"]
+        # A page is met on any of its routes, unless it is the root, which they would all meet.
+        if path != "/":
+            spellings.append(path)
+        fragment = unquote(urlsplit(self.page).fragment)
+        if fragment.strip("/!") and "#" not in wanted:
+            wanted += f"#{fragment}"
+        pattern = re.sub(r"(?<=/):\w+", "[^/]+", re.escape(wanted)).replace(r"\*", ".*")
+        return any(re.fullmatch(pattern, page) for page in spellings)
 
 
 class Step(NamedTuple):

@@ -27,6 +27,7 @@ ANSWERED = {
     "toggle by class": "<style>.on{color:red}</style>" + GO.format("this.classList.toggle('on')"),
     "theme": GO.format("document.documentElement.dataset.look = 'dark'"),
     "result already showing": GO.format("note.hidden = false") + "<p id=note hidden>Here</p>",
+    "double click": "<span id=it role=button ondblclick=\"this.after('Editing')\">Launch</span>",
     "selected tab": "<button id=it role=tab aria-selected=true>Launch</button>",
     "link to this page": "<a id=it href=/ onclick='return false'>Launch</a>",
     "anchor": "<a id=it href=#end>Launch</a><p id=end>End</p>",

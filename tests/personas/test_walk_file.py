@@ -97,6 +97,8 @@ def test_more_sessions_only_add_people_and_another_seed_gives_others():
         ("/café", "/caf%C3%A9", True),
         ("/#/active", "/#/active", True),
         ("/", "/#/active", False),
+        ("/#prices", "/#prices", True),
+        ("/#prices", "/", False),
         ("/list?tab=2", "/list?tab=1", False),
         ("/list?tab=2", "/list?a=b&tab=2", True),
     ],

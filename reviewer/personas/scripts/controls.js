@@ -75,6 +75,7 @@ function addHoverMenus(page, found) {
     if (!isSmall(host)) host = hidden.previousElementSibling;
     if (!isSmall(host) || !isShown(host) || host.matches("h1, h2, p, form")) continue;
     const inside = [host, ...host.querySelectorAll("*")].filter((at) => found.has(at));
+    if (inside.length > 3) continue;
     const text = squeeze(host.innerText);
     const inControls = squeeze(inside.map((at) => at.innerText).join(" "));
     if (inside.length && text.length <= inControls.length + 2) {

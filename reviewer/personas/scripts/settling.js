@@ -186,6 +186,10 @@ async function settle(order) {
   }
   if (!action.answered && order.doubt && !action.doubted) {
     action.doubted = true;
+    // Text that is edited in place, or an icon, may want a double click.
+    if (aimed && !aimed.handle.matches("a, button, input, label, summary")) {
+      aimed.handle.dispatchEvent(new MouseEvent("dblclick", { bubbles: true, composed: true, detail: 2 }));
+    }
     await sleep(REAL_DOUBT);
     return null;
   }
