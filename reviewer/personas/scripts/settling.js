@@ -187,7 +187,7 @@ async function settle(order) {
   if (!action.answered && order.doubt && !action.doubted) {
     action.doubted = true;
     // Text that is edited in place, or an icon, may want a double click.
-    if (aimed && !aimed.handle.matches("a, button, input, label, summary")) {
+    if (aimed && !aimed.element.matches("a, button, input, summary")) {
       aimed.handle.dispatchEvent(new MouseEvent("dblclick", { bubbles: true, composed: true, detail: 2 }));
     }
     await sleep(REAL_DOUBT);
