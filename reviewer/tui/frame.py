@@ -245,9 +245,10 @@ class Frame(Screen[None], Generic[SomeReview]):
             self.show_hints()
 
     def show_error(self, error: ReviewerError) -> None:
-        """Show a refusal in the status line, and whole in a note that goes by itself."""
+        """Show a refusal in the status line, and if that would cut it, also in a note that goes by itself."""
         self.say(f"✗ {error}", "bold red")
-        self.notify(printable(str(error), 600), severity="error", markup=False, timeout=10)
+        if len(str(error)) + 4 > self.size.width:
+            self.notify(printable(str(error), 600), severity="error", markup=False, timeout=10)
 
     async def _show_help(self) -> None:
         from reviewer.tui.dialogs.help import HelpScreen

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from reviewer.tui import symbols
 from reviewer.tui.terminal import InputDecoder, stand_in
 from tests.app.driver import running
+from tests.support import reviewer
 
 needs_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
@@ -69,3 +70,20 @@ def test_a_latin_1_terminal_gets_plain_borders(three, monkeypatch):
     with Terminal([sys.executable, "-m", "reviewer", three]) as terminal:
         terminal.seconds_until_text("+- 1 defect ---")
         assert "\\u" not in "".join(terminal.screen)
+
+
+@pytest.mark.slow
+@needs_a_terminal
+def test_on_a_full_disk_quitting_prints_what_was_typed(three):
+    from benchmarks.terminal import Terminal
+
+    reviewer("score", "-C", three)
+    # No file may grow, as on a full disk. The shell outlives the app, so that its last words can be read.
+    script = 'ulimit -f 0; "$0" -m reviewer "$1"; echo "status $?"; read line'
+    with Terminal(["sh", "-c", script, sys.executable, three]) as terminal:
+        terminal.seconds_until_text("As ruled")
+        terminal.send("dWorth keeping")
+        terminal.seconds_until_text("Worth keeping")
+        terminal.send("\x11")
+        terminal.seconds_until_text("status 0")
+        assert any("planned: Worth keeping" in line for line in terminal.screen)

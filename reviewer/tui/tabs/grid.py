@@ -189,7 +189,7 @@ class Grid(LineView, can_focus=True):
         return marks
 
     def _corner(self, width: int, hidden: int) -> tuple[str, str]:
-        """Return the two lines over the labels: how many columns are out of view, or what a cut label lost."""
+        """Return the two lines over the labels: how many columns are out of view, or a cut label's end."""
         label = self._labels[self.row]
         if hidden or cell_len(label) <= width:
             return "", f"← {hidden} more →" if hidden else ""

@@ -12,22 +12,21 @@ from textual.containers import Container
 from reviewer.common.job import Job
 from reviewer.common.text import one_line, pluralise
 from reviewer.rulings.subjects import Subject
-from reviewer.store.filters import Filters, misspelling, parse_filter
+from reviewer.store.filters import Filters, misspelling
 from reviewer.store.groups import Groups
-from reviewer.store.list_columns import OWN_PREFIX, Sorting, order_by, own_columns
+from reviewer.store.list_columns import OWN_PREFIX, Sorting, own_columns
 from reviewer.store.listing import Listing, ListKind
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.links import Queue, subject_of
 from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.tabs.columns import Offered, own_column
+from reviewer.tui.tabs.queue_rows import GroupCalls, list_queue, rows_left
 from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
 from reviewer.tui.tabs.tab import Chosen, Tab
 from reviewer.tui.worker import FRAME_SECONDS, Latest
 
 SomeReview = TypeVar("SomeReview", bound=AnyReview)
-# For each group with calls in it: how many, and which.
-GroupCalls = dict[int, tuple[int, list[str]]]
 
 
 class QueueTab(Tab[SomeReview]):
@@ -98,7 +97,7 @@ class QueueTab(Tab[SomeReview]):
         self._counter.cancel()
 
         def find(job: Job) -> tuple[Listing | Groups, int, str]:
-            rows = _list_queue(review, kind, queue, sorting, chosen, job)
+            rows = list_queue(review, kind, queue, sorting, chosen, job)
             if isinstance(rows, Listing) and (keep or cursor):
                 rows.finish(job)
             kept = keep and review.follow(keep, before or review)
@@ -163,7 +162,7 @@ class QueueTab(Tab[SomeReview]):
             self.show_title()
 
         if isinstance(rows, Listing | Groups) and rows.complete and rows.store is review.store:
-            self._counter.run_in_a_pause(lambda job: _rows_left(review, rows), counted)
+            self._counter.run_in_a_pause(lambda job: rows_left(review, rows), counted)
         self.show_title()
 
     def show_title(self) -> None:
@@ -264,7 +263,7 @@ class QueueTab(Tab[SomeReview]):
 
         def find(job: Job) -> int | None:
             if isinstance(rows, Groups):
-                calls = _rows_left(review, rows)[1]
+                calls = rows_left(review, rows)[1]
                 return next_open(
                     rows, cursor, step, lambda row: calls.get(row["index"], [0])[0] < row["count"]
                 )
@@ -279,29 +278,3 @@ class QueueTab(Tab[SomeReview]):
 
         if self._lister.idle.is_set():
             self._lister.run(find, found)
-
-
-def _list_queue(
-    review: AnyReview, kind: ListKind, queue: Queue, sorting: Sorting, chosen: Sequence[str], job: Job
-) -> Listing | Groups:
-    store = review.store
-    if sorting.column == "call" or any(
-        term.column for term in parse_filter(queue.filter, ("call", "as_ruled"))
-    ):
-        review.ruled()
-    with job.watching(store.cursor):
-        condition = Filters(store, kind).condition(queue.filter) if queue.filter else ""
-        if queue.grouped:
-            return Groups(store, kind, condition, job, sorting)
-        wanted = [name for name in (*chosen, sorting.column) if name.startswith(OWN_PREFIX)]
-        own = own_columns(store, kind) if wanted else {}
-        more_columns = {name: own[name] for name in wanted if name in own}
-        return Listing(store, kind, condition, order_by(store, kind, sorting), more_columns)
-
-
-def _rows_left(review: AnyReview, rows: Listing | Groups) -> tuple[int, GroupCalls]:
-    """Count the findings or verdicts of the list that have no call, and the calls in each group."""
-    review.ruled()
-    if isinstance(rows, Groups):
-        return rows.total - rows.count_ruled(), rows.calls()
-    return len(rows) - rows.count_ruled(), {}
