@@ -88,7 +88,7 @@ def _gaps(sources: Sources) -> Iterator[str]:
 
 
 def _broken_record(sources: Sources) -> bool:
-    """Tell whether a sealed run or a held ruling has changed. This doesn't depend on git's history."""
+    """Tell whether a sealed run or a held ruling has changed."""
     problems = verify(sources.workspace.folder, sources.workspace).problems
     return any(
         problem.code in ("baseline_changed", "results_changed", "ruling_changed") for problem in problems
