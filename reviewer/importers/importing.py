@@ -46,7 +46,8 @@ def report_unless_trace(path: Path, categories: Sequence[str], settings: Setting
     if path.is_file() and path.name.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES):
         raise ReviewerError(
             f"{path} is a table, but not one of events. If it has a row for each defect and a column for "
-            "each detector, add --matrix. If it holds your own findings, put it in the study's findings/ folder."
+            "each detector, add --matrix. If it holds your own findings, put it in the study's "
+            "findings/ folder."
         )
     try:
         return read_report(path, categories, encoding=settings.encoding)
