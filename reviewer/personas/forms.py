@@ -20,6 +20,7 @@ _FORMATS = {
 }
 _GOOD_FIT = 0.45
 _REPEATING = words("confirm confirmation repeat again retype verify")
+_OPTIONAL = words("optional coupon promo promotion voucher discount gift referral")
 _SECRET = words("password pass pwd passphrase secret token pin key card cvv cvc")
 _MADE_UP = {
     "email": "persona@example.com",
@@ -51,6 +52,28 @@ def can_hold(control: Control, text: str) -> bool:
 
 def is_search(control: Control) -> bool:
     return control.type == "search" or "search" in words(f"{control.name} {control.hints}")
+
+
+def is_optional(control: Control) -> bool:
+    """Tell whether a field is of the kind that people leave empty."""
+    return not control.required and bool(words(f"{control.name} {control.hints}") & _OPTIONAL)
+
+
+def senders(members: Sequence[Control]) -> list[Control]:
+    """Return the buttons that may send a form: its own submit buttons, or else those just after its fields."""
+    buttons = [control for control in members if control.kind == "button" and not control.informal]
+    last = max((control.number for control in members if control.kind != "button"), default=-9)
+    following = [button for button in buttons if 0 < button.number - last <= 3]
+    return [button for button in buttons if button.submits] or following
+
+
+def has_nothing_to_send(button: Control, controls: Sequence[Control]) -> bool:
+    """Tell whether a button sends fields that are all empty, which many apps ignore without a word."""
+    members = [control for control in controls if button.group and control.group == button.group]
+    fields = [control for control in members if control.kind == "field" and not is_optional(control)]
+    if not fields or any(field.value for field in fields):
+        return False
+    return button in senders(members) and (button.submits or button == senders(members)[0])
 
 
 def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move]:

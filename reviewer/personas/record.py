@@ -43,9 +43,14 @@ def record(walks: Sequence[Walked], settings: Settings) -> Recording:
         session_id = session["session_id"]
         if session["usable"]:
             session["struggled"] = session["outcome"] != "done" or session_id in signalled
+        # A session pictures each trouble once, and its first evidence may be a later time.
+        pictures: dict[tuple[object, ...], bytes] = {}
         for event in events[session_id]:
-            if (session_id, event["seq"]) not in first_evidence.values():
-                event["screenshot"] = None
+            place = (event["page"], event.get("element"))
+            if event.get("screenshot"):
+                pictures[place] = event["screenshot"]
+            is_first = (session_id, event["seq"]) in first_evidence.values()
+            event["screenshot"] = pictures.get(place) if is_first else None
     return Recording([RecordedSession(row, events[row["session_id"]]) for row in sessions], findings)
 
 

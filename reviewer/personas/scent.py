@@ -9,6 +9,7 @@ import snowballstemmer
 
 from reviewer.personas.sight import Control
 
+STRONG_SCENT = 0.35
 _STEMMER = snowballstemmer.stemmer("english")
 _FILLER_WORDS = """
 a an the my your our their his her its i me we you it this that these those to of for in on at by as
@@ -72,7 +73,7 @@ _VAGUE = words(
     "see show view open go get look visit read use make take only all page click press choose select"
 )
 ONWARD = words("continue next finish proceed confirm submit ok yes apply save start go done sure")
-RISKY = words(
+_RISKY = words(
     "cancel delete remove destroy logout reset clear discard unsubscribe deactivate back previous no"
 )
 DISMISSING = words("accept agree allow close dismiss ok okay got understand thanks later skip reject decline")
@@ -127,6 +128,11 @@ class Scent:
         written = _written_words(control.name)
         verbatim = len(written & self._written) / len(written) if written else 0.7
         return self._fit(own_words(control), around) * (0.7 + 0.3 * verbatim)
+
+    def is_risky(self, control: Control) -> bool:
+        """Tell whether a control undoes or destroys something, though the want doesn't ask for that."""
+        risks = own_words(control) & _RISKY
+        return bool(risks) and not overlap(risks, self.wanted)
 
     def of_text(self, text: str) -> float:
         """Return the scent of an option or other plain label."""

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from reviewer.common.text import one_line
+from reviewer.personas import forms
 from reviewer.personas.goals import Goal, Step, Until, plain_page
-from reviewer.personas.mind import STRONG_SCENT, Mind
+from reviewer.personas.mind import Mind
 from reviewer.personas.people import Persona
 from reviewer.personas.privacy import Redactor
+from reviewer.personas.scent import STRONG_SCENT
 from reviewer.personas.sight import Control, Move, Sight
 from reviewer.personas.traffic import BrokenSession
 from reviewer.personas.window import Effect, Target, Window
@@ -192,7 +194,7 @@ class Walker:
             if control.key not in self._screen_turners:
                 return True
             return False if move.scent >= STRONG_SCENT else None
-        if _has_nothing_to_send(control, self._sight):
+        if forms.has_nothing_to_send(control, self._sight.controls):
             return None
         may_be_idle = control.informal or (control.kind == "button" and _MAY_BE_IDLE.search(control.name))
         return None if may_be_idle and move.scent < STRONG_SCENT else False
@@ -292,9 +294,3 @@ def _leads_here(link: str, here: str) -> bool:
     if page != here.partition("#")[0]:
         return False
     return not fragment.startswith(("/", "!/")) or plain_page(link) == plain_page(here)
-
-
-def _has_nothing_to_send(button: Control, sight: Sight) -> bool:
-    """Whether a button belongs to fields that are all empty, which many apps ignore without a word."""
-    fields = [other for other in sight.controls if other.group == button.group and other.kind == "field"]
-    return bool(button.group and fields) and button.kind == "button" and not any(f.value for f in fields)

@@ -85,3 +85,6 @@ class Move(NamedTuple):
     def key(self) -> str:
         choice = self.text if self.action in ("press", "select") and not self.fact else ""
         return f"{self.action} {self.control.key if self.control else ''} {choice}"
+
+
+Scored = tuple[float, Move]

@@ -12,6 +12,7 @@ from reviewer.personas.hosts import host_of
 
 REQUEST_SECONDS = 10
 PAGE_SECONDS = 30
+_BODY_SECONDS = 0.5
 _ENDLESS_TYPES = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Other")
 _SERVER_GONE = ("net::ERR_CONNECTION_REFUSED", "net::ERR_ADDRESS_UNREACHABLE")
 Event = dict[str, Any]
@@ -138,10 +139,13 @@ class Traffic:
     def _answered(self, event: Event) -> None:
         if event["type"] == "Document" and (event.get("frameId") == self.top_frame):
             self.status = event["response"]["status"]
-        # A fetch whose body is never read is never reported as finished.
-        is_unread = event["type"] == "Fetch" and event["response"]["status"] in (204, 205, 304)
-        if is_unread or event["response"]["mimeType"] == "text/event-stream":
+        response = event["response"]
+        if response["mimeType"] == "text/event-stream":
             self._finished(event)
+        # If the page never reads such an answer, it is never reported as finished.
+        may_go_unread = response["status"] in (204, 205, 304) or "no-store" in str(response["headers"])
+        if event["type"] == "Fetch" and may_go_unread:
+            asyncio.get_running_loop().call_later(_BODY_SECONDS, self._finished, event)
 
     def _finished(self, event: Event) -> None:
         self._open.pop(event["requestId"], None)

@@ -19,7 +19,7 @@ class Answer(NamedTuple):
 
 
 class Site(NamedTuple):
-    """`pages` maps a path to its HTML, to an Answer, or to a function of the request's body that gives one."""
+    """`pages` maps a path to HTML, an Answer, or a function of the request's body that gives one."""
 
     url: str
     pages: dict
@@ -39,6 +39,8 @@ def serving(pages=None, host="127.0.0.1"):
                 answer = answer(body)
             if isinstance(answer, str):
                 answer = Answer(f"<!doctype html>{answer}")
+            if answer is None:
+                return
             time.sleep(answer.delay)
             with suppress(OSError):
                 self.send_response(answer.status)

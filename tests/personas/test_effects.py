@@ -179,3 +179,46 @@ def test_a_wizards_second_next_is_dead_though_the_first_ones_result_shows(walk_o
     <p id=s><input placeholder=Name></p><button>Next</button></form>"""
     walked = walk_one(page, goal_of("Register", facts={"name": "Example", "town": "Larkhaven"}, max_steps=4))
     assert [changed for action, _, changed in moves(walked) if action == "click"] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<input type=search placeholder=Search><a href=/>Home</a><button>Find</button><button id=it>Launch</button>",
+        "<form onsubmit='return false'><input placeholder='Coupon code'><button id=it>Launch</button></form>",
+        "<form onsubmit='return false'><input placeholder=Name><button id=it>Launch</button></form>",
+    ],
+)
+def test_an_empty_field_nearby_does_not_excuse_a_dead_button(walk_one, page):
+    assert False in clicks_on_it(walk_one, page)
+
+
+def test_a_request_that_never_ends_is_waited_for_once_and_makes_no_dead_click(walk_one, monkeypatch):
+    monkeypatch.setattr("reviewer.personas.traffic.REQUEST_SECONDS", 0.3)
+    pages = {"/": GO.format("fetch('/poll')"), "/poll": Answer(delay=30)}
+    assert moves(walk_one(pages, goal_of("Launch", max_steps=1))) == [("click", "#it", None)]
+
+
+def test_an_answer_that_is_never_read_is_not_waited_for(walk_one):
+    pages = {
+        "/": GO.format("fetch('/log')"),
+        "/log": Answer("a" * 10**6, headers={"Cache-Control": "no-store"}),
+    }
+    assert moves(walk_one(pages, goal_of("Launch", max_steps=1))) == [("click", "#it", False)]
+
+
+def test_a_page_that_hangs_breaks_its_session_only(walk_one, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("reviewer.personas.crowd.STEP_SECONDS", 1)
+        walked = walk_one(GO.format("while (true);"), goal_of("Launch"))
+    assert (walked.outcome, walked.failure) == ("broken", "the page didn't respond for 1 s")
+    webgl = GO.format("document.createElement('canvas').getContext('webgl').clear(16384); done()")
+    assert walk_one(webgl, goal_of("Launch")).outcome == "done"
+
+
+def test_a_server_that_drops_the_connection_breaks_the_session(walk_one):
+    walked = walk_one({"/": "<a href=/drop>Launch</a>", "/drop": lambda _: None}, goal_of("Launch"))
+    assert (walked.outcome, walked.failure) == (
+        "broken",
+        "a page could not be loaded (net::ERR_EMPTY_RESPONSE)",
+    )
