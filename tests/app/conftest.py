@@ -15,6 +15,12 @@ def paint_only_what_is_read(monkeypatch):
     monkeypatch.setattr(Screen, "_compositor_refresh", lambda screen: screen._dirty_widgets.clear())
 
 
+@pytest.fixture(autouse=True)
+def resting_watcher(monkeypatch):
+    """The app looks at the files as it opens, and when asked to. Only some tests need it to keep looking."""
+    monkeypatch.setattr(watcher, "POLL_SECONDS", 3600)
+
+
 @pytest.fixture(scope="session")
 def written_sample(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "dead-chip"
@@ -35,8 +41,8 @@ def three(tmp_path):
 
 
 @pytest.fixture
-def eager_watcher(monkeypatch):
-    """For tests that change files under the app, and would otherwise wait seconds for it to notice."""
+def eager_watcher(resting_watcher, monkeypatch):
+    """For tests that change files under the app."""
     monkeypatch.setattr(watcher, "POLL_SECONDS", 0.2)
     monkeypatch.setattr(watcher, "_PAUSE_SECONDS", 0)
     monkeypatch.setattr(watcher, "_LONGEST_REST_SECONDS", 1)

@@ -57,14 +57,22 @@ class Driver:
     def cursor_line(self):
         return next(line for line in self.lines if "▌" in line)
 
+    @property
+    def is_busy(self):
+        working = any(not worker.is_finished for worker in self.app.workers)
+        return self.app.is_running and (working or getattr(self.app.screen, "is_saving", False))
+
     async def settle(self):
         """Wait until nothing is being loaded."""
         calm, deadline = 0, time.monotonic() + PATIENCE_SECONDS
         while calm < 2 and self.app.is_running:
-            assert time.monotonic() < deadline, f"the app never settled:\n{self.text}"
-            await self.pilot.pause(0.01)
-            busy = any(not worker.is_finished for worker in self.app.workers)
-            calm = 0 if busy or getattr(self.app.screen, "is_saving", False) else calm + 1
+            # A pause passes a message through every widget, so it is not spent while work goes on.
+            await self.pilot.pause(0.005)
+            calm += 1
+            while self.is_busy:
+                assert time.monotonic() < deadline, f"the app never settled:\n{self.text}"
+                calm = 0
+                await asyncio.sleep(0.01)
 
     async def press(self, *keys):
         for key in keys:

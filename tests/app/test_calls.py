@@ -118,7 +118,7 @@ async def test_a_full_disk_is_reported_and_the_reason_kept(three, monkeypatch):
     assert [ruling["why"] for ruling in rulings(three)] == ["Worth keeping"]
 
 
-async def test_deleting_the_cache_under_the_app_loses_nothing(three):
+async def test_deleting_the_cache_under_the_app_loses_nothing(three, eager_watcher):
     async with running(three) as app:
         await app.press("3", "c")
         shutil.rmtree(three / ".reviewer", ignore_errors=True)

@@ -3,6 +3,7 @@
 import time
 import tomllib
 
+import pytest
 from textual import events
 
 from reviewer.store.caveats import CAVEATS
@@ -12,6 +13,7 @@ from tests.app.driver import PATIENCE_SECONDS, Driver, calls, new_app, rulings, 
 from tests.support import reviewer, reviewer_json, write_study
 
 
+@pytest.mark.slow
 async def test_three_keys_lead_from_a_page_hit_to_its_stray_and_esc_leads_back(dead_chip):
     async with running(dead_chip) as app:
         await app.press("j", "j", "j")
@@ -39,6 +41,7 @@ async def test_a_masked_streak_is_pointed_out(worked):
         await app.sees("Its first streak was on #menu")
 
 
+@pytest.mark.slow
 async def test_every_caveat_opens_a_proof(worked):
     verdicts = reviewer_json("score", "-C", worked)["verdicts"]
     proofs = {
@@ -66,6 +69,7 @@ async def test_every_caveat_opens_a_proof(worked):
             await app.press("3")
 
 
+@pytest.mark.slow
 async def test_a_false_positive_names_the_other_controls_that_have_it(dead_chip):
     async with running(dead_chip, size=(120, 40)) as app:
         await app.press("3")
@@ -73,12 +77,14 @@ async def test_a_false_positive_names_the_other_controls_that_have_it(dead_chip)
         await app.sees("2 of 3 other controls of this pairing", "Other controls that have it")
 
 
+@pytest.mark.slow
 async def test_a_tally_opens_the_rows_behind_it(dead_chip):
     async with running(dead_chip) as app:
         await app.press("shift+tab", "l", "l", "enter")
         await app.sees("6 verdicts", "basis=page")
 
 
+@pytest.mark.slow
 async def test_a_gathered_cell_opens_its_verdicts(ma11y):
     async with running(ma11y) as app:
         await app.press("j", "j", "l", "l", "enter")
@@ -94,6 +100,7 @@ async def test_the_mouse_switches_tabs_and_picks_a_row(worked):
         assert app.cursor_line == app.lines[6]
 
 
+@pytest.mark.slow
 async def test_what_if_shows_the_hits_going_and_writes_nothing(dead_chip):
     before = (dead_chip / "study.toml").read_bytes()
     async with running(dead_chip) as app:
@@ -148,6 +155,7 @@ async def test_a_saved_query_is_in_the_palette(worked):
         await app.sees("2 rows", "no_entry")
 
 
+@pytest.mark.slow
 async def test_a_failed_check_shows_at_once_and_opens_its_diff(dead_chip, eager_watcher):
     async with running(dead_chip) as app:
         await app.sees("✓ intact")
@@ -158,6 +166,7 @@ async def test_a_failed_check_shows_at_once_and_opens_its_diff(dead_chip, eager_
         await app.sees("+# an afterthought")
 
 
+@pytest.mark.slow
 async def test_a_broken_manifest_shows_in_the_app(dead_chip):
     (dead_chip / "freeze" / "MANIFEST.json").write_text('{"format": 1,')
     async with running(dead_chip) as app:
@@ -242,6 +251,7 @@ async def test_markup_and_escape_codes_are_shown_as_text(tmp_path):
     assert rulings(study)[0]["why"].startswith("one\ntwo")
 
 
+@pytest.mark.slow
 async def test_the_changes_tab_rules_and_records_an_outcome(dead_chip):
     async with running(dead_chip) as app:
         await app.press("6")

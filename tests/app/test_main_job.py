@@ -7,7 +7,7 @@ from tests.support import commit_all, reviewer_json
 
 
 @pytest.mark.slow
-async def test_freeze_overturn_export_deviate_amend_and_reopen(ma11y):
+async def test_freeze_overturn_export_deviate_amend_and_reopen(ma11y, eager_watcher):
     commit_all(ma11y)
     async with running(ma11y) as app:
         await app.press("a")
