@@ -57,6 +57,11 @@ def test_a_call_of_version_3_is_one_entry(tmp_path):
     ]
 
 
+def test_half_of_a_surrogate_pair_is_read(tmp_path):
+    entries = [*call(1, "click", 1), *watched_click(label="Go \ud83d")]
+    assert columns(events_of(archive(tmp_path, entries)), "element", "changed") == [("#go", False)]
+
+
 def test_a_click_that_timed_out_never_reached_the_page(tmp_path):
     entries = [
         *call(1, "click", 1, "Timeout 500ms exceeded.\nlog", selector='internal:testid=[data-testid="go"s]'),

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from reviewer.common.errors import ReviewerError
 from reviewer.importers.traces import limits
 from reviewer.importers.traces.steps import DamagedTrace
@@ -108,7 +110,7 @@ def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
         lines = [line for line in content.split(b"\n") if line.strip()]
         for number, line in enumerate(lines, 1):
             try:
-                entry = json.loads(line.decode(errors="replace"))
+                entry = _parsed(line)
             except ValueError as error:
                 if number < len(lines):
                     raise DamagedTrace(f"{name}: line {number} of {member.filename} is not JSON.") from error
@@ -116,6 +118,14 @@ def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
             else:
                 _file_entry(entries, entry)
     return entries
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        # A page's text may hold half of a surrogate pair, which only the slower parser accepts.
+        return json.loads(line.decode(errors="replace"))
 
 
 def _file_entry(entries: TraceEntries, entry: Entry) -> None:

@@ -6,10 +6,12 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from reviewer.common.bounded import read_bytes
 from reviewer.common.decoding import decode
@@ -154,6 +156,9 @@ def _parse(path: Path, name: str, settings: Settings, notices: list[str]) -> Any
         except zlib.error as error:
             raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
     limits.check_values(name, content)
+    # orjson is twice as quick, but takes only strict JSON in UTF-8.
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(content)
     encoding, notice = choose_encoding(name, content, partial(iter, [content]), settings.encoding)
     notices += [notice] if notice else []
     text = decode(content, encoding)
