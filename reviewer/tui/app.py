@@ -141,7 +141,8 @@ class ReviewerApp(App[ReviewerError]):
             return
         if main := self.main:
             main.watcher.last_key = time.monotonic()
-            if self.screen is main and getattr(event, "key", "") not in ("q", "escape", "ctrl+q"):
+            is_leaving = isinstance(event, events.Key) and event.key in ("q", "escape", "ctrl+q")
+            if self.screen is main and not is_leaving:
                 await main.settle()
         focused = self.focused
         await super().on_event(event)

@@ -40,7 +40,7 @@ class Latest:
         job: Job | None = None,
         delay: float = 0,
     ) -> None:
-        """`then` gets the result on the main thread, unless a newer request came first."""
+        """Run `work` on a thread. `then` gets the result on the main thread, unless a newer request came first."""
         self.cancel()
         self._waiting = (work, then, job or Job(), delay)
         if self.idle.is_set():
@@ -48,10 +48,11 @@ class Latest:
             self._owner.run_worker(self._drain)  # type: ignore[arg-type]
 
     def run_in_a_pause(self, work: Callable[[Job], Result], then: Callable[[Result], object]) -> None:
-        """For counts that no key waits on: the slower the last one was, the longer the pause must be."""
+        """Run a count that no key waits on. The slower the last one was, the longer the pause must be."""
         self.run(work, then, delay=min(_LONGEST_PAUSE_SECONDS, _PAUSE_FACTOR * self.last_seconds))
 
     def cancel(self) -> None:
+        """Drop the waiting request, and stop the running one."""
         self._waiting = None
         if self._job:
             self._job.cancel()

@@ -34,11 +34,9 @@ def ruling_page(page: StudyPage, ruling_id: str) -> None:
     status = record.standing.status(ruling)
     page.title = symbols.dotted(ruling.kind, ruling.id)
     page.subject = Subject("ruling", "", ruling.id)
-    name = (
-        symbols.call_mark(ruling.call)
-        if ruling.kind == "triage"
-        else (one_line(ruling.kind).capitalize(), "")
-    )
+    name = (one_line(ruling.kind).capitalize(), "")
+    if ruling.kind == "triage":
+        name = symbols.call_mark(ruling.call)
     later = ruling.recorded_later and f"recorded later, on {ruling.moment[:10]}"
     by = symbols.dotted(ruling.author_name, ruling.date, later)
     page.say(
@@ -83,13 +81,12 @@ def _subjects(page: StudyPage, ruling: Ruling) -> None:
     claims = sorted(standing.claims_of(ruling), key=lambda claim: claim.target is not None)
     for claim in claims[:_MOST_SUBJECTS]:
         _claim(page, claim, standing.claim_status(claim))
-    for name in [] if claims else ruling.subjects[:_MOST_SUBJECTS]:
-        about = standing.by_id.get(name.removeprefix("ruling:")) if name.startswith("ruling:") else None
-        page.say(
-            page.link(links.ToRuling(about.id), symbols.dotted(about.kind, about.headline))
-            if about
-            else one_line(name)
-        )
+    other_subjects = [] if claims else ruling.subjects
+    for name in other_subjects[:_MOST_SUBJECTS]:
+        if name.startswith("ruling:") and (about := standing.by_id.get(name.removeprefix("ruling:"))):
+            page.say(page.link(links.ToRuling(about.id), symbols.dotted(about.kind, about.headline)))
+        else:
+            page.say(one_line(name))
     if len(ruling.subjects) > _MOST_SUBJECTS:
         page.say((f"and {len(ruling.subjects) - _MOST_SUBJECTS:,} more", "dim"))
 

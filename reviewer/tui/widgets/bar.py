@@ -12,18 +12,19 @@ Hint = tuple[str, str]
 
 
 def clickable(text: Text, key: str) -> Text:
-    """Clicking the text presses the key."""
+    """Make a click on the text press the key."""
     text.stylize(Style(meta={"key": key}))
     return text
 
 
 def progress_track(fraction: float, width: int) -> Text:
+    """Draw a progress bar."""
     done = round(width * fraction)
     return Text.assemble(("━" * done, "cyan"), ("─" * (width - done), "dim"))
 
 
 class Bar(Widget):
-    """Where there isn't room for both parts, the left one is cut."""
+    """A line in two parts. Where there isn't room for both, the left one is cut."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
@@ -31,15 +32,16 @@ class Bar(Widget):
         self._shown: object = None
 
     def set_text(self, left: Text, right: Text | None = None) -> None:
+        """Show text on the left, and perhaps on the right."""
         self._update((left, right), lambda width: (left, right or Text()))
 
     def set_hints(self, hints: Sequence[Hint], last: Sequence[Hint] = ()) -> None:
-        """As many whole hints as fit, and always the `last`."""
+        """Show as many whole hints as fit, and always the `last`."""
 
         def parts(width: int) -> tuple[Text, Text]:
             left, right = Text(), Text("  ").join(map(_hint, last))
             for hint in map(_hint, hints):
-                if left.cell_len + hint.cell_len + right.cell_len + 2 * bool(last) <= width:
+                if left.cell_len + hint.cell_len <= _room_beside(right, width):
                     left = Text.assemble(left, hint, "  ")
             left.rstrip()
             return left, right
@@ -55,13 +57,17 @@ class Bar(Widget):
         width = self.size.width
         left, right = self._parts(width)
         left = left.copy()
-        left.truncate(max(1, width - right.cell_len - 2 * bool(right)), overflow="ellipsis")
+        left.truncate(max(1, _room_beside(right, width)), overflow="ellipsis")
         line = Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
         return Strip(line.render(self.app.console)).apply_style(self.rich_style).adjust_cell_length(width)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
             self.app.simulate_key(key)
+
+
+def _room_beside(right: Text, width: int) -> int:
+    return width - right.cell_len - 2 if right else width
 
 
 def _hint(hint: Hint) -> Text:
