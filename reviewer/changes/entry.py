@@ -8,7 +8,7 @@ from typing import Any
 
 from reviewer.changes.conditions import Condition, stored_conditions
 from reviewer.common.errors import ReviewerError, suggestion
-from reviewer.common.formats import FormatTooNew, check_format
+from reviewer.common.formats import check_format
 from reviewer.common.text import quoted
 from reviewer.common.times import parse_iso
 from reviewer.rulings.subjects import Subject
@@ -91,12 +91,7 @@ class Entry:
 
 def parse_entry(path: str, fields: dict[str, Any], why: str) -> Entry:
     """Check an entry's front matter. An error is a clause that follows the file's name."""
-    try:
-        check_format("it", fields.get("format", FORMAT), FORMAT)
-    except FormatTooNew as error:
-        raise ReviewerError(
-            f"it has format {fields['format']}, and this version reads {FORMAT}; upgrade reviewer"
-        ) from error
+    check_format("it", fields.get("format", FORMAT), FORMAT)
     for key in ("before", "after", "revert", "author", "decision"):
         _text(fields, key)
     recorded_at, resolve_by = _moment(fields, "recorded_at"), _moment(fields, "resolve_by")
