@@ -12,7 +12,7 @@ WITH cited AS (
 ),
 steps AS (
     SELECT
-        cited.* EXCLUDE (seq), events.seq, events.screenshot,
+        cited.* EXCLUDE (seq), events.seq, events.screenshot, events.page AS step_page,
         cited.page IS NOT DISTINCT FROM defects.page AS at_the_defect,
         CASE
             WHEN events.seq = cited.seq THEN 1
@@ -24,7 +24,7 @@ steps AS (
     JOIN events ON events.run_id = cited.run_id AND events.session_id = cited.session_id
     WHERE events.screenshot IS NOT NULL
 )
-SELECT steps.run_id, defect_id, basis, type, summary, steps.page, steps.element, session_id, seq, screenshot
+SELECT steps.run_id, defect_id, basis, type, summary, steps.page, steps.element, session_id, seq, step_page, screenshot
 FROM steps
 JOIN (SELECT run, defect_id, basis FROM verdicts) USING (run, defect_id)
 JOIN (SELECT defect_id, position FROM defects) USING (defect_id)

@@ -93,7 +93,7 @@ def test_the_record_is_reported_with_its_reasons(worked):
     reviewer("amend", "-C", worked, "--why", "Tidy the evidence")
     report = written(worked)
     for expected in (
-        "1 holds, 1 fails, 1 failed and was overridden",
+        "1 holds, 1 fails, and 1 failed and was overridden",
         "| hopeful | It is so. | fails |",
         "excused failed, and was overridden",
         *(r"**Planned:** a \| b", "&lt;b&gt;c&lt;/b&gt;", "one<br>two"),

@@ -126,6 +126,7 @@ FIGURES: dict[str, Figure] = {
     "compares_detectors": lambda s: s.compares_detectors,
     "has_populations": lambda s: len(s.tallies.by_population) > 1,
     "has_elements": lambda s: s.sizes["defects_with_element"] > 0,
+    "has_one_run_each": lambda s: s.has_one_run_each,
     "has_pairings": lambda s: len({verdict["pairing"] for verdict in s.verdicts}) > 1,
     "has_screenshots": lambda s: bool(s.screenshots),
     "has_reach": sessions.has_reach,

@@ -76,9 +76,9 @@ def verdict_grid(sources: Sources, choice: Choice) -> str:
     if not grid.rows:
         return "There is no verdict to show."
     columns: dict[str, list[str]] = {"Defect": [key[0] for key in grid.rows]}
-    # The default report has no table of defects beside a ranking.
+    # In these two cases, the default report has no other table of defects.
     descriptions = {defect["defect_id"]: defect["description"] or "" for defect in sources.store.defects()}
-    if ranking and any(descriptions[defect] for defect in columns["Defect"]):
+    if (ranking or sources.has_one_run_each) and any(descriptions[defect] for defect in columns["Defect"]):
         columns["Description"] = [descriptions[defect] for defect in columns["Defect"]]
     if grid.by_pairing:
         columns["Pairing"] = [key[1] for key in grid.rows]

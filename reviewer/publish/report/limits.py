@@ -51,7 +51,9 @@ def _statistical(statistics: Statistics, of_detectors: bool) -> Iterator[str]:
         )
     survival, stability = statistics.survival, statistics.stability
     if not of_detectors:
-        yield from filter(None, [statistics.no_rates, survival.why_none, *survival.overlaps])
+        yield from filter(None, [statistics.no_rates, *survival.overlaps])
+        if survival.why_none:
+            yield "No hit was tried again with another population, so any one of them may be luck."
     if stability.why_none:
         yield "No run was repeated, so the study doesn't show whether a rerun would reach the same verdicts."
     if stability.moved.caught:

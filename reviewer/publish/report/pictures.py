@@ -75,5 +75,7 @@ def _captioned(step: Row, verdict: Row) -> str:
     place = " ".join(one_line(part, 80) for part in (step["page"], step["element"]) if part)
     finding = escape(f"{step['type']} at {place}")
     where = escape(f"Run {step['run_id']}, session {step['session_id']}, step {step['seq']}")
+    if step["step_page"] and step["step_page"] != step["page"]:
+        where += escape(f", on {one_line(step['step_page'], 80)}")
     picture = f"![{where}](../{quote(step['screenshot'])})"
     return f"{picture}<br>**{escape(step['defect_id'])}** {basis}<br>{finding}<br>{where}"

@@ -50,6 +50,11 @@ class Sources:
     def verdicts(self) -> list[Row]:
         return self.store.query("report_verdicts")
 
+    @property
+    def has_one_run_each(self) -> bool:
+        """Whether each defect has exactly one verdict, so that there is nothing to add up."""
+        return len(self.verdicts) == len({one["defect_id"] for one in self.verdicts}) == self.sizes["defects"]
+
     @cached_property
     def rate_verdicts(self) -> dict[tuple[str, str], Row]:
         return {(row["run_id"], row["defect_id"]): row for row in self.store.query("rate_verdicts")}

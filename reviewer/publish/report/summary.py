@@ -8,6 +8,7 @@ from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.freeze.verifying import verify
+from reviewer.publish.export_tallies import neither_hit_nor_miss
 from reviewer.publish.report.sources import Sources
 from reviewer.render import compare_words
 from reviewer.results.tally import Tally
@@ -44,6 +45,8 @@ def _one_detector(sources: Sources) -> Iterator[str]:
         yield _bases(whole)
     if whole.hits and 1 < len(tested) < whole.scoreable:
         yield f"Of the defects that could be scored, it hit {Share(len(found), len(tested))} at least once."
+    if neither := neither_hit_nor_miss(whole):
+        yield f"Some tries don't count: {neither}."
     if (whole.hits, whole.scoreable) != (whole.ruled_hits, whole.ruled_scoreable):
         yield f"After the reviewers' calls, the tally is **{whole.ruled_text}**."
     if whole.doubted_hits:
@@ -97,6 +100,8 @@ def _broken_record(sources: Sources) -> bool:
 
 def _safeguards(sources: Sources) -> Iterator[str]:
     manifest, workspace = sources.manifest, sources.workspace
+    if any((run["detector_version"] or "").startswith("reviewer walk") for run in sources.store.runs()):
+        yield "The visitors that `reviewer walk` sent are simulated, and are not people."
     if not manifest:
         yield "The study has not been frozen, so nothing shows that its rules were set before its results."
     elif manifest.preregistered:
@@ -126,7 +131,12 @@ def _safeguards(sources: Sources) -> Iterator[str]:
             for result, (one, several) in _ASSERTION_WORDS.items()
             if result in results
         ]
-        yield f"Of {pluralise(results.total(), 'assertion')} about the results, {', '.join(parts)}."
+        yield f"Of {pluralise(results.total(), 'assertion')} about the results, {_listed(parts)}."
+
+
+def _listed(parts: list[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)}, and {last}" if others else last
 
 
 def criterion_in_words(sources: Sources) -> str:
@@ -142,9 +152,7 @@ def criterion_in_words(sources: Sources) -> str:
         needs.append(f"be backed by at least {pluralise(criterion.min_support, 'session')}")
     if criterion.margin:
         needs.append(f"exceed the control by at least {pluralise(criterion.margin, 'session')}")
-    *others, last = needs
-    listed = f"{', '.join(others)}, and {last}" if others else last
-    sentences = [f"To make a hit, a finding of an expected type must {listed}."]
+    sentences = [f"To make a hit, a finding of an expected type must {_listed(needs)}."]
     if criterion.arrival_required:
         sentences.append("A finding about a page counts only if some session came to it.")
     if criterion.min_sessions:
