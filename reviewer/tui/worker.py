@@ -40,7 +40,7 @@ class Latest:
         job: Job | None = None,
         delay: float = 0,
     ) -> None:
-        """Run `work` on a thread. `then` gets the result on the main thread, unless a newer request came first."""
+        """Run `work` on a thread. `then` gets its result on the main thread, unless a newer request came."""
         self.cancel()
         self._waiting = (work, then, job or Job(), delay)
         if self.idle.is_set():

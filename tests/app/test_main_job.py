@@ -41,7 +41,8 @@ async def test_freeze_overturn_export_deviate_amend_and_reopen(ma11y, eager_watc
         await app.sees("✓ intact", "281 hits in 1,173 as first registered")
         assert "stale" not in app.text
         await app.press("3")
-        await app.sees("✓ agreed")
+        await app.filter("verdict=miss -control_support=0 -support=0")
+        await app.sees("19 verdicts", "✓ agreed", "this needs nothing")
         await app.press("4", "q")
 
     (amendment,) = (ma11y / "freeze" / "amendments").iterdir()
