@@ -92,18 +92,33 @@ def _paces(workdir: Path, url: str, scale: float) -> dict[str, Pace]:
 def measure(workdir: Path, scale: float = 1.0) -> Iterator[tuple[str, str, float, str]]:
     """Yield rows of (what, beside, ratio, target). `scale` shrinks the number of sessions."""
     port = free_port()
-    with subprocess.Popen([sys.executable, GUIDE / "serve.py"], env=os.environ | {"PORT": str(port)}) as server:
+    with subprocess.Popen(
+        [sys.executable, GUIDE / "serve.py"], env=os.environ | {"PORT": str(port)}
+    ) as server:
         try:
             paces = _paces(workdir, f"http://127.0.0.1:{port}", scale)
         finally:
             server.terminate()
     for name, pace in paces.items():
-        print(f"  {name}: {pace.speed:.1f} steps a second, {pace.cpu * 1000:.0f} ms of CPU each", file=sys.stderr)
+        print(
+            f"  {name}: {pace.speed:.1f} steps a second, {pace.cpu * 1000:.0f} ms of CPU each",
+            file=sys.stderr,
+        )
     walker, alone, playwright, browser_use = paces.values()
     scripted = "browser-use with a scripted model"
-    yield "`walk`: steps a second, with its default of 4 sessions at once", scripted, walker.speed / browser_use.speed, "≥ 20×"
+    yield (
+        "`walk`: steps a second, with its default of 4 sessions at once",
+        scripted,
+        walker.speed / browser_use.speed,
+        "≥ 20×",
+    )
     yield "the same, one session at a time", scripted, alone.speed / browser_use.speed, "none, in ×"
-    yield "`walk`: CPU a step", "Playwright's locators and `networkidle`", walker.cpu / playwright.cpu, "≤ 0.5×"
+    yield (
+        "`walk`: CPU a step",
+        "Playwright's locators and `networkidle`",
+        walker.cpu / playwright.cpu,
+        "≤ 0.5×",
+    )
 
 
 if __name__ == "__main__":

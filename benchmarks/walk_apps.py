@@ -26,7 +26,7 @@ from reviewer.study.create import create_study
 DJANGO, TODOMVC = "django==5.2.*", "todomvc@0.1.1"
 SERVER = Path(__file__).with_name("walk_server.py")
 GUIDE = Path(__file__).parent.parent / "sample_data" / "walked" / "site"
-TODO_BUILDS = ("vanillajs", "react", "vue", "backbone", "angularjs", "emberjs", "knockoutjs", "mithril")
+TODO_BUILDS = ("vanillajs", "react", "vue", "backbone", "angularjs", "emberjs")
 _ELEMENT_SIGNALS = "('rage_click', 'dead_click', 'dead_input', 'error_click')"
 
 GUIDE_GOAL = """
@@ -172,7 +172,7 @@ def _figures(app: App, study: Path, sessions: int, seed: int, plant: bool) -> li
 @click.command()
 @click.argument("workdir", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
 @click.argument("names", nargs=-1)
-@click.option("--sessions", default=36, help="The sessions of each clean build. Each defect gets 12.")
+@click.option("--sessions", default=24, help="The sessions of each clean build. Each defect gets 12.")
 @click.option("--seed", default=1, help="The population's seed.")
 @click.option("--plant/--no-plant", default=True, help="Whether to plant the defects too.")
 def main(workdir: Path, names: Sequence[str], sessions: int, seed: int, plant: bool) -> None:

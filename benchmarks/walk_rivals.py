@@ -10,6 +10,7 @@ import asyncio
 import json
 import os
 import re
+import signal
 import sys
 import tempfile
 import time
@@ -22,8 +23,8 @@ from typing import Any
 _CONTROLS = "a[href], button, input, select, textarea"
 
 
-def tree_cpu() -> float:
-    """Return the CPU seconds of this process and all its descendants, living or ended."""
+def _family() -> dict[int, int]:
+    """Map this process and each of its descendants to its CPU ticks, with those of its ended children."""
     parents, ticks = {}, {}
     for path in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
@@ -33,7 +34,12 @@ def tree_cpu() -> float:
     family = [os.getpid()]
     for member in family:
         family += [child for child, parent in parents.items() if parent == member]
-    return sum(ticks[member] for member in family) / os.sysconf("SC_CLK_TCK")
+    return {member: ticks[member] for member in family}
+
+
+def tree_cpu() -> float:
+    """Return the CPU seconds of this process and all its descendants, living or ended."""
+    return sum(_family().values()) / os.sysconf("SC_CLK_TCK")
 
 
 async def timed(walk: Callable[[Sequence[str]], Awaitable[None]], paths: Sequence[Sequence[str]]) -> None:
@@ -91,7 +97,9 @@ class ScriptedModel:
             return {"done": {"text": "Done.", "success": True}}
         name = re.findall(r"[\w-]+", step)[-1]
         elements = await self._session.get_selector_map()
-        return {"click": {"index": next(at for at, node in elements.items() if name in node.attributes.values())}}
+        return {
+            "click": {"index": next(at for at, node in elements.items() if name in node.attributes.values())}
+        }
 
     async def ainvoke(self, messages: object, output_format: Any = None, **options: object) -> Any:
         thoughts = dict.fromkeys(("evaluation_previous_goal", "memory", "next_goal"), "")
@@ -123,7 +131,9 @@ async def with_browser_use(program: str, url: str, paths: Sequence[Sequence[str]
 
         async def walk(path: Sequence[str]) -> None:
             model = ScriptedModel(session, url, iter(path))
-            agent = library.Agent("Walk.", llm=model, browser_session=session, use_vision=False, use_judge=False)
+            agent = library.Agent(
+                "Walk.", llm=model, browser_session=session, use_vision=False, use_judge=False
+            )
             history = await agent.run(max_steps=len(path))
             assert len(history.model_actions()) == len(path), history.errors()
 
@@ -131,7 +141,12 @@ async def with_browser_use(program: str, url: str, paths: Sequence[Sequence[str]
             # Its last step must be "done", which is quick and is counted as one of its steps.
             await timed(walk, [[*path, "done"] for path in paths])
         finally:
+            # It ends only the script that started the browser, where there is one.
+            descendants = _family().keys() - {os.getpid()}
             await session.kill()
+            for process in descendants:
+                with suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGKILL)
 
 
 if __name__ == "__main__":

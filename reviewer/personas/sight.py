@@ -83,7 +83,9 @@ class Move(NamedTuple):
 
     @property
     def key(self) -> str:
-        choice = self.text if self.action in ("press", "select") and not self.fact else ""
+        choice = self.text if self.action in ("press", "select") else ""
+        if self.fact:
+            choice = self.fact.name or self.fact.value
         return f"{self.action} {self.control.key if self.control else ''} {choice}"
 
 

@@ -65,23 +65,30 @@ function findControls(page) {
   return found;
 }
 
+const isFilteredOut = (hidden) =>
+  hidden.matches(ROWS) || hidden.matches('[role="status"], [role="alert"], [role$="dialog"]');
+
+const looksLikeMenu = (hidden) => !isFilteredOut(hidden) && !hidden.matches("p");
+
 // A small thing that holds hidden controls may show them when the mouse is over it.
 function addHoverMenus(page, found) {
   for (const hidden of page.hidden) {
-    if (FIELDS.has(hidden.localName) || hidden.matches("dialog, details > *")) continue;
+    if (FIELDS.has(hidden.localName) || hidden.matches("dialog, details > *, main, footer, form")) continue;
     if (!hidden.matches(CONTROLS) && !hidden.querySelector(`${CONTROLS}, [onclick]`)) continue;
     let host = parentOf(hidden);
     const isSmall = (at) => at && at !== document.body && hasSize(at) && at.offsetHeight <= 120;
     if (!isSmall(host)) host = hidden.previousElementSibling;
     if (!isSmall(host) || !isShown(host) || host.matches("h1, h2, p, form")) continue;
     const inside = [host, ...host.querySelectorAll("*")].filter((at) => found.has(at));
-    if (inside.length > 3) continue;
+    if (inside.length > 3 || inside.some((at) => kindOf(at) === "field")) continue;
     const text = squeeze(host.innerText);
     const inControls = squeeze(inside.map((at) => at.innerText).join(" "));
     if (inside.length && text.length <= inControls.length + 2) {
+      if (!looksLikeMenu(hidden)) continue;
       const earlier = inside.filter((at) => at.compareDocumentPosition(hidden) & Node.DOCUMENT_POSITION_FOLLOWING);
       found.get(earlier.at(-1) ?? inside[0]).opens = true;
-    } else if (text.length <= 120 && !found.has(host)) {
+    } else if (text.length <= 120 && !found.has(host) && !isFilteredOut(hidden)) {
+      if (host.matches("header, footer, nav, section")) continue;
       found.set(host, { element: host, handle: host, kind: "hover" });
     }
   }
@@ -111,7 +118,7 @@ function rowOf(handle, name, isAmbiguous) {
   let row = isAmbiguous ? closest(parentOf(handle), isRow) : null;
   const listItem = parentOf(handle)?.closest(ROWS);
   if (listItem && isRow(listItem) && (!row || listItem.contains(row))) row = listItem;
-  if (!row) return "";
+  if (!row || (!row.matches(ROWS) && row.querySelector("ul, ol, table, h1"))) return "";
   if (isAmbiguous && !row.querySelector(HEADINGS) && !row.matches(ROWS)) {
     // A card's title is often a level above the line that holds its price and its button.
     const card = row.parentElement;
