@@ -80,6 +80,7 @@ async def record(address, script, path):
         profile = BrowserProfile(
             executable_path=shutil.which("chromium-headless-shell"),
             headless=True,
+            keep_alive=True,
             chromium_sandbox=False,
             enable_default_extensions=False,
             highlight_elements=False,
@@ -94,6 +95,9 @@ async def record(address, script, path):
             "Try every control.", llm=model, browser_session=session, use_vision=False, use_judge=False
         )
         history = (await agent.run(max_steps=100)).model_dump()
+        # Debian starts the browser from a shell script, and `kill` would end only that script.
+        # browser-use then logs a lost connection, which does no harm.
+        await session.cdp_client.send.Browser.close()
         await session.kill()
     for step in history["history"]:
         # Keep the files small, and free of this machine's folders.
