@@ -1,16 +1,27 @@
 """`python -m benchmarks`: every ratio in docs/performance.md, as a Markdown table."""
 
 import tempfile
-from importlib import import_module
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
 
-PARTS = ("interface", "build", "attribution")
+from benchmarks import attribution, build, importing, interface, signals, statistics, walk
+
+# Each gives what was measured, what it is set beside, the figure and its target.
+PARTS: dict[str, Callable[[Path, float], Iterable[tuple[str, str, float, str]]]] = {
+    "interface": interface.measure,
+    "build": build.measure,
+    "statistics": statistics.measure,
+    "importing": importing.measure,
+    "signals": signals.measure,
+    "walk": walk.measure,
+    "attribution": attribution.measure,
+}
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--scale", default=1.0, help="Shrink the studies, for a quick try.")
 @click.option(
     "--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep the studies here, to use again."
@@ -22,8 +33,10 @@ def main(parts: tuple[str, ...], scale: float, keep: Path | None) -> None:
         workdir = (keep or Path(scratch)).resolve()
         workdir.mkdir(parents=True, exist_ok=True)
         for part in parts or PARTS:
-            for what, beside, figure, target in import_module(f"benchmarks.{part}").measure(workdir, scale):
-                click.echo(f"| {what} | {beside} | {figure:.2f}{'×' * target.endswith('×')} | {target} |")
+            for what, beside, figure, target in PARTS[part](workdir, scale):
+                unit = "×" if target.endswith("×") else ""
+                click.echo(f"| {what} | {beside} | {figure:.2f}{unit} | {target} |")
 
 
-main()
+if __name__ == "__main__":
+    main()

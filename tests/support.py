@@ -82,9 +82,13 @@ def commit_all(folder, message="Add the study"):
     return folder
 
 
-def run_shell_blocks(page, folder, leaving_out=(), timeout=900):
-    """Run a page's `sh` blocks as one script, with this checkout as `reviewer`, and give what it printed."""
+def run_shell_blocks(page, folder, leaving_out=(), halting=(), timeout=900):
+    """Run a page's `sh` blocks as one script, with this checkout as `reviewer`, and give what it printed.
+
+    The blocks in `halting` must exit with 1, and all the others with 0.
+    """
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    blocks = [f'{block.strip()} && exit 9\ntest $? = 1\n' if block in halting else block for block in blocks]
     if not shutil.which("sh"):
         pytest.skip("sh is not installed")
     with tempfile.TemporaryDirectory() as programs:
