@@ -251,5 +251,6 @@ def measure(workdir: Path, scale: float = 1.0) -> Iterator[Ratio]:
     sample, small, large, ruled = make_studies(workdir, scale)
     yield from starts(sample, ruled, shutil.which("harlequin"))
     yield from keys(small, ruled)
-    rare = [f"run-{number * round(RUNS * scale) // (FILTERS + 1):06}" for number in range(1, FILTERS + 1)]
+    # Each names a run that both studies have, and has too few rows to end the search early.
+    rare = [f"run-{number * 10:06}" for number in range(1, FILTERS + 1)]
     yield from filters_and_memory(small, large, ruled, rare)
