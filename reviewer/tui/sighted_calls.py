@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from reviewer.common.text import pluralise
 from reviewer.rulings.subjects import DISPUTED, OPPOSITE
 from reviewer.tui import symbols
 from reviewer.tui.call_actions import Calling, terms_of
@@ -13,8 +12,6 @@ from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import Chosen
-
-_PLURALS = {"miss": "misses", "near_miss": "near misses", "hit": "hits", "false_positive": "false positives"}
 
 
 class SightedCalling(Calling[Review]):
@@ -86,12 +83,8 @@ class SightedCalling(Calling[Review]):
 
 def _what_is_covered(review: Review, chosen: Chosen) -> str:
     """Describe a selection, as in "This one ruling covers 18 hits and 2 misses."."""
-    kind, counts = chosen.subjects[0].kind, []
-    for label, count in chosen.labels.most_common() if chosen.labels else ():
-        if label in _PLURALS:
-            counts.append(pluralise(count, symbols.words(label), _PLURALS[label]))
-        else:
-            counts.append(pluralise(count, f"{symbols.words(label)} {kind}"))
+    labels = chosen.labels.most_common() if chosen.labels else []
+    counts = [symbols.count_of(count, label, chosen.subjects[0].kind) for label, count in labels]
     listed = f"{', '.join(counts[:-1])} and {counts[-1]}" if len(counts) > 1 else counts[0]
     sentence = f"This one ruling covers {listed}."
     if already := sum(review.call(subject) not in (None, "stale") for subject in chosen.subjects):

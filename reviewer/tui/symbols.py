@@ -6,7 +6,7 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from reviewer.common.text import one_line
+from reviewer.common.text import one_line, pluralise
 from reviewer.rulings.subjects import spoken_call
 
 # A short text with its style.
@@ -48,6 +48,7 @@ ASSERTIONS: dict[str, Mark] = {
     "pending": ("… pending", "dim"),
     "overridden": ("≈ overridden", "yellow"),
 }
+_PLURALS = {"miss": "misses", "near_miss": "near misses", "hit": "hits", "false_positive": "false positives"}
 
 
 def fitted(text: str, width: int) -> str:
@@ -66,6 +67,13 @@ def as_mark(cell: object) -> Mark:
 def words(name: str) -> str:
     """Write a stored name as words."""
     return spoken_call(name)
+
+
+def count_of(count: int, label: str, noun: str = "") -> str:
+    """Count a class or a verdict: "2 near misses", or for a label that is no noun, "2 baseline findings"."""
+    if label in _PLURALS:
+        return pluralise(count, words(label), _PLURALS[label])
+    return pluralise(count, f"{words(label)} {noun}") if noun else f"{count:,} {words(label)}"
 
 
 def verdict_mark(verdict: Mapping[str, Any]) -> Mark:

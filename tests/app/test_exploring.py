@@ -70,7 +70,7 @@ async def test_the_grid_is_filtered_sorted_and_narrowed_in_place(scanners):
     async with running(scanners) as app:
         await app.filter("category:colour")
         assert len(rows(app)) == 1 + 2
-        await app.sees("2 defects", "strong 2 in 2 · middling 1 in 2 · weak 0 in 2")
+        await app.sees("2 defects", "strong: 2 in 2 · middling: 1 in 2 · weak: 0 in 2")
         await app.press("escape", "s", "j", "j", "enter")
         assert [line.split()[1][:3] for line in rows(app)[1:]] == ["alt", "col", "col"]
         await app.press("C", "space", "escape")

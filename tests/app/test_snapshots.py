@@ -1,10 +1,9 @@
-"""Each screen, as it looks. `pytest tests/app/test_snapshots.py --snapshot-update` accepts a change."""
-
-import asyncio
+"""Each screen, as it looks. `pytest tests/app -m slow -k snapshots --snapshot-update` accepts a change."""
 
 import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from tests.app.driver import Driver, new_app, running
+from tests.app.driver import running
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -33,40 +32,39 @@ SCREENS = {
 }
 
 
-def pressing(keys, ready):
-    async def before(pilot):
-        driver = Driver(pilot)
-        await driver.sees(ready)
-        await driver.press(*keys.split())
+class Svg(SingleFileSnapshotExtension):
+    file_extension = "svg"
+    _write_mode = WriteMode.TEXT
 
-    return before
+
+@pytest.fixture
+def kept_picture(snapshot):
+    return snapshot.use_extension(Svg)
+
+
+async def picture(study, size, keys="", ready="pending", **options):
+    async with running(study, size=size, **options) as app:
+        await app.sees(ready)
+        await app.press(*keys.split())
+        return app.app.export_screenshot(simplify=True)
 
 
 @pytest.mark.parametrize("name", SCREENS)
-def test_screen(snap_compare, dead_chip, name):
-    size, keys = SCREENS[name]
-    assert snap_compare(new_app(dead_chip), terminal_size=size, run_before=pressing(keys, "pending"))
+async def test_screen(kept_picture, dead_chip, name):
+    assert await picture(dead_chip, *SCREENS[name]) == kept_picture
 
 
-def test_the_readmes_picture_is_the_app(dead_chip, request):
-    async def picture():
-        async with running(dead_chip, size=(100, 26)) as app:
-            await app.sees("pending")
-            await app.press("j", "j", "j")
-            return app.app.export_screenshot(simplify=True)
-
-    path, taken = ROOT / "docs" / "overview.svg", asyncio.run(picture())
+async def test_the_readmes_picture_is_the_app(dead_chip, request):
+    path, taken = ROOT / "docs" / "overview.svg", await picture(dead_chip, (100, 26), "j j j")
     if request.config.getoption("--snapshot-update"):
         path.write_text(taken, encoding="utf-8")
     assert path.read_text(encoding="utf-8") == taken
 
 
-def test_blind(snap_compare, dead_chip):
-    assert snap_compare(
-        new_app(dead_chip, blind=True), terminal_size=SMALL, run_before=pressing("", "84 left")
-    )
+async def test_blind(kept_picture, dead_chip):
+    assert await picture(dead_chip, SMALL, ready="84 left", blind=True) == kept_picture
 
 
-def test_without_colour(snap_compare, dead_chip, monkeypatch):
+async def test_without_colour(kept_picture, dead_chip, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    assert snap_compare(new_app(dead_chip), terminal_size=SMALL, run_before=pressing("", "pending"))
+    assert await picture(dead_chip, SMALL) == kept_picture

@@ -139,4 +139,4 @@ def _if_possible(row: Row) -> symbols.Mark:
 
 def _mix(row: Row) -> symbols.Mark:
     counts = Counter[str](row["labels"]).most_common()
-    return ", ".join(f"{count:,} {symbols.words(label)}" for label, count in counts), "dim"
+    return ", ".join(symbols.count_of(count, label) for label, count in counts), "dim"

@@ -209,7 +209,7 @@ class Grid(LineView, can_focus=True):
     def _show_totals(self) -> None:
         """Show every population's total, or where they don't all fit, the one under the cursor."""
         totals = {
-            population: f"{one_line(population or 'all', 30)} {hits:,} in {scoreable:,}"
+            population: f"{one_line(population or 'all', 30)}: {hits:,} in {scoreable:,}"
             for population, (hits, scoreable) in self.data.totals.items()
         }
         text = symbols.dotted(*totals.values()) if len(totals) > 1 else ""
