@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -80,12 +80,17 @@ async def serving(command: str, host: str, port: int) -> AsyncIterator[None]:
         yield
 
 
-async def reset(command: str, variables: Mapping[str, str], leftovers: AsyncExitStack) -> None:
-    """Run the reset command to its end. What it leaves running, such as a server, ends with `leftovers`."""
-    run = await leftovers.enter_async_context(_running(command, variables))
-    try:
-        status = (await asyncio.wait_for(run.status, START_SECONDS)).decode().strip()
-    except TimeoutError:
-        raise run.failure(f"The --reset command didn't end within {START_SECONDS} s.") from None
-    if status != "0":
-        raise run.failure(f"The --reset command ended with status {status}, so nothing was saved.")
+@asynccontextmanager
+async def after_reset(command: str | None, port: int) -> AsyncIterator[None]:
+    """Run the reset command, if there is one, to its end. What it leaves running is ended afterwards."""
+    if not command:
+        yield
+        return
+    async with _running(command, {"PORT": str(port)}) as run:
+        try:
+            status = (await asyncio.wait_for(run.status, START_SECONDS)).decode().strip()
+        except TimeoutError:
+            raise run.failure(f"The --reset command didn't end within {START_SECONDS} s.") from None
+        if status != "0":
+            raise run.failure(f"The --reset command ended with status {status}, so nothing was saved.")
+        yield

@@ -89,9 +89,8 @@ async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
         async def work() -> None:
             nonlocal finished
             for walked in waiting:
-                if outing.reset:
-                    await commands.reset(outing.reset, {"PORT": str(port)}, stack)
-                await walk_session(walked, outing, browser, network, start)
+                async with commands.after_reset(outing.reset, port):
+                    await walk_session(walked, outing, browser, network, start)
                 finished += 1
                 on_session(finished)
 

@@ -16,7 +16,7 @@ _QUOTATION = re.compile(r"[\"“]([^\"”]+)[\"”]|(?<!\w)'([^']+)'(?!\w)")
 
 
 class FormFiller:
-    """`given` holds the facts that some field has taken, and `filled` the controls set since the last send."""
+    """`given` holds the facts that a field has taken, and `filled` the controls set since the last send."""
 
     def __init__(self, step: Step) -> None:
         self._step = step

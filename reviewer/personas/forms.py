@@ -60,7 +60,7 @@ def is_optional(control: Control) -> bool:
 
 
 def senders(members: Sequence[Control]) -> list[Control]:
-    """Return the buttons that may send a form: its own submit buttons, or else those just after its fields."""
+    """Return the buttons that may send a form: its submit buttons, or else those just after its fields."""
     buttons = [control for control in members if control.kind == "button" and not control.informal]
     last = max((control.number for control in members if control.kind != "button"), default=-9)
     following = [button for button in buttons if 0 < button.number - last <= 3]
@@ -74,6 +74,14 @@ def has_nothing_to_send(button: Control, controls: Sequence[Control]) -> bool:
     if not fields or any(field.value for field in fields):
         return False
     return button in senders(members) and (button.submits or button == senders(members)[0])
+
+
+def fact_for_prompt(question: str, facts: Sequence[Fact]) -> Fact | None:
+    """Return the fact that a dialog asks for: the one that it names, or else the only one."""
+    named = [fact for fact in facts if overlap(words(fact.name), words(question)) >= _GOOD_FIT]
+    if not named and len(facts) == 1 and not is_secret(facts[0]):
+        return facts[0]
+    return next(iter(named), None)
 
 
 def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move]:

@@ -12,6 +12,7 @@ from reviewer.personas.goals import Fact
 
 _SHORTEST = 3
 _LONG = 8
+_OPENING = 24
 
 
 class Redactor:
@@ -109,6 +110,9 @@ def _pattern(fact: Fact) -> re.Pattern[str]:
     pieces = re.findall(r"[^\W\d_]+|\d", value)
     if len("".join(pieces)) >= _SHORTEST:
         choices.append(r"(?:[\W_]|%[0-9a-f]{2}){0,3}".join(map(re.escape, pieces)))
+    # A long value may be shown cut short.
+    if len(value) > _OPENING:
+        choices.append(re.escape(value[:_OPENING]) + ".*")
     pattern = "|".join(choices)
     if len(value) < _LONG:
         pattern = rf"(?<![^\W_])(?<!\{{)(?:{pattern})(?![^\W_])"

@@ -107,7 +107,7 @@ def _warnings(crowd: Crowd, outing: Outing) -> list[str]:
         if skipped := sum(number in walked.skipped_steps for walked in crowd.sessions):
             notes.append(
                 f"In {pluralise(skipped, 'session')}, step {number + 1} ({quoted(step.want)}) was met before "
-                "anything was done for it. Check its `until`, or restore the app between sessions with --reset."
+                "anything was done for it. Check its `until`, or restore the app with --reset."
             )
     return notes
 

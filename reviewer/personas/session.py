@@ -69,6 +69,7 @@ class Walker:
         self._reached_page = ""
         self._unsaid_want = ""
         walked.redacted_pages = redactor.in_paths
+        window.answer_prompt = self._answer_prompt
 
     async def walk(self, address: str) -> Outcome:
         effect = await self._window.visit(address)
@@ -86,6 +87,14 @@ class Walker:
             except MalformedAnswer as problem:
                 self._record_malformed(str(problem))
         return "done"
+
+    def _answer_prompt(self, question: str) -> str | None:
+        steps = self._goal.steps[self._walked.step :]
+        fact = forms.fact_for_prompt(question, steps[0].facts if steps else ())
+        if fact is None:
+            return None
+        self._redactor.note_given(fact)
+        return fact.value
 
     def _is_met(self) -> bool:
         untils = self._window.untils

@@ -6,6 +6,7 @@ The walker's scripts run in a world of their own, where the page can't see or br
 import asyncio
 import base64
 import json
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -54,7 +55,7 @@ class Tab:
         """Start to follow a page, which may already have a document."""
         tab = cls(page, await page.context.new_cdp_session(page), network)
         source = f"(() => {{ {script('seeing', 'controls', 'reaching', 'settling')} }})()"
-        tree, *_ = await asyncio.gather(
+        answers = await asyncio.gather(
             tab.send("Page.getFrameTree"),
             tab.send("Page.enable"),
             tab.send("Runtime.enable"),
@@ -67,8 +68,8 @@ class Tab:
                 runImmediately=True,
             ),
         )
-        tab.traffic.top_frame = tree["frameTree"]["frame"]["id"]
-        branches = [tree["frameTree"]]
+        branches = [answers[0]["frameTree"]]
+        tab.traffic.top_frame = branches[0]["frame"]["id"]
         for branch in branches:
             for child in branch.get("childFrames", []):
                 tab.traffic.parents[child["frame"]["id"]] = branch["frame"]["id"]
@@ -101,7 +102,8 @@ class Tab:
         if "exceptionDetails" in answer:
             problem = answer["result"].get("description", "").partition("\n")[0]
             raise BrokenSession(f"the walker could not read the page ({problem})")
-        return json.loads(answer["result"]["value"])
+        # Only half of a character is ever escaped like this, as when a long label is cut.
+        return json.loads(re.sub(r"\\ud[89a-f][0-9a-f]{2}", r"\\ufffd", answer["result"]["value"]))
 
     async def _call_on_owner(self, frame: str, function: str, *arguments: object) -> Any:
         """Call a function on the element that holds a frame, in the document around it."""

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -54,6 +54,7 @@ class Window:
         self._results: dict[tuple[str, ...], Any] = {}
         self._pressed: tuple[str, ...] = ()
         self._address = ""
+        self.answer_prompt: Callable[[str], str | None] = lambda question: None
         self.untils: Sequence[Until] = [step.until for step in goal.steps]
 
     @classmethod
@@ -88,7 +89,8 @@ class Window:
     async def _accept(self, dialog: Dialog) -> None:
         self._tab.traffic.note_answer()
         with suppress(BrowserError):
-            await dialog.accept(dialog.default_value or "Test")
+            known = self.answer_prompt(dialog.message) if dialog.type == "prompt" else None
+            await dialog.accept(known or dialog.default_value or "Test 1")
 
     async def visit(self, address: str) -> Effect:
         """Load the first page."""
@@ -242,7 +244,8 @@ class Window:
         for place, (frame, sight) in enumerate(sights.items()):
             for described in sight["controls"]:
                 control = Control(**described, frame=frame)
-                if control.address and host_of(control.address) not in self._network.allowed:
+                is_local = not control.address or control.address.startswith(("blob:", "data:"))
+                if not is_local and host_of(control.address) not in self._network.allowed:
                     continue
                 name = re.sub(r"\d+", "", f"{control.kind} {control.name} {control.row * control.ambiguous}")
                 twins[name] += 1
@@ -266,7 +269,8 @@ class Window:
         )
 
     async def screenshot(self, facts: list[str], control: Control | None) -> bytes | None:
-        with suppress(DocumentGone):
+        """Take a masked picture, or none if the page can't be masked."""
+        with suppress(DocumentGone, BrokenSession):
             return await self._tab.screenshot(facts, control.frame if control else "")
         return None
 

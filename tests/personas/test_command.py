@@ -148,7 +148,8 @@ def test_a_fact_reaches_no_table_picture_or_model(walk, has_browser, site, tmp_p
         "/next"
     ] = """<body><input id=f><p id=p></p><button id=b onclick="throw Error(f.value)"></button>
     <script>f.value = p.textContent = new URLSearchParams(location.search).get('code');
-    b.innerHTML = '<span style="display:inline-block;width:300px">Launch ' + f.value; f.style = 'display:block'</script>"""
+    b.innerHTML = '<span style="display:inline-block;width:300px">Launch ' + f.value;
+    f.style = 'display:block'</script>"""
     script = [("type", 1, "{code}"), ("click", 2, ""), ("click", 2, ""), ("give_up", 0, "")]
     answers = cycle(
         json.dumps(dict(zip(("action", "control", "text"), move, strict=True))) for move in script
@@ -225,7 +226,8 @@ def test_under_the_harness_a_control_that_cannot_finish_halts_it(has_browser, tm
     (study / "defects.csv").write_text("defect_id,page,element,patch\ndead,/,#it,dead.patch\n")
     (study / "plan.csv").write_text("defect_id,population,pairing,sessions\ndead,few,go,2\ndead,few,lost,2\n")
     (study / "walk.toml").write_text(
-        '[populations.few]\nseed = 7\n[goals.go]\nsteps = [{ want = "Launch", until = { text = "Well done" } }]\n'
+        "[populations.few]\nseed = 7\n"
+        '[goals.go]\nsteps = [{ want = "Launch", until = { text = "Well done" } }]\n'
         '[goals.lost]\npersistence = 0.2\nsteps = [{ want = "Land", until = { page = "/moon" } }]\n'
     )
     reviewer = [sys.executable, "-m", "reviewer"]

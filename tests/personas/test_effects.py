@@ -1,5 +1,8 @@
 """Whether a page answered a step: real faults are seen, and the known false alarms are not raised."""
 
+# A line of HTML is easier to read whole.
+# ruff: noqa: E501
+
 import pytest
 
 from tests.personas.support import Answer, goal_of, moves

@@ -1,5 +1,8 @@
 """What personas can get to, and how they fill in forms."""
 
+# A line of HTML is easier to read whole.
+# ruff: noqa: E501
+
 from urllib.parse import parse_qs
 
 import pytest
@@ -158,8 +161,14 @@ def test_a_form_is_filled_from_the_facts(walk_one, site):
             "Say where I live",
             {"country": "Norway"},
         ),
+        (
+            "<button onclick=\"prompt('Title?') == 'Tea' && done()\">Rename</button>",
+            "Rename",
+            {"title": "Tea"},
+        ),
+        ("<form onsubmit='done(); return false'><input name=children><button>Go", "Book", {"children": "2"}),
     ],
-    ids=["enter", "quoted", "search", "editable", "menu", "custom menu"],
+    ids=["enter", "quoted", "search", "editable", "menu", "custom menu", "prompt", "a field named children"],
 )
 def test_other_ways_to_give_a_value(walk_one, page, want, facts):
     walked = walk_one({"/": f"<nav>{OTHERS}</nav>{page}", **PAGES}, goal_of(want, facts=facts))

@@ -144,4 +144,6 @@ def test_facts_are_redacted_however_they_are_spelled():
     assert redactor.page("http://localhost:1/admin/buy-milk?to=a%2Bb%40example.org&q=Buy+Milk&n=2") == (
         "/admin/{title}?to={email}&q={title}&n=2"
     )
+    letter = Redactor([Fact("letter", "Dear neighbour, your hedge is on my side")])
+    assert letter.text("Sent: Dear neighbour, your hedge i…") == "Sent: {letter}"
     assert redactor.text("Hello ADMIN, of the administration") == "Hello {user}, of the administration"

@@ -33,7 +33,7 @@ const isDisabled = (element) =>
 function hasSize(element) {
   const box = element.getBoundingClientRect();
   if (box.width > 1 && box.height > 1) return box.right + scrollX > 0 || document.dir === "rtl";
-  return [...element.children].some(hasSize);
+  return elementsIn(element).some(hasSize);
 }
 
 // Each control is `element`, which is named, and `handle`, which is pressed: a hidden tick box has its label.
@@ -85,7 +85,9 @@ function addHoverMenus(page, found) {
     const inControls = squeeze(inside.map((at) => at.innerText).join(" "));
     if (inside.length && text.length <= inControls.length + 2) {
       if (!looksLikeMenu(hidden)) continue;
-      const earlier = inside.filter((at) => at.compareDocumentPosition(hidden) & Node.DOCUMENT_POSITION_FOLLOWING);
+      const earlier = inside.filter(
+        (at) => at.compareDocumentPosition(hidden) & Node.DOCUMENT_POSITION_FOLLOWING,
+      );
       found.get(earlier.at(-1) ?? inside[0]).opens = true;
     } else if (text.length <= 120 && !found.has(host) && !isFilteredOut(hidden)) {
       if (host.matches("header, footer, nav, section")) continue;
@@ -150,10 +152,16 @@ function isCurrent(element) {
 
 function isAvoided(element, name, avoid) {
   if (avoid.selectors.some((selector) => closest(element, (at) => at.matches(selector)))) return true;
-  const spaced = (text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+  const spaced = (text) =>
+    ` ${text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()} `;
   const names = [name, element.innerText ?? "", element.title ?? "", element.id];
   return avoid.labels.some((label) =>
-    names.some((text) => (spaced(label).trim() ? spaced(text).includes(spaced(label)) : text.trim() === label)),
+    names.some((text) =>
+      spaced(label).trim() ? spaced(text).includes(spaced(label)) : text.trim() === label,
+    ),
   );
 }
 
@@ -166,7 +174,9 @@ function describeField(element, page) {
     text_before: page.textBefore.get(element)?.slice(-60) ?? "",
   };
   if (element.localName === "select") {
-    field.options = [...element.options].slice(0, 500).map((o) => (o.disabled || !o.value ? "" : squeeze(o.label)));
+    field.options = [...element.options]
+      .slice(0, 500)
+      .map((o) => (o.disabled || !o.value ? "" : squeeze(o.label)));
     field.option_values = [...element.options].slice(0, 500).map((option) => option.value);
     if (!element.value) field.value = "";
   }
@@ -191,7 +201,8 @@ function listControls(page, avoid) {
     const { element, handle, kind, name } = control;
     const ambiguous = !/\p{L}{2}/u.test(name) || uses.get(name) > 1;
     const group = control.group ?? (kind === "button" ? groups.find((at) => isInside(element, at)) : null);
-    control.avoided = isAvoided(element, name, avoid) || (handle !== element && isAvoided(handle, name, avoid));
+    control.avoided =
+      isAvoided(element, name, avoid) || (handle !== element && isAvoided(handle, name, avoid));
     const described = {
       number,
       kind,
@@ -215,11 +226,13 @@ function listControls(page, avoid) {
 
 // What the walker needs to give a control its name in the study.
 function identify({ element, name, kind, informal }) {
-  const attributes = Object.fromEntries([...element.attributes].map((at) => [at.name, at.value.slice(0, 300)]));
+  const attributes = Object.fromEntries(
+    [...element.attributes].map((at) => [at.name, at.value.slice(0, 300)]),
+  );
   if (attributes.class) attributes.class = lastingClasses(element).join(" ");
   const steps = [];
   for (let at = element; at?.parentElement && at !== document.body; at = at.parentElement) {
-    const twins = [...at.parentElement.children].filter((other) => other.localName === at.localName);
+    const twins = elementsIn(at.parentElement).filter((other) => other.localName === at.localName);
     steps.unshift(at.localName + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
   }
   const role = informal || kind === "hover" || element.computedRole === "none" ? "" : element.computedRole;

@@ -1,6 +1,12 @@
 // Whether the mouse can get to a control, and where to put it.
 
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+];
 
 function topmostAt(x, y) {
   let top = document.elementFromPoint(x, y);
@@ -13,7 +19,9 @@ function topmostAt(x, y) {
 }
 
 function* spotsOn(element) {
-  const boxes = [element, ...element.children].slice(0, 4).flatMap((at) => [...at.getClientRects()].slice(0, 3));
+  const boxes = [element, ...elementsIn(element)]
+    .slice(0, 4)
+    .flatMap((at) => [...at.getClientRects()].slice(0, 3));
   for (const box of boxes) {
     const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
     const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
@@ -64,7 +72,8 @@ function judgeCover(handles) {
     backdrop ??= layer;
     return true;
   });
-  const isLayer = (at) => layers.has(at) || at.matches('dialog, [role$="dialog"]') || (backdrop && isPinned(at));
+  const isLayer = (at) =>
+    layers.has(at) || at.matches('dialog, [role$="dialog"]') || (backdrop && isPinned(at));
   return handles.map((handle, index) => {
     const floats = closest(handle, isLayer) !== null;
     return { floats, covered: covered[index] ?? (backdrop !== null && !floats) };
@@ -93,7 +102,10 @@ function reach(element, anywhere = false) {
   for (let at = parentOf(element); at; at = parentOf(at)) positions.push([at, at.scrollLeft, at.scrollTop]);
   function isForced([at, left, top]) {
     const style = at === root ? windowStyle() : getComputedStyle(at);
-    return (at.scrollLeft !== left && isLocked(style.overflowX)) || (at.scrollTop !== top && isLocked(style.overflowY));
+    return (
+      (at.scrollLeft !== left && isLocked(style.overflowX)) ||
+      (at.scrollTop !== top && isLocked(style.overflowY))
+    );
   }
   const restore = ([at, left, top]) => at.scrollTo({ left, top, behavior: "instant" });
   for (const block of ["center", "start", "end"]) {
@@ -118,9 +130,14 @@ function aim(number) {
   const point = reach(control.handle, control.kind === "hover");
   if (!point) return null;
   const under = topmostAt(...point);
-  if (control.kind !== "hover" && listed.some((other) => other.avoided && isInside(under, other.handle))) return null;
+  if (control.kind !== "hover" && listed.some((other) => other.avoided && isInside(under, other.handle)))
+    return null;
   aimed = control;
-  return { point, scrolled: control.handle.getBoundingClientRect().top !== scrolledFrom, ...identify(control) };
+  return {
+    point,
+    scrolled: control.handle.getBoundingClientRect().top !== scrolledFrom,
+    ...identify(control),
+  };
 }
 
 // Carries a point in a frame over to this document, or gives null if the frame is covered there.
@@ -152,7 +169,8 @@ function choose(choice) {
   element.focus();
   if (element.localName === "select") element.options[choice].selected = true;
   else element.value = choice;
-  for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  for (const type of ["input", "change"])
+    element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
 let marks = null;
@@ -164,7 +182,8 @@ function mark(facts, outline) {
   marks.style.cssText = "all: initial; position: fixed; inset: 0; pointer-events: none";
   function paint(box, style) {
     const place = `left: ${box.left}px; top: ${box.top}px; width: ${box.width}px; height: ${box.height}px`;
-    marks.appendChild(document.createElement("div")).style.cssText = `all: initial; position: fixed; ${place}; ${style}`;
+    marks.appendChild(document.createElement("div")).style.cssText =
+      `all: initial; position: fixed; ${place}; ${style}`;
   }
   const patterns = facts.map((fact) => textPattern(fact));
   for (const element of survey().elements) {
@@ -172,7 +191,8 @@ function mark(facts, outline) {
     const isFilled = /^(field|select)$/.test(kindOf(element)) && valueOf(element) !== "";
     const showsFact = (text) => patterns.some((pattern) => pattern.test(text));
     // A fact may be split over several elements, as when a search highlights part of it.
-    const holdsFact = showsFact(element.textContent) && ![...element.children].some((at) => showsFact(at.textContent));
+    const holdsFact =
+      showsFact(element.textContent) && !elementsIn(element).some((at) => showsFact(at.textContent));
     if (isFilled || holdsFact || showsFact(ownText) || showsFact(element.value ?? "")) {
       const shown = element.getClientRects().length ? element : parentOf(element);
       for (const box of shown.getClientRects()) paint(box, "background: #444");

@@ -15,6 +15,9 @@ const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.paren
 const lastingClasses = (element) => [...element.classList].filter((name) => !PASSING_CLASS.test(name));
 const isTick = (element) => element.localName === "input" && /^(checkbox|radio)$/.test(element.type);
 
+// A form's `children` is its field of that name, if it has one.
+const elementsIn = (element) => [...element.childNodes].filter((node) => node.nodeType === Node.ELEMENT_NODE);
+
 function closest(element, test) {
   for (let at = element; at; at = parentOf(at)) if (test(at)) return at;
   return null;
@@ -62,7 +65,15 @@ function drawingOf(canvas) {
 // `content` is their text, values and state, and `looks` is their classes and styles.
 // The looks of the control that is being pressed are kept apart, as `ownLooks`.
 function survey() {
-  const page = { elements: [], hidden: [], texts: [], content: [], looks: [], ownLooks: [], roots: [document] };
+  const page = {
+    elements: [],
+    hidden: [],
+    texts: [],
+    content: [],
+    looks: [],
+    ownLooks: [],
+    roots: [document],
+  };
   page.textBefore = new Map();
   function visit(element, inAimed) {
     const tag = element.localName;

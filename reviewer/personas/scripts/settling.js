@@ -157,7 +157,8 @@ function effectOn(page) {
     answered: action.answered,
     result_shows: action.resultShows ?? false,
     // A field that turns its text into a tag, or opens a picker, is empty but has answered.
-    took_value: (value !== "" && value !== action.value) || countControls(page) > countControls(action.before),
+    took_value:
+      (value !== "" && value !== action.value) || countControls(page) > countControls(action.before),
     gained: [...after].filter((part) => !before.has(part)).slice(0, 20),
     lost: [...before].filter((part) => !after.has(part)).slice(0, 20),
   };
@@ -201,7 +202,9 @@ async function settle(order) {
 
 function newParts(earlier, later) {
   const known = new Set(exactPartsOf(earlier));
-  return exactPartsOf(later).filter((part) => !known.has(part)).map(withoutDigits);
+  return exactPartsOf(later)
+    .filter((part) => !known.has(part))
+    .map(withoutDigits);
 }
 
 // The second half: the persona pauses, and the timers that were held catch up.
@@ -249,6 +252,17 @@ function sight(page, order) {
 }
 
 globalThis.walker = {
-  aim, begin, choose, hasFocus, invalidSelectors, mark, pause, scrollDown, settle, showsFrame, takesKeys,
-  throughFrame, unmark,
+  aim,
+  begin,
+  choose,
+  hasFocus,
+  invalidSelectors,
+  mark,
+  pause,
+  scrollDown,
+  settle,
+  showsFrame,
+  takesKeys,
+  throughFrame,
+  unmark,
 };
