@@ -189,8 +189,8 @@ class Walker:
         """Decide the step's `changed`. It is false only where a person would surely expect an answer."""
         control = move.control
         if move.action in ("type", "select") and control:
-            # A menu of commands runs one, and then shows its title again.
-            has_run = move.action == "select" and bool(effect.answered)
+            # A menu of commands runs one and shows its title again, and a list may have had it chosen.
+            has_run = move.action == "select" and (bool(effect.answered) or move.text in control.value)
             return effect.took_value or has_run or control.value == move.text
         if move.action != "click" or control is None or effect.answered is not False:
             return effect.answered
