@@ -34,7 +34,7 @@ GUIDE_GOAL = """
 steps = [
   { want = "Show only food places", until = { page = "/places", text = "Showing food" } },
   { want = "Open the Night Market", until = { page = "/places/night-market" } },
-  { want = "Save this place", until = { text = "Added to your trip" } },
+  { want = "Save this place", facts = { note = "Go early" }, until = { text = "Added to your trip" } },
   { want = "See my saved places", until = { page = "/saved", text = "Places kept: 1" } },
 ]
 """
@@ -82,12 +82,16 @@ class App(NamedTuple):
     kind: str
     folder: Path
     goal: str
-    places: tuple[Place | None, Place | None, Place | None]
+    places: tuple[Place, Place, Place]
     python: Path = Path(sys.executable)
 
 
 def _guide(_: Path) -> App:
-    places = (Place("/places", '[data-testid="chip-food"]'), None, Place("/places/night-market", "#save"))
+    places = (
+        Place("/places", '[data-testid="chip-food"]'),
+        Place("/places/night-market", "#note"),
+        Place("/places/night-market", "#save"),
+    )
     return App("guide", GUIDE, GUIDE_GOAL, places)
 
 
@@ -146,7 +150,7 @@ def _figures(app: App, study: Path, sessions: int, seed: int, plant: bool) -> li
     create_study(study)
     (study / WALK_FILE).write_text(app.goal, encoding="utf-8")
     kinds = {"dead_button": "dead_click", "dead_field": "dead_input", "throwing_handler": "error_click"}
-    defects = {kind: place for kind, place in zip(kinds, app.places, strict=True) if place and plant}
+    defects = {kind: place for kind, place in zip(kinds, app.places, strict=True) if plant}
     with (study / "defects.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(kind, *place, kinds[kind]) for kind, place in defects.items()]
         csv.writer(file).writerows([("defect_id", "page", "element", "expects"), *rows])

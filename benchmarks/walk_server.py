@@ -53,13 +53,18 @@ def files_app(folder: Path) -> WebApp:
     return app
 
 
-def guide_app(folder: Path) -> WebApp:
+def guide_app(folder: Path, with_field: bool) -> WebApp:
+    """The guide has no field of its own, so a dead one must first be added."""
     guide = runpy.run_path(str(folder / "serve.py"))
 
     def app(request: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         if request["PATH_INFO"].startswith("/static/"):
             return files_app(folder)(request, start)
         status, content = guide["find_page"](request["PATH_INFO"])
+        if with_field:
+            content = content.replace(
+                '<button id="save"', '<input id="note" placeholder="Note"><button id="save"'
+            )
         start(f"{status} Page", [("Content-Type", "text/html; charset=utf-8")])
         return [guide["fill"]("layout", content=content).encode()]
 
@@ -125,8 +130,12 @@ class QuietHandler(WSGIRequestHandler):
 
 
 def main(kind: str, folder: str, fault: str) -> None:
-    app = {"guide": guide_app, "files": files_app, "django": django_app}[kind](Path(folder).resolve())
-    if described := json.loads(fault):
+    described, path = json.loads(fault), Path(folder).resolve()
+    if kind == "guide":
+        app = guide_app(path, with_field=described.get("kind") == "dead_field")
+    else:
+        app = django_app(path) if kind == "django" else files_app(path)
+    if described:
         app = with_script(app, fault_script(**described))
     make_server("127.0.0.1", int(os.environ["PORT"]), app, Server, QuietHandler).serve_forever()
 
