@@ -44,7 +44,7 @@ steps = [
   { want = "Add a todo", facts = { todo = "Buy milk" }, until = { text = "Buy milk" } },
   { want = "Add another todo", facts = { todo = "Walk the dog" }, until = { text = "Walk the dog" } },
   { want = "Mark Buy milk as done", until = { text = "1 item left" } },
-  { want = "Clear completed", until = { selector = "#todo-list > li:only-of-type" } },
+  { want = "Clear completed", until = { page = "/", selector = "#todo-list > li:only-of-type" } },
   { want = "Show the active todos", until = { page = "*active" } },
 ]
 """

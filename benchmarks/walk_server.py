@@ -23,7 +23,7 @@ urlpatterns: list[Any] = []
 
 _FAULT = """<script>
 for (const type of %(events)s) addEventListener(type, (event) => {
-  if (!event.target.matches(%(element)s) || !(location.pathname + location.hash).startsWith(%(page)s)) return;
+  if (!event.target.closest(%(element)s) || !(location.pathname + location.hash).startsWith(%(page)s)) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   if (%(throws)s) undefined.handle();
