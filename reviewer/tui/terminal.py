@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 import sys
+from functools import partial
 
 from rich.cells import cell_len
 
@@ -40,10 +41,11 @@ _RELEASE, _MOTION_OR_WHEEL = 3, 32 | 64
 
 def adapt_to_terminal() -> None:
     """Make Textual read and write the terminal's own encoding, whatever that can't express."""
-    codecs.register_error(_STAND_IN_HANDLER, stand_in)
-    for stream in (sys.__stdout__, sys.__stderr__):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=_STAND_IN_HANDLER)
+    screen = sys.__stderr__
+    if isinstance(screen, io.TextIOWrapper) and not codecs.lookup(screen.encoding).name.startswith("utf"):
+        # Signs become ASCII even where the encoding has them, which also suits a locale that is set wrongly.
+        codecs.register_error(_STAND_IN_HANDLER, partial(stand_in, screen.encoding))
+        screen.reconfigure(encoding="ascii", errors=_STAND_IN_HANDLER)
     if sys.platform != "win32":
         from textual.drivers import linux_driver
 
@@ -52,12 +54,14 @@ def adapt_to_terminal() -> None:
         linux_driver.getincrementaldecoder = lambda _: lambda: InputDecoder(encoding)  # type: ignore[attr-defined,assignment]
 
 
-def stand_in(error: UnicodeError) -> tuple[str, int]:
-    """Replace what can't be encoded with plain characters of the same width, so that columns stay in line."""
+def stand_in(encoding: str, error: UnicodeError) -> tuple[bytes, int]:
+    """Encode what isn't ASCII. Signs, and what the encoding lacks, get plain characters of the same width."""
     if not isinstance(error, UnicodeEncodeError):
         raise error
     characters = error.object[error.start : error.end].translate(_STAND_INS)
-    return "".join(each if each.isascii() else "?" * cell_len(each) for each in characters), error.end
+    return b"".join(
+        each.encode(encoding, "ignore") or b"?" * cell_len(each) for each in characters
+    ), error.end
 
 
 class InputDecoder:

@@ -3,6 +3,7 @@
 import codecs
 import signal
 import sys
+from functools import partial
 
 import pytest
 from rich.cells import cell_len
@@ -36,12 +37,12 @@ def test_input_is_read_in_the_terminals_encoding_and_stray_bytes_break_nothing()
 
 
 def test_each_sign_has_a_stand_in_of_its_width():
-    codecs.register_error("test", stand_in)
+    codecs.register_error("test", partial(stand_in, "latin-1"))
     marks = [*symbols.VERDICTS.values(), *symbols.CLASSES.values(), *symbols.CALLS.values()]
     for text in [text for text, _ in marks] + ["╭─╮│╰╯▌…"]:
         plain = text.encode("ascii", "test").decode()
         assert (len(plain), plain.count("?")) == (cell_len(text), text.count("?"))
-    assert "é日本".encode("latin-1", "test") == b"\xe9????"
+    assert "é日本·".encode("ascii", "test") == b"\xe9????."
 
 
 @pytest.mark.slow
