@@ -4,6 +4,8 @@ import json
 import pytest
 
 from reviewer.common.errors import ReviewerError
+from reviewer.signals.detection import detect
+from reviewer.study.settings import Settings
 from tests.traces.support import RECORDINGS, columns, events_of, saved
 
 
@@ -34,22 +36,74 @@ def replay(tmp_path, nodes, *timed):
     return events_of(saved(tmp_path, start + rest))[1:]
 
 
+def signals(events):
+    findings = detect([], [{**event, "session_id": "s"} for event in events], Settings()).findings
+    return {(finding["type"], finding["certainty"]) for finding in findings}
+
+
 def changed(events):
     return [event["changed"] for event in events]
 
 
 BUTTON = element(10, "button", [element(11, "span", [text(12, "Save")])])
+THREE_CLICKS = [(time, click(10)) for time in (1000, 2000, 3000)]
 
 
 def test_a_click_climbs_to_its_control(tmp_path):
-    assert columns(replay(tmp_path, [BUTTON], (1000, click(11))), "element", "changed") == [
-        ('role=button[name="Save"]', False)
+    assert replay(tmp_path, [BUTTON], (1000, click(11)))[0]["element"] == 'role=button[name="Save"]'
+
+
+@pytest.mark.parametrize("clicks", [1, 2])
+def test_a_lone_still_click_is_only_possibly_dead(tmp_path, clicks):
+    events = replay(tmp_path, [BUTTON], *THREE_CLICKS[:clicks])
+    assert signals(events) == {("dead_click", "possible")}
+    other = element(20, "button", id="other")
+    events = replay(tmp_path, [BUTTON, other], *THREE_CLICKS[:clicks], (9000, click(20)), (9010, retext("A")))
+    assert signals(events) == {("dead_click", "possible")}
+
+
+@pytest.mark.parametrize(
+    "classes", ["", "focus:ring-2 print:hidden data-[state=open]:bg", "focus-ring mat-warn"]
+)
+def test_three_still_clicks_are_certain_whatever_their_style(tmp_path, classes):
+    events = replay(tmp_path, [element(10, "button", **{"class": classes})], *THREE_CLICKS)
+    assert signals(events) == {("dead_click", "certain"), ("rage_click", "certain")}
+
+
+def test_focus_that_leaves_and_returns_was_in_another_window(tmp_path):
+    def focus(delay, kind, node):
+        return [(time + delay, {"source": 2, "type": kind, "id": node}) for time, _ in THREE_CLICKS]
+
+    clicks_and_blurs = [*THREE_CLICKS, *focus(80, 6, 10)]
+    assert changed(replay(tmp_path, [BUTTON], *clicks_and_blurs, *focus(700, 5, 10))) == [True] * 3
+    assert changed(replay(tmp_path, [BUTTON], *clicks_and_blurs, *focus(81, 5, 2))) == [False] * 3
+
+
+def test_clicks_after_another_tab_was_recorded_are_on_their_own_page(tmp_path):
+    page = element(1, "body", [element(2, "p", [text(3, "0")]), BUTTON, element(20, "button", id="docs")])
+    timed = [
+        (4, 0, {"href": "http://site/"}),
+        (2, 0, {"node": page}),
+        (3, 100, click(20)),
+        (4, 200, {"href": "http://site/docs"}),
+        (2, 200, {"node": element(1, "body")}),
+        *((3, time, data) for time, data in THREE_CLICKS),
     ]
+    recording = [{"type": kind, "timestamp": time, "data": data} for kind, time, data in timed]
+    assert columns(events_of(saved(tmp_path, recording)), "page", "element", "changed", action="click") == [
+        ("http://site/", "#docs", True),
+        *[("http://site/", 'role=button[name="Save"]', False)] * 3,
+    ]
+
+
+def test_editable_text_never_names_what_is_around_it(tmp_path):
+    note = element(20, "p", [text(21, "Note:"), element(22, "b", [text(23, "quince")], contenteditable="")])
+    assert "quince" not in repr(replay(tmp_path, [note], (1000, click(20)), (2000, click(22))))
 
 
 def test_rows_that_share_a_test_id_have_different_spellings(tmp_path):
     rows = [element(number, "button", **{"data-testid": "row"}) for number in (20, 21)]
-    first, second = replay(tmp_path, rows, (1000, click(20)), (2000, click(21)))
+    first, second, _wait = replay(tmp_path, rows, (1000, click(20)), (2000, click(21)))
     assert first["element"] == second["element"] and first["spellings"] != second["spellings"]
 
 
@@ -67,13 +121,21 @@ def test_focus_and_ripples_are_no_answer(tmp_path):
         "attributes": [{"id": 10, "attributes": {"class": "Mui-focusVisible"}}],
         "adds": [{"parentId": 10, "node": element(30, "span", **{"class": "ripple"})}],
     }
-    assert changed(replay(tmp_path, [BUTTON], (1000, click(10)), (1010, feedback))) == [False]
+    assert changed(replay(tmp_path, [BUTTON], *THREE_CLICKS, (1010, feedback))) == [False] * 3
 
 
 def test_a_slow_answer_may_belong_to_an_earlier_click(tmp_path):
     clicks = [(time, click(10)) for time in (1000, 1600, 2200)]
     assert changed(replay(tmp_path, [BUTTON], *clicks, (2900, retext("Saved")))) == [None, None, True]
-    assert changed(replay(tmp_path, [BUTTON], *clicks, (2210, retext("Saved")))) == [False, False, True]
+    assert signals(replay(tmp_path, [BUTTON], *clicks, (2210, retext("Saved")))) == {
+        ("dead_click", "possible")
+    }
+
+
+def test_two_still_clicks_and_one_that_may_be_answered_late_are_not_certain(tmp_path):
+    clicks = [(time, click(10)) for time in (1000, 5000, 9000, 9500)]
+    events = replay(tmp_path, [BUTTON], *clicks, (10_200, retext("Saved")))
+    assert signals(events) == {("dead_click", "possible")}
 
 
 def test_an_answer_may_come_as_the_button_goes_down(tmp_path):
@@ -92,7 +154,7 @@ def test_a_click_that_a_script_passes_on_is_one_answered_click(tmp_path):
 
 def test_a_button_beside_a_hidden_file_input_may_work_it(tmp_path):
     nodes = [element(20, "input", type="file", hidden=""), BUTTON]
-    assert changed(replay(tmp_path, nodes, (1000, click(10)))) == [None]
+    assert changed(replay(tmp_path, nodes, *THREE_CLICKS)) == [None] * 3
 
 
 def test_a_click_on_an_unknown_node_has_no_effect_either_way(tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import urldefrag, urljoin
 
@@ -24,12 +25,14 @@ _LOOKS_CLICKABLE = re.compile(
 )
 _IS_CURRENT = re.compile(r"(?:^|\s)(?:is-)?(?:active|selected|current)(?:$|\s)")
 _UNSEEN_HANDLER = re.compile(r"\b(?:open|play|pause|click|print|alert|confirm|prompt|writeText|showPicker)\(")
+# Classes such as `focus:ring` and `btn-dark` say how an element looks, and nothing of what it does.
+_ONLY_STYLES = re.compile(r"[:\[]|focus|theme|-(?:dark|warn|alert)$", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
 def words_pattern(words: str) -> re.Pattern[str]:
     """Compile a pattern that finds any of these alternatives as whole words."""
-    return re.compile(rf"\b(?:{words})(?:btn|button|picker)?\b|[▶🔊🔉🔈🔇📋📎]")
+    return re.compile(rf"\b(?:{words})(?:btn|button|picker)?\b|[▶🔊🔉🔈🔇📋📎↗⧉🎵♪♫]")
 
 
 # Sound, the clipboard and the system's own dialogs leave no mark in any format.
@@ -70,8 +73,14 @@ class Target(NamedTuple):
 
     def words(self) -> str:
         """Return what the element is called, by people and in the markup, as lower-case words."""
-        names = (self.attributes.get(name, "") for name in ("id", "class", "title", "data-testid"))
-        return _WORD_BREAK.sub(" ", " ".join([self.label, *names])).lower()
+        get = self.attributes.get
+        return _words(self.label, get("id", ""), get("class", ""), get("title", ""), get("data-testid", ""))
+
+
+@lru_cache(maxsize=4096)
+def _words(label: str, own_id: str, classes: str, title: str, test_id: str) -> str:
+    naming = [name for name in classes.split() if not _ONLY_STYLES.search(name)]
+    return _WORD_BREAK.sub(" ", " ".join([label, own_id, *naming, title, test_id])).lower()
 
 
 def is_control(tag: str, attributes: Attributes) -> bool:
@@ -176,6 +185,7 @@ def expectation(
         target.tag == "canvas"
         or target.beside_hidden_control
         or attributes.get("type") == "reset"
+        or attributes.get("formtarget") == "_blank"
         or attributes.get("aria-disabled") == "true"
         or "disabled" in attributes
         or _UNSEEN_HANDLER.search(attributes.get("onclick", ""))

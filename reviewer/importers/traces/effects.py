@@ -14,6 +14,7 @@ from statistics import median
 from reviewer.importers.traces.controls import Attributes, expectation
 from reviewer.importers.traces.steps import PASSIVE_ACTIONS, PageChange, RecordedStep, same_target
 
+_TRIES = 3
 # All in milliseconds.
 _LONG_ENOUGH = 450
 _IMMEDIATE = 100
@@ -169,7 +170,7 @@ def _judge_quiet(steps: list[RecordedStep], effects: list[list[PageChange]], qui
             start = click.time or 0
             if repeated and following and _may_answer(following, effects[index + 1], start):
                 continue
-            if index - first >= 2 or watched_until - start >= _LONG_ENOUGH:
+            if index - first + 1 >= _TRIES or watched_until - start >= _LONG_ENOUGH:
                 click.changed = False
 
 
@@ -182,6 +183,31 @@ def _still_until(steps: list[RecordedStep], effects: list[list[PageChange]], ind
             break
         until = step.watched_until
     return until
+
+
+def doubt_lone_clicks(steps: list[RecordedStep]) -> None:
+    """Leave a click dead only if it was tried three times in a row, in a format that misses some effects.
+
+    Nobody opens a tab three times over. Any other still click gets the same `state` as the step after it,
+    which makes it a possible dead click. If it is the last step, the time that was watched becomes a wait.
+    """
+    streaks: list[list[int]] = []
+    for index, step in enumerate(steps):
+        if step.action == "click" and step.changed is False:
+            if streaks and streaks[-1][-1] == index - 1 and same_target(steps[index - 1], step):
+                streaks[-1].append(index)
+            else:
+                streaks.append([index])
+    lone = {index for streak in streaks if len(streak) < _TRIES for index in streak}
+    for index in sorted(lone):
+        step = steps[index]
+        if step is steps[-1]:
+            steps.append(RecordedStep("wait", step.watched_until, step.page))
+        following = steps[index + 1]
+        step.changed, step.state = None, step.state or f"still-{index + 1}"
+        # An equal state would count a repeat whose effect is unknown towards a certain rage click.
+        if following.changed is not None or not same_target(step, following):
+            following.state = step.state
 
 
 def _may_answer(repeat: RecordedStep, changes: list[PageChange], start: float) -> bool:

@@ -21,7 +21,8 @@ from reviewer.importers.traces import limits
 from reviewer.importers.traces.browser_use import history_in, read_browser_use
 from reviewer.importers.traces.playwright import read_playwright
 from reviewer.importers.traces.playwright_archive import opened_archive, read_entries, trace_members
-from reviewer.importers.traces.rrweb import events_in, read_rrweb
+from reviewer.importers.traces.rrweb import read_rrweb
+from reviewer.importers.traces.rrweb_events import events_in
 from reviewer.importers.traces.steps import DamagedTrace, RecordedTrace
 from reviewer.study.settings import Settings
 

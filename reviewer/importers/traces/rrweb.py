@@ -1,9 +1,5 @@
 """Reads an rrweb recording, by itself or inside a replay export, by replaying its mutations."""
 
-import base64
-import json
-import zlib
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -13,15 +9,12 @@ from reviewer.importers.traces.controls import (
     Target,
     words_pattern,
 )
-from reviewer.importers.traces.effects import judge_clicks
-from reviewer.importers.traces.limits import unpack_text
-from reviewer.importers.traces.rrweb_page import ReplayedPage
+from reviewer.importers.traces.effects import doubt_lone_clicks, judge_clicks
+from reviewer.importers.traces.rrweb_events import CUSTOM, FULL_SNAPSHOT, INCREMENTAL, META, Event, inflated
+from reviewer.importers.traces.rrweb_tabs import OpenPages
 from reviewer.importers.traces.steps import DamagedTrace, PageChange, RecordedStep, RecordedTrace
 
-Event = dict[str, Any]
-
-# rrweb's numbers for the types of event, the sources of incremental ones, and the kinds of mouse interaction.
-_FULL_SNAPSHOT, _INCREMENTAL, _META, _CUSTOM = 2, 3, 4, 5
+# rrweb's numbers for the sources of incremental events, and the kinds of mouse interaction.
 _MUTATION, _MOUSE, _SCROLL, _INPUT, _MEDIA, _CANVAS = 0, 2, 3, 5, 7, 9
 _MOUSE_DOWN, _CLICK, _FOCUS, _BLUR, _TOUCH_START = 1, 2, 5, 6, 7
 
@@ -29,50 +22,10 @@ _MOUSE_DOWN, _CLICK, _FOCUS, _BLUR, _TOUCH_START = 1, 2, 5, 6, 7
 _SAME_GESTURE = 30
 _BY_THE_PAGE = 150
 _LONGEST_PRESS = 1000
+_SLOWEST_WINDOW = 1000
 _LATEST_EFFECT = 7000
 
 _UNSEEN = words_pattern(f"{UNSEEN_EVERYWHERE}|{UNSEEN_OUTSIDE_THE_PAGE}")
-_WRAPPERS = ("events", "rrweb_data", "snapshots", "data", "session", "recording")
-
-
-def events_in(document: Any) -> list[Event]:
-    """Return the rrweb events of a JSON document, or none if it is something else."""
-    events = list(_unwrapped(document, None, 0))
-    is_recording = any(
-        (event["type"] == _FULL_SNAPSHOT and (isinstance(event["data"], str) or "node" in event["data"]))
-        or (event["type"] == _INCREMENTAL and "source" in event["data"])
-        or (event["type"] == _META and "href" in event["data"])
-        for event in events
-    )
-    return events if is_recording else []
-
-
-def _unwrapped(value: Any, window: Any, depth: int) -> Iterator[Event]:
-    if depth > 4:
-        return
-    if isinstance(value, list):
-        # A line of a PostHog export may be a pair of a window's id and an event.
-        if len(value) == 2 and isinstance(value[0], str):
-            window = value[0]
-        for item in value:
-            if not _is_event(item):
-                yield from _unwrapped(item, window, depth + 1)
-            else:
-                yield item if window is None else {"windowId": window, **item}
-    elif isinstance(value, dict):
-        for key in _WRAPPERS:
-            inner = value.get(key)
-            inner = [inner] if _is_event(inner) else inner
-            yield from _unwrapped(inner, value.get("window_id", window), depth + 1)
-
-
-def _is_event(item: Any) -> bool:
-    return (
-        type(item) is dict
-        and type(item.get("type")) in (int, float)
-        and type(item.get("timestamp")) in (int, float)
-        and type(item.get("data")) in (dict, str)
-    )
 
 
 def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
@@ -84,7 +37,7 @@ def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
         window = str(event.get("windowId"))
         if window not in windows:
             windows[window] = _Replay()
-        data = _inflated(event["data"], name) if "cv" in event else event["data"]
+        data = inflated(event["data"], name) if "cv" in event else event["data"]
         windows[window].apply(event["type"], event["timestamp"], data)
     trace = RecordedTrace([])
     for replay in windows.values():
@@ -92,28 +45,10 @@ def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
         trace.steps += replay.steps
         trace.secrets |= replay.secrets
     trace.steps.sort(key=lambda step: step.time or 0)
+    doubt_lone_clicks(trace.steps)
     if any(step.action == "click" and step.target is None for step in trace.steps):
         trace.cautions.append("clicks on elements that no snapshot holds, whose names are unknown")
     return trace
-
-
-def _inflated(data: Any, name: str) -> Any:
-    """PostHog compresses a full snapshot, and each list of a mutation, into a string of bytes."""
-
-    def inflate(packed: str) -> Any:
-        try:
-            content = base64.b64decode(packed) if packed.startswith("H4sI") else packed.encode("latin-1")
-            return json.loads(unpack_text(content, name))
-        except (ValueError, zlib.error) as error:
-            raise DamagedTrace(f"{name} has a compressed event that can't be unpacked: {error}.") from error
-
-    if isinstance(data, str):
-        return inflate(data)
-    lists = ("adds", "removes", "texts", "attributes")
-    return {
-        key: inflate(value) if key in lists and isinstance(value, str) else value
-        for key, value in data.items()
-    }
 
 
 class _Replay:
@@ -123,33 +58,35 @@ class _Replay:
         self.steps: list[RecordedStep] = []
         self.secrets: set[str] = set()
         self.opened = 0.0
-        self._page = ReplayedPage()
+        self._pages = OpenPages()
         self._address: str | None = None
         self._now = 0.0
         self._pressed_at: float | None = None
         self._focus: int | None = None
         self._knows_focus = False
+        # The click after which its element lost the focus by itself, and that element.
+        self._left_by: tuple[RecordedStep, Any] | None = None
         # The values of the field that is being typed into, with their times. The first is from before.
         self._values: list[tuple[float, str]] = []
 
     def apply(self, kind: int, time: float, data: Any) -> None:
         self.opened = self.opened or time
         self._now = time
-        if kind == _INCREMENTAL:
+        if kind == INCREMENTAL:
             source = data.get("source")
             if source == _MUTATION:
-                self._note(self._page.mutate(data, time))
+                self._note(self._pages.mutated_by(data).mutate(data, time))
             elif source == _MOUSE:
                 self._use_mouse(data.get("type"), data.get("id"))
             elif source == _INPUT:
                 self._take_input(data)
             elif source in (_SCROLL, _MEDIA, _CANVAS):
                 self._note([PageChange((data.get("id"), source), time)])
-        elif kind == _FULL_SNAPSHOT:
-            self._page.load(data["node"])
-        elif kind == _META:
+        elif kind == FULL_SNAPSHOT:
+            self._pages.load(data["node"], self._address)
+        elif kind == META:
             self._arrive(data.get("href"), is_new_document=True)
-        elif kind == _CUSTOM and data.get("tag") in ("$pageview", "$url_changed"):
+        elif kind == CUSTOM and data.get("tag") in ("$pageview", "$url_changed"):
             self._arrive((data.get("payload") or {}).get("href"), is_new_document=False)
 
     def finish(self, others: list[float]) -> None:
@@ -171,6 +108,7 @@ class _Replay:
 
     def _begin(self, action: str, target: Target | None, time: float) -> RecordedStep:
         self._close_step(time)
+        self._left_by = None
         step = RecordedStep(action, time, self._address, target, watched_until=time)
         self.steps.append(step)
         return step
@@ -198,16 +136,27 @@ class _Replay:
             self.steps[-1].watched_until = None
 
     def _use_mouse(self, interaction: Any, node: Any) -> None:
+        if interaction != _BLUR:
+            self._address = self._pages.return_to(node) or self._address
         if interaction in (_MOUSE_DOWN, _TOUCH_START):
             self._pressed_at = self._now
         elif interaction in (_FOCUS, _BLUR):
-            self._knows_focus = True
-            self._focus = node if interaction == _FOCUS else None
+            self._move_focus(node, interaction == _FOCUS)
         elif interaction == _CLICK:
             self._click(node)
 
+    def _move_focus(self, node: Any, is_gained: bool) -> None:
+        """Focus that leaves just after a click, and comes back to the same node, was in another window."""
+        if is_gained and self._left_by and self._left_by[1] == node:
+            self._left_by[0].changed = True
+        after_click = self._since_step() <= _SLOWEST_WINDOW and self.steps[-1].action == "click"
+        left = not is_gained and after_click and self._pressed_at is None
+        self._left_by = (self.steps[-1], node) if left else None
+        self._knows_focus = True
+        self._focus = node if is_gained else None
+
     def _click(self, node: Any) -> None:
-        target = self._page.target(node)
+        target = self._pages.front.target(node)
         pressed_at, self._pressed_at = self._pressed_at, None
         last = self.steps[-1] if self.steps else None
         if pressed_at is None and last and last.action == "click" and last.target:
@@ -228,8 +177,8 @@ class _Replay:
 
     def _take_input(self, data: Event) -> None:
         node = data.get("id")
-        kind = self._page.field_kind(node)
-        before, value = self._page.set_value(node, data)
+        kind = self._pages.front.field_kind(node)
+        before, value = self._pages.front.set_value(node, data)
         last = self.steps[-1] if self.steps else None
         if self._values and last and last.target and last.target.identity == node:
             self._values.append((self._now, value))
@@ -242,7 +191,7 @@ class _Replay:
             "userTriggered", in_focus or (not after_click and (kind == "select" or not self._knows_focus))
         )
         if kind in ("type", "select") and by_person:
-            self._begin(kind, self._page.target(node), self._now)
+            self._begin(kind, self._pages.front.target(node), self._now)
             self._values = [(0, before), (self._now, value)]
             return
         if kind == "type":

@@ -27,6 +27,10 @@ class ReplayedPage:
         self._nodes = {}
         self._index(root)
 
+    def has(self, node_id: Any) -> bool:
+        """Tell whether the page has, or once had, this node."""
+        return node_id in self._nodes
+
     def _index(self, root: DomNode) -> None:
         nodes, waiting = self._nodes, [root]
         for node in waiting:
@@ -193,5 +197,7 @@ def _contents(node: DomNode) -> Iterator[str | tuple[str, Attributes]]:
             yield child.get("textContent") or ""
         elif child.get("tagName") not in _UNSHOWN_TAGS:
             yield child.get("tagName", ""), _as_text(child)
-            if child.get("tagName") != "textarea":
+            # What is inside a field was typed there.
+            is_editable = (child.get("attributes") or {}).get("contenteditable", "false") != "false"
+            if child.get("tagName") != "textarea" and not is_editable:
                 yield from _contents(child)
