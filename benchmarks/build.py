@@ -33,8 +33,8 @@ class Cost(NamedTuple):
     peak_bytes: int | None  # Windows doesn't say
 
 
-def _cost(*arguments: str | Path) -> Cost:
-    """Of Python, run to its end with these arguments."""
+def cost_of(*arguments: str | Path) -> Cost:
+    """Run Python to its end with these arguments, and return its time and peak memory."""
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     peak = None
@@ -48,7 +48,7 @@ def _cost(*arguments: str | Path) -> Cost:
 
 
 def _score(study: Path) -> Cost:
-    return _cost("-m", "reviewer", "score", "-C", study)
+    return cost_of("-m", "reviewer", "score", "-C", study)
 
 
 def _fresh_study(folder: Path, scale: float) -> Path:
@@ -64,7 +64,7 @@ def _fresh_study(folder: Path, scale: float) -> Path:
 def _round(workdir: Path, scale: float) -> tuple[Cost, ...]:
     study = _fresh_study(workdir / "build-whole", scale)
     tenth = _score(_fresh_study(workdir / "build-tenth", scale / 10))
-    bare = _cost("-c", _BARE_LOAD, study, study / "bare.duckdb")
+    bare = cost_of("-c", _BARE_LOAD, study, study / "bare.duckdb")
     cold = _score(study)
     add_run(study, round(RUNS * scale) + 1, findings=FINDINGS // RUNS, events=EVENTS // RUNS)
     return tenth, bare, cold, _score(study)

@@ -1,16 +1,20 @@
 """Made-up traces of one session on a list of 150 products, in which every fifth click is dead.
 
-They have no screenshots, which would be quick to pass over and so flatter an import.
+Older browser-use histories hold a screenshot at every step, and newer ones none. Screenshots are quick to
+pass over and so flatter an import, which is why both kinds are here.
 """
 
 import json
 import zipfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 PRODUCTS, CLICKS, REQUESTS = 150, 20, 60
+# As in a public history with 350 kB in two steps.
+SCREENSHOT_CHARACTERS = 170_000
 _ADDRESS = "http://127.0.0.1/shop"
 _START = 1_800_000_000_000
 
@@ -71,7 +75,7 @@ def write_rrweb(stem: Path) -> Path:
     return _write_json(stem, timed)
 
 
-def write_browser_use(stem: Path) -> Path:
+def write_browser_use(stem: Path, screenshot: str | None = None) -> Path:
     """Write a history with a listing of the page, and the steps so far, in each state message."""
     history, said = [], ""
     for click in range(CLICKS):
@@ -100,7 +104,12 @@ def write_browser_use(stem: Path) -> Path:
             {
                 "model_output": {**words, "action": [{"click": {"index": 2 * click + 1}}]},
                 "result": [{"is_done": False, "extracted_content": 'Clicked button "Add to basket"'}],
-                "state": {"tabs": [{"url": _ADDRESS}], "interacted_element": [element], "url": _ADDRESS},
+                "state": {
+                    "tabs": [{"url": _ADDRESS}],
+                    "interacted_element": [element],
+                    "url": _ADDRESS,
+                    "screenshot": screenshot,
+                },
                 "metadata": {"step_start_time": _START / 1000 + 5 * click, "step_number": click + 1},
                 "state_message": f"<agent_history>{said}</agent_history>\n"
                 f"<browser_state>\n{listing}\n</browser_state>",
@@ -165,6 +174,7 @@ def _write_json(stem: Path, document: Any) -> Path:
 
 WRITERS: dict[str, Callable[[Path], Path]] = {
     "browser-use": write_browser_use,
+    "browser-use with screenshots": partial(write_browser_use, screenshot="A" * SCREENSHOT_CHARACTERS),
     "playwright": write_playwright,
     "rrweb": write_rrweb,
 }

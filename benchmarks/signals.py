@@ -6,8 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.build import MEMORY_BYTES, Cost
-from benchmarks.build import _cost as cost_of
+from benchmarks.build import MEMORY_BYTES, Cost, cost_of
 from benchmarks.made_up_traces import WRITERS
 from reviewer.common.sql_quoting import literal
 
@@ -117,16 +116,27 @@ def _import(workdir: Path, kinds: list[str], count: int) -> tuple[Cost, Cost]:
     return parse, cost_of("-m", "reviewer", "import", traces, "--run", "run", "-C", study)
 
 
+def _import_rows(workdir: Path, scale: float) -> list[tuple[str, str, float, str]]:
+    count = max(20, round(TRACES_OF_A_KIND * scale))
+    kinds, beside = list(WRITERS), "`json.loads` on them"
+    # With one trace of a kind, nearly all of the time goes to starting Python and DuckDB.
+    parse_start, import_start = _import(workdir, kinds, 1)
+    parse, imported = _import(workdir, kinds, count)
+    print(f"  starting an import: {import_start.seconds:.1f} s", file=sys.stderr)
+    what = f"`import` of {count * len(kinds):,} traces, as many of each kind"
+    rows = [(what, beside, imported.seconds / parse.seconds, "≤ 3×")]
+    tenth = _import(workdir, kinds, count // 10)[1]
+    if imported.peak_bytes and tenth.peak_bytes:
+        rows.append(("its peak memory", "a tenth as many", imported.peak_bytes / tenth.peak_bytes, "≤ 1.5×"))
+    for kind in kinds:
+        parse, imported = _import(workdir, [kind], count)
+        print(f"  {kind}: parsing {parse.seconds:.1f} s; import {imported.seconds:.1f} s", file=sys.stderr)
+        ratio = (imported.seconds - import_start.seconds) / (parse.seconds - parse_start.seconds)
+        if parse.seconds > parse_start.seconds and ratio > 0:
+            rows.append((f"{count:,} traces, apart from starting: {kind}", beside, ratio, "≤ 3×"))
+    return rows
+
+
 def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, str]]:
     """Return rows of (what, beside, ratio, target). `scale` shrinks the inputs, for a quick try."""
-    rows = _detect_rows(workdir, scale)
-    count = max(10, round(TRACES_OF_A_KIND * scale))
-    for kinds in (list(WRITERS), *([kind] for kind in WRITERS)):
-        parse, imported = _import(workdir, kinds, count)
-        print(f"  {kinds}: parsing {parse.seconds:.1f} s; import {imported.seconds:.1f} s", file=sys.stderr)
-        what = f"`import` of {count * len(kinds):,} traces: {', '.join(kinds)}"
-        rows.append((what, "`json.loads` on them", imported.seconds / parse.seconds, "≤ 3×"))
-        if len(kinds) > 1 and imported.peak_bytes:
-            tenth = _import(workdir, kinds, count // 10)[1].peak_bytes or imported.peak_bytes
-            rows.append(("its peak memory", "a tenth as many", imported.peak_bytes / tenth, "≤ 1.5×"))
-    return rows
+    return _detect_rows(workdir, scale) + _import_rows(workdir, scale)

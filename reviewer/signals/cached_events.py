@@ -7,7 +7,7 @@ import duckdb
 
 from reviewer.common.cache_folder import cache_places
 from reviewer.common.sql_quoting import literal
-from reviewer.store.incremental import _compared as compare_with
+from reviewer.store.incremental import compare_with
 from reviewer.store.inputs import read_inputs
 
 

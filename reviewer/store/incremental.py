@@ -56,14 +56,15 @@ def start_from(earlier: Sequence[Path], inputs: Inputs, database: Path) -> Reusa
         with suppress(duckdb.Error, FileNotFoundError), connect() as connection:
             connection.execute(f"ATTACH {literal(str(path))} AS earlier (READ_ONLY)")
             [(recorded,)] = connection.execute("SELECT recorded FROM earlier.provenance").fetchall()
-            head = _compared(json.loads(recorded), inputs)
+            head = compare_with(json.loads(recorded), inputs)
             if any(len(files) < len(inputs.files[table]) for table, files in head.to_add.items()):
                 shutil.copyfile(path, database)
                 return head
     return None
 
 
-def _compared(recorded: dict[str, list[str]], inputs: Inputs) -> ReusableTables:
+def compare_with(recorded: dict[str, list[str]], inputs: Inputs) -> ReusableTables:
+    """Say which tables of a cache can be kept, from the files that it recorded, and what each one lacks."""
     provenance = _provenance(inputs)
     to_add = {}
     for table, names in inputs.files.items():
