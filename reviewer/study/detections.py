@@ -66,9 +66,11 @@ def stale_notices(folder: Path, settings: Settings) -> list[str]:
     changed: set[str] = set()
     for name in list_files(folder, FOLDER, ".json"):
         record = _read(folder / name)
-        used = record.get("thresholds")
-        if isinstance(used, dict) and used != current:
-            runs.append(str(record.get("run_id")))
+        used = record.get("thresholds", {})
+        # An older study may keep files of its own in a folder of this name.
+        is_ours = "run_id" in record and isinstance(used, dict) and limits_of(settings).keys() <= used.keys()
+        if is_ours and used != current:
+            runs.append(str(record["run_id"]))
             changed.update(key for key in (*used, *current) if used.get(key) != current.get(key))
     if not runs:
         return []

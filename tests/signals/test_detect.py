@@ -80,6 +80,12 @@ def test_the_cache_is_used_only_while_it_has_the_events_as_they_are(study):
     assert detect_runs(study, ["seeded"], replace=True).runs[0].numbered.findings == {}
 
 
+def test_a_file_of_the_user_in_the_detected_folder_gets_no_notice(tmp_path):
+    (tmp_path / "detected").mkdir()
+    (tmp_path / "detected" / "mine.json").write_text('{"run_id": "r", "thresholds": {"score": 1}}')
+    assert stale_notices(tmp_path, read_settings(tmp_path)) == []
+
+
 def test_a_run_in_which_nothing_fired_gets_the_notice_too(study):
     detect_runs(study, ["clean"])
     (study / "study.toml").write_text("[signals.dead_click]\nignore = ['#ad']\n")
