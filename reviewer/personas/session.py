@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
+from urllib.parse import urldefrag
 
 from reviewer.common.text import one_line
 from reviewer.personas import forms
@@ -196,7 +197,7 @@ class Walker:
             return effect.answered
         if control.current or control.kind in ("field", "select") or control.key in self._menus:
             return True
-        if control.address and _leads_here(control.address, self._sight.address):
+        if control.address and _leads_here(control, self._sight.address):
             return True
         if effect.result_shows:
             # A wizard's "Next" also finds its last result showing, but is a new button on each screen.
@@ -298,8 +299,7 @@ def _is_new_screen(before: Sight, after: Sight) -> bool:
     return bool(earlier - later and later - earlier)
 
 
-def _leads_here(link: str, here: str) -> bool:
-    page, _, fragment = link.partition("#")
-    if page != here.partition("#")[0]:
-        return False
-    return not fragment.startswith(("/", "!/")) or plain_page(link) == plain_page(here)
+def _leads_here(link: Control, here: str) -> bool:
+    (page, fragment), (this_page, this_fragment) = urldefrag(link.address), urldefrag(here)
+    is_this_route = fragment.strip("/!") == this_fragment.strip("/!")
+    return page == this_page and (is_this_route or not fragment or link.target_shows)

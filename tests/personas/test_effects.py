@@ -33,6 +33,7 @@ ANSWERED = {
     "double click": "<span id=it role=button ondblclick=\"this.after('Editing')\">Launch</span>",
     "selected tab": "<button id=it role=tab aria-selected=true>Launch</button>",
     "link to this page": "<a id=it href=/ onclick='return false'>Launch</a>",
+    "stopped anchor": "<a id=it href=#end onclick='return false'>Launch</a><p id=end>End</p>",
     "anchor": "<a id=it href=#end>Launch</a><p id=end>End</p>",
     "scroll": GO.format("box.scrollBy(0, 20)")
     + "<div id=box style='height:50px;overflow:auto'><p style='height:900px'>",
@@ -96,6 +97,7 @@ DEAD = {
     "that draws the same again": GO.format("m.innerHTML = '<b>Same</b>'") + "<p id=m><b>Same</b></p>",
     "a link to #": "<a id=it href=#>Launch</a>",
     "a link that is stopped": "<a id=it href=/other onclick='return false'>Launch</a>",
+    "a tab that stays shut": "<a id=it href=#end onclick='return false'>Launch</a><p id=end hidden>End</p>",
     "a tick box": "<label><input id=it type=checkbox onclick='return false'>Launch</label>",
     "under a polyfill": "<button id=it>Launch</button><script>Map = Set = Promise = JSON = Array.from = null;"
     "Element.prototype.matches = Array.prototype.map = null</script>",

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from reviewer.common.errors import ReviewerError
 from tests.personas.support import Answer, goal_of, moves
 
 pytestmark = pytest.mark.slow
@@ -184,6 +185,12 @@ def test_an_avoided_control_is_never_pressed_even_by_enter(walk_one, site, avoid
     walked = walk_one(page, goal_of("Launch now", facts={"code": "abc"}, avoid=(avoid,), persistence=0.3))
     assert moves(walked)[0][0] == "type"
     assert not [path for path, _, _ in site.requests if path.startswith("/fired")]
+
+
+def test_a_bad_selector_is_refused_before_anything_is_pressed(walk_one, site):
+    with pytest.raises(ReviewerError, match=r"'#it\[' is not a CSS selector"):
+        walk_one(IT, goal_of("Launch", avoid=("#it[",)))
+    assert site.requests == []
 
 
 def test_an_action_that_navigates_late_is_not_repeated(walk_one, site):

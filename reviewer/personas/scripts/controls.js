@@ -150,6 +150,12 @@ function isCurrent(element) {
   return element.matches(marked) || isMarked(element) || (item?.children.length === 1 && isMarked(item));
 }
 
+// A link to a part of this page that is already shown may rightly do nothing.
+function targetShows(element) {
+  const target = element.localName === "a" && element.hash && document.getElementById(element.hash.slice(1));
+  return Boolean(target) && isShown(target);
+}
+
 function isAvoided(element, name, avoid) {
   if (avoid.selectors.some((selector) => closest(element, (at) => at.matches(selector)))) return true;
   const spaced = (text) =>
@@ -214,6 +220,7 @@ function listControls(page, avoid) {
       group: groups.indexOf(group) + 1,
       submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
       current: isCurrent(element),
+      target_shows: targetShows(element),
       opens: control.opens || (Boolean(element.ariaHasPopup) && element.ariaHasPopup !== "false"),
       informal: control.informal,
       avoided: control.avoided,
