@@ -63,6 +63,9 @@ def run_walk(request: Request, job: Job) -> Summary:
     else:
         if set(outcomes) == {"broken"}:
             run |= {"status": "failed", "failure": f"every session broke: {crowd.sessions[0].failure}"}
+        if not is_study(request.folder):
+            create_study(request.folder)
+            notes.append(f"There was no study in {request.folder}, so one was started.")
         run_id = _save(request, run, recording)
     findings = sorted(recording.findings, key=lambda row: (row["certainty"], -row["affected"]))
     return Summary(run_id, run, outcomes, findings, stuck, notes)
@@ -122,10 +125,8 @@ def _free_id(runs: dict[str, Cells]) -> str:
 
 
 def _save(request: Request, run: Cells, recording: Recording) -> str:
-    """Save the run with its findings, starting the study if there is none, and return the run's id."""
+    """Save the run with its findings, and return its id."""
     folder = request.folder
-    if not is_study(folder):
-        create_study(folder)
     runs = _runs(folder)
     run_id = request.run_id or _free_id(runs)
     replace = request.replace or (run_id in runs and runs[run_id]["status"] == "failed")
