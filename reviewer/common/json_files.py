@@ -60,9 +60,12 @@ def parse_json(
     # A parsed value takes far more memory than its text, so the values are counted first.
     if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
         raise ReviewerError(f"{name} has more than the limit of {MAX_VALUES:,} values. Split it.")
-    if not text or text.isspace():
+    if not exact and (not text or text.isspace()):
         raise ReviewerError(f"{name} is empty. {advice}".rstrip())
-    too_deep = ReviewerError(f"{name} is nested deeper than the limit of {max_depth} levels.")
+    depth = (
+        f"more than {max_depth} deep. {advice}" if exact else f"deeper than the limit of {max_depth} levels."
+    )
+    too_deep = ReviewerError(f"{name} is nested {depth}".rstrip())
     try:
         if exact:
             document = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_no_constant)

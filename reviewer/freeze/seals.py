@@ -97,7 +97,8 @@ def _check_sealable(wanted: list[str], sealable: Collection[str]) -> None:
     for run_id in wanted:
         if run_id not in sealable:
             raise ReviewerError(
-                f"{quoted(run_id)} is not a run that succeeded. {suggestion(run_id, sealable)}"
+                f"{quoted(run_id)} is not a control run that succeeded, nor a seeded one. "
+                + suggestion(run_id, sealable)
             )
 
 

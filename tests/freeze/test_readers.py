@@ -31,16 +31,16 @@ def refusal(folder):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        (b"", "is empty"),
+        (b"", "line 1, column 1"),
         (b'{"format": 1,\n "items": [}', "line 2, column 12"),
         (b"[]", "one JSON object"),
         (b'{"format": 1, "a": \xff}', "not valid JSON"),
         (b'{"format": 2}', "Upgrade reviewer"),
         (b'{"format": 1, "format": 1}', "'format' is given twice"),
         (b'{"format": 1, "a": NaN}', "NaN"),
-        (b'{"format": 1}', "freeze_commit: this is missing"),
-        pytest.param(b'{"a":' * 40 + b"1" + b"}" * 40, "nested deeper than the limit of 32", id="deep"),
-        pytest.param(b"[" * 10**6, "nested deeper than the limit of 32", id="very deep"),
+        (b'{"format": 1}', "freeze_commit: it is missing"),
+        pytest.param(b'{"a":' * 40 + b"1" + b"}" * 40, "nested more than 32", id="deep"),
+        pytest.param(b"[" * 10**6, "nested more than 32", id="very deep"),
     ],
 )
 def test_a_broken_manifest_is_named_with_its_place(frozen, content, said):
@@ -50,13 +50,13 @@ def test_a_broken_manifest_is_named_with_its_place(frozen, content, said):
 
 def test_a_wrong_value_is_named(amended):
     rewrite_manifest(amended, lambda manifest: manifest["amendments"][0]["changes"][0].update(to=17))
-    assert "amendments[0].changes[0].to: expected text, but found '17'" in refusal(amended)
+    assert "amendments[0].changes[0].to: '17' must be text" in refusal(amended)
 
 
 def test_a_manifest_past_the_size_limit_is_not_read(frozen):
     with (frozen / MANIFEST).open("ab") as file:
         file.truncate(2**30)
-    assert "the limit of 32 MiB" in refusal(frozen)
+    assert "the limit is 32 MiB" in refusal(frozen)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_it_seals_each_control_once_and_needs_no_git(study):
 
 @pytest.mark.parametrize("run_id", ["c3", "nowhere"])
 def test_only_a_run_that_succeeded_can_be_sealed(study, run_id):
-    assert "not a run that succeeded" in reviewer("seal", "-C", study, run_id, status=2).stderr
+    assert "not a control run" in reviewer("seal", "-C", study, run_id, status=2).stderr
 
 
 def test_row_order_and_numbering_do_not_matter(sealed):
@@ -73,7 +73,7 @@ def test_a_seal_of_the_wrong_shape_is_an_error(sealed, findings):
     path = sealed / next(found.path for found in read_seals(sealed) if found.run_id == "C-1")
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {"findings": findings}))
     for command in ("verify", "seal"):
-        assert f"{path.name}, at findings" in reviewer(command, "-C", sealed, status=2).stderr
+        assert f"{path.name}, findings" in reviewer(command, "-C", sealed, status=2).stderr
 
 
 def test_gaps_between_the_plan_and_the_runs_are_notes(study):

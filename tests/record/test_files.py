@@ -126,7 +126,7 @@ def test_limits_on_size_and_on_values(worked, monkeypatch):
     write_ruling(worked, "large.md", "x" * (2**20 + 1))
     write_ruling(worked, "many.md", "---\na: [" + "1," * 1000 + "]\n---\n")
     desk = Desk(worked)
-    assert "larger than the limit of 1 MiB" in desk.record.unreadable[0]
+    assert "larger than 1 MiB" in desk.record.unreadable[0]
     assert "more than 1,000 values" in desk.record.unreadable[1]
     with pytest.raises(ReviewerError, match="too much for one ruling"):
         desk.rule(HIT, "upheld", "x" * 2**20)
