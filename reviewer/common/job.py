@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import duckdb
 
+from reviewer.common.errors import ReviewerError
+
 
 class Cancelled(Exception):
     """The job was stopped on purpose."""
@@ -41,6 +43,27 @@ class Job:
         finally:
             with self._lock:
                 self._connections.remove(connection)
+
+    @contextmanager
+    def time_limit(self, seconds: float, what: str) -> Iterator[None]:
+        """Cancel the job if this takes longer than `seconds`, and raise an error that starts with `what`."""
+        ran_out = threading.Event()
+
+        def stop() -> None:
+            ran_out.set()
+            self.cancel()
+
+        timer = threading.Timer(seconds, stop)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        except Cancelled:
+            if ran_out.is_set():
+                raise ReviewerError(f"{what} ran past the limit of {seconds:g} seconds.") from None
+            raise
+        finally:
+            timer.cancel()
 
     def cancel(self) -> None:
         self.cancelled = True

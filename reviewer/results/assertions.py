@@ -4,12 +4,11 @@ An assertion holds only if its query gives exactly one true. A query that breaks
 other than one true, false or null, fails.
 """
 
-import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.job import Cancelled, Job
+from reviewer.common.job import Job
 from reviewer.common.text import pluralise, quoted
 from reviewer.results.user_sql import UserSql
 from reviewer.study.settings import Assertion
@@ -78,15 +77,8 @@ def _check(workspace: "Workspace", sql: UserSql, assertion: Assertion) -> Checke
 def _answer(sql: UserSql, query: str) -> bool | None:
     """Run a query for its one value. No row counts as null, as it does in a subquery."""
     job = Job()
-    timer = threading.Timer(MOST_SECONDS, job.cancel)
-    timer.daemon = True
-    timer.start()
-    try:
+    with job.time_limit(MOST_SECONDS, "Its query"):
         columns, rows, has_more_rows = sql.run(query, job, limit=1)
-    except Cancelled:
-        raise ReviewerError(f"Its query ran past the limit of {MOST_SECONDS:g} seconds.") from None
-    finally:
-        timer.cancel()
     if len(columns) != 1:
         raise ReviewerError(f"Its query gives {pluralise(len(columns), 'column')}, and must give one.")
     if has_more_rows:
@@ -106,5 +98,5 @@ def _overriding_deviation(workspace: "Workspace", assertion_id: str) -> str | No
         if ruling.kind != "deviation" or record.standing.status(ruling) != "current":
             continue
         if f"assertion:{assertion_id}" in map(unquote, ruling.subjects):
-            return str(ruling.id)
+            return ruling.id
     return None

@@ -120,3 +120,9 @@ def test_naming_a_chart_writes_it_for_a_link_of_ones_own(dead_chip):
         "rates_chart.svg"
         in render("{% set _ = rates_chart %}![Mine](rates_chart.svg)", "m", dead_chip).charts
     )
+
+
+def test_an_endless_query_is_stopped(example, monkeypatch):
+    monkeypatch.setattr("reviewer.publish.report.queries.MOST_SECONDS", 0.3)
+    with pytest.raises(ReviewerError, match=r"line 1: .*ran past the limit of 0\.3 seconds"):
+        filled("{{ sql('SELECT sum(hash(range)) FROM range(1000000000000000)') }}", example)
