@@ -10,6 +10,10 @@ in_controls AS (
     SELECT control_set, defect_id, max(support) AS control_support
     FROM best JOIN controls USING (run) GROUP BY ALL
 ),
+looked_elsewhere AS (
+    -- The page * stands for every page that has no row of its own.
+    SELECT DISTINCT run_id FROM raw_scanned WHERE page = '*' AND ok AND type IS NULL
+),
 reasoned AS (
     SELECT
         run, runs.run_id, arms.defect_id, population, pairing, replicate, target, closeness, would_pass,
@@ -17,6 +21,7 @@ reasoned AS (
         coalesce(in_controls.control_support, 0) AS control_support,
         needed_support(min_support, margin, in_controls.control_support) AS needed_support,
         CASE
+            WHEN scan.page IS NULL THEN looked_elsewhere.run_id IS NOT NULL
             WHEN len(expects) = 0 THEN looked_at
             ELSE list_has_any(ran, expects) OR (every_rule AND NOT list_has_all(broke, expects))
         END AS looked,
@@ -38,6 +43,7 @@ reasoned AS (
     JOIN runs USING (run)
     LEFT JOIN in_controls ON in_controls.control_set = runs.control_set AND in_controls.defect_id = arms.defect_id
     LEFT JOIN scanned_pages AS scan ON scan.run_id = runs.run_id AND scan.page = defects.page
+    LEFT JOIN looked_elsewhere ON looked_elsewhere.run_id = runs.run_id
     CROSS JOIN criterion
 )
 SELECT

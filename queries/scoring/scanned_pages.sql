@@ -7,4 +7,5 @@ SELECT
     coalesce(list(type) FILTER (ok AND type IS NOT NULL), []) AS ran,
     coalesce(list(type) FILTER (NOT ok AND type IS NOT NULL), []) AS broke
 FROM scanned
+WHERE page <> '*'
 GROUP BY ALL;

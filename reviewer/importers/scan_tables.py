@@ -17,6 +17,7 @@ from reviewer.importers.scanners.scan import Look, Reported, Scan, cell
 _Cells = dict[str, Any]
 _LISTED = 3
 _UNKNOWN_PAGE = "(unknown)"
+_EVERY_OTHER_PAGE = "*"
 
 
 class ScanOptions(NamedTuple):
@@ -79,12 +80,27 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
     if is_complete or not all(look.ok for look in looks):
         known = [look._replace(page=look.page or _UNKNOWN_PAGE) for look in looks if look.page or not look.ok]
         scanned = [rewrite(roots.applied(look._asdict())) for look in sorted(known)]
-    if scanned and not is_complete:
+    if scanned and _only_named_files_broke(scans, options):
+        scanned.append(Look(_EVERY_OTHER_PAGE)._asdict())
+    elif scanned and not is_complete:
         notes.append("Part of the scan broke, and no list says what was scanned: no defect can be a miss.")
     if options.roots and not roots.were_used and (findings or scanned):
         notes.append(f"No page is under --root {quoted(options.roots[0])}, so it changed nothing.")
     unplaced = sum(not finding["page"] for finding in findings)
     return ScanTables(findings, scanned, _failure(scans, options), notes, unplaced, _facts(scans), reports)
+
+
+def _only_named_files_broke(scans: Sequence[Scan], options: ScanOptions) -> bool:
+    """Tell whether no report lists its pages, and each that broke somewhere says just where.
+
+    The other files were then checked as much as if nothing had broken. To call them all short would drop
+    the misses and keep the hits.
+    """
+    return all(
+        not scan.lists_every_page
+        and all(look.page not in ("", _UNKNOWN_PAGE) for look in _looks(scan, options.accept_failed))
+        for scan in scans
+    )
 
 
 def _taken(scan: Scan, needs_review: bool) -> tuple[list[Reported], ReportCounts]:

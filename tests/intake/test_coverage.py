@@ -62,7 +62,29 @@ def test_a_rule_that_threw_is_no_possible_finding(tmp_path):
 
 def test_a_file_that_ruff_could_not_parse_makes_no_miss(tmp_path):
     tables = tables_of(tmp_path, sarif(result("invalid-syntax")))
-    assert looks(tables) == [("src/a.py", "", False)]
+    assert looks(tables) == [("src/a.py", "", False), ("*", "", True)]
+
+
+def test_a_file_that_ruff_could_not_parse_hides_no_miss_in_another(tmp_path):
+    study = tmp_path / "study"
+    defects = "defect_id,page,expects\nbroken,src/a.py,S101\nsound,src/b.py,S101"
+    write_study(study, defects=defects, runs="run_id", findings="run_id,finding_id,type")
+    report = save(tmp_path / "ruff.json", sarif(result("invalid-syntax")))
+    reviewer("import", report, "-C", study, "--run", "r", "--defect", "*")
+    verdicts = reviewer_json("score", "-C", study)["verdicts"]
+    assert {row["defect_id"]: row["verdict"] for row in verdicts} == {"broken": "short", "sound": "miss"}
+
+
+@pytest.mark.parametrize(
+    ("selector", "spellings"),
+    [("main > div > button#pay", '["#pay", "button#pay"]'), ("div#pay > button", ""), ("#pay", "")],
+)
+def test_lighthouse_also_names_an_element_by_its_own_id(tmp_path, selector, spellings):
+    report = lighthouse()
+    name = report["categories"]["accessibility"]["auditRefs"][0]["id"]
+    report["audits"][name] = {"score": 0, "details": table(selector)}
+    findings = tables_of(tmp_path, report).findings
+    assert [row["spellings"] for row in findings if row["element"] == selector] == [spellings]
 
 
 SECTIONS = {

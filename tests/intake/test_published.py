@@ -112,6 +112,22 @@ def test_earl_pointers_name_the_elements_of_one_finding(tmp_path):
     ]
 
 
+def test_earl_on_a_whole_site_neither_repeats_its_pages_nor_hides_them(tmp_path):
+    parts = [assertion("alt", "failed", subject=["_:a"]), assertion("alt", "passed", subject=["_:b"])]
+    report = {
+        "pages": [{"id": "_:a", "source": A}, {"id": "_:b", "description": B}],
+        "auditResult": [
+            assertion("alt", "failed", subject="_:site", hasPart=parts),
+            assertion("lang", "untested", subject="_:site", hasPart=[]),
+        ],
+    }
+    tables = tables_of(tmp_path, report)
+    assert [(finding["page"], finding["type"]) for finding in tables.findings] == [(A, "alt")]
+    looks = [tuple(row.values()) for row in tables.scanned]
+    assert looks == [(A, "", True), (A, "lang", False), (B, "", True), (B, "lang", False)]
+    assert tables.notes == []
+
+
 def test_a_rule_that_earl_leaves_untested_or_unclear_is_not_scanned(tmp_path):
     outcomes = {"alt": "passed", "label": "untested", "lang": "odd"}
     tables = tables_of(tmp_path, [assertion(*entry, subject=A) for entry in outcomes.items()])

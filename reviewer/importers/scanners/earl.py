@@ -1,5 +1,6 @@
 """W3C EARL, the Evaluation and Report Language: assertions that a page passed or failed a test."""
 
+import re
 from collections.abc import Iterator
 
 from reviewer.common.shape import Node
@@ -36,6 +37,7 @@ _FINDINGS = ("certain", "possible")
 # The terms of the ACT Rules context that point backwards. Reports name that context by its address.
 _REVERSED_TERMS = {"assertions": "subject", "assertedThat": "assertedBy"}
 _ADDRESSES = ("redirectedTo", "source", "url", "uri", "absoluteURI", "requestURI")
+_TESTS = ("test", "testcase", "testRequirement")
 _MAX_POINTER_DEPTH = 5
 
 
@@ -73,7 +75,7 @@ def _read(document: Node, scan: Scan) -> None:
                     unknown.append(word)
                 elif outcome not in _FINDINGS:
                     scan.left[outcome] += 1
-                elif not _is_a_summary(assertion):
+                elif not _is_a_summary(assertion, outcome):
                     scan.add(_finding(result, Reported(rule, page, certainty=outcome)))
     _record_looks(ran, scan)
     _record_assertors(graph, scan)
@@ -92,12 +94,22 @@ def _outcomes(assertion: Resource) -> Iterator[tuple[str | None, str, Resource]]
         yield _OUTCOMES.get(word), word, result
 
 
-def _is_a_summary(assertion: Resource) -> bool:
-    """Ace sums up each page in an assertion with no test, which holds those that have one."""
-    return bool(assertion.values("testSubject")) and not assertion.values("test")
+def _is_a_summary(assertion: Resource, outcome: str) -> bool:
+    """Tell whether an assertion only repeats the outcome of others.
+
+    Ace sums up each page in an assertion with no test. The WCAG-EM Report Tool sums up each criterion for
+    the whole site, with an assertion on each page as its parts.
+    """
+    if assertion.values("testSubject") and not assertion.values("test"):
+        return True
+    return any(own == outcome for part in assertion.linked("hasPart") for own, _, _ in _outcomes(part))
 
 
 def _record_looks(ran: dict[str, dict[str, bool]], scan: Scan) -> None:
+    # Beside assertions on pages, one that names no page is about the whole site.
+    if len(ran) > 1 and "" in ran:
+        untested = {rule: False for rule, did in ran[""].items() if not did}
+        ran = {page: untested | rules for page, rules in ran.items() if page}
     for page, rules in ran.items():
         if any(rules.values()):
             scan.looked_at(page)
@@ -117,7 +129,7 @@ def _record_assertors(graph: Graph, scan: Scan) -> None:
 
 
 def _rule(assertion: Resource) -> str:
-    for test in assertion.linked("test") + assertion.linked("testcase"):
+    for test in (test for name in _TESTS for test in assertion.linked(name)):
         # SortSite gives one test another title in each assertion.
         if len(set(test.values("title"))) > 1 and test.address:
             return test.address
@@ -130,8 +142,14 @@ def _pages(assertion: Resource) -> list[str]:
     """Return the pages that an assertion is about, or one empty page if it names none."""
     subjects = assertion.linked("testSubject") or assertion.linked("subject")
     subjects = [own for subject in subjects for own in subject.linked("testSubject") or [subject]]
-    pages = (subject.text(*_ADDRESSES) or subject.address for subject in subjects)
-    return list(dict.fromkeys(filter(None, pages))) or [""]
+    return list(dict.fromkeys(filter(None, map(_address, subjects)))) or [""]
+
+
+def _address(subject: Resource) -> str:
+    """The WCAG-EM Report Tool may give a page's address only as its description."""
+    description = subject.text("description")
+    described = description if re.fullmatch(r"https?://\S+", description) else ""
+    return subject.text(*_ADDRESSES) or subject.address or described
 
 
 def _outcome_word(result: Resource) -> str:
