@@ -8,7 +8,10 @@ in_use AS (
     WHERE run IN (SELECT run FROM controls WHERE control_set IN (SELECT control_set FROM runs WHERE NOT is_control))
 ),
 marked AS (
-    SELECT run, is_control, control_set, type, page, element, summary, fingerprint
+    -- A fingerprint that no importer made is the user's own, and may mean something else.
+    SELECT
+        raw_findings.rowid::INTEGER AS finding, run, is_control, control_set, type, page, element, summary, fingerprint,
+        NOT (starts_with(fingerprint, 'text:') OR starts_with(fingerprint, 'tool:')) AS is_own
     FROM raw_findings JOIN runs USING (run_id) WHERE fingerprint IS NOT NULL
 )
 SELECT
@@ -41,14 +44,24 @@ UNION ALL (
 )
 UNION ALL
 SELECT
-    'Some findings are just like the control''s but for their fingerprint, and no fingerprint is in both, so they '
-    'count as new. If that column means something else, put fingerprint = "" under [columns.findings] in study.toml.',
+    'Some findings have the type, page and element of a control''s, but another fingerprint, so they count as new. '
+    'If that column means something else, put fingerprint = "" under [columns.findings] in study.toml.',
     false
-WHERE NOT EXISTS (FROM paired) AND EXISTS (
-    FROM marked AS seeded
+WHERE EXISTS (
+    FROM (FROM marked WHERE NOT is_control AND (is_own OR NOT EXISTS (FROM paired)) AND finding NOT IN (FROM paired)) AS seeded
     JOIN (SELECT marked.* REPLACE (controls.control_set AS control_set) FROM marked JOIN controls USING (run)) AS clean
         ON clean.control_set = seeded.control_set AND clean.type = seeded.type
-        AND (clean.element, clean.summary) IS NOT DISTINCT FROM (seeded.element, seeded.summary)
+        AND clean.element IS NOT DISTINCT FROM seeded.element
         AND plain_page(clean.page) IS NOT DISTINCT FROM plain_page(seeded.page)
-    WHERE NOT seeded.is_control AND clean.fingerprint <> seeded.fingerprint
-);
+    WHERE clean.fingerprint <> seeded.fingerprint AND (seeded.is_own OR clean.summary IS NOT DISTINCT FROM seeded.summary)
+)
+UNION ALL
+SELECT
+    'All the findings of a run have one fingerprint, so the baseline can''t tell them apart by their element. '
+    'If that column means something else, put fingerprint = "" under [columns.findings] in study.toml.',
+    false
+FROM (
+    SELECT count(DISTINCT fingerprint) AS fingerprints, count(DISTINCT (type, page)) AS kinds
+    FROM marked WHERE is_own GROUP BY run
+)
+HAVING max(fingerprints) = 1 AND max(kinds) > 1 AND EXISTS (FROM paired);

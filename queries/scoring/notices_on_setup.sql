@@ -15,6 +15,6 @@ FROM ceilings ANTI JOIN defects USING (defect_id)
 UNION ALL
 SELECT format('study.toml names the reference population ''{}'', which no run has.', reference_population)
 FROM analysis
-WHERE reference_population IS NOT NULL AND EXISTS (FROM runs)
+WHERE reference_population IS NOT NULL AND EXISTS (FROM runs WHERE NOT is_control)
     AND NOT EXISTS (FROM runs WHERE population = reference_population)
     AND NOT EXISTS (FROM raw_plan WHERE population = reference_population);

@@ -89,7 +89,22 @@ def _load(
         loaders.append(loader := Loader(connection, table, inputs.folder, inputs.settings, progress.announce))
         load = loader.create if files[name] == inputs.files[name] else loader.append
         load(files[name])
+    _leave_out_partial_sessions(connection, loaders)
     return loaders
+
+
+def _leave_out_partial_sessions(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader]) -> None:
+    """Keep an older study open, if its sessions.ndjson lacks sessions that its other tables name.
+
+    Without a sessions table any session id will do, so these rows were right while that file was ignored.
+    """
+    sessions = next(loader for loader in loaders if loader.table.name == "sessions")
+    if not sessions.is_all_on_trial:
+        return
+    for name in ("evidence", "events"):
+        if faults := faults_between(connection, TABLES[name], ["sessions"]):
+            sessions.leave_out_all_on_trial(f"in {name}, {faults[0].problem}".rstrip())
+            return
 
 
 def _keep_notices(

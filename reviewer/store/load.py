@@ -74,6 +74,8 @@ class Loader:
         self._sources: list[Source] = []
         self._read_all = False
         self._left_out: set[str] = set()
+        # Whether every row came from a file that the first release ignored.
+        self.is_all_on_trial = False
 
     @property
     def notices(self) -> list[str]:
@@ -98,6 +100,9 @@ class Loader:
             usual, on_trial = self._sources, []
         self._load_grouped(usual)
         if on_trial:
+            self.is_all_on_trial = not self._connection.execute(
+                f"FROM raw_{self.table.name} LIMIT 1"
+            ).fetchall()
             self._load_on_trial(on_trial)
 
     def _load_grouped(self, sources: list[Source]) -> None:
@@ -131,6 +136,13 @@ class Loader:
         else:
             self._load_on_trial(sources[: len(sources) // 2])
             self._load_on_trial(sources[len(sources) // 2 :])
+
+    def leave_out_all_on_trial(self, problem: str) -> None:
+        """Empty a table whose rows all came from files on trial, and say why."""
+        self._connection.execute(f"DELETE FROM raw_{self.table.name}")
+        for source in self._sources:
+            if has_added_form(source.name) and source.name not in self._left_out:
+                self._leave_out(source, problem)
 
     def _leave_out(self, source: Source, problem: str) -> None:
         self._left_out.add(source.name)

@@ -12,12 +12,22 @@ from tests.support import reviewer, write_study
         ("run_id,population\na,First\nb,first", "", "populations 'First' and 'first' differ only in case"),
         ("run_id,pairing,target\na,p,one\nb,p,two", "", "'p' is used on 2 targets"),
         ("run_id\na", '[[ceilings]]\ndefect_id = "gone"\nrate = 0.5', "a ceiling for 'gone'"),
-        ("run_id\na", '[analysis]\nreference_population = "nobody"', "reference population 'nobody'"),
+        (
+            "run_id,defect_id\na,d",
+            '[analysis]\nreference_population = "nobody"',
+            "reference population 'nobody'",
+        ),
     ],
 )
 def test_a_notice_names_the_value(tmp_path, runs, toml, notice):
     write_study(tmp_path, toml, defects="defect_id\nd", runs=runs, findings="run_id,finding_id,type")
     assert notice in reviewer("score", "-C", tmp_path).stderr
+
+
+def test_the_reference_population_is_not_missed_before_any_seeded_run(tmp_path):
+    toml = '[analysis]\nreference_population = "first"'
+    write_study(tmp_path, toml, defects="defect_id\nd", runs="run_id\na", findings="run_id,finding_id,type")
+    assert not any("reference" in notice for notice in Workspace(tmp_path).notices())
 
 
 def test_a_sound_study_has_none(worked):
@@ -63,6 +73,14 @@ UNMET = {
     "a broken rule": (
         {"scanned": "run_id,page,type,ok\nclean,/cart,,\nclean,/cart,label,false"},
         "In the control 'clean', the rule 'label' failed on the page '/cart'",
+    ),
+    "fingerprints that agree only by chance": (
+        {"findings": HIT + "1\nseeded,2,list,/cart,x\nclean,1,image-alt,/cart,2\nclean,2,list,/cart,x"},
+        "but another fingerprint",
+    ),
+    "one fingerprint for all": (
+        {"findings": HIT + "mac\nseeded,2,list,/cart,mac\nclean,1,list,/cart,mac"},
+        "All the findings of a run have one fingerprint",
     ),
     "other fingerprints": ({"findings": HIT + "1\nclean,1,image-alt,/cart,2"}, 'fingerprint = ""'),
     "an ignored file": ({"finding": HIT}, "finding.csv looks like a findings table"),

@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from tests.support import copy_study, reviewer
+from reviewer.workspace import Workspace
+from tests.support import copy_study, reviewer, write_study
 
 
 def add_columns(path, **cells):
@@ -60,3 +61,20 @@ def test_a_query_still_finds_a_column_that_fits_in_extra(study):
     """
     (row,) = json.loads(reviewer("sql", "-C", study, query, "--json").stdout)["rows"]
     assert list(row.values()) == ["ab12", "possible", "checkout team", "shots/1.png"]
+
+
+@pytest.mark.parametrize(("listed", "left_out"), [("a", True), ("ab", False)])
+def test_a_partial_sessions_file_that_the_first_release_ignored_is_left_out(tmp_path, listed, left_out):
+    write_study(
+        tmp_path,
+        defects="defect_id,page\nd,/",
+        runs="run_id,defect_id\nr,d",
+        findings="run_id,finding_id,type,page\nr,1,t,/",
+        evidence="run_id,finding_id,session_id\nr,1,a\nr,1,b",
+    )
+    rows = [f'{{"run_id": "r", "session_id": "{session}"}}\n' for session in listed]
+    (tmp_path / "sessions.ndjson").write_text("".join(rows))
+    workspace = Workspace(tmp_path)
+    assert [(row["verdict"], row["support"]) for row in workspace.store.verdicts()] == [("hit", 2)]
+    notices = " ".join(workspace.notices())
+    assert ("sessions.ndjson is left out" in notices and "session_id 'b'" in notices) == left_out
