@@ -1,17 +1,17 @@
 """The file format of a ruling: checking what is read, and naming what is written."""
 
 import re
-from datetime import date, datetime
+from datetime import date
 from pathlib import PurePosixPath
 from typing import Any
 
 from reviewer.common import front_matter
 from reviewer.common.decoding import decode
 from reviewer.common.errors import ReviewerError
-from reviewer.common.formats import FormatTooNew
+from reviewer.common.formats import check_format
 from reviewer.common.shape import Node
 from reviewer.common.text import quoted
-from reviewer.common.times import in_utc
+from reviewer.common.times import parse_iso
 from reviewer.common.words import slug
 from reviewer.rulings.ruling import FORMAT, Ruling
 from reviewer.rulings.subjects import CALLS, parse_subject, spelled_call
@@ -60,8 +60,7 @@ def parse_ruling(path: str, content: bytes) -> Ruling:
 def _check_format(version: Any) -> None:
     if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
         raise ReviewerError(f"its format is {quoted(version)}, but must be a whole number, such as {FORMAT}")
-    if int(version) > FORMAT:
-        raise FormatTooNew(f"it has format {version}, and this version reads {FORMAT}; upgrade reviewer")
+    check_format("it", int(version), FORMAT)
 
 
 def _is_name(value: Any) -> bool:
@@ -76,17 +75,23 @@ def _texts(key: str, value: Any) -> list[str]:
 
 
 def _moment(fields: dict[str, Any]) -> str:
-    key, moment = "recorded_at", ""
-    try:
-        if fields.get(key) is not None:
-            recorded = datetime.fromisoformat(str(fields[key]))
-            moment = in_utc(recorded).isoformat("T", "microseconds")
-        key = "date"
-        if day := fields[key] or moment[:10]:
-            fields[key] = date.fromisoformat(str(day)).isoformat()
-    except (ValueError, OverflowError) as error:
-        raise ReviewerError(f"its {key} is {quoted(fields[key])}, which is not an ISO 8601 date") from error
+    """Return the time by which the ruling is ordered, and write its date in the usual form."""
+    moment = ""
+    if fields.get("recorded_at") is not None:
+        recorded = parse_iso(str(fields["recorded_at"]))
+        if recorded is None:
+            raise _not_a_date(fields, "recorded_at")
+        moment = recorded.isoformat("T", "microseconds")
+    if day := fields["date"] or moment[:10]:
+        try:
+            fields["date"] = date.fromisoformat(str(day)).isoformat()
+        except ValueError as error:
+            raise _not_a_date(fields, "date") from error
     return moment or fields["date"] or ""
+
+
+def _not_a_date(fields: dict[str, Any], key: str) -> ReviewerError:
+    return ReviewerError(f"its {key} is {quoted(fields[key])}, which is not an ISO 8601 date")
 
 
 def _check_call(fields: dict[str, Any]) -> None:
