@@ -94,7 +94,7 @@ def _overriding_deviation(workspace: "Workspace", assertion_id: str) -> str | No
     from urllib.parse import unquote
 
     record = workspace.record
-    for ruling in reversed(record.rulings):
+    for ruling in record.rulings[::-1]:
         if ruling.kind != "deviation" or record.standing.status(ruling) != "current":
             continue
         if f"assertion:{assertion_id}" in map(unquote, ruling.subjects):
