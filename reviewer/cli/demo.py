@@ -12,25 +12,27 @@ from reviewer.cli.output import say, warn
 from reviewer.samples import DEFAULT, NAMES, write_sample
 
 
-@click.command("demo", epilog=example("reviewer demo --to my-copy", "reviewer demo shop --to shop"))
+@click.command("demo", epilog=example("reviewer demo walked", "reviewer demo shop --to my-copy"))
 @click.argument("name", type=click.Choice(NAMES), default=DEFAULT, metavar="[NAME]")
 @click.option(
     "--to",
     "folder",
     metavar="DIR",
-    required=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="A new or empty folder.",
+    help="A new or empty folder. By default, one here with the sample's name.",
 )
-def demo_command(name: str, folder: Path) -> None:
+def demo_command(name: str, folder: Path | None) -> None:
     """Write a sample study as a git repository with its own history.
 
-    NAME is dead-chip (the default) or shop. The rows of both are made up.
+    NAME is walked, in which simulated personas really walked a site in a browser, or one of two whose
+    rows are made up: dead-chip (the default) and shop.
     """
+    folder = folder or Path(name)
     with shown_job() as job:
         has_history = write_sample(name, folder, job)
     if not has_history:
         warn("git is not installed, so these are plain files, with no history and no freeze.")
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    say(f"Wrote the synthetic sample {name} to {folder}.")
+    kind = "sample" if name == "walked" else "synthetic sample"
+    say(f"Wrote the {kind} {name} to {folder}.")
     say(f"Open it with: {join(['reviewer', str(folder.absolute())])}")

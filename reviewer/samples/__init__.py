@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from reviewer.common.job import Job
 
 DEFAULT = "dead-chip"
-NAMES = (DEFAULT, "shop")
+NAMES = (DEFAULT, "shop", "walked")
 
 
 def write_sample(name: str, folder: Path, job: "Job | None" = None) -> bool:
@@ -32,7 +32,7 @@ def write_sample(name: str, folder: Path, job: "Job | None" = None) -> bool:
 
 
 def own_copy(job: "Job | None" = None) -> Path:
-    """The user's lasting copy of the default sample, written if it isn't there."""
+    """Give the user's lasting copy of the default sample, written if it isn't there."""
     from platformdirs import user_data_path
 
     folder = user_data_path("reviewer", appauthor=False) / DEFAULT
