@@ -18,7 +18,7 @@ from benchmarks.studies import add_run, make_crowded_study, make_routed_study, m
 FINDINGS, RUNS, EVENTS = 1_000_000, 10_000, 10_000_000
 MEMORY_BYTES = 2 * 10**9
 ADDRESSES, DEFECTS = 3_000, 10_000
-ROUNDS = 5
+ROUNDS = 3
 
 _BARE_LOAD = """
 import pathlib, sys, duckdb

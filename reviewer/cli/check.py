@@ -54,7 +54,9 @@ def _show(assertion: "CheckedAssertion") -> None:
     say(f"{assertion.result:{len(_INDENT)}}{one_line(assertion.id)}: {one_line(assertion.says, 1000)}")
     for line in (assertion.error or "").splitlines():
         say(_INDENT + line)
-    if assertion.deviation:
+    if assertion.result == "overridden":
         say(f"{_INDENT}It fails, and the deviation {assertion.deviation} overrides it.")
+    elif assertion.deviation:
+        say(f"{_INDENT}It holds now, but the deviation {assertion.deviation} overrode it earlier.")
     elif assertion.result == "fails":
         say(f"{_INDENT}To go on in spite of it: {how_to_override(assertion.id)}")

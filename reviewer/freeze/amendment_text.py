@@ -76,7 +76,7 @@ class AmendmentText:
             yield f"It can't be told which verdicts changed. {escape(self.effects.unknown)}"
         elif changed:
             yield from verdict_table("{} changed", changed)
-        elif self.results.is_unchanged:
+        elif self.results.is_harmless:
             yield "No verdict changed."
         else:
             yield "The frozen items moved no verdict. The next section says what happened to the results."
@@ -161,8 +161,10 @@ class AmendmentText:
 
 def _assertion_row(assertion: CheckedAssertion) -> list[str]:
     result: str = assertion.result
-    if assertion.deviation:
+    if assertion.result == "overridden":
         result = f"overridden: it fails, and the deviation {assertion.deviation} names it"
+    elif assertion.deviation:
+        result = f"holds now, after the deviation {assertion.deviation} overrode it"
     if assertion.error:
         result += f"\n{assertion.error}"
     return [assertion.id, assertion.says, result]

@@ -30,12 +30,11 @@ class ResultsText:
         return f"since {link_name(len(self.manifest.amendments) - 1)}"
 
     @property
-    def is_unchanged(self) -> bool:
-        """Whether the results are known to be just as they were on record."""
+    def is_harmless(self) -> bool:
+        """Whether it is known that at most some runs were added, and that this moved no verdict."""
         runs = self.runs
-        return not (
-            runs.runs or runs.verdicts or runs.unknown or self.supersession.superseded or self.left_broken
-        )
+        touched = runs.edited or runs.removed or self.supersession.superseded or self.left_broken
+        return not (touched or runs.verdicts or runs.unknown)
 
     def warnings(self) -> list[str]:
         """Say in plain text what the amendment's author may not have expected."""

@@ -149,7 +149,7 @@ class Harness:
         require_intact(self._workspace, self._tolerated)
         self._assertions = require_assertions(self._workspace)
         for assertion in self._assertions:
-            if assertion.deviation:
+            if assertion.result == "overridden":
                 self._note(
                     f"The assertion {quoted(assertion.id)} fails, and the deviation {assertion.deviation} "
                     "overrides it."

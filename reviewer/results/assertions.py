@@ -24,6 +24,7 @@ class CheckedAssertion(NamedTuple):
     """An assertion with its result.
 
     `error` says why its query gave no answer, and `deviation` is the id of the one that overrides it.
+    An assertion that holds has one too, if it failed on earlier results and was overridden then.
     """
 
     id: str
@@ -67,9 +68,10 @@ def _check(workspace: "Workspace", sql: UserSql, assertion: Assertion) -> Checke
         answer, error = False, str(problem)
     if answer is None:
         return CheckedAssertion(*assertion, "pending")
+    deviation = _overriding_deviation(workspace, assertion.id)
     if answer:
-        return CheckedAssertion(*assertion, "holds")
-    if deviation := _overriding_deviation(workspace, assertion.id):
+        return CheckedAssertion(*assertion, "holds", deviation=deviation)
+    if deviation:
         return CheckedAssertion(*assertion, "overridden", error, deviation)
     return CheckedAssertion(*assertion, "fails", error)
 

@@ -18,6 +18,7 @@ from typing import Any
 
 from reviewer.common.job import Job
 from reviewer.common.resources import bundled
+from reviewer.common.times import parse_iso
 from reviewer.freeze.amending import amend
 from reviewer.freeze.freezing import freeze
 from reviewer.freeze.seals import seal
@@ -86,7 +87,7 @@ def _results_at(moment: datetime, final: Mapping[str, bytes]) -> dict[str, bytes
     """Give the result tables, with the runs started by then. A row is one line, and starts with its run."""
     runs = csv.DictReader(io.StringIO(final["runs.csv"].decode()))
     later = tuple(
-        f"{run['run_id']},".encode() for run in runs if datetime.fromisoformat(run["started_at"]) > moment
+        f"{run['run_id']},".encode() for run in runs if (parse_iso(run["started_at"]) or moment) > moment
     )
     return {
         name: b"".join(line for line in final[name].splitlines(keepends=True) if not line.startswith(later))

@@ -1,6 +1,7 @@
 """The pictures that a report shows: each hit's screenshot, and any that its template links to."""
 
 import base64
+import hashlib
 from pathlib import Path
 from urllib.parse import quote
 
@@ -47,20 +48,33 @@ def _is_screenshot(folder: Path, name: str) -> bool:
 
 
 def screenshots(sources: Sources, choice: Choice) -> str:
-    """Write a picture with a caption for each hit that has one."""
+    """Write a picture with a caption for each hit that has one. Reruns that look the same share one."""
     candidates: dict[tuple[str, str], list[Row]] = {}
     for step in sources.screenshots:
         candidates.setdefault((step["run_id"], step["defect_id"]), []).append(step)
-    blocks, unreadable = [], 0
+    alike: dict[tuple[object, ...], list[tuple[Row, Row]]] = {}
+    unreadable = 0
     for verdict in choice.among(sources.verdicts):
         steps = candidates.get((verdict["run_id"], verdict["defect_id"]), [])
         shown = next(
             (one for one in steps if _is_screenshot(sources.workspace.folder, one["screenshot"])), None
         )
         if shown:
-            blocks.append(_captioned(shown, verdict))
+            picture = hashlib.sha256((sources.workspace.folder / shown["screenshot"]).read_bytes()).digest()
+            caption = (
+                verdict["defect_id"],
+                verdict["basis"],
+                verdict["as_ruled"],
+                shown["type"],
+                shown["element"],
+            )
+            alike.setdefault((picture, *caption), []).append((shown, verdict))
         elif steps:
             unreadable += 1
+    blocks = []
+    for first, *others in alike.values():
+        runs = ", ".join(step["run_id"] for step, _ in others)
+        blocks.append(_captioned(*first) + (f"<br>{escape(f'The same in {runs}')}" if others else ""))
     if unreadable:
         blocks.append(
             f"For {pluralise(unreadable, 'hit')}, the screenshot is missing or is not a usable picture."

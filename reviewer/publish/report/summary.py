@@ -132,6 +132,8 @@ def _safeguards(sources: Sources) -> Iterator[str]:
             if result in results
         ]
         yield f"Of {pluralise(results.total(), 'assertion')} about the results, {_listed(parts)}."
+    if earlier := sum(a.result == "holds" and a.deviation is not None for a in sources.assertions):
+        yield f"Of those that hold, {earlier:,} had to be overridden before all the results were in."
 
 
 def _listed(parts: list[str]) -> str:

@@ -1,0 +1,67 @@
+"""The sample that was really run says what the manual says of it, and its tutorial still works."""
+
+import shutil
+
+import pytest
+
+from tests.support import ROOT, git, reviewer, reviewer_json, run_shell_blocks
+
+RUN = "reviewer run --target site -- reviewer walk --serve 'python3 serve.py'\n"
+
+
+def by_run(folder):
+    return {verdict["run_id"]: verdict for verdict in reviewer_json("score", "-C", folder)["verdicts"]}
+
+
+def test_its_verdicts(copies):
+    verdicts = by_run(copies / "walked")
+    supports = {
+        "dead_chip_full": (8, 8, 4),
+        "dead_chip_half": (0, 1, 1),
+        "server_error": (12, 12, 12),
+        "links_all": (12, 12, 12),
+        "links_half": (0, 1, 0),
+    }
+    for defect, expected in supports.items():
+        for population, support in zip(("first", "reseed", "cautious"), expected, strict=True):
+            for replicate in (1, 2):
+                verdict = verdicts.pop(f"{population}.weekend.{defect}.{replicate}")
+                assert (verdict["verdict"], verdict["support"]) == ("hit" if support else "miss", support)
+    assert [verdict["verdict"] for verdict in verdicts.values()] == ["no_effect"] * 12
+
+
+def test_its_runs_name_a_commit_of_the_replayed_history(copies):
+    query = "SELECT DISTINCT extra['commit'] AS made_at FROM runs WHERE run_id != 'pilot'"
+    (row,) = reviewer_json("sql", "-C", copies / "walked", query)["rows"]
+    assert git(copies / "walked", "log", "-1", "--format=%s", row["made_at"]).strip() == "Freeze the study"
+
+
+def test_an_assertion_that_came_to_hold_still_shows_its_override(copies):
+    assertions = reviewer_json("check", "-C", copies / "walked")["assertions"]
+    assert [(a["result"], bool(a["deviation"])) for a in assertions] == [("holds", False), ("holds", True)]
+    assert "overrode it earlier" in reviewer("check", "-C", copies / "walked").stdout
+
+
+@pytest.mark.slow
+def test_the_tutorials_own_commands_give_the_samples_events(copies, own_home, has_browser):
+    run_shell_blocks(ROOT / "docs" / "tutorial.md", own_home, halting=[RUN])
+    study = own_home / "city-guide"
+    query = """
+        SELECT defect_id, session_id, seq, action, page, element, changed, to_page
+        FROM events JOIN runs USING (run_id)
+        WHERE population = 'first' AND coalesce(replicate, '1') = '1' ORDER BY ALL
+    """
+    events = reviewer_json("sql", "-C", study, query)["rows"]
+    assert len(events) > 1000
+    assert events == reviewer_json("sql", "-C", copies / "walked", query)["rows"]
+    assert "failed, and was overridden" in (study / "report" / "report.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_reruns_share_a_screenshot_in_the_report(copies, tmp_path):
+    study = shutil.copytree(copies / "walked", tmp_path / "walked")
+    reviewer("report", "-C", study)
+    report = (study / "report" / "report.md").read_text("utf-8")
+    assert report.count("**dead_chip_full** ● element") == 1
+    assert "cautious.weekend.dead_chip_full.2, first.weekend.dead_chip_full.1" in report
+    assert "holds now, but was overridden earlier" in report
