@@ -112,7 +112,12 @@ def measure(workdir: Path, scale: float = 1.0) -> Iterator[tuple[str, str, float
         walker.speed / browser_use.speed,
         "≥ 20×",
     )
-    yield "the same, one session at a time", scripted, alone.speed / browser_use.speed, "none, in ×"
+    yield (
+        "the same, one session at a time",
+        scripted,
+        alone.speed / browser_use.speed,
+        "no target; the same is 1×",
+    )
     yield (
         "`walk`: CPU a step",
         "Playwright's locators and `networkidle`",
