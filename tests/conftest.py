@@ -77,3 +77,12 @@ def shared_data():
 def ma11y(shared_data, tmp_path):
     """A copy of the real study, not in git."""
     return copy_study(shared_data / "ma11y" / "study", tmp_path / "ma11y")
+
+
+@pytest.fixture(scope="session")
+def has_browser():
+    pytest.importorskip("playwright", reason="the extra `walk` is not installed")
+    from reviewer.personas.browser import find_browser
+
+    if find_browser(None) is None:
+        pytest.skip("there is no Chromium on the PATH")

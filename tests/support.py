@@ -88,7 +88,7 @@ def run_shell_blocks(page, folder, leaving_out=(), halting=(), timeout=900):
     The blocks in `halting` must exit with 1, and all the others with 0.
     """
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    blocks = [f'{block.strip()} && exit 9\ntest $? = 1\n' if block in halting else block for block in blocks]
+    blocks = [f"{block.strip()} && exit 9\ntest $? = 1\n" if block in halting else block for block in blocks]
     if not shutil.which("sh"):
         pytest.skip("sh is not installed")
     with tempfile.TemporaryDirectory() as programs:

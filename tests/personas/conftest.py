@@ -8,15 +8,6 @@ from tests.personas.support import serving
 CAREFUL = Persona("careful-1-1", "careful", patience=12, retries=2, care=0.95)
 
 
-@pytest.fixture(scope="session")
-def has_browser():
-    pytest.importorskip("playwright", reason="the extra `walk` is not installed")
-    from reviewer.personas.browser import find_browser
-
-    if find_browser(None) is None:
-        pytest.skip("there is no Chromium on the PATH")
-
-
 @pytest.fixture
 def site():
     with serving() as served:
