@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from reviewer.tui.state.first_look import first_look
+from reviewer.workspace import Workspace
 from tests.support import ROOT, git, reviewer, reviewer_json, run_shell_blocks
 
 RUN = "reviewer run --target site -- reviewer walk --serve 'python3 serve.py'\n"
@@ -65,3 +67,7 @@ def test_reruns_share_a_screenshot_in_the_report(copies, tmp_path):
     assert report.count("**dead_chip_full** ● element") == 1
     assert "cautious.weekend.dead_chip_full.2, first.weekend.dead_chip_full.1" in report
     assert "holds now, but was overridden earlier" in report
+
+
+def test_the_overview_starts_with_the_reference_population(copies):
+    assert list(first_look(Workspace(copies / "walked")).pairings) == ["first", "cautious", "reseed"]
