@@ -73,6 +73,7 @@ async def test_no_key_shows_the_arm_the_class_or_anothers_call(study):
             assert not re.search("= duplicate|disputed|SQL", app.text), key
 
 
+@pytest.mark.slow
 async def test_the_filter_knows_nothing_hidden(study):
     async with running(study, blind=True) as app:
         for text in ["armed", "run:armed", "class:hit", "arm:armed", "call:duplicate", "call:any"]:
@@ -93,6 +94,7 @@ def test_the_blind_store_has_no_table_or_column_that_tells_the_arm(study):
             blind.rows(f"FROM {table}")
 
 
+@pytest.mark.slow
 async def test_blind_calls_that_arrive_with_a_pull_count_at_the_next_start(study, tmp_path):
     elsewhere = shutil.copytree(study, tmp_path / "elsewhere")
     async with running(study) as app:
@@ -104,6 +106,7 @@ async def test_blind_calls_that_arrive_with_a_pull_count_at_the_next_start(study
         assert not any(isinstance(screen, MainScreen) for screen in app.app.screen_stack)
 
 
+@pytest.mark.slow
 async def test_the_order_is_a_seeded_shuffle(study):
     async with running(study, size=(100, 40), blind=True) as app:
         first = labels(app)
@@ -114,6 +117,7 @@ async def test_the_order_is_a_seeded_shuffle(study):
         assert not set(labels(app)) & set(first)
 
 
+@pytest.mark.slow
 async def test_calls_are_marked_and_blindness_lasts_until_it_is_ended_on_the_record(study):
     async with running(study, blind=True) as app:
         await app.press("c", "e", "enter")

@@ -4,10 +4,13 @@ import errno
 import os
 import shutil
 
+import pytest
+
 from tests.app.driver import DEFECT, RUNS, calls, findings, rulings, running
 from tests.support import reviewer, reviewer_json, write_study
 
 
+@pytest.mark.slow
 async def test_one_key_saves_and_moves_on_and_the_row_stays(three):
     async with running(three) as app:
         await app.press("3")
@@ -18,6 +21,7 @@ async def test_one_key_saves_and_moves_on_and_the_row_stays(three):
     assert calls(three) == {("seeded", "1"): "confirmed", ("seeded", "2"): "false_alarm"}
 
 
+@pytest.mark.slow
 async def test_keys_typed_ahead_take_effect_in_order(three):
     async with running(three) as app:
         # The filter's own letters are calls elsewhere, and the last key must wait for its rows.
@@ -26,6 +30,7 @@ async def test_keys_typed_ahead_take_effect_in_order(three):
     assert calls(three) == {("seeded", "3"): "pre_existing"}
 
 
+@pytest.mark.slow
 async def test_undo_restores_the_earlier_call_and_the_cursor(three):
     async with running(three) as app:
         await app.press("3", "c", "k", "f", "u")
@@ -35,6 +40,7 @@ async def test_undo_restores_the_earlier_call_and_the_cursor(three):
     assert calls(three) == {}
 
 
+@pytest.mark.slow
 async def test_undo_asks_before_taking_back_a_ruling_from_before(three):
     reviewer("rule", "finding:seeded/1", "--as", "confirmed", "-C", three)
     async with running(three) as app:
@@ -44,6 +50,7 @@ async def test_undo_asks_before_taking_back_a_ruling_from_before(three):
     assert calls(three) == {}
 
 
+@pytest.mark.slow
 async def test_next_without_a_call_skips_and_wraps(three):
     reviewer("rule", "finding:seeded/2", "--as", "unsure", "-C", three)
     async with running(three) as app:
@@ -55,6 +62,7 @@ async def test_next_without_a_call_skips_and_wraps(three):
         assert "gamma" in app.cursor_line
 
 
+@pytest.mark.slow
 async def test_a_selection_is_one_ruling_and_all_but_one_leaves_that_one(three):
     async with running(three) as app:
         await app.press("3", "*", "j", "space", "c", "enter")
@@ -62,6 +70,7 @@ async def test_a_selection_is_one_ruling_and_all_but_one_leaves_that_one(three):
     assert ruling["subjects"] == ["finding:seeded/1", "finding:seeded/3"]
 
 
+@pytest.mark.slow
 async def test_a_group_is_ruled_across_runs(worked):
     async with running(worked) as app:
         await app.press("3", "b")
@@ -73,6 +82,7 @@ async def test_a_group_is_ruled_across_runs(worked):
     assert set(calls(worked)) == {("002", "f3"), ("003", "f1"), ("004", "f1")}
 
 
+@pytest.mark.slow
 async def test_overturning_needs_a_reason_and_a_short_run_a_destination(worked):
     async with running(worked) as app:
         await app.press("3", "v")
@@ -87,6 +97,7 @@ async def test_overturning_needs_a_reason_and_a_short_run_a_destination(worked):
     assert [row["as_ruled"] for row in verdicts if row["run_id"] == "006"] == ["miss"]
 
 
+@pytest.mark.slow
 async def test_typed_text_outlives_escape_and_quitting(three):
     async with running(three) as app:
         await app.press("d")
@@ -99,6 +110,7 @@ async def test_typed_text_outlives_escape_and_quitting(three):
         await app.sees("A long thought")
 
 
+@pytest.mark.slow
 async def test_a_full_disk_is_reported_and_the_reason_kept(three, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -118,6 +130,7 @@ async def test_a_full_disk_is_reported_and_the_reason_kept(three, monkeypatch):
     assert [ruling["why"] for ruling in rulings(three)] == ["Worth keeping"]
 
 
+@pytest.mark.slow
 async def test_deleting_the_cache_under_the_app_loses_nothing(three, eager_watcher):
     async with running(three) as app:
         await app.press("3", "c")
@@ -129,6 +142,7 @@ async def test_deleting_the_cache_under_the_app_loses_nothing(three, eager_watch
     assert len(calls(three)) == 2
 
 
+@pytest.mark.slow
 async def test_a_reason_typed_while_findings_are_renumbered_reaches_its_finding(three, eager_watcher):
     async with running(three) as app:
         await app.press("3", "r", "tab")
@@ -142,6 +156,7 @@ async def test_a_reason_typed_while_findings_are_renumbered_reaches_its_finding(
     assert calls(three) == {("seeded", "3"): "confirmed"}
 
 
+@pytest.mark.slow
 async def test_commands_and_a_second_app_work_beside_the_first(three, eager_watcher):
     async with running(three) as first:
         await first.press("3")
@@ -153,6 +168,7 @@ async def test_commands_and_a_second_app_work_beside_the_first(three, eager_watc
     assert calls(three)["seeded", "1"] == "confirmed"
 
 
+@pytest.mark.slow
 async def test_one_key_overturns_a_miss_with_another_spelling(tmp_path):
     study = write_study(tmp_path, defects=DEFECT, runs=RUNS, findings=findings("1,dead,/,nav > a.chip,Dead"))
     async with running(study) as app:
@@ -164,6 +180,7 @@ async def test_one_key_overturns_a_miss_with_another_spelling(tmp_path):
     assert "finding:seeded/1" in ruling["why"]
 
 
+@pytest.mark.slow
 async def test_one_key_settles_a_dispute_with_the_winning_reason(worked):
     for author, call, why in (("Left", "upheld", "It is real"), ("Right", "overturned", "It is noise")):
         reviewer(
@@ -178,6 +195,7 @@ async def test_one_key_settles_a_dispute_with_the_winning_reason(worked):
     assert "It is noise" in rulings(worked)[-1]["why"]
 
 
+@pytest.mark.slow
 async def test_calls_in_the_runs_tab_follow_the_cursor_between_lists(worked):
     async with running(worked) as app:
         await app.press("2", "]", "c", "c", "l", "p")
@@ -185,6 +203,7 @@ async def test_calls_in_the_runs_tab_follow_the_cursor_between_lists(worked):
     assert calls(worked) == {("002", "f1"): "confirmed", ("001", "f1"): "pre_existing"}
 
 
+@pytest.mark.slow
 async def test_a_decision_gets_its_outcome_and_can_be_withdrawn(three):
     async with running(three) as app:
         await app.press("4", "D")

@@ -51,6 +51,7 @@ def rows(app):
     ]
 
 
+@pytest.mark.slow
 async def test_the_overview_leads_with_the_ranking_and_says_once_that_there_is_no_control(scanners):
     async with running(scanners) as app:
         assert "3 detectors" in app.lines[2]
@@ -66,6 +67,7 @@ async def test_the_overview_leads_with_the_ranking_and_says_once_that_there_is_n
         await app.sees("3 verdicts", "population=strong")
 
 
+@pytest.mark.slow
 async def test_the_grid_is_filtered_sorted_and_narrowed_in_place(scanners):
     async with running(scanners) as app:
         await app.filter("category:colour")
@@ -78,6 +80,7 @@ async def test_the_grid_is_filtered_sorted_and_narrowed_in_place(scanners):
         await app.sees("1 column hidden")
 
 
+@pytest.mark.slow
 async def test_findings_name_their_detector_and_sort_by_a_users_column_as_numbers(scanners):
     async with running(scanners) as app:
         await app.press("3")
@@ -91,6 +94,7 @@ async def test_findings_name_their_detector_and_sort_by_a_users_column_as_number
         assert [line.split()[-2] for line in rows(app)] == ["weight↓", "10", "10", "10", "9", "9", "8"]
 
 
+@pytest.mark.slow
 async def test_an_overturned_verdict_shows_on_its_findings(scanners):
     reviewer("rule", "verdict:run-weak/alt", "--as", "overturned", "--why", "Mere luck", "-C", scanners)
     async with running(scanners, size=(80, 30)) as app:
@@ -110,6 +114,7 @@ async def test_a_page_opens_only_on_its_key_and_a_selector_is_copied(scanners, o
         assert opened_addresses == ["http://127.0.0.1:1/2"]
 
 
+@pytest.mark.slow
 async def test_a_source_file_is_shown_in_the_app_at_its_line(tmp_path, opened_addresses):
     (tmp_path / "target").mkdir()
     (tmp_path / "target" / "run.sh").write_text("".join(f"echo {number}\n" for number in range(1, 200)))
@@ -148,6 +153,7 @@ def test_only_the_web_and_files_within_bounds_are_opened(tmp_path):
             screenshot_file(study, stored)
 
 
+@pytest.mark.slow
 async def test_freezing_outside_git_offers_to_start_a_repository(scanners):
     async with running(scanners) as app:
         await app.press("a", "n", "enter")

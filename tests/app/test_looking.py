@@ -27,12 +27,14 @@ async def test_three_keys_lead_from_a_page_hit_to_its_stray_and_esc_leads_back(d
         assert app.lines[2:] == before.split("\n")[2:]
 
 
+@pytest.mark.slow
 async def test_enter_goes_from_verdict_to_finding_to_a_folded_timeline(worked):
     async with running(worked) as app:
         await app.press("enter", "enter", "j", "enter")
         await app.sees("session b", "click ×4", "arrival")
 
 
+@pytest.mark.slow
 async def test_a_masked_streak_is_pointed_out(worked):
     async with running(worked, size=(100, 40)) as app:
         await app.press("enter", "G", "k")
@@ -91,6 +93,7 @@ async def test_a_gathered_cell_opens_its_verdicts(ma11y):
         await app.sees("RIA · Axe · 26 pairings", "● element 16", "· miss 2")
 
 
+@pytest.mark.slow
 async def test_the_mouse_switches_tabs_and_picks_a_row(worked):
     async with running(worked) as app:
         await app.pilot.click(offset=(app.lines[1].index("Triage"), 1))
@@ -114,6 +117,7 @@ async def test_what_if_shows_the_hits_going_and_writes_nothing(dead_chip):
     assert (dead_chip / "study.toml").read_bytes() == before
 
 
+@pytest.mark.slow
 async def test_adopting_a_criterion_keeps_comments_and_records_a_deviation(worked):
     settings = worked / "study.toml"
     settings.write_text(settings.read_text() + "# why two\n")
@@ -129,6 +133,7 @@ async def test_adopting_a_criterion_keeps_comments_and_records_a_deviation(worke
     assert {"item:study.toml", "verdict:009/tiny_button"} <= set(deviation["subjects"])
 
 
+@pytest.mark.slow
 async def test_a_slow_query_can_be_cancelled_and_writing_is_refused(worked):
     async with running(worked) as app:
         await app.press(":")
@@ -174,6 +179,7 @@ async def test_a_broken_manifest_shows_in_the_app(dead_chip):
         await app.sees("check failed", "freeze/MANIFEST.json")
 
 
+@pytest.mark.slow
 async def test_a_table_that_breaks_keeps_the_last_good_study_until_it_is_mended(worked, eager_watcher):
     table = worked / "findings.csv"
     good = table.read_text()
@@ -212,6 +218,7 @@ async def test_a_first_build_shows_progress_and_can_be_stopped(worked):
     assert opening.done.wait(30)
 
 
+@pytest.mark.slow
 async def test_a_study_without_findings_says_what_to_do_next(tmp_path):
     reviewer("init", tmp_path / "new")
     async with running(tmp_path / "new") as app:
@@ -220,6 +227,7 @@ async def test_a_study_without_findings_says_what_to_do_next(tmp_path):
         await app.sees("no statistics yet")
 
 
+@pytest.mark.slow
 async def test_it_reopens_where_it_was_left(worked):
     async with running(worked) as app:
         await app.press("t", "3", "v")
@@ -232,6 +240,7 @@ async def test_it_reopens_where_it_was_left(worked):
         assert not app.app.current_theme.dark
 
 
+@pytest.mark.slow
 async def test_markup_and_escape_codes_are_shown_as_text(tmp_path):
     row = {"run_id": "r", "finding_id": "1", "type": "[/saved]", "page": "/", "element": "a[data-id=chip]"}
     study = write_study(

@@ -25,6 +25,7 @@ def walked(tmp_path):
     return study
 
 
+@pytest.mark.slow
 async def test_a_timeline_opens_its_evidences_screenshot_and_goes_beside_the_control(
     walked, opened_addresses
 ):
@@ -39,6 +40,7 @@ async def test_a_timeline_opens_its_evidences_screenshot_and_goes_beside_the_con
         assert "They part here" not in app.text
 
 
+@pytest.mark.slow
 async def test_a_study_with_nothing_planted_opens_on_its_findings(walked):
     write_study(walked, defects="defect_id", runs="run_id\nclean\nseeded")
     async with running(walked) as app:
@@ -48,6 +50,7 @@ async def test_a_study_with_nothing_planted_opens_on_its_findings(walked):
     assert [ruling["call"] for ruling in rulings(walked)] == ["confirmed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("caveat", "sentence", "proof"),
     [
@@ -82,6 +85,7 @@ async def test_the_caveats_about_looking_are_explained_and_proved(tmp_path, cave
         await app.sees(f"› › {caveat}", proof)
 
 
+@pytest.mark.slow
 async def test_a_failed_assertion_is_overridden_from_the_record(walked):
     (walked / "study.toml").write_text(
         '[[assertions]]\nid = "quiet"\nsays = "Nothing is found"\nsql = "SELECT count(*) = 0 FROM findings"\n'

@@ -13,6 +13,7 @@ from tests.support import reviewer, write_study
 PRINTABLE = string.ascii_letters + string.digits + string.punctuation + " é£日"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tab", "blind"), [("1", False), ("2", False), ("3", False), ("4", False), ("3", True)]
 )
@@ -24,6 +25,7 @@ async def test_every_printable_key_is_text_in_every_filter(three, tab, blind):
     assert not (three / "rulings").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", ["3 r tab", "d", ":", "ctrl+p"])
 async def test_every_printable_key_is_text_in_a_form_a_query_and_the_palette(three, keys):
     async with running(three) as app:
@@ -32,6 +34,7 @@ async def test_every_printable_key_is_text_in_a_form_a_query_and_the_palette(thr
         assert app.app.focused.value == PRINTABLE
 
 
+@pytest.mark.slow
 async def test_the_manuals_filter_can_be_typed_and_a_mistyped_column_gets_a_suggestion(three):
     async with running(three) as app:
         await app.press("3")
@@ -45,6 +48,7 @@ async def test_the_manuals_filter_can_be_typed_and_a_mistyped_column_gets_a_sugg
         await app.sees("3 findings", "Did you mean 'class'?")
 
 
+@pytest.mark.slow
 async def test_a_draft_is_on_disk_as_it_is_typed_and_only_its_author_sees_it(three):
     async with running(three, author="First") as first:
         await first.press("d")
@@ -74,6 +78,7 @@ async def test_what_a_full_disk_would_not_take_is_printed(three, monkeypatch):
     assert "Deviation from the plan\n  planned: Worth keeping" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blind", [False, True])
 async def test_a_draft_follows_its_finding_and_never_shows_on_another(three, blind):
     async with running(three, blind=blind) as app:
@@ -92,6 +97,7 @@ async def test_a_draft_follows_its_finding_and_never_shows_on_another(three, bli
         assert "About the first" not in app.text
 
 
+@pytest.mark.slow
 async def test_the_up_arrow_recalls_ones_own_reasons_and_down_brings_back_what_was_typed(three):
     for number, why in enumerate(["It is old", "A real fault"], 2):
         reviewer("rule", f"finding:seeded/{number}", "--as", "unsure", "--why", why, "-C", three)

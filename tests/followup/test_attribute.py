@@ -206,6 +206,7 @@ def test_bad_flags_are_refused(tmp_path, flags, said):
     assert said in reviewer("attribute", log, *COLUMNS, *flags, status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_odd_logs_end_in_finite_figures():
     rng = np.random.default_rng(1)

@@ -131,6 +131,7 @@ def test_applying_gives_the_decision_its_outcome_and_a_later_reading_supersedes(
     assert "Read 320 rows of log.csv; design: switch_back." in rulings[second]["why"]
 
 
+@pytest.mark.slow
 def test_outcomes_and_audit_calls_reach_the_export_and_amendments(worked):
     write_rows(worked / "log.csv", switch_back(0.7))
     (worked / "results.json").write_text('{"effects": {"lift": {"ci95": [1, 2], "p_value": 0.3}}}')

@@ -31,6 +31,7 @@ def canonical_hash(value):
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+@pytest.mark.slow
 def test_the_chain_can_be_checked_without_the_product(amended):
     manifest = manifest_of(amended)
     first, second = manifest["amendments"]
@@ -77,12 +78,14 @@ def test_no_verdict_changed_is_computed(frozen):
     assert first_registered(Workspace(frozen)) is None
 
 
+@pytest.mark.slow
 def test_an_edited_defect_is_scored_both_ways(frozen):
     edit(frozen / "defects.csv", "#coffee", "#tea")
     amend(frozen)
     assert "| 002 | dead_chip | hit (element) | miss |" in amendment_text(frozen)
 
 
+@pytest.mark.slow
 def test_a_pinned_results_table_is_scored_both_ways(frozen):
     amend(frozen, "Pin the results", "--add", "findings.csv")
     assert "No verdict changed." in amendment_text(frozen)
@@ -91,6 +94,7 @@ def test_a_pinned_results_table_is_scored_both_ways(frozen):
     assert "| 002 | dead_chip | hit (element) | miss |" in amendment_text(frozen)
 
 
+@pytest.mark.slow
 def test_an_item_can_go(frozen):
     (frozen / "study.toml").unlink()
     amend(frozen, "Use the defaults", "--commit")
@@ -104,6 +108,7 @@ def test_it_refuses_with_nothing_new_or_no_reason(amended):
     assert "needs a reason" in amend(amended, " ", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_dry_run_prints_the_amendment_and_writes_nothing(frozen):
     append(frozen / "study.toml", "min_support = 3\n")
     objects = git(frozen, "count-objects")
@@ -111,6 +116,7 @@ def test_a_dry_run_prints_the_amendment_and_writes_nothing(frozen):
     assert (git(frozen, "status", "--porcelain"), git(frozen, "count-objects")) == ("M study.toml", objects)
 
 
+@pytest.mark.slow
 def test_a_preview_is_what_gets_written_and_its_day_is_in_utc(frozen):
     workspace = Workspace(frozen)
     append(frozen / "study.toml", "min_support = 3\n")
@@ -140,6 +146,7 @@ def test_rulings_of_every_kind_are_listed_as_text(frozen):
     assert len(read_manifest(frozen).held_rulings) == 5
 
 
+@pytest.mark.slow
 def test_content_that_was_never_committed_is_found_again(frozen, tmp_path):
     append(frozen / "study.toml", "min_support = 3\n")
     amend(frozen)
@@ -151,6 +158,7 @@ def test_content_that_was_never_committed_is_found_again(frozen, tmp_path):
     assert problems(clone(frozen, tmp_path / "other")) == []
 
 
+@pytest.mark.slow
 def test_content_from_many_commits_ago_is_found(amended):
     for value in (3, 4):
         edit(amended / "study.toml", f"min_support = {value - 1}", f"min_support = {value}")
@@ -171,6 +179,7 @@ def test_where_history_lacks_the_old_content_it_says_so(frozen, tmp_path):
     assert first_registered(Workspace(shallow)) is None
 
 
+@pytest.mark.slow
 def test_commit_takes_what_it_wrote_and_pinned(frozen):
     append(frozen / "study.toml", "margin = 1\n")
     decide(frozen)
@@ -188,18 +197,21 @@ def test_unknown_keys_are_kept(frozen):
     assert problems(frozen) == []
 
 
+@pytest.mark.slow
 def test_results_that_changed_since_are_a_note(amended):
     assert "Results changed" not in notes(amended)
     append(amended / "findings.csv", "002,f99,rage_click,/,,New,\n")
     assert "Results changed since the last amendment: findings." in notes(amended)
 
 
+@pytest.mark.slow
 def test_rulings_that_no_amendment_holds_are_a_note(amended):
     assert "No amendment holds" not in notes(amended)
     decide(amended, "Another?")
     assert "No amendment holds 1 ruling yet" in notes(amended)
 
 
+@pytest.mark.slow
 def test_unamended_lasts_from_the_edit_to_the_amendment(frozen, tmp_path):
     assert not is_unamended(tmp_path)
     assert not is_unamended(frozen)

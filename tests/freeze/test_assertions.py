@@ -22,6 +22,7 @@ def workspace(tmp_path_factory):
     return Workspace(copy_study("worked-example", tmp_path_factory.mktemp("asserted") / "study"))
 
 
+@pytest.mark.slow
 def test_only_one_true_holds(workspace):
     cases = [
         ("SELECT count(*) > 0 FROM verdicts;", "holds", None),
@@ -58,6 +59,7 @@ def results(folder, status):
     ]
 
 
+@pytest.mark.slow
 def test_only_a_standing_deviation_that_names_it_overrides_a_failure(worked):
     assert results(worked, 0) == []
     append(worked / "study.toml", FAILING)

@@ -35,6 +35,7 @@ def test_autocrlf_that_was_on_only_for_the_checkout(amended, tmp_path):
     assert "line endings" in notes(tmp_path / "windows")
 
 
+@pytest.mark.slow
 def test_line_breaks_inside_a_sealed_cell_may_be_converted(worked, tmp_path):
     edit(worked / "findings.csv", "Loops between search and results", '"Loops\nbetween"')
     reviewer("freeze", "-C", commit_all(worked), "--commit")
@@ -60,6 +61,7 @@ def test_converted_line_endings_that_were_committed_are_a_change(frozen):
     assert problems(commit_all(frozen)) == [("changed", "study.toml")]
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_passes_and_says_what_it_lacks(amended, tmp_path):
     shallow = clone(amended, tmp_path / "shallow", "--depth", "1")
     assert "lacks the freeze commit" in notes(shallow)
@@ -88,6 +90,7 @@ def nested(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_a_subfolder_a_worktree_and_a_move(nested, tmp_path):
     assert "3 verdicts changed" in amendment_text(nested)
     assert "not committed" not in notes(nested)

@@ -36,10 +36,12 @@ def renumbered(rows):
     return [f"r,n{number}{row[3:]}" for number, row in enumerate(reversed(rows))]
 
 
+@pytest.mark.slow
 def test_order_numbers_and_hosts_do_not_matter(study):
     assert changes(study, [row.replace(",/b", ",http://localhost:81/b/") for row in renumbered(ROWS)]) == {}
 
 
+@pytest.mark.slow
 def test_a_count_in_a_message_makes_no_new_finding(study):
     rows = [
         ROWS[0].replace("1 user", "12 users"),
@@ -52,6 +54,7 @@ def test_a_count_in_a_message_makes_no_new_finding(study):
     assert (first["differs_in"], first["before"]["finding_id"]) == (["summary"], "5")
 
 
+@pytest.mark.slow
 def test_identical_twins_are_counted(study):
     assert changes(study, [ROWS[0], *ROWS[2:]]) == {"gone": ["2"]}
     assert changes(study, ["r,0,slow,/a,,Twin", *ROWS]) == {"new": ["0"]}
@@ -62,6 +65,7 @@ def test_a_new_message_is_a_change_unless_the_finding_has_twins(study):
     assert changes(study, rows) == {"changed": ["1"], "new": ["5"], "gone": ["5"]}
 
 
+@pytest.mark.slow
 def test_another_element_is_another_finding_and_moves_the_verdict(study):
     assert changes(study, [ROWS[0].replace("#chip", "#other"), *ROWS[1:]]) == {"new": ["1"], "gone": ["1"]}
     append(study / "runs.csv", "s,chip\n")
@@ -73,6 +77,7 @@ def test_another_element_is_another_finding_and_moves_the_verdict(study):
     assert "Verdicts: 1 new, 0 gone, 1 changed" in reviewer("diff", "-C", study, "HEAD").stdout
 
 
+@pytest.mark.slow
 def test_each_side_has_its_own_settings_and_evidence(committed):
     append(committed / "study.toml", "min_support = 3\n")
     edit(committed / "evidence.csv", "002,f1,b,,#coffee\n", "")
@@ -82,6 +87,7 @@ def test_each_side_has_its_own_settings_and_evidence(committed):
     assert git(committed, "status", "--porcelain") == ""
 
 
+@pytest.mark.slow
 def test_converted_line_endings_are_no_change(study, tmp_path):
     edit(study / "findings.csv", "Loops 2 times", '"Loops\ntwice"')
     windows = clone(commit_all(study.parent), tmp_path / "windows", "--config", "core.autocrlf=true")

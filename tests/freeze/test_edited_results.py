@@ -54,6 +54,7 @@ def moves(changes):
     return [(change.run_id, *change.described()) for change in changes]
 
 
+@pytest.mark.slow
 def test_an_edit_is_listed_apart_from_the_amendments_own_effect(study):
     edit(study / "findings.csv", "c,1,dead,/,", "c,1,dead,/other,")
     edit(study / "study.toml", "margin = 1", "margin = 2")
@@ -85,6 +86,7 @@ def test_added_and_removed_runs_are_listed_though_never_committed(study):
     assert "No verdict changed" not in said["markdown"]
 
 
+@pytest.mark.slow
 def test_rows_in_another_order_or_file_are_no_edit(sealed):
     write_study(sealed, findings="run_id,finding_id,type,page,element,mood\nr,7,dead,/,#pay,calm")
     write_study(sealed / "findings", more="finding_id,run_id,type,page,element\n1,c,dead,/,#pay")
@@ -93,6 +95,7 @@ def test_rows_in_another_order_or_file_are_no_edit(sealed):
     assert "nothing to amend" in amend(sealed, status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_committed", [True, False])
 def test_a_link_of_the_first_release_is_compared_through_git(tmp_path, is_committed):
     study = commit_all(write_study(tmp_path / "study", **TABLES_OF_STUDY))
@@ -110,6 +113,7 @@ def test_a_link_of_the_first_release_is_compared_through_git(tmp_path, is_commit
         assert "It can't be told which runs" in draft.markdown
 
 
+@pytest.mark.slow
 def test_too_many_verdicts_to_record_are_scored_again_from_git(tmp_path, monkeypatch):
     monkeypatch.setattr(run_states, "MOST_VERDICTS", 0)
     study = commit_all(write_study(tmp_path / "study", **TABLES_OF_STUDY))
@@ -120,6 +124,7 @@ def test_too_many_verdicts_to_record_are_scored_again_from_git(tmp_path, monkeyp
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "code"),
     [
@@ -152,6 +157,7 @@ def test_stored_hashes_never_change(study):
     )
 
 
+@pytest.mark.slow
 def test_a_seal_is_never_superseded_in_passing(sealed, tmp_path):
     edit(sealed / "sessions.csv", "c,x,true", "c,x,false")
     edit(sealed / "study.toml", "Edits", "Later")
@@ -184,6 +190,7 @@ def test_a_run_that_was_sealed_after_the_last_link_is_scored_as_it_was_sealed(st
     assert verify(study).ok and verify(study).edited_runs == ["r2"]
 
 
+@pytest.mark.slow
 def test_the_seal_of_a_removed_run_is_retired_but_must_stay(sealed):
     kept = {
         name: "\n".join(row for row in rows.split("\n") if not row.startswith("r,"))
@@ -223,6 +230,7 @@ def test_a_seal_of_the_first_format_ignores_new_columns_and_can_be_widened(study
     assert codes(study) == {"baseline_changed"}
 
 
+@pytest.mark.slow
 def test_an_interrupted_commit_finishes_when_run_again(study):
     edit(study / "study.toml", "Edits", "Later")
     amend(study, "Ring \a and \x1b[31m paint \0")
@@ -262,6 +270,7 @@ def test_committing_a_seal_without_its_run_is_pointed_out(study):
     assert "without their runs: runs.csv" in reviewer("seal", "-C", study, "r2", "--commit").stderr
 
 
+@pytest.mark.slow
 def test_an_interrupted_superseding_keeps_the_seal_that_it_wrote(sealed):
     edit(sealed / "sessions.csv", "c,x,true", "c,x,false")
     (first,) = amending.amend(Workspace(sealed), "Crashed").amendment.superseded

@@ -47,6 +47,7 @@ def test_a_frozen_folder_takes_no_new_file_but_an_ignored_one(planned):
     assert problems(planned) == []
 
 
+@pytest.mark.slow
 def test_an_amendment_pins_the_patch_of_a_new_defect(planned):
     reviewer("freeze", "-C", planned)
     append(planned / "defects.csv", "c,/,notes.md\n")
@@ -77,6 +78,7 @@ def test_it_needs_git_and_a_commit(worked):
     assert "Nothing is committed" in reviewer("freeze", "-C", worked, status=2).stderr
 
 
+@pytest.mark.slow
 def test_it_refuses_what_is_not_committed(committed):
     append(committed / "defects.csv", "new,/,,,,,,\n")
     (committed / "plan.csv").write_text("defect_id\n")

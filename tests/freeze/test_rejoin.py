@@ -43,6 +43,7 @@ def reasons(folder):
     return [amendment.why for amendment in read_manifest(folder).amendments]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("autocrlf", ["false", "true"])
 def test_two_amendments_with_one_file_name(frozen, other, autocrlf):
     git(other, "config", "core.autocrlf", autocrlf)
@@ -83,6 +84,7 @@ def test_it_keeps_the_first_date_and_pins_what_git_merged(other):
     assert (problems(other), git(other, "status", "--porcelain")) == ([], "")
 
 
+@pytest.mark.slow
 def test_a_conflict_in_an_item_is_for_a_person_to_resolve(other):
     edit(other / "study.toml", "min_sessions = 2\n", "min_sessions = 2\nmargin = 1\n")
     amend(other, "Local", "--commit")
@@ -94,6 +96,7 @@ def test_a_conflict_in_an_item_is_for_a_person_to_resolve(other):
     assert (reasons(other), problems(other)) == (["Published", "Local"], [])
 
 
+@pytest.mark.slow
 def test_in_a_rebase(other, monkeypatch):
     monkeypatch.setenv("GIT_EDITOR", "true")
     amend(other, "Local", "--commit")
@@ -115,6 +118,7 @@ def test_main_is_the_published_side_of_a_local_branch(frozen):
     assert (reasons(frozen), problems(frozen)) == (["main", "side"], [])
 
 
+@pytest.mark.slow
 def test_a_merge_that_took_one_side_is_caught_and_mended(other):
     amend(other, "Local", "--commit")
     pull(other)

@@ -26,6 +26,7 @@ def sealed(study):
     return study
 
 
+@pytest.mark.slow
 def test_it_seals_each_control_once_and_needs_no_git(study):
     first = seal(Workspace(study), ["c/1"])
     content = (study / first.paths[0]).read_bytes()
@@ -41,6 +42,7 @@ def test_only_a_run_that_succeeded_can_be_sealed(study, run_id):
     assert "not a control run" in reviewer("seal", "-C", study, run_id, status=2).stderr
 
 
+@pytest.mark.slow
 def test_row_order_and_numbering_do_not_matter(sealed):
     write_study(
         sealed,

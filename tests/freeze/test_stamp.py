@@ -31,6 +31,7 @@ def stamp(folder, url):
     return max(folder.glob("freeze/stamps/*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["/", "/bare"])
 def test_a_stamp_counts_only_with_a_trusted_root(amended, authority, kind):
     path = stamp(amended, authority.url + kind)
@@ -68,6 +69,7 @@ def test_a_backdated_stamp(frozen, authority):
     assert codes(frozen) == {"stamp_invalid"}
 
 
+@pytest.mark.slow
 def test_a_stamp_outlives_a_rejoin(frozen, authority, tmp_path):
     other = clone(frozen, tmp_path / "other")
     for folder in (frozen, other):
@@ -115,6 +117,7 @@ def test_no_damage_to_a_stamp_changes_what_it_is_trusted_for(frozen, authority):
     assert refused > 100
 
 
+@pytest.mark.slow
 def test_a_stamp_covers_seals_that_no_amendment_holds(frozen, authority):
     stamp(frozen, authority.url)
     reviewer("seal", "-C", frozen)

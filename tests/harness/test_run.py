@@ -21,6 +21,7 @@ def snapshot(folder):
     }
 
 
+@pytest.mark.slow
 def test_the_plan_is_run_blind_and_the_checkout_is_untouched(tmp_path):
     bench = Bench(tmp_path, zebra="bad #new", yak="fine")
     crlf = bench.study / "yak.patch"

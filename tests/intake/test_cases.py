@@ -77,6 +77,7 @@ def test_what_was_not_scanned_says_so_and_no_line_is_a_hit_on_the_page(scored):
     assert scored.value("SELECT basis FROM verdicts WHERE run_id = 'sarif-line-minus-one'") == "page"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("case", "mend"), [("absolute-paths", "--root"), ("query-only-pages", "keep_query")])
 def test_import_says_when_the_tables_do_not_meet(tmp_path, case, mend):
     study = copy_study(SCANS / case, tmp_path / "study")
@@ -84,6 +85,7 @@ def test_import_says_when_the_tables_do_not_meet(tmp_path, case, mend):
     assert mend in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "ruled", "new"), [("line-shift", "sys", 0), ("nth-child", "city", 0), ("new-port", "b.png", 0)]
 )
@@ -97,6 +99,7 @@ def test_a_call_stays_on_its_finding_when_the_scan_is_made_again(tmp_path, case,
     assert ruled in numbered.findings[called]["summary"] + numbered.findings[called]["snippet"]
 
 
+@pytest.mark.slow
 def test_a_call_does_not_pass_to_a_new_twin(tmp_path):
     study = copy_study(RELOADS / "new-twin", tmp_path / "study")
     ruling = Desk(study).rule("finding:r/1", "confirmed")
@@ -106,6 +109,7 @@ def test_a_call_does_not_pass_to_a_new_twin(tmp_path):
     assert desk.record.standing.current_subjects(ruling) == []
 
 
+@pytest.mark.slow
 def test_real_scanners_give_no_false_positive_for_an_untouched_finding(tmp_path):
     defects = "defect_id,page,element,expects\nhero,/,#hero,image-alt\neval,app.py,line 18,S307;F821;B307"
     study = write_study(tmp_path, defects=defects)

@@ -65,6 +65,7 @@ def test_a_file_that_ruff_could_not_parse_makes_no_miss(tmp_path):
     assert looks(tables) == [("src/a.py", "", False), ("*", "", True)]
 
 
+@pytest.mark.slow
 def test_a_file_that_ruff_could_not_parse_hides_no_miss_in_another(tmp_path):
     study = tmp_path / "study"
     defects = "defect_id,page,expects\nbroken,src/a.py,S101\nsound,src/b.py,S101"
@@ -182,6 +183,7 @@ def test_what_a_fingerprint_ignores(one, other, is_same):
     assert (text_fingerprint(*one) == text_fingerprint(*other)) == is_same
 
 
+@pytest.mark.slow
 def test_events_are_imported_and_detected_unless_told_not_to(tmp_path):
     study = write_study(tmp_path / "study", defects="defect_id,page,element\nd,/,#buy")
     events = tmp_path / "clicks.csv"

@@ -20,6 +20,7 @@ def statuses(study):
     return {claim.written: str(claim.target) for claim in desk.record.standing.claims_of(ruling)}
 
 
+@pytest.mark.slow
 def test_its_reports_import_again_and_keep_every_ruling(study):
     reports = {
         "page": study / "page.json",
@@ -36,11 +37,13 @@ def test_its_reports_import_again_and_keep_every_ruling(study):
     assert list(now) == list(now.values())
 
 
+@pytest.mark.slow
 def test_an_old_call_never_passes_to_what_moved_into_its_place(study):
     bring(study, RELOADS / "nth-child" / "after.json", "page", replace=True)
     assert statuses(study)["finding:page/2"] == "None"
 
 
+@pytest.mark.slow
 def test_a_control_without_fingerprints_is_compared_by_element_and_import_says_so(study):
     saved = bring(study, REAL / "bandit-after.sarif", "seeded", population="bandit", defect_id="eval").saved
     assert (
@@ -50,6 +53,7 @@ def test_a_control_without_fingerprints_is_compared_by_element_and_import_says_s
     assert sorted(row["class"] for row in classes) == ["baseline"] * 9 + ["hit"]
 
 
+@pytest.mark.slow
 def test_a_users_own_fingerprint_column_leads_a_call_to_its_finding(tmp_path):
     def findings(*rows):
         lines = [f"r,{id},lint,a.py,line {line},Unsafe,{own}" for id, line, own in rows]

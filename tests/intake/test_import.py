@@ -47,6 +47,7 @@ def findings(study):
     return Workspace(study).record.ruled().rows("FROM ruled_findings ORDER BY finding")
 
 
+@pytest.mark.slow
 def test_a_control_and_a_seeded_run_are_scored(study):
     bring(study, axe(("list", "ul")), run="control")
     imported = bring(study, axe(HIT, ("list", "ul")), "--defect", "no_alt")
@@ -55,6 +56,7 @@ def test_a_control_and_a_seeded_run_are_scored(study):
     assert sorted(finding["class"] for finding in findings(study)) == ["baseline", "control", "hit"]
 
 
+@pytest.mark.slow
 def test_the_same_report_changes_nothing_and_another_needs_replace(study):
     bring(study, axe(HIT, ("list", "ul")), "--defect", "no_alt")
     before = contents(study)
@@ -64,6 +66,7 @@ def test_the_same_report_changes_nothing_and_another_needs_replace(study):
     assert "--replace" in refusal(study, axe(HIT, ("list", "ul")), "--pairing", "other")
 
 
+@pytest.mark.slow
 def test_replace_keeps_rulings_and_the_arm(study):
     twin = ("region", "div", "Outside")
     bring(study, axe(("image-alt", "#logo", "3 lack text"), twin, twin, ("list", "ul")), "--defect", "no_alt")
@@ -97,6 +100,7 @@ def test_twins_keep_their_own_ids_in_any_order():
     assert list(number_rows(twins(1)[:2], earlier, ()).gone) == ["3"]
 
 
+@pytest.mark.slow
 def test_any_run_id_gets_files_of_its_own(study):
     ids = ["A", "a", "../up", "CON", "007", "试验", "x" * 400]
     for run_id in ids:
@@ -112,6 +116,7 @@ def test_bad_input_writes_nothing(study):
     assert "not a report" in refusal(study, {})
 
 
+@pytest.mark.slow
 def test_a_run_in_the_users_own_table_only_gets_findings(study):
     write_study(study, runs="run_id,defect_id\nr1,no_alt", findings="run_id,finding_id,type\nr1,1,mine")
     assert "Leave out --population" in refusal(study, axe(HIT), "--population", "axe")
@@ -122,6 +127,7 @@ def test_a_run_in_the_users_own_table_only_gets_findings(study):
     assert "evidence table points at" in refusal(study, axe(), "--replace")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mapping", ['type = "Rule"', 'type = "severity"', 'type = "summary"\nsummary = "type"', 'page = "Line"']
 )
@@ -132,6 +138,7 @@ def test_column_mappings_leave_imports_whole(study, mapping):
     assert bring(study, axe(HIT))["action"] == "unchanged"
 
 
+@pytest.mark.slow
 def test_page_names_one_page_but_never_merges_several(study):
     bring(study, [issue()], "--page", "/cart", run="a")
     bring(study, axe(HIT), "--page", "/mine", run="b")
@@ -139,6 +146,7 @@ def test_page_names_one_page_but_never_merges_several(study):
     assert [finding["page"] for finding in findings(study)] == ["/cart", "/mine", "/one"]
 
 
+@pytest.mark.slow
 def test_a_broken_scan_is_never_a_miss(study):
     assert "failed to load" in bring(study, pa11y_ci(cart=[{}]), "--defect", "no_alt")["failure"]
     assert verdicts(study) == ["short"]
@@ -146,6 +154,7 @@ def test_a_broken_scan_is_never_a_miss(study):
     assert verdicts(study) == ["miss"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", [1, 2, 3])
 def test_a_kill_between_writes_leaves_no_miss_and_can_be_repeated(study, monkeypatch, moves):
     reviewer("init", study)

@@ -181,6 +181,7 @@ def verdicts(study):
     ]
 
 
+@pytest.mark.slow
 def test_a_matrix_gives_a_verdict_for_each_cell(matrix):
     study, path = matrix
     flags = ("--matrix", "--hit", "error", "--possible", "check", "--keep", "kind", "-C", study)
@@ -197,6 +198,7 @@ def test_a_matrix_gives_a_verdict_for_each_cell(matrix):
     assert "repeat the flag" in reviewer("import", path, "warning", *flags, status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_matrix_fits_the_studys_own_defects_on_one_page(matrix):
     study, path = matrix
     write_study(study, defects="defect_id,page,element,expects\na,/,#a,alt\nb,/,#b,\nc,/,#c,")
@@ -227,6 +229,7 @@ def test_a_matrix_that_would_be_misread_is_refused_and_writes_nothing(matrix, te
     assert {file: file.read_bytes() for file in study.rglob("*.*")} == before
 
 
+@pytest.mark.slow
 def test_the_public_audit_gives_its_published_counts(shared_data, tmp_path):
     create_study(tmp_path)
     options = MatrixOptions(["error", "error_paid", "warning"], ["manual"], ["category"])

@@ -30,6 +30,7 @@ def clicks(*elements):
     return Detected(findings, [{"finding_id": e, "session_id": "a", "element": e} for e in elements])
 
 
+@pytest.mark.slow
 def test_a_streamed_run_is_saved_once_and_replaced_whole(study):
     def tables(**more):
         return RunTables(sessions=sessions(**more), detect=lambda folder: clicks("#buy"))
@@ -65,6 +66,7 @@ def test_a_stream_that_breaks_changes_nothing(study):
     assert contents(study) == before
 
 
+@pytest.mark.slow
 def test_detected_findings_sit_beside_the_users_own_and_keep_their_ids(study):
     (study / "runs.csv").write_text("run_id,defect_id\nr,d\ns,\n")
     (study / "findings").mkdir()

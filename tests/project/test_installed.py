@@ -13,6 +13,7 @@ import pytest
 from tests.support import ROOT, reviewer_json, start_reviewer
 
 
+@pytest.mark.slow
 def test_a_wheel_runs_with_its_queries_and_samples(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
@@ -38,6 +39,7 @@ def test_a_wheel_runs_with_its_queries_and_samples(tmp_path):
     installed("-m", "reviewer", "report", "-C", "study")
 
 
+@pytest.mark.slow
 def test_the_first_frame_needs_no_heavy_library(worked):
     reviewer_json("score", "-C", worked)
     program = f"""
@@ -64,6 +66,7 @@ def test_only_the_app_imports_textual():
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_bare_reviewer_opens_a_lasting_sample_and_a_kill_loses_no_confirmed_call(tmp_path, own_home):
     import pty

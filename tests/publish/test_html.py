@@ -64,6 +64,7 @@ def photographed(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_the_page_stands_alone_with_each_hits_screenshot_and_text_as_text(photographed):
     reviewer(
         "deviation", "-C", photographed, "--planned", HOSTILE, "--did", "a", "--why", "b", "--seen", "data"
@@ -84,6 +85,7 @@ def test_a_template_that_says_nothing_of_screenshots_gets_them_in_the_page(photo
     assert page_of(photographed).pictures == []
 
 
+@pytest.mark.slow
 def test_check_covers_the_page_and_its_pictures(photographed):
     written(photographed, "Found {{ hits }}.")
     assert problems(photographed, "--html") == ["report/report.html is missing."]

@@ -21,6 +21,7 @@ def chart_texts(folder, name):
     return texts_in((folder / "report" / f"{name}.svg").read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 def test_the_sample_has_its_figures_charts_and_limits(dead_chip):
     report, charts, *_ = render(DEFAULT_TEMPLATE, "default", dead_chip)
     opening = report.partition("\n## ")[0]
@@ -53,12 +54,14 @@ def test_the_survival_chart_tells_a_page_hit_from_an_element_hit(dead_chip):
     )
 
 
+@pytest.mark.slow
 def test_reruns_are_not_blamed_on_a_changed_detector(tmp_path):
     report = filled(DEFAULT_TEMPLATE, Sources(Workspace(sample("shop", tmp_path)), Job()))
     assert report.count("| reached a different verdict |") == 4 and "detector changed" not in report
     assert "| Defect | Run 1 | Run 2 |" in report and "| form-reset | ○ page | × short |" in report
 
 
+@pytest.mark.slow
 def test_detectors_are_ranked_and_never_added_up(tmp_path):
     create_study(tmp_path)
     rows = "".join(f"d{n},{'ab'[n % 2]},{'yn'[n >= 2]},{'yn'[n >= 9]}\n" for n in range(10))
@@ -133,6 +136,7 @@ def test_check_passes_in_a_clone_with_windows_line_endings(worked, tmp_path):
     reviewer("report", "-C", tmp_path / "clone", "--check")
 
 
+@pytest.mark.slow
 def test_check_names_the_line_and_figure_of_an_edit(worked):
     written(
         worked,
@@ -179,6 +183,7 @@ def test_a_change_since_the_freeze_is_said(worked):
     assert "unamended" in written(worked).lower()
 
 
+@pytest.mark.slow
 def test_a_half_run_study_says_what_is_missing(tmp_path):
     findings = "run_id,finding_id,type,page\nr,1,t,/"
     defects, plan = "defect_id,page\na,/\nb,/", "defect_id\na\nb"
@@ -198,6 +203,7 @@ def test_an_edit_to_a_sealed_run_is_said(worked):
     assert "has been edited" in written(worked)
 
 
+@pytest.mark.slow
 def test_awkward_text_stays_text_in_markdown_and_svg(tmp_path):
     html = MarkdownIt("commonmark").enable("table").render(written(awkward_study(tmp_path)))
     assert "&lt;script&gt;" in html and "a|b *c*" in html

@@ -89,6 +89,7 @@ def test_a_chart_has_the_chosen_rows_in_the_chosen_order(dead_chip):
     assert [text for text in texts_in(chosen[1]) if " of " in text] == ["0 of 11", "9 of 19"]
 
 
+@pytest.mark.slow
 def test_check_covers_queries_and_chosen_charts(worked):
     (worked / "queries").mkdir()
     (worked / "queries" / "cited.sql").write_text("SELECT count(*) FROM evidence")

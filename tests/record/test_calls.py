@@ -159,6 +159,7 @@ def test_an_overturning_that_the_scoring_comes_to_share_is_agreed_and_no_stale_w
     assert Desk(worked).call(subject) == "overturned"
 
 
+@pytest.mark.slow
 def test_a_new_basis_makes_a_call_stale_and_another_look_supersedes_it(tmp_path):
     ruling = Desk(one_run(tmp_path, ("1", "#a", ""))).rule("verdict:r/d", "upheld")
     desk = Desk(one_run(tmp_path, ("1", "", "")))

@@ -165,6 +165,7 @@ def test_tallies_follow_the_freeze_and_its_amendments(worked):
     assert table_rows(exported(worked))[-1]["Why"] == "A margin | of one"
 
 
+@pytest.mark.slow
 def test_a_synthetic_study_says_so(worked):
     assert "synthetic" not in exported(worked)
     (worked / "study.toml").write_text("synthetic = true\n")

@@ -228,6 +228,7 @@ def mutated(content, chance):
     return content
 
 
+@pytest.mark.slow
 def test_a_mangled_file_ends_in_a_ruling_that_can_be_used_or_in_a_clear_error(worked):
     desk = Desk(worked)
     desk.rule(f"{HIT} finding:002/f1", "unsure")

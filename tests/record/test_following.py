@@ -74,6 +74,7 @@ def test_where_a_call_applies(reloaded, name):
     )
 
 
+@pytest.mark.slow
 def test_identical_findings_each_keep_their_own_call(tmp_path):
     desk = Desk(one_run(tmp_path, A, COPY))
     desk.rule("finding:r/1", "confirmed")
@@ -89,6 +90,7 @@ def test_new_evidence_is_pointed_out_but_its_order_is_not(tmp_path):
     assert (desk.status(ruling), desk.note(ruling)) == ("current", "its evidence has changed since")
 
 
+@pytest.mark.slow
 def test_evidence_tells_twins_apart(tmp_path):
     Desk(one_run(tmp_path, A, COPY, evidence=["r,1,s", "r,2,t"])).rule("finding:r/1", "confirmed")
     assert Desk(one_run(tmp_path, A, COPY, evidence=["r,1,t", "r,2,s"])).finding_calls() == {"2": "confirmed"}

@@ -34,6 +34,7 @@ def findings(sample, kind=None, **wanted):
     ]
 
 
+@pytest.mark.slow
 def test_it_says_that_it_is_synthetic(dead_chip):
     settings = read_settings(dead_chip.folder)
     assert settings.synthetic

@@ -33,6 +33,7 @@ def python(code, **options):
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8", **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_the_history_ends_at_the_bundled_files_and_verifies(copies, name):
     # The made-up samples are frozen as their history is replayed.
@@ -67,6 +68,7 @@ def test_the_rulings_of_dead_chip(copies):
     assert all("made up" in ruling["why"] for ruling in rulings)
 
 
+@pytest.mark.slow
 def test_the_users_git_settings_and_time_zone_change_nothing(copies, tmp_path, own_home):
     outer = commit_all(write_study(tmp_path / "outer", "format = 1"))
     hook = own_home / "hooks" / "pre-commit"
@@ -90,6 +92,7 @@ def test_the_users_git_settings_and_time_zone_change_nothing(copies, tmp_path, o
     assert git(outer, "ls-files") == "study.toml"
 
 
+@pytest.mark.slow
 def test_it_fills_the_empty_folder_that_one_is_in_and_leaves_the_environment_as_it_was(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     identity, environment = tmp_path.stat().st_ino, dict(os.environ)
@@ -108,6 +111,7 @@ def test_refusals(tmp_path):
     assert contents(tmp_path) == {"notes.txt": b"mine"}
 
 
+@pytest.mark.slow
 def test_without_git_it_writes_plain_files_and_says_so(tmp_path):
     process = start_reviewer("demo", "--to", tmp_path / "copy", env={"PATH": str(tmp_path)})
     assert "git is not installed" in process.communicate()[1]
@@ -123,6 +127,7 @@ def test_cancelling_leaves_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_nothing(tmp_path, own_home):
     dies_midway = f"""
 import os, pathlib
@@ -137,6 +142,7 @@ write_sample("shop", pathlib.Path({str(tmp_path / "copy")!r}), job)
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_two_first_starts_share_one_copy_which_is_then_left_alone(copies):
     printed = {process.communicate()[0].strip() for process in [python(OWN_COPY), python(OWN_COPY)]}
     folder = own_copy()

@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+import pytest
+
 from reviewer.study.settings import read_settings
 
 
+@pytest.mark.slow
 def test_design(shop):
     settings = read_settings(shop.folder)
     assert (settings.synthetic, settings.criterion.margin, settings.criterion.min_sessions) == (True, 2, 6)

@@ -38,6 +38,7 @@ def test_its_runs_name_a_commit_of_the_replayed_history(copies):
     assert git(copies / "walked", "log", "-1", "--format=%s", row["made_at"]).strip() == "Freeze the study"
 
 
+@pytest.mark.slow
 def test_an_assertion_that_came_to_hold_still_shows_its_override(copies):
     assertions = reviewer_json("check", "-C", copies / "walked")["assertions"]
     assert [(a["result"], bool(a["deviation"])) for a in assertions] == [("holds", False), ("holds", True)]

@@ -41,6 +41,7 @@ def test_in_baseline_is_only_on_hits(score):
     assert scored.with_caveat("in_baseline") == {"found"}
 
 
+@pytest.mark.slow
 def test_single_session_needs_sessions_to_have_been_counted(score):
     scored = score(
         "evidence,f,rage,/cart,,\naffected,f,rage,/cart,,1\nuncounted,f,rage,/cart,,\ntwo,f,rage,/cart,,2",
@@ -50,6 +51,7 @@ def test_single_session_needs_sessions_to_have_been_counted(score):
     assert scored.with_caveat("single_session") == {"evidence", "affected"}
 
 
+@pytest.mark.slow
 def test_single_archetype(score):
     # Each run's sessions by archetype. Those before the bar are behind its finding.
     runs = {

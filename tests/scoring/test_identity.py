@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from reviewer.results.added_names import added_names_notice
 from reviewer.workspace import Workspace
 from tests.support import write_study
@@ -112,6 +114,7 @@ def test_findings_that_are_scored_once_each_keep_their_rows(tmp_path):
     assert store.value("SELECT list(DISTINCT finding_id ORDER BY finding_id) FROM passing") == ["a", "b", "c"]
 
 
+@pytest.mark.slow
 def test_verdicts_that_an_added_name_moves_are_named(tmp_path):
     tables = {"defects": "defect_id,page\nd,/", "runs": "run_id,defect_id\nr,d\ns,d"}
     findings = "run_id,finding_id,type,page,certainty\nr,f,t,{},possible\ns,f,t,/,certain"

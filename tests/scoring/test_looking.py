@@ -1,5 +1,7 @@
 """A miss means that the detector looked, and a hit that it saw something."""
 
+import pytest
+
 from tests.support import copy_study, reviewer, reviewer_json
 
 
@@ -47,6 +49,7 @@ def test_a_defect_that_was_not_scanned_is_short(score):
     assert scored.with_caveat("not_scanned") == short
 
 
+@pytest.mark.slow
 def test_a_possible_finding_makes_no_hit_and_no_false_positive(score, tmp_path):
     scored = score(
         arms="seeded wrong_place sure",
@@ -89,6 +92,7 @@ def test_a_type_that_fires_on_four_pages_in_five_fires_everywhere(score):
     assert scored.with_caveat("fires_everywhere") == {"most"}
 
 
+@pytest.mark.slow
 def test_one_valid_action_at_the_site_is_enough(score):
     runs = ("malformed", "one_valid", "no_trace")
     scored = score(
@@ -106,6 +110,7 @@ def test_one_valid_action_at_the_site_is_enough(score):
     assert scored.with_caveat("invalid_evidence") == {"malformed"}
 
 
+@pytest.mark.slow
 def test_to_page_is_arriving_and_a_signal_can_need_none(score):
     scored = score(
         "led,a,gap,/cart,,\nnever,b,gap,/cart,,\nexempt,c,lost,/cart,,",

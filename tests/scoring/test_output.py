@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from reviewer.results.what_if import adopt, try_criterion
 from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
@@ -18,6 +20,7 @@ def test_what_the_tally_leaves_out_is_named(worked):
     assert "as frozen" not in text
 
 
+@pytest.mark.slow
 def test_detectors_are_ranked_and_not_added_up(tmp_path):
     write_study(
         tmp_path,
@@ -32,6 +35,7 @@ def test_detectors_are_ranked_and_not_added_up(tmp_path):
     assert [(row["population"], row["hits"]) for row in tallies] == [("weak", 1), ("strong", 2)]
 
 
+@pytest.mark.slow
 def test_adopting_a_criterion_keeps_the_comments_of_study_toml(tmp_path):
     write_study(
         tmp_path,

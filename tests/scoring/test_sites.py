@@ -5,6 +5,7 @@ import pytest
 ARRIVAL = "criterion.arrival_required = true"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "same", "different"),
     [
@@ -27,11 +28,13 @@ def test_pages_are_compared_by_path_and_route(score, page, same, different):
     assert classes == dict.fromkeys(same, "hit") | dict.fromkeys(different, "false_positive")
 
 
+@pytest.mark.slow
 def test_elements_are_compared_as_trimmed_text(score):
     classes = score('seeded,padded,rage,/cart," \t#pay\n",\nseeded,capital,rage,/cart,#Pay,').classes
     assert classes == {"padded": "hit", "capital": "false_positive"}
 
 
+@pytest.mark.slow
 def test_evidence_decides_where_a_finding_points(score):
     scored = score(
         "seeded,moved_here,rage,/help,#faq,\nseeded,moved_away,rage,/cart,#pay,",
@@ -42,6 +45,7 @@ def test_evidence_decides_where_a_finding_points(score):
     assert scored.classes == {"moved_here": "hit", "moved_away": "false_positive"}
 
 
+@pytest.mark.slow
 def test_evidence_takes_the_findings_element_only_on_the_findings_page(score):
     scored = score(
         "blank,f,rage,/cart,#pay,\nsame_page,f,rage,/cart,#pay,\nother_page,f,rage,/help,#pay,",
@@ -51,6 +55,7 @@ def test_evidence_takes_the_findings_element_only_on_the_findings_page(score):
     assert scored.column("basis") == {"blank": "element", "same_page": "element", "other_page": "page"}
 
 
+@pytest.mark.slow
 def test_evidence_from_unusable_sessions_is_dropped(score):
     scored = score(
         "seeded,partly,rage,/cart,#pay,\nseeded,wholly,rage,/cart,#pay,9",
@@ -71,6 +76,7 @@ def test_a_page_signal_loses_its_element(score):
     assert scored.column("basis") == {"right": "page", "wrong": "page"}
 
 
+@pytest.mark.slow
 def test_arrival_takes_a_valid_event_of_a_usable_session(score):
     runs = ["arrived", "no_events", "elsewhere", "invalid", "unusable"]
     scored = score(
@@ -124,6 +130,7 @@ def test_only_expected_types_count(score):
     assert scored.classes == {"first": "hit", "second": "hit", "unexpected": "near_miss"}
 
 
+@pytest.mark.slow
 def test_without_page_signals_only_elements_count(score):
     scored = score(
         "seeded,page,rage,/cart,,5\nseeded,element,rage,/cart,#pay,2", toml="criterion.page_signals = false"
@@ -132,6 +139,7 @@ def test_without_page_signals_only_elements_count(score):
     assert scored.seeded("support") == (2,)
 
 
+@pytest.mark.slow
 def test_support_counts_the_distinct_sessions_behind_counting_sites(score):
     scored = score(
         "seeded,f,rage,/cart,,40",

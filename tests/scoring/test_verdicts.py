@@ -1,5 +1,7 @@
 """Controls, passing, verdicts and classes."""
 
+import pytest
+
 
 def test_controls_are_of_the_same_replicate_or_else_of_any(score):
     scored = score(
@@ -32,6 +34,7 @@ def test_one_finding_must_reach_min_support_alone(score):
     assert scored.column("support") == {"enough": 3, "split": 2}
 
 
+@pytest.mark.slow
 def test_a_margin_is_counted_from_the_controls_support(score):
     findings = "control,f,gap,/cart,,2\nbelow,f,rage,/cart,,1\nclose,f,rage,/cart,,3\nclear,f,rage,/cart,,4"
     off = score(findings, arms="below close clear")
@@ -134,6 +137,7 @@ def test_discarded_comes_before_control(score):
     assert scored.classes == {"dropped": "discarded", "kept": "control"}
 
 
+@pytest.mark.slow
 def test_hit_comes_before_baseline_and_baseline_before_near_miss(score):
     scored = score(
         """control,c,rage,/cart,,
@@ -145,6 +149,7 @@ def test_hit_comes_before_baseline_and_baseline_before_near_miss(score):
     assert scored.classes == {"c": "control", "d": "control", "expected": "hit", "other": "baseline"}
 
 
+@pytest.mark.slow
 def test_baseline_needs_every_site_in_the_controls_under_the_same_type(score):
     scored = score(
         """control,c,rage,/help,#faq,
@@ -162,6 +167,7 @@ def test_baseline_needs_every_site_in_the_controls_under_the_same_type(score):
     assert [name for name, kind in scored.classes.items() if kind == "baseline"] == ["both_known"]
 
 
+@pytest.mark.slow
 def test_a_finding_with_no_site_is_baseline_beside_an_undiscarded_one_with_none(score):
     scored = score(
         """control,c,slow,/help,,
@@ -176,6 +182,7 @@ def test_a_finding_with_no_site_is_baseline_beside_an_undiscarded_one_with_none(
     assert [name for name, kind in scored.classes.items() if kind == "baseline"] == ["twin"]
 
 
+@pytest.mark.slow
 def test_without_a_control_a_finding_is_unchecked_unless_it_lands(score):
     scored = score(
         "seeded,lands,gap,/cart,,\nseeded,away,rage,/help,,",
@@ -185,6 +192,7 @@ def test_without_a_control_a_finding_is_unchecked_unless_it_lands(score):
     assert scored.classes == {"lands": "near_miss", "away": "unchecked"}
 
 
+@pytest.mark.slow
 def test_landing_on_another_runs_defect_is_a_false_positive(score):
     scored = score("seeded,f,rage,/help,,", defects="defect_id,page\npay,/cart\nfaq,/help")
     assert scored.classes == {"f": "false_positive"}

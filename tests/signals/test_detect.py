@@ -32,6 +32,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 def test_detecting_again_changes_nothing_and_never_reads_the_defects(study):
     (study / "defects.csv").write_text('not,a\n"table')
     printed = reviewer_json("detect", "--all", "-C", study)
@@ -69,6 +70,7 @@ def test_new_thresholds_get_a_notice_need_replace_and_keep_the_rulings(study):
     assert ruled == [{"element": "#pay", "call": "confirmed"}]
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_only_while_it_has_the_events_as_they_are(study):
     (study / "findings.csv").write_text("run_id,finding_id,type\nseeded,mine,dead_click\n")
     Workspace(study)

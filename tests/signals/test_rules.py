@@ -2,6 +2,8 @@ import random
 from collections import Counter
 from itertools import groupby
 
+import pytest
+
 from reviewer.signals.detection import detect
 from reviewer.study.settings import Settings, parse_settings
 
@@ -198,6 +200,7 @@ def _expected(steps):
     return found
 
 
+@pytest.mark.slow
 def test_random_sessions_agree_with_a_plain_loop_in_any_order():
     pick = random.Random(12)
     events = [

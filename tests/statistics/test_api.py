@@ -41,6 +41,7 @@ def test_it_follows_the_files_and_the_rulings(worked):
     assert study.verdicts()["verdict"].to_list().count("hit") == 3
 
 
+@pytest.mark.slow
 def test_sql_gives_a_frame_for_awkward_columns(example):
     frame = Study(example.folder).sql("SELECT sum(support) a, 2 a, INTERVAL 1 MONTH b FROM verdicts")
     assert frame.to_dicts() == [{"a": 8, "a_1": 2, "b": "1 month"}] and frame["a"].dtype == pl.Int64

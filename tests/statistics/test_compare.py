@@ -55,6 +55,7 @@ def scanners(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_every_figure_of_a_detector(scanners):
     printed = reviewer_json("compare", "-C", scanners)
     wide, narrow = printed["detectors"]
@@ -114,6 +115,7 @@ def test_csv_has_numbers_and_no_formulas(scanners):
     assert (forms["group"], forms["told_apart"]) == ("forms", "false") and float(forms["interval_low"]) < 0
 
 
+@pytest.mark.slow
 def test_frames_hold_what_the_command_prints(scanners):
     study, printed = Study(scanners), reviewer_json("compare", "-C", scanners)
     assert study.detectors().to_dicts() == printed["detectors"]

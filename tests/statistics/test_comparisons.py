@@ -35,6 +35,7 @@ def results(folder, key):
     }
 
 
+@pytest.mark.slow
 def test_survival_results(tmp_path):
     runs = ["a,z,p,hit", "a,b,p,hit", "a,c,p,no_effect", "a,d,p,short", "a,e,q,hit"]
     runs += ["b,z,p,miss", "b,b,p,hit", "b,c,p,miss", "c,z,p,short", "c,b,p,hit"]
@@ -58,12 +59,14 @@ def test_the_reference_is_that_of_the_first_row_even_a_control(tmp_path):
     assert results(tmp_path, "survival") == {("a", "second", "p"): "lost"}
 
 
+@pytest.mark.slow
 def test_an_empty_population_or_pairing_is_one_like_any_other(tmp_path):
     study_of(tmp_path, ["a,,,hit", "a,,,hit", "a,other,,miss"])
     assert results(tmp_path, "survival") == {("a", "other", None): "lost"}
     assert results(tmp_path, "stability") == {("a", None, None): "found_every_time"}
 
 
+@pytest.mark.slow
 def test_stability_results(tmp_path):
     cases = {
         "hit hit hit": "found_every_time",

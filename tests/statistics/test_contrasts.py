@@ -48,6 +48,7 @@ def folder(tmp_path_factory):
     return walked(tmp_path_factory.mktemp("walked"))
 
 
+@pytest.mark.slow
 def test_each_persona_is_paired_with_itself_and_counts_once(folder):
     (contrast,) = stats(folder)["contrasts"]
     control, seeded = [2, 4, 4, 1], [13, 9, 5, 4]
@@ -77,6 +78,7 @@ def test_a_pooled_rate_gains_nothing_from_a_persona_that_comes_again(folder):
     assert pooled["interval"] == pytest.approx(list(clopper_pearson(0.4 * 25 / 9, 25 / 9)))
 
 
+@pytest.mark.slow
 def test_the_panel_and_the_frame_have_the_same_figures(folder):
     store = store_of(folder)
     assert Statistics.of(store).contrasts == Contrasts.of(store)
@@ -88,6 +90,7 @@ def test_the_panel_and_the_frame_have_the_same_figures(folder):
     }
 
 
+@pytest.mark.slow
 def test_an_unknown_outcome_leaves_completion_unknown(tmp_path):
     people = {"a": (2, "bought", "chip"), "b": (2, "gave up", "chip")}
     printed = stats(walked(tmp_path, {"c": ("", "x", 1, people), "s": ("chip", "x", 1, people)}))

@@ -80,6 +80,7 @@ def test_warnings(piloted):
     assert "the nearest that they reached is #chip" in warnings[0].message
 
 
+@pytest.mark.slow
 def test_the_criterion_the_plan_and_the_pilots_findings_give_warnings(tmp_path):
     findings = "run_id,finding_id,type,page,element\npilot,f,rage,/,#chip"
     folder = pilot(
@@ -109,6 +110,7 @@ def test_personas_that_repeat_themselves_need_more_sessions(tmp_path):
     assert chip.sessions_for_power == 3 * sessions_for_power(0.5, 0)
 
 
+@pytest.mark.slow
 def test_write_shows_and_then_saves_the_ceilings_and_the_arms(tmp_path):
     shown = reviewer("design", "-C", pilot(tmp_path), "--write").stdout
     assert shown.index("Ceilings for study.toml") < shown.index("Arms to add") < shown.index("Wrote")

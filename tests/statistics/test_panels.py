@@ -70,6 +70,7 @@ def test_the_real_study_pools_its_pairings(ma11y):
     assert "not expected to agree" in survival.headline
 
 
+@pytest.mark.slow
 def test_dead_chip_shows_its_figures(tmp_path):
     panels = drawn(sample("dead-chip", tmp_path))
     assert "first Nobody reached the defect." in panels["Rates"]
@@ -103,6 +104,7 @@ def test_signal_records(example):
     assert records["long_path"].why_none == "It can't point at a place."
 
 
+@pytest.mark.slow
 def test_where_there_is_no_figure_a_sentence_says_why(tmp_path):
     panels = drawn(caught_in(tmp_path, [({"run_id": "r"}, sessions(2, 4, "novice"))]))
     assert "There is only one archetype." in panels["What sessions are worth"]
@@ -121,6 +123,7 @@ def test_a_study_with_no_runs_shows_no_number(tmp_path):
     assert all(text.endswith(".") and not re.search(r"\d", text) for text in panels.values())
 
 
+@pytest.mark.slow
 def test_panels_with_nothing_to_show_are_hidden(tmp_path):
     folder = caught_in(tmp_path / "one", [({"run_id": "r"}, sessions(2, 4))])
     assert list(shown_panels(Statistics.of(store_of(folder)))) == [
@@ -132,6 +135,7 @@ def test_panels_with_nothing_to_show_are_hidden(tmp_path):
     assert "no statistics to show yet.\n- This study has no sessions" in reviewer("stats", "-C", empty).stdout
 
 
+@pytest.mark.slow
 def test_a_rate_is_drawn_to_scale(tmp_path):
     toml = '[[ceilings]]\ndefect_id = "chip"\nrate = 0.9'
     (rate,) = Statistics.of(store_of(caught_in(tmp_path, [({"run_id": "r"}, sessions(9, 19))], toml))).rates

@@ -31,6 +31,7 @@ def test_only_scored_verdicts_have_a_rate_and_the_missing_say_why(example):
     assert {unreached[key] for key in ("rate", "interval", "sessions_for_power", *CLUSTER_KEYS)} == {None}
 
 
+@pytest.mark.slow
 def test_a_catch_counts_only_among_those_that_reached_the_defect(tmp_path):
     events = events_of("r", s0="chip", s1="-", s2="chip", s3="menu")
     rate = rates(caught_in(tmp_path, [(RUN, sessions(2, 4)), ({"run_id": "empty"}, [])], events=events))
@@ -38,6 +39,7 @@ def test_a_catch_counts_only_among_those_that_reached_the_defect(tmp_path):
     assert (rate["r"]["caught"], rate["r"]["n"], rate["r"]["rate"]) == (1, 2, 0.5)
 
 
+@pytest.mark.slow
 def test_the_bootstrap_draws_whole_personas(tmp_path):
     coupled = [("keen", None, True)] * 9 + [("idle", None, False)] * 10
     found = rates(caught_in(tmp_path, [(RUN, sessions(9, 19)), ({"run_id": "coupled"}, coupled)]))
@@ -45,6 +47,7 @@ def test_the_bootstrap_draws_whole_personas(tmp_path):
     assert found["coupled"]["interval"] == [0, 1]
 
 
+@pytest.mark.slow
 def test_the_order_of_rows_changes_nothing(tmp_path):
     people = [(f"p{n % 7}", f"a{n % 3}", n % 5 < 2) for n in range(30)]
     toml = "[analysis]\nresamples = 50"
@@ -52,6 +55,7 @@ def test_the_order_of_rows_changes_nothing(tmp_path):
     assert found["r"] == found["reversed"] | RUN
 
 
+@pytest.mark.slow
 def test_cluster_figures_need_two_named_archetypes(tmp_path):
     runs = {
         "none": sessions(2, 6),
@@ -68,6 +72,7 @@ def test_cluster_figures_need_two_named_archetypes(tmp_path):
     assert all(found["one"][key] is None and found["two"][key] is not None for key in CLUSTER_KEYS)
 
 
+@pytest.mark.slow
 def test_a_pairings_own_ceiling_comes_first(tmp_path):
     ceiling = '[[ceilings]]\ndefect_id = "chip"\n'
     toml = f'{ceiling}rate = 1\n{ceiling}pairing = "b"\nrate = 0'
@@ -75,6 +80,7 @@ def test_a_pairings_own_ceiling_comes_first(tmp_path):
     assert (found["a"]["ceiling"], found["b"]["ceiling"]) == (1, 0)
 
 
+@pytest.mark.slow
 def test_power_is_against_all_the_controls(tmp_path):
     controls = [({"run_id": f"c{caught}", "defect_id": ""}, sessions(caught, 10)) for caught in (0, 4)]
     others = [({"run_id": "level"}, sessions(2, 10)), ({"run_id": "alone", "pairing": "x"}, sessions(9, 19))]
@@ -107,6 +113,7 @@ def test_a_study_without_sessions_loads_no_scipy(ma11y):
     assert reviewer("stats", "-C", ma11y).stdout.count("This study has no sessions") == 1
 
 
+@pytest.mark.slow
 def test_independent_sessions_get_the_exact_interval_over_personas(tmp_path):
     once = [(f"p{n}", f"kind{n % 3}", True) for n in range(12)]
     twice = [(f"p{n}", f"kind{n % 3}", n < 2) for n in range(6)] * 2

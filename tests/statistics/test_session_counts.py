@@ -49,6 +49,7 @@ SESSIONS = {
 }
 
 
+@pytest.mark.slow
 def test_each_kind_of_session(tmp_path):
     events = events_of("r", **{name: words for name, (words, _) in SESSIONS.items()})
     rows = store_of(chip_study(tmp_path, events=events)).query(
@@ -58,6 +59,7 @@ def test_each_kind_of_session(tmp_path):
     assert found == {name: expected for name, (_, expected) in SESSIONS.items()}
 
 
+@pytest.mark.slow
 def test_a_caught_session_is_never_masked(tmp_path):
     chip_study(
         tmp_path,
@@ -68,6 +70,7 @@ def test_a_caught_session_is_never_masked(tmp_path):
     assert counts(tmp_path) == {"chip": (1, 1, 1, 0)}
 
 
+@pytest.mark.slow
 def test_streak_length_is_the_least_that_the_defect_expects(tmp_path):
     chip_study(
         tmp_path,
@@ -94,6 +97,7 @@ def test_streak_length_is_the_least_that_the_defect_expects(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_unusable_sessions_are_listed_but_not_counted(tmp_path):
     chip_study(
         tmp_path, sessions="run_id,session_id,usable\nr,a,false", events=events_of("r", a="chip chip chip")
@@ -103,6 +107,7 @@ def test_unusable_sessions_are_listed_but_not_counted(tmp_path):
     assert (row["usable"], row["caught"], row["reached"]) == (False, False, None)
 
 
+@pytest.mark.slow
 def test_a_run_without_sessions_still_has_its_row(tmp_path):
     (row,) = stats(chip_study(tmp_path))["sessions"]
     assert row == {"run_id": "r", "defect_id": "chip", "usable": 0, "caught": 0} | dict.fromkeys(COUNTS)
@@ -119,6 +124,7 @@ def test_caught_follows_counting_sites_even_in_a_miss(tmp_path):
     assert stats(tmp_path, "--set", "page_signals=false")["sessions"][0]["caught"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [1, 2, 3])
 def test_random_sessions_match_a_plain_reading_of_the_rules(tmp_path, length):
     dice = random.Random(length)

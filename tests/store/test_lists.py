@@ -48,6 +48,7 @@ def test_filters_on_calls(worked):
     assert found(worked, "verdict", "verdict:hit as_ruled:miss") == ["003"]
 
 
+@pytest.mark.slow
 def test_a_users_own_columns_are_filterable(tmp_path):
     study = write_study(
         tmp_path,

@@ -105,6 +105,7 @@ def test_a_miss_on_a_page_that_was_scanned_is_no_mistake(tmp_path):
     assert notices(tmp_path, findings=findings, scanned="run_id,page\nseeded,/cart") == []
 
 
+@pytest.mark.slow
 def test_having_no_control_is_one_notice_and_no_doubt(tmp_path):
     (notice,) = notices(tmp_path, runs="run_id,defect_id\nseeded,d")
     assert notice.startswith("There is no control run, so")
@@ -115,6 +116,7 @@ def test_having_no_control_is_one_notice_and_no_doubt(tmp_path):
     assert reviewer("sql", "-C", tmp_path, "SELECT 1").stderr == ""
 
 
+@pytest.mark.slow
 @pytest.mark.real_build
 def test_what_reading_said_outlives_a_build_that_reuses_the_table(tmp_path):
     (notice,) = notices(

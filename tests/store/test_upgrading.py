@@ -28,6 +28,7 @@ def study(tmp_path):
     return copy_study("format-1", tmp_path / "study")
 
 
+@pytest.mark.slow
 def test_content_that_does_not_fit_stays_the_users_own(study):
     before, _ = scored(study)
     add_columns(study / "findings.csv", certainty="high", spellings="colour, color")
@@ -39,6 +40,7 @@ def test_content_that_does_not_fit_stays_the_users_own(study):
     assert "high" in reviewer("sql", "-C", study, "SELECT DISTINCT extra['certainty'] FROM findings").stdout
 
 
+@pytest.mark.slow
 def test_content_that_fits_never_moves_a_verdict_silently(study):
     before, _ = scored(study)
     add_columns(study / "findings.csv", certainty="possible")
@@ -52,6 +54,7 @@ def test_content_that_fits_never_moves_a_verdict_silently(study):
     assert scored(study)[0] == before
 
 
+@pytest.mark.slow
 def test_a_query_still_finds_a_column_that_fits_in_extra(study):
     add_columns(study / "findings.csv", fingerprint="ab12", certainty="possible", owner="checkout team")
     add_columns(study / "events.csv", screenshot="shots/1.png")

@@ -52,6 +52,7 @@ def test_progress_only_rises_and_a_warm_open_has_none(worked):
     assert files_read(worked) == set()
 
 
+@pytest.mark.slow
 def test_a_new_run_is_added_without_reading_the_rest(study):
     replace_in(study / "study.toml", "streak = 3", "[criterion]\narrival_required = true")
     Workspace(study)
@@ -62,6 +63,7 @@ def test_a_new_run_is_added_without_reading_the_rest(study):
     assert cached(study) == [".gitignore", "store"]
 
 
+@pytest.mark.slow
 def test_a_column_that_a_large_file_lacks_can_come_later(tmp_path):
     study = make_study(tmp_path / "study", findings=60, runs=3, events=3000)
     unset = "SELECT count(*) FROM events WHERE changed IS NULL AND extra IS NULL"
@@ -107,6 +109,7 @@ def test_a_rebuild_gives_what_a_cold_build_gives(study, change):
     assert before != contents(study) == cold_contents(study)
 
 
+@pytest.mark.slow
 def test_a_new_run_is_checked(study):
     Workspace(study)
     add_run(study, 40, findings=50, events=30)
@@ -114,6 +117,7 @@ def test_a_new_run_is_checked(study):
     assert "session_id 't1' of run 'run-000040' is not in" in refusal(Workspace, study)
 
 
+@pytest.mark.slow
 def test_a_first_sessions_table_must_have_the_sessions_of_earlier_runs(study):
     (study / "sessions.csv").unlink()
     Workspace(study)
@@ -121,6 +125,7 @@ def test_a_first_sessions_table_must_have_the_sessions_of_earlier_runs(study):
     assert "is not in the sessions table" in refusal(Workspace, study)
 
 
+@pytest.mark.slow
 def test_new_files_are_checked_against_the_old(worked):
     Workspace(worked)
     (worked / "events").mkdir()
@@ -129,6 +134,7 @@ def test_new_files_are_checked_against_the_old(worked):
     assert problem.startswith("events/more.csv, row 2: duplicate") and problem.endswith("events.csv, row 2.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changed", [False, True])
 def test_a_damaged_cache_is_built_again(worked, changed):
     expected = contents(worked)

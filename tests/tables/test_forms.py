@@ -87,6 +87,7 @@ def test_each_form_gives_the_clean_rows(tmp_path, clean, form):
     assert load(tmp_path, {f"runs.{form}": in_form(RUNS, form)}) == clean
 
 
+@pytest.mark.slow
 def test_a_study_in_mixed_forms_and_folders_scores_the_same(worked):
     expected = contents(worked)
     forms = iter(FORMS * 2)
@@ -142,6 +143,7 @@ def test_duckdb_and_python_read_a_clean_file_alike(tmp_path, monkeypatch):
     assert load(tmp_path, files) == direct
 
 
+@pytest.mark.slow
 def test_a_clean_study_and_a_warm_open_import_nothing_heavy(worked):
     def imported():
         process = start_reviewer("score", "-C", worked, env={"PYTHONPROFILEIMPORTTIME": "1"})
@@ -165,6 +167,7 @@ def test_json_numbers_and_lists_come_through_as_written(tmp_path):
     assert second["extra"] == {"more": '{"n":[1.50,null]}'}
 
 
+@pytest.mark.slow
 def test_json_longer_than_the_window_that_reads_it(tmp_path):
     records = [{"run_id": str(n), "note": "x" * 3000} for n in range(4000)]
     assert column(load(tmp_path, {"runs.json": json.dumps(records)}), "run_id") == column(records, "run_id")
@@ -265,6 +268,7 @@ def test_a_very_long_summary(tmp_path, form, length):
     assert column(load(tmp_path, {f"findings.{form}": in_form(rows, form)}), "summary") == [rows[1][3]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("content", ["run_id,finding_id,type\n", "", "\n"])
 def test_a_study_without_findings_opens(worked, content):
     (worked / "findings.csv").write_text(content)

@@ -77,6 +77,7 @@ def test_a_row_longer_than_duckdbs_buffer_is_refused_wherever_it_is(tmp_path, na
     assert "row 3: the row is longer than the limit" in refusal(read_text_frame, tmp_path / name)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 def test_a_gzip_bomb_is_refused_under_a_memory_cap(worked):
     import resource
@@ -122,6 +123,7 @@ def fuzzed(form, chance):
     return damaged(in_form(RUNS, form), chance)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["csv", "tsv", "json", "jsonl", "csv.gz", "parquet", "xlsx"])
 def test_a_fuzzed_table_gives_rows_or_a_problem_that_names_it(tmp_path, form):
     chance = random.Random(form)
