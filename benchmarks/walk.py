@@ -11,10 +11,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from benchmarks.walk_apps import GUIDE, GUIDE_GOAL
+from benchmarks.walk_apps import GUIDE, GUIDE_GOAL, SERVER, todo_app
 from benchmarks.walk_rivals import tree_cpu
 from reviewer.personas.browser import find_browser
 from reviewer.personas.commands import free_port
@@ -38,8 +39,15 @@ class Pace(NamedTuple):
         return self.cpu_seconds / self.steps
 
 
+def _step(event: dict[str, Any]) -> tuple[str, str]:
+    """Give an event's action, with an id, a test id or a path that the other drivers can find too."""
+    names = [event["element"] or "", *json.loads(event["spellings"] or "[]")]
+    selectors = [name for name in names if name.startswith(("#", "[data-testid")) or " > " in name]
+    return event["action"], selectors[0] if selectors else ""
+
+
 def walk_and_print(url: str, goals: str, sessions: str, at_once: str) -> None:
-    """Print the walker's pace, and the ids or test ids that each session clicked."""
+    """Print the walker's pace, and each session's steps."""
     from reviewer.personas.crowd import Outing, walk
     from reviewer.personas.people import ARCHETYPES, Population, make_personas
     from reviewer.personas.walk_file import read_walk_file
@@ -56,7 +64,7 @@ def walk_and_print(url: str, goals: str, sessions: str, at_once: str) -> None:
     walked = walk(Outing(url, goal, personas, at_once=int(at_once)), mark).sessions[warm_up:]
     assert all(session.outcome == "done" for session in walked)
     (start, cpu_before), (end, cpu_after) = marks
-    paths = [[event["element"] or event["action"] for event in session.events] for session in walked]
+    paths = [[_step(event) for event in session.events] for session in walked]
     print(json.dumps({"pace": [sum(map(len, paths)), end - start, cpu_after - cpu_before], "paths": paths}))
 
 
@@ -74,56 +82,51 @@ def _browser_use_python(workdir: Path) -> Path:
     return python
 
 
-def _paces(workdir: Path, url: str, scale: float) -> dict[str, Pace]:
+def _paces(workdir: Path, url: str, goal: str, scale: float) -> dict[str, Pace]:
     goals = workdir / "walk.toml"
-    goals.write_text(GUIDE_GOAL, encoding="utf-8")
+    goals.write_text(goal, encoding="utf-8")
     paces = {}
     for name, sessions, at_once in (("walker", SESSIONS, 4), ("walker, one at a time", SESSIONS // 3, 1)):
         count = max(at_once, round(sessions * scale))
         report = json.loads(_output(sys.executable, "-m", "benchmarks.walk", url, goals, count, at_once))
         paces[name] = Pace(*report["pace"])
+    # browser-use has no way to hover.
+    paths = [path for path in report["paths"] if all(action != "hover" for action, _ in path)]
     for name, python in (("playwright", sys.executable), ("browser-use", _browser_use_python(workdir))):
-        paths = json.dumps(report["paths"][: 1 + max(1, round(RIVAL_SESSIONS[name] * scale))])
-        pace = _output(python, "-m", "benchmarks.walk_rivals", name, find_browser(None), url, paths)
+        some = json.dumps(paths[: 1 + max(1, round(RIVAL_SESSIONS[name] * scale))])
+        pace = _output(python, "-m", "benchmarks.walk_rivals", name, find_browser(None), url, some)
         paces[name] = Pace(*json.loads(pace))
     return paces
 
 
-def measure(workdir: Path, scale: float = 1.0) -> Iterator[tuple[str, str, float, str]]:
-    """Yield rows of (what, beside, ratio, target). `scale` shrinks the number of sessions."""
+@contextmanager
+def _serving(*arguments: str | Path) -> Iterator[str]:
     port = free_port()
-    with subprocess.Popen(
-        [sys.executable, GUIDE / "serve.py"], env=os.environ | {"PORT": str(port)}
-    ) as server:
+    with subprocess.Popen([sys.executable, *arguments], env=os.environ | {"PORT": str(port)}) as server:
         try:
-            paces = _paces(workdir, f"http://127.0.0.1:{port}", scale)
+            yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
-    for name, pace in paces.items():
-        print(
-            f"  {name}: {pace.speed:.1f} steps a second, {pace.cpu * 1000:.0f} ms of CPU each",
-            file=sys.stderr,
-        )
-    walker, alone, playwright, browser_use = paces.values()
-    scripted = "browser-use with a scripted model"
-    yield (
-        "`walk`: steps a second, with its default of 4 sessions at once",
-        scripted,
-        walker.speed / browser_use.speed,
-        "≥ 20×",
-    )
-    yield (
-        "the same, one session at a time",
-        scripted,
-        alone.speed / browser_use.speed,
-        "no target; the same is 1×",
-    )
-    yield (
-        "`walk`: CPU a step",
-        "Playwright's locators and `networkidle`",
-        walker.cpu / playwright.cpu,
-        "≤ 0.5×",
-    )
+
+
+def measure(workdir: Path, scale: float = 1.0) -> Iterator[tuple[str, str, float, str]]:
+    """Yield rows of (what, beside, ratio, target). `scale` shrinks the number of sessions."""
+    todo = todo_app(workdir, "react")
+    apps: dict[str, tuple[str, list[str | Path]]] = {
+        "the city guide": (GUIDE_GOAL, [GUIDE / "serve.py"]),
+        "TodoMVC": (todo.goal, [SERVER, todo.kind, todo.folder, "{}"]),
+    }
+    for app, (goal, server) in apps.items():
+        with _serving(*server) as url:
+            paces = _paces(workdir, url, goal, scale)
+        for name, pace in paces.items():
+            figures = f"{pace.speed:.1f} steps a second, {pace.cpu * 1000:.0f} ms of CPU each"
+            print(f"  {name}: {figures}", file=sys.stderr)
+        walker, alone, playwright, browser_use = paces.values()
+        scripted, ordinary = "browser-use with a scripted model", "Playwright's locators and `networkidle`"
+        yield f"`walk` on {app}: steps a second", scripted, walker.speed / browser_use.speed, "≥ 20×"
+        yield "the same, one session at a time", scripted, alone.speed / browser_use.speed, "above 1×"
+        yield f"`walk` on {app}: CPU a step", ordinary, walker.cpu / playwright.cpu, "≤ 0.5×"
 
 
 if __name__ == "__main__":

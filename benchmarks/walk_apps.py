@@ -95,7 +95,7 @@ def _guide(_: Path) -> App:
     return App("guide", GUIDE, GUIDE_GOAL, places)
 
 
-def _todo(workdir: Path, build: str) -> App:
+def todo_app(workdir: Path, build: str) -> App:
     if not (workdir / "package").is_dir():
         packed = _run("npm", "pack", "--silent", TODOMVC, folder=workdir).strip()
         with tarfile.open(workdir / packed) as archive:
@@ -187,7 +187,7 @@ def main(workdir: Path, names: Sequence[str], sessions: int, seed: int, plant: b
     )
     for name in names or ("guide", "django", *TODO_BUILDS):
         maker = {"guide": _guide, "django": _django}.get(name)
-        app = maker(workdir) if maker else _todo(workdir, name)
+        app = maker(workdir) if maker else todo_app(workdir, name)
         click.echo(
             f"| {' | '.join([name, *_figures(app, workdir / f'study-{name}', sessions, seed, plant)])} |"
         )

@@ -2,7 +2,7 @@
 
     python -m benchmarks.walk_rivals playwright|browser-use BROWSER URL PATHS_AS_JSON
 
-A path is a session's steps: "view", "back", or a selector to click. The first path only warms up.
+A path is a session's steps, each an action and a selector. The first path only warms up.
 It runs in browser-use's own environment too, so it imports nothing of ours.
 """
 
@@ -21,6 +21,8 @@ from pathlib import Path
 from typing import Any
 
 _CONTROLS = "a[href], button, input, select, textarea"
+_TYPED = "Buy milk"
+Step = Sequence[str]
 
 
 def _family() -> dict[int, int]:
@@ -42,7 +44,7 @@ def tree_cpu() -> float:
     return sum(_family().values()) / os.sysconf("SC_CLK_TCK")
 
 
-async def timed(walk: Callable[[Sequence[str]], Awaitable[None]], paths: Sequence[Sequence[str]]) -> None:
+async def timed(walk: Callable[[Sequence[Step]], Awaitable[None]], paths: Sequence[Sequence[Step]]) -> None:
     await walk(paths[0])
     start, cpu = time.perf_counter(), tree_cpu()
     for path in paths[1:]:
@@ -50,22 +52,26 @@ async def timed(walk: Callable[[Sequence[str]], Awaitable[None]], paths: Sequenc
     print(json.dumps([sum(map(len, paths[1:])), time.perf_counter() - start, tree_cpu() - cpu]))
 
 
-async def with_playwright(program: str, url: str, paths: Sequence[Sequence[str]]) -> None:
+async def with_playwright(program: str, url: str, paths: Sequence[Sequence[Step]]) -> None:
     """After each step it reads the page's text and the labels of its visible controls, as a chooser must."""
     from playwright.async_api import async_playwright
 
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program)
 
-        async def walk(path: Sequence[str]) -> None:
+        async def walk(path: Sequence[Step]) -> None:
             page = await browser.new_page(viewport={"width": 1280, "height": 800})
-            for step in path:
-                if step == "view":
+            for action, selector in path:
+                if action == "view":
                     await page.goto(url)
-                elif step == "back":
+                elif action == "back":
                     await page.go_back()
+                elif action == "type":
+                    await page.locator(selector).fill(_TYPED)
+                elif action == "press":
+                    await page.locator(selector).press("Enter")
                 else:
-                    await page.locator(step).click()
+                    await page.locator(selector).click()
                 await page.wait_for_load_state("networkidle")
                 await page.locator("body").inner_text()
                 for control in await page.locator(_CONTROLS).all():
@@ -83,31 +89,40 @@ class ScriptedModel:
     model = model_name = name = provider = "scripted"
     _verified_api_keys = True
 
-    def __init__(self, session: Any, url: str, steps: Iterator[str]) -> None:
+    def __init__(self, session: Any, url: str, steps: Iterator[Step]) -> None:
         self._session = session
         self._url = url
         self._steps = steps
 
-    async def _action(self, step: str) -> dict[str, Any]:
-        if step == "view":
-            return {"navigate": {"url": self._url}}
-        if step == "back":
-            return {"go_back": {}}
-        if step == "done":
-            return {"done": {"text": "Done.", "success": True}}
-        name = re.findall(r"[\w-]+", step)[-1]
-        elements = await self._session.get_selector_map()
-        return {
-            "click": {"index": next(at for at, node in elements.items() if name in node.attributes.values())}
+    async def _index(self, selector: str) -> int:
+        """Find browser-use's number for a path from the body, an id or a test id."""
+        elements = (await self._session.get_selector_map()).items()
+        if " > " in selector:
+            xpath = re.sub(r":nth-of-type\((\d+)\)", r"[\1]", selector).replace(" > ", "/")
+            return int(next(at for at, node in elements if node.xpath.endswith(f"body/{xpath}")))
+        name = re.findall(r"[\w-]+", selector)[-1]
+        return int(next(at for at, node in elements if name in node.attributes.values()))
+
+    async def _action(self, action: str, selector: str) -> dict[str, Any]:
+        if action == "type":
+            return {"input": {"index": await self._index(selector), "text": _TYPED}}
+        if action == "click":
+            return {"click": {"index": await self._index(selector)}}
+        without_element: dict[str, dict[str, Any]] = {
+            "view": {"navigate": {"url": self._url}},
+            "back": {"go_back": {}},
+            "press": {"send_keys": {"keys": "Enter"}},
+            "done": {"done": {"text": "Done.", "success": True}},
         }
+        return without_element[action]
 
     async def ainvoke(self, messages: object, output_format: Any = None, **options: object) -> Any:
         thoughts = dict.fromkeys(("evaluation_previous_goal", "memory", "next_goal"), "")
-        answer = output_format.model_validate(thoughts | {"action": [await self._action(next(self._steps))]})
+        answer = output_format.model_validate(thoughts | {"action": [await self._action(*next(self._steps))]})
         return import_module("browser_use.llm.views").ChatInvokeCompletion(completion=answer, usage=None)
 
 
-async def with_browser_use(program: str, url: str, paths: Sequence[Sequence[str]]) -> None:
+async def with_browser_use(program: str, url: str, paths: Sequence[Sequence[Step]]) -> None:
     """It keeps one browser and one profile for all its sessions, which only saves it time."""
     os.environ.update(
         ANONYMIZED_TELEMETRY="false",
@@ -129,17 +144,17 @@ async def with_browser_use(program: str, url: str, paths: Sequence[Sequence[str]
         )
         session = library.BrowserSession(browser_profile=profile)
 
-        async def walk(path: Sequence[str]) -> None:
+        async def walk(path: Sequence[Step]) -> None:
             model = ScriptedModel(session, url, iter(path))
             agent = library.Agent(
                 "Walk.", llm=model, browser_session=session, use_vision=False, use_judge=False
             )
             history = await agent.run(max_steps=len(path))
-            assert len(history.model_actions()) == len(path), history.errors()
+            assert len(history.model_actions()) == len(path) and not history.has_errors(), history.errors()
 
         try:
             # Its last step must be "done", which is quick and is counted as one of its steps.
-            await timed(walk, [[*path, "done"] for path in paths])
+            await timed(walk, [[*path, ("done", "")] for path in paths])
         finally:
             # It ends only the script that started the browser, where there is one.
             descendants = _family().keys() - {os.getpid()}
