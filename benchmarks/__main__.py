@@ -1,11 +1,14 @@
 """`python -m benchmarks`: every ratio in docs/performance.md, as a Markdown table."""
 
+import compileall
+import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
 
+import reviewer
 from benchmarks import attribution, build, importing, interface, signals, statistics, walk
 
 # Each gives what was measured, what it is set beside, the figure and its target.
@@ -28,6 +31,9 @@ PARTS: dict[str, Callable[[Path, float], Iterable[tuple[str, str, float, str]]]]
 )
 def main(parts: tuple[str, ...], scale: float, keep: Path | None) -> None:
     """Measure each part, or those named. The times behind the ratios go to standard error."""
+    # pip compiles what it installs, but uv and an editable install don't, and no start should pay for that.
+    for code in (Path(reviewer.__file__).parent, sysconfig.get_path("purelib")):
+        compileall.compile_dir(code, quiet=2)
     click.echo("| what | beside | measured | target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         workdir = (keep or Path(scratch)).resolve()

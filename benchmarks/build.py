@@ -70,8 +70,8 @@ def _round(workdir: Path, scale: float) -> tuple[Cost, ...]:
     return tenth, bare, cold, _score(study)
 
 
-def _typical(costs: Sequence[Cost]) -> Cost:
-    """The median time, and the highest peak."""
+def typical(costs: Sequence[Cost]) -> Cost:
+    """Return the median time, and the highest peak."""
     peaks = [cost.peak_bytes for cost in costs if cost.peak_bytes]
     return Cost(statistics.median(cost.seconds for cost in costs), max(peaks, default=None))
 
@@ -83,7 +83,7 @@ def _cold_ratio(larger: Path, smaller: Path) -> float:
         for study, measured in costs.items():
             shutil.rmtree(study / ".reviewer", ignore_errors=True)
             measured.append(_score(study))
-    return _typical(costs[larger]).seconds / _typical(costs[smaller]).seconds
+    return typical(costs[larger]).seconds / typical(costs[smaller]).seconds
 
 
 def measure_shapes(workdir: Path, scale: float) -> list[tuple[str, str, float, str]]:
@@ -111,7 +111,7 @@ def measure_shapes(workdir: Path, scale: float) -> list[tuple[str, str, float, s
 def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, str]]:
     """Rows of (what, beside, ratio, target). `scale` shrinks the study, for a quick try."""
     rounds = [_round(workdir, scale) for _ in range(ROUNDS)]
-    tenth, bare, cold, added = map(_typical, zip(*rounds, strict=True))
+    tenth, bare, cold, added = map(typical, zip(*rounds, strict=True))
     print(f"  cold build: {cold.seconds:.1f} s; adding a run: {added.seconds:.1f} s", file=sys.stderr)
 
     sizes = f"{EVENTS * scale:,.0f} events, {FINDINGS * scale:,.0f} findings, {RUNS * scale:,.0f} runs"

@@ -1,6 +1,5 @@
 """How fast the app starts, answers keys and filters, and how much memory it takes, in a real terminal."""
 
-import compileall
 import random
 import shutil
 import signal
@@ -10,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import reviewer
 from benchmarks.build import EVENTS, FINDINGS, RUNS
 from benchmarks.studies import make_study
 from benchmarks.terminal import Screen, Terminal
@@ -246,8 +244,6 @@ def make_studies(workdir: Path, scale: float) -> tuple[Path, Path, Path, Path]:
 
 def measure(workdir: Path, scale: float = 1.0) -> Iterator[Ratio]:
     """Measure the app's start, keys, filters and memory."""
-    # As an install does, so that no start pays for compiling.
-    compileall.compile_dir(Path(reviewer.__file__).parent, quiet=1)
     sample, small, large, ruled = make_studies(workdir, scale)
     yield from starts(sample, ruled, shutil.which("harlequin"))
     yield from keys(small, ruled)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.build import MEMORY_BYTES, Cost, cost_of
+from benchmarks.build import MEMORY_BYTES, ROUNDS, Cost, cost_of, typical
 from benchmarks.made_up_traces import WRITERS
 from reviewer.common.sql_quoting import literal
 
@@ -71,16 +71,30 @@ def make_events_study(folder: Path, events: int) -> Path:
     return folder
 
 
+def _detect_round(study: Path) -> tuple[Cost, Cost, Cost]:
+    """Return the cost of a bare load, of detecting with no cache, and of detecting with one."""
+
+    def detect() -> Cost:
+        cost = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
+        for made in ("findings", "evidence", "detected"):
+            shutil.rmtree(study / made)
+        return cost
+
+    bare = cost_of("-c", _BARE_LOAD, study / "events.csv", study / "bare.duckdb")
+    (study / "bare.duckdb").unlink()
+    cold = detect()
+    cost_of("-m", "reviewer", "score", "-C", study)
+    warm = detect()
+    shutil.rmtree(study / ".reviewer")
+    return bare, cold, warm
+
+
 def _detect_rows(workdir: Path, scale: float) -> list[tuple[str, str, float, str]]:
     events = max(1000, round(EVENTS * scale))
     shutil.rmtree(workdir / "signals", ignore_errors=True)
     study = make_events_study(workdir / "signals", events)
-    bare = cost_of("-c", _BARE_LOAD, study / "events.csv", study / "bare.duckdb")
-    cold = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
-    for made in ("findings", "evidence", "detected"):
-        shutil.rmtree(study / made)
-    cost_of("-m", "reviewer", "score", "-C", study)
-    warm = cost_of("-m", "reviewer", "detect", "--all", "-C", study)
+    rounds = [_detect_round(study) for _ in range(ROUNDS)]
+    bare, cold, warm = (typical(costs) for costs in zip(*rounds, strict=True))
     print(
         f"  load: {bare.seconds:.1f} s; detect: {warm.seconds:.1f} s, cold {cold.seconds:.1f} s",
         file=sys.stderr,
