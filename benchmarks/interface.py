@@ -135,8 +135,7 @@ def _opened(study: Path) -> Iterator[Terminal]:
     """Run the app until its rulings are loaded. The calls made in it are taken away again."""
     rulings = set(study.glob("rulings/triage/*"))
     with _app(study) as terminal:
-        terminal.seconds_until_text("unreviewed")
-        terminal.seconds_until_text("frozen")
+        terminal.seconds_until(lambda screen: all(word in str(screen) for word in ("unreviewed", "frozen")))
         terminal.wait_for_quiet()
         yield terminal
     for path in set(study.glob("rulings/triage/*")) - rulings:
