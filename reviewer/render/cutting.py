@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -54,13 +54,18 @@ class Shortener:
             group = pending.pop()
             if len(group) < 2:
                 continue
-            shared = commonprefix(group)  # noqa: RUF071 (labels, not paths)
-            resume = _last_word_start(shared, self._room_for_rest() // 2)
+            resume = _last_word_start(_shared_start(group), self._room_for_rest() // 2)
             still_alike: dict[str, list[str]] = defaultdict(list)
             for label in group:
                 self._resumes[label] = resume
                 still_alike[cut(Text(label[resume:]), self._room_for_rest()).plain].append(label)
             pending += [alike for alike in still_alike.values() if len(alike) < len(group)]
+
+
+def _shared_start(labels: list[str]) -> str:
+    # Not os.path.commonprefix, which Python 3.15 deprecates.
+    places = zip(*labels, strict=False)
+    return "".join(letters[0] for letters in takewhile(lambda letters: len(set(letters)) == 1, places))
 
 
 def _last_word_start(text: str, reach: int) -> int:
