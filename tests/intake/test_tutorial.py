@@ -31,3 +31,7 @@ def test_the_tutorials_own_commands_give_what_it_says(own_home):
     assert "The clean site fails the same check" in (study / "rulings.md").read_text("utf-8")
     (amendment,) = (study / "freeze" / "amendments").iterdir()
     assert "faint_hours" in amendment.read_text("utf-8")
+    calls = [
+        ruling for ruling in reviewer_json("rulings", "-C", study)["rulings"] if ruling["kind"] == "triage"
+    ]
+    assert {call["call"]: call["status"] for call in calls} == {"upheld": "current", "overturned": "agreed"}
