@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
+
+from reviewer.common.sequences import shared_length
 
 _ELLIPSIS = "…"
 _LEAST_HEAD = 2
@@ -54,18 +55,13 @@ class Shortener:
             group = pending.pop()
             if len(group) < 2:
                 continue
-            resume = _last_word_start(_shared_start(group), self._room_for_rest() // 2)
+            shared = group[0][: shared_length(group)]
+            resume = _last_word_start(shared, self._room_for_rest() // 2)
             still_alike: dict[str, list[str]] = defaultdict(list)
             for label in group:
                 self._resumes[label] = resume
                 still_alike[cut(Text(label[resume:]), self._room_for_rest()).plain].append(label)
             pending += [alike for alike in still_alike.values() if len(alike) < len(group)]
-
-
-def _shared_start(labels: list[str]) -> str:
-    # Not os.path.commonprefix, which Python 3.15 deprecates.
-    places = zip(*labels, strict=False)
-    return "".join(letters[0] for letters in takewhile(lambda letters: len(set(letters)) == 1, places))
 
 
 def _last_word_start(text: str, reach: int) -> int:

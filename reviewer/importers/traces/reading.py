@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
+from reviewer.common.sequences import shared_length
 from reviewer.common.text import pluralise, quoted
 from reviewer.importers.run_tables import RecordedSession
 from reviewer.importers.traces.recognising import (
@@ -199,8 +199,7 @@ def _named_files(paths: Sequence[Path]) -> list[tuple[str, str, bool]]:
     """
     absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
     folders = [path if path.is_dir() else path.parent for path in absolute]
-    levels = zip(*(folder.parts for folder in folders), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    shared = shared_length(folder.parts for folder in folders)
     files: dict[str, tuple[str, str, bool]] = {}
     for given in absolute:
         for path in files_under(given) if given.is_dir() else [given]:
