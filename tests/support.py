@@ -58,6 +58,11 @@ def reviewer_json(*arguments, status=0):
     return json.loads(reviewer(*arguments, "--json", status=status).stdout)
 
 
+def rulings(folder, kind=None):
+    listed = reviewer_json("rulings", "-C", folder)["rulings"]
+    return [ruling for ruling in listed if kind in (None, ruling["kind"])]
+
+
 def start_reviewer(*arguments, env=None, **options):
     """Start a command in a process of its own."""
     return subprocess.Popen(

@@ -104,11 +104,6 @@ class Driver:
         await self.settle()
 
 
-def rulings(folder, kind=None):
-    listed = reviewer_json("rulings", "-C", folder)["rulings"]
-    return [ruling for ruling in listed if kind in (None, ruling["kind"])]
-
-
 def calls(folder, table="findings"):
     """Each call, by run id and the finding's or defect's id."""
     key = "finding_id" if table == "findings" else "defect_id"

@@ -9,8 +9,8 @@ import pytest
 from reviewer.store.blind import BlindStore
 from reviewer.tui.main_screen import MainScreen
 from reviewer.workspace import Workspace
-from tests.app.driver import rulings, running
-from tests.support import reviewer, write_study
+from tests.app.driver import running
+from tests.support import reviewer, rulings, write_study
 
 SECRETS = re.compile(
     r"armed|untouched|planted_bug|Colleague|their reason|baseline|false pos|control|\bhits?\b", re.I

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from tests.app.driver import DEFECT, RUNS, calls, findings, rulings, running
-from tests.support import reviewer, reviewer_json, write_study
+from tests.app.driver import DEFECT, RUNS, calls, findings, running
+from tests.support import reviewer, reviewer_json, rulings, write_study
 
 
 @pytest.mark.slow

@@ -9,8 +9,8 @@ from textual import events
 from reviewer.store.caveats import CAVEATS
 from reviewer.tui.app import ReviewerApp
 from reviewer.tui.state.opening import Opening
-from tests.app.driver import PATIENCE_SECONDS, Driver, calls, new_app, rulings, running
-from tests.support import reviewer, reviewer_json, write_study
+from tests.app.driver import PATIENCE_SECONDS, Driver, calls, new_app, running
+from tests.support import reviewer, reviewer_json, rulings, write_study
 
 
 @pytest.mark.slow

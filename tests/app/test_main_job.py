@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.app.driver import rulings, running
-from tests.support import commit_all, reviewer_json
+from tests.app.driver import running
+from tests.support import commit_all, reviewer_json, rulings
 
 
 @pytest.mark.slow

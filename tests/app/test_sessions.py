@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.app.driver import rulings, running
-from tests.support import commit_all, reviewer, write_study
+from tests.app.driver import running
+from tests.support import commit_all, reviewer, rulings, write_study
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import string
 import pytest
 
 from reviewer.tui.widgets.filter_box import FilterBox
-from tests.app.driver import findings, rulings, running
-from tests.support import reviewer, write_study
+from tests.app.driver import findings, running
+from tests.support import reviewer, rulings, write_study
 
 PRINTABLE = string.ascii_letters + string.digits + string.punctuation + " é£日"
 

@@ -1,11 +1,7 @@
 import pytest
 
 from tests.followup.logs import at, blocks, change, never_came_back, resolved, switch_back, write_rows
-from tests.support import commit_all, git, reviewer, reviewer_json
-
-
-def outcomes(study):
-    return [r for r in reviewer_json("rulings", "-C", study)["rulings"] if r["kind"] == "outcome"]
+from tests.support import commit_all, git, reviewer, reviewer_json, rulings
 
 
 @pytest.mark.parametrize(
@@ -28,7 +24,7 @@ def test_a_prediction_is_set_against_the_interval(worked, ratio, bound, result):
         "log.csv",
         "switch_back",
     ]
-    assert outcomes(worked) == []
+    assert rulings(worked, "outcome") == []
 
 
 def test_a_baseline_that_never_came_back_settles_nothing(worked):
@@ -124,11 +120,11 @@ def test_applying_gives_the_decision_its_outcome_and_a_later_reading_supersedes(
     assert resolved(worked, "--apply")["cache"]["outcome"] is None
     write_rows(worked / "log.csv", switch_back(0.7))
     second = resolved(worked, "--apply")["cache"]["outcome"]
-    rulings = {r["id"]: r for r in reviewer_json("rulings", "-C", worked)["rulings"]}
-    assert (rulings[first]["status"], rulings[decision]["outcomes"]) == ("superseded", [second])
-    assert rulings[second]["subjects"] == ["change:cache", f"ruling:{decision}"]
-    assert rulings[second]["why"].startswith("Resolved: ")
-    assert "Read 320 rows of log.csv; design: switch_back." in rulings[second]["why"]
+    by_id = {r["id"]: r for r in rulings(worked)}
+    assert (by_id[first]["status"], by_id[decision]["outcomes"]) == ("superseded", [second])
+    assert by_id[second]["subjects"] == ["change:cache", f"ruling:{decision}"]
+    assert by_id[second]["why"].startswith("Resolved: ")
+    assert "Read 320 rows of log.csv; design: switch_back." in by_id[second]["why"]
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT, reviewer_json, run_shell_blocks
+from tests.support import ROOT, reviewer_json, rulings, run_shell_blocks
 
 PACKAGES = ROOT / "docs" / "tutorial" / "detector" / "node_modules"
 # The copied packages stand in for the first, and the app has tests of its own.
@@ -31,7 +31,5 @@ def test_the_tutorials_own_commands_give_what_it_says(own_home):
     assert "The clean site fails the same check" in (study / "rulings.md").read_text("utf-8")
     (amendment,) = (study / "freeze" / "amendments").iterdir()
     assert "faint_hours" in amendment.read_text("utf-8")
-    calls = [
-        ruling for ruling in reviewer_json("rulings", "-C", study)["rulings"] if ruling["kind"] == "triage"
-    ]
+    calls = rulings(study, "triage")
     assert {call["call"]: call["status"] for call in calls} == {"upheld": "current", "overturned": "agreed"}
