@@ -13,10 +13,10 @@ import numpy as np
 import polars as pl
 
 from benchmarks.seeded_logs import KINDS, SeededLog, write_log
-from reviewer.changes import measurement
-from reviewer.changes.logs import LogSource
 from reviewer.cli.output import print_table
-from reviewer.estimators.attribution.result import Attribution
+from reviewer.followup.attribution.result import Attribution
+from reviewer.followup.changes import measurement
+from reviewer.followup.changes.logs import LogSource
 
 LOGS_OF_A_KIND = 100
 

@@ -12,9 +12,9 @@ import sys
 import time
 from pathlib import Path
 
-from reviewer.importers.importing import import_scans
-from reviewer.importers.run_files import RunFiles
-from reviewer.importers.scanners.reports import read_report
+from reviewer.importing import import_scans
+from reviewer.runs.files import RunFiles
+from reviewer.scanners.reports import read_report
 from reviewer.study.settings import Settings
 
 RUNS = 2000

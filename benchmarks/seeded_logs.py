@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from reviewer.changes.states import Switches
+from reviewer.followup.changes.states import Switches
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 from benchmarks.walk_apps import GUIDE, GUIDE_GOAL, SERVER, todo_app
 from benchmarks.walk_rivals import tree_cpu
-from reviewer.personas.browser import find_browser
-from reviewer.personas.commands import free_port
+from reviewer.sessions.walk.browser import find_browser
+from reviewer.sessions.walk.commands import free_port
 
 SESSIONS = 48
 RIVAL_SESSIONS = {"playwright": 8, "browser-use": 3}
@@ -48,9 +48,9 @@ def _step(event: dict[str, Any]) -> tuple[str, str]:
 
 def walk_and_print(url: str, goals: str, sessions: str, at_once: str) -> None:
     """Print the walker's pace, and each session's steps."""
-    from reviewer.personas.crowd import Outing, walk
-    from reviewer.personas.people import ARCHETYPES, Population, make_personas
-    from reviewer.personas.walk_file import read_walk_file
+    from reviewer.sessions.walk.crowd import Outing, walk
+    from reviewer.sessions.walk.people import ARCHETYPES, Population, make_personas
+    from reviewer.sessions.walk.walk_file import read_walk_file
 
     _, goal = read_walk_file(Path(goals)).goal(None)
     count, warm_up = int(sessions), int(at_once)

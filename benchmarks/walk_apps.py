@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 import click
 
 from reviewer.api import Study
-from reviewer.personas.walk_file import WALK_FILE
+from reviewer.sessions.walk.walk_file import WALK_FILE
 from reviewer.study.create import create_study
 
 DJANGO, TODOMVC = "django==5.2.*", "todomvc@0.1.1"

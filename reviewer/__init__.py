@@ -10,7 +10,7 @@ from reviewer.common.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from reviewer.api import Study
-    from reviewer.audit.tracer import trace
+    from reviewer.followup.audit.tracer import trace
 
 __all__ = ["ReviewerError", "Study", "trace"]
 
@@ -22,7 +22,7 @@ def __getattr__(name: str) -> object:
 
         return Study
     if name == "trace":
-        from reviewer.audit.tracer import trace
+        from reviewer.followup.audit.tracer import trace
 
         return trace
     raise AttributeError(f"module 'reviewer' has no attribute {name!r}")

@@ -82,7 +82,7 @@ def ma11y(shared_data, tmp_path):
 @pytest.fixture(scope="session")
 def has_browser():
     pytest.importorskip("playwright", reason="the extra `walk` is not installed")
-    from reviewer.personas.browser import find_browser
+    from reviewer.sessions.walk.browser import find_browser
 
     if find_browser(None) is None:
         pytest.skip("there is no Chromium on the PATH")

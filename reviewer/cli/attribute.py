@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from reviewer.changes.conditions import typed_conditions
 from reviewer.cli.options import Command, example, json_option, study_option
 from reviewer.cli.output import print_json, show
 from reviewer.common.errors import ReviewerError
+from reviewer.followup.changes.conditions import typed_conditions
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -99,9 +99,9 @@ def attribute_command(
         raise ReviewerError("Give the on and off history: either --state COL or --switches FILE.")
     if not 1 < threshold < float("inf"):
         raise ReviewerError(f"--threshold is a ratio above 1, such as 1.1 for 10%, not {threshold:g}.")
-    from reviewer.changes.logs import LogSource
-    from reviewer.changes.measurement import measure
-    from reviewer.changes.states import Switches, Versions
+    from reviewer.followup.changes.logs import LogSource
+    from reviewer.followup.changes.measurement import measure
+    from reviewer.followup.changes.states import Switches, Versions
 
     history = Switches(found_from(folder, Path(switches)), switch_time, switch_state) if switches else None
     versions = Versions(before or "", after or "")
@@ -110,6 +110,6 @@ def attribute_command(
     if as_json:
         print_json(measurement.as_json())
     else:
-        from reviewer.render.change_views import measurement_lines
+        from reviewer.followup.views.change_views import measurement_lines
 
         print_lines(lambda width: measurement_lines(measurement, width))

@@ -24,8 +24,8 @@ def audit_command(files: tuple[Path, ...], strict: bool, folder: Path, as_json: 
 
     A file is JSON results or a saved trace. With none, it reads the study's results.json and audit/*.json.
     """
-    from reviewer.audit.checks import UNTRACED, audit_file
-    from reviewer.audit.paths import audited_files
+    from reviewer.followup.audit.checks import UNTRACED, audit_file
+    from reviewer.study.follow_up_files import audited_files
 
     paths = {str(file): found_from(folder, file) for file in files}
     paths = paths or {name: folder / name for name in audited_files(folder)}

@@ -9,7 +9,7 @@ import click
 from reviewer.cli.options import example, json_option, shown_job, study_option
 
 if TYPE_CHECKING:
-    from reviewer.importers.run_writer import Saved
+    from reviewer.runs.writer import Saved
 
 _MOST_RUNS_LISTED = 40
 
@@ -33,7 +33,7 @@ def detect_command(
     returning to become findings and evidence. Thresholds are under [signals.TYPE] in study.toml.
     """
     from reviewer.cli.output import print_json, warn
-    from reviewer.importers.traces.detecting import detect_runs
+    from reviewer.sessions.traces.detecting import detect_runs
 
     if bool(run_ids) == every_run:
         raise click.UsageError(

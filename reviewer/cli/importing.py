@@ -11,8 +11,7 @@ from reviewer.cli.options import shown_job
 from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.importers.after_import import notices_after_import
-from reviewer.importers.importing import (
+from reviewer.importing import (
     Imported,
     TraceOptions,
     given_columns,
@@ -20,9 +19,10 @@ from reviewer.importers.importing import (
     import_traces,
     report_unless_trace,
 )
-from reviewer.importers.run_tables import Cells
-from reviewer.importers.run_writer import Saved
-from reviewer.importers.scan_tables import ReportCounts, ScanOptions
+from reviewer.runs.after_import import notices_after_import
+from reviewer.runs.tables import Cells
+from reviewer.runs.writer import Saved
+from reviewer.scanners.scan_tables import ReportCounts, ScanOptions
 from reviewer.study.settings import read_settings
 
 _LISTED = 20
@@ -123,7 +123,7 @@ def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Impor
 
 
 def _import_matrix(request: ImportRequest) -> None:
-    from reviewer.importers.matrix import MatrixOptions, import_matrix
+    from reviewer.scanners.matrix import MatrixOptions, import_matrix
 
     request.check_flags("--matrix")
     if request.run_id or request.defect or request.population:

@@ -110,14 +110,14 @@ def change_command(
 
     It works in any folder: a ledger needs no study.
     """
-    from reviewer.changes.ledger import Ledger
-    from reviewer.changes.outcomes import find_decision
     from reviewer.common.git import Repository, identity
+    from reviewer.followup.changes.ledger import Ledger
+    from reviewer.followup.changes.outcomes import find_decision
 
     if commit:
         Repository.require(folder, "--commit")
     if given["pattern"]:
-        from reviewer.changes.log_files import check_pattern
+        from reviewer.followup.changes.log_files import check_pattern
 
         check_pattern(given["pattern"])
     fields = {key: given[key] for key in _CHANGE_KEYS} | {
@@ -166,9 +166,9 @@ def resolve_command(
 
     It reads every change, or shows those named in full.
     """
-    from reviewer.changes.ledger import Ledger
-    from reviewer.changes.resolve import utc_today
-    from reviewer.render.board import apply_reading, ledger_headline, read_changes
+    from reviewer.followup.changes.ledger import Ledger
+    from reviewer.followup.changes.resolve import utc_today
+    from reviewer.followup.views.board import apply_reading, ledger_headline, read_changes
 
     if commit and not apply:
         raise ReviewerError("--commit goes with --apply: without it, nothing is written.")

@@ -87,8 +87,8 @@ def open_workspace(folder: Path, routine_notices: bool = False) -> "Workspace":
 
 
 def open_writer(folder: Path, author: str | None, day: datetime | None, commit: bool) -> "RulingWriter":
-    from reviewer.changes.subjects import check_subject
     from reviewer.common.git import Repository
+    from reviewer.followup.changes.subjects import check_subject
     from reviewer.rulings.writer import RulingWriter
 
     if commit:

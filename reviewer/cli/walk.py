@@ -14,7 +14,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise, quoted
 
 if TYPE_CHECKING:
-    from reviewer.personas.running import Summary
+    from reviewer.sessions.walk.running import Summary
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _ENDINGS = {"done": "done", "gave_up": "gave up", "limit": "ran out of steps", "broken": "broken"}
@@ -129,8 +129,8 @@ def walk_command(**given: Any) -> None:
     """
     _require_extra()
     from reviewer.cli.output import warn
-    from reviewer.personas.request import Request
-    from reviewer.personas.running import run_walk
+    from reviewer.sessions.walk.request import Request
+    from reviewer.sessions.walk.running import run_walk
 
     request = Request(**given)
     try:

@@ -20,7 +20,7 @@ from reviewer.harness.output import OutputOptions, OutputReader, read_account
 from reviewer.harness.plan import Arm
 from reviewer.harness.process import run_process
 from reviewer.harness.worktree import Target
-from reviewer.importers.run_tables import RunTables
+from reviewer.runs.tables import RunTables
 from reviewer.store.store import Row
 from reviewer.study.schema import TABLES
 from reviewer.workspace import Workspace

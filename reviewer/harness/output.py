@@ -13,13 +13,13 @@ from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.reports import check_blank_lists, read_scans
-from reviewer.importers.run_draft import RunDraft
-from reviewer.importers.run_files import RunFiles, read_rows
-from reviewer.importers.run_tables import RecordedSession, RunTables
-from reviewer.importers.scan_tables import ScanOptions, scan_tables
-from reviewer.importers.scanners.scan import Scan
-from reviewer.importers.traces.detecting import detect_in
-from reviewer.importers.traces.reading import open_traces, trace_files
+from reviewer.runs.draft import RunDraft
+from reviewer.runs.files import RunFiles, read_rows
+from reviewer.runs.tables import RecordedSession, RunTables
+from reviewer.scanners.scan import Scan
+from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.sessions.traces.detecting import detect_in
+from reviewer.sessions.traces.reading import open_traces, trace_files
 from reviewer.store.store import Row
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES, Table

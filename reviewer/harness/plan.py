@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import quoted
-from reviewer.importers.run_files import Setting, defects_in, is_control, setting_of
+from reviewer.runs.files import Setting, defects_in, is_control, setting_of
 from reviewer.store.store import Row
 
 

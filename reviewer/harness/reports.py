@@ -6,8 +6,8 @@ from pathlib import Path
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise
 from reviewer.harness.halt import BrokenArm
-from reviewer.importers.scanners.reports import NotAReport, read_report
-from reviewer.importers.scanners.scan import Scan
+from reviewer.scanners.reports import NotAReport, read_report
+from reviewer.scanners.scan import Scan
 from reviewer.study.folder import table_of
 
 _SUFFIXES = (".json", ".jsonld", ".sarif", ".json.gz", ".sarif.gz")

@@ -23,10 +23,10 @@ from reviewer.harness.halt import BrokenArm, Halt
 from reviewer.harness.patches import Patches
 from reviewer.harness.plan import Arm, pending_arms, selected
 from reviewer.harness.worktree import Target
-from reviewer.importers.run_files import UNFINISHED, RunFiles, is_control, rows_of, setting_of
-from reviewer.importers.run_tables import RunTables
-from reviewer.importers.run_writer import Saved, save_run
 from reviewer.results.assertions import CheckedAssertion
+from reviewer.runs.files import UNFINISHED, RunFiles, is_control, rows_of, setting_of
+from reviewer.runs.tables import RunTables
+from reviewer.runs.writer import Saved, save_run
 from reviewer.store.store import Row
 from reviewer.workspace import Workspace
 

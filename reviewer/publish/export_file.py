@@ -6,12 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.audit.paths import audited_files
-from reviewer.changes.paths import LEDGER_FOLDER
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import write_atomically
 from reviewer.freeze.manifest import read_manifest
 from reviewer.study.folder import SETTINGS_FILE, table_of
+from reviewer.study.follow_up_files import LEDGER_FOLDER, audited_files
 
 if TYPE_CHECKING:
     from reviewer.workspace import Workspace

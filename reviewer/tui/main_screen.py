@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from reviewer.changes.paths import has_follow_up
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import printable
+from reviewer.followup.changes.paths import has_follow_up
 from reviewer.tui.frame import Frame
 from reviewer.tui.header import ROOMY, freeze_state
 from reviewer.tui.keys import KEYS, TABS, Action, Handlers, TabName

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.attribution import tally
 from benchmarks.seeded_logs import KINDS
-from reviewer.estimators.attribution.log import Covariate, Log
-from reviewer.estimators.attribution.verdict import attribute as attribute_arrays
+from reviewer.followup.attribution.log import Covariate, Log
+from reviewer.followup.attribution.verdict import attribute as attribute_arrays
 from tests.followup.logs import COLUMNS, at, attribute, blocks, never_came_back, switch_back, write_rows
 from tests.support import reviewer, reviewer_json
 

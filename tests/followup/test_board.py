@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from reviewer.changes.paths import fingerprint, has_follow_up
-from reviewer.render.board import apply_reading, read_board
+from reviewer.followup.changes.paths import fingerprint, has_follow_up
+from reviewer.followup.views.board import apply_reading, read_board
 from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
 from tests.followup.logs import blocks, change, never_came_back, switch_back, write_rows

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.importers.run_files import rows_of
+from reviewer.runs.files import rows_of
 from reviewer.workspace import Workspace
 from tests.support import commit_all, reviewer, reviewer_json, write_study
 

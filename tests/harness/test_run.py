@@ -9,7 +9,7 @@ from reviewer.freeze.seals import read_seals
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.guards import version_change
 from reviewer.harness.plan import pending_arms
-from reviewer.importers.run_files import rows_of
+from reviewer.runs.files import rows_of
 from reviewer.workspace import Workspace
 from tests.harness.support import Bench, posix
 from tests.support import commit_all, git, reviewer, reviewer_json, start_reviewer, write_study

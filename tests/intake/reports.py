@@ -2,7 +2,7 @@
 
 import json
 
-from reviewer.importers.scanners.reports import read_report
+from reviewer.scanners.reports import read_report
 
 PAGE = "https://shop.example/cart"
 

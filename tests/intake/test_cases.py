@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from reviewer.importers.importing import import_scans
-from reviewer.importers.scan_tables import ScanOptions
-from reviewer.importers.scanners.reports import read_report
+from reviewer.importing import import_scans
+from reviewer.scanners.reports import read_report
+from reviewer.scanners.scan_tables import ScanOptions
 from reviewer.workspace import Workspace
 from tests.record.support import Desk
 from tests.support import DATA, copy_study, reviewer, write_study

@@ -3,7 +3,7 @@
 import pytest
 
 from reviewer.common.fingerprints import text_fingerprint
-from reviewer.importers.scan_tables import ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import ScanOptions, scan_tables
 from tests.intake.reports import PAGE, axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of, table
 from tests.support import reviewer, reviewer_json, write_study
 

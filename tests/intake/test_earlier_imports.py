@@ -3,7 +3,7 @@
 import pytest
 
 from reviewer.common.job import Job
-from reviewer.importers.after_import import notices_after_import
+from reviewer.runs.after_import import notices_after_import
 from tests.intake.test_cases import REAL, RELOADS, bring
 from tests.record.support import Desk
 from tests.support import copy_study, write_study

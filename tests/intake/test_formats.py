@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.importers.scan_tables import ScanOptions, scan_tables
-from reviewer.importers.scanners.reports import read_report
+from reviewer.scanners.reports import read_report
+from reviewer.scanners.scan_tables import ScanOptions, scan_tables
 from tests.intake.reports import PAGE, axe, issue, lighthouse, pa11y_ci, places, result, sarif, scan_of, table
 
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from reviewer.cli import importing
-from reviewer.importers import run_change
-from reviewer.importers.numbering import number_rows
+from reviewer.runs import change as run_change
+from reviewer.runs.numbering import number_rows
 from reviewer.workspace import Workspace
 from tests.intake.reports import axe, issue, pa11y_ci, save
 from tests.support import reviewer, reviewer_json, write_study

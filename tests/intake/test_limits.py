@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.importers.scan_tables import ScanOptions, scan_tables
-from reviewer.importers.scanners import reports, scan
+from reviewer.scanners import reports, scan
+from reviewer.scanners.scan_tables import ScanOptions, scan_tables
 from tests.intake.reports import axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of
 from tests.support import reviewer, start_reviewer
 

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.importers.matrix import MatrixOptions, import_matrix
-from reviewer.importers.scan_tables import ScanOptions, scan_tables
-from reviewer.importers.scanners.reports import NotAReport, read_report
+from reviewer.scanners.matrix import MatrixOptions, import_matrix
+from reviewer.scanners.reports import NotAReport, read_report
+from reviewer.scanners.scan_tables import ScanOptions, scan_tables
 from reviewer.study.create import create_study
 from reviewer.workspace import Workspace
 from tests.intake.reports import scan_of

@@ -1,8 +1,8 @@
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.importers.run_tables import Detected, RecordedSession, RunTables
-from reviewer.importers.run_writer import RunDiffers, save_detected, save_run
+from reviewer.runs.tables import Detected, RecordedSession, RunTables
+from reviewer.runs.writer import RunDiffers, save_detected, save_run
 from reviewer.workspace import Workspace
 
 

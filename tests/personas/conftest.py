@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from reviewer.personas.people import Persona
+from reviewer.sessions.walk.people import Persona
 from tests.personas.support import serving
 
 CAREFUL = Persona("careful-1-1", "careful", patience=12, retries=2, care=0.95)
@@ -19,7 +19,7 @@ def shared_browser(has_browser):
     """A browser that may reach 127.0.0.1 and localhost, and the loop that it belongs to."""
     from playwright.async_api import async_playwright
 
-    from reviewer.personas.browser import launch
+    from reviewer.sessions.walk.browser import launch
 
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         playwright = runner.run(async_playwright().start())
@@ -32,9 +32,9 @@ def shared_browser(has_browser):
 @pytest.fixture
 def walk_one(shared_browser, site):
     """Send one persona through the pages given, from "/". `done()` in a page shows the text "Well done"."""
-    from reviewer.personas.crowd import Outing, walk_session
-    from reviewer.personas.session import Walked
-    from reviewer.personas.traffic import Network
+    from reviewer.sessions.walk.crowd import Outing, walk_session
+    from reviewer.sessions.walk.session import Walked
+    from reviewer.sessions.walk.traffic import Network
 
     runner, browser = shared_browser
     helpers = "<script>done = () => document.body.append(' Well done')</script>"

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from reviewer.personas.goals import Fact, Goal, Step, Until
+from reviewer.sessions.walk.goals import Fact, Goal, Step, Until
 
 
 class Answer(NamedTuple):

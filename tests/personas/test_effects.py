@@ -199,7 +199,7 @@ def test_an_empty_field_nearby_does_not_excuse_a_dead_button(walk_one, page):
 
 
 def test_a_request_that_never_ends_is_waited_for_once_and_makes_no_dead_click(walk_one, monkeypatch):
-    monkeypatch.setattr("reviewer.personas.traffic.REQUEST_SECONDS", 0.3)
+    monkeypatch.setattr("reviewer.sessions.walk.traffic.REQUEST_SECONDS", 0.3)
     pages = {"/": GO.format("fetch('/poll')"), "/poll": Answer(delay=30)}
     assert moves(walk_one(pages, goal_of("Launch", max_steps=1))) == [("click", "#it", None)]
 
@@ -214,7 +214,7 @@ def test_an_answer_that_is_never_read_is_not_waited_for(walk_one):
 
 def test_a_page_that_hangs_breaks_its_session_only(walk_one, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("reviewer.personas.crowd.STEP_SECONDS", 1)
+        patch.setattr("reviewer.sessions.walk.crowd.STEP_SECONDS", 1)
         walked = walk_one(GO.format("while (true);"), goal_of("Launch"))
     assert (walked.outcome, walked.failure) == ("broken", "the page didn't respond for 1 s")
     webgl = GO.format("document.createElement('canvas').getContext('webgl').clear(16384); done()")

@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.personas.goals import Fact, Until
-from reviewer.personas.hosts import allowed_hosts
-from reviewer.personas.people import ARCHETYPES, Population, make_personas
-from reviewer.personas.walk_file import read_walk_file
+from reviewer.sessions.walk.goals import Fact, Until
+from reviewer.sessions.walk.hosts import allowed_hosts
+from reviewer.sessions.walk.people import ARCHETYPES, Population, make_personas
+from reviewer.sessions.walk.walk_file import read_walk_file
 
 FILE = """
 viewport = "900x600"
@@ -134,7 +134,7 @@ def test_hosts_are_plain_names():
 
 def test_facts_are_redacted_however_they_are_spelled():
     pytest.importorskip("snowballstemmer", reason="the extra `walk` is not installed")
-    from reviewer.personas.privacy import Redactor
+    from reviewer.sessions.walk.privacy import Redactor
 
     user, email, title = Fact("user", "admin"), Fact("email", "a+b@example.org"), Fact("title", "Buy Milk")
     redactor = Redactor([user, email, title])

@@ -4,11 +4,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from reviewer.common.job import Job
-from reviewer.importers.matrix import MatrixOptions, import_matrix
 from reviewer.publish.report.figures import FIGURES
 from reviewer.publish.report.rendering import render
 from reviewer.publish.report.sources import Sources
 from reviewer.render import svg
+from reviewer.scanners.matrix import MatrixOptions, import_matrix
 from reviewer.study.create import create_study
 from reviewer.workspace import Workspace
 from tests.publish.support import DEFAULT_TEMPLATE, files, filled, problems, replace_in, texts_in, written

@@ -10,11 +10,11 @@ from itertools import count
 import pytest
 
 from reviewer.common.matching import split_address, traits_of
-from reviewer.importers.importing import import_scans
-from reviewer.importers.numbering import number_rows
-from reviewer.importers.scan_tables import ScanOptions, scan_tables
-from reviewer.importers.scanners.scan import Reported, Scan
+from reviewer.importing import import_scans
 from reviewer.rulings.finding_anchors import AnchoredPeers
+from reviewer.runs.numbering import number_rows
+from reviewer.scanners.scan import Reported, Scan
+from reviewer.scanners.scan_tables import ScanOptions, scan_tables
 from tests.record.support import Desk
 from tests.support import write_study
 

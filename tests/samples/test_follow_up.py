@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from reviewer.render.board import read_board
+from reviewer.followup.views.board import read_board
 from reviewer.workspace import Workspace
 from tests.support import git, reviewer_json
 

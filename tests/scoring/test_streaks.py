@@ -2,7 +2,7 @@
 
 from random import Random
 
-from reviewer.signals.detection import detect
+from reviewer.sessions.signals.detection import detect
 from reviewer.workspace import Workspace
 from tests.support import write_study
 

@@ -5,9 +5,9 @@ import pytest
 from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.resources import bundled
-from reviewer.importers.run_writer import RunDiffers
-from reviewer.importers.traces.detecting import detect_runs
-from reviewer.signals.cached_events import attach_cached_events
+from reviewer.runs.writer import RunDiffers
+from reviewer.sessions.signals.cached_events import attach_cached_events
+from reviewer.sessions.traces.detecting import detect_runs
 from reviewer.study.detections import stale_notices
 from reviewer.study.settings import read_settings
 from reviewer.workspace import Workspace

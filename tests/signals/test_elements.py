@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer.signals.elements import is_generated, name_element
+from reviewer.sessions.signals.elements import is_generated, name_element
 
 
 def test_a_test_id_comes_before_an_id_and_that_before_the_role():

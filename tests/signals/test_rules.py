@@ -4,7 +4,7 @@ from itertools import groupby
 
 import pytest
 
-from reviewer.signals.detection import detect
+from reviewer.sessions.signals.detection import detect
 from reviewer.study.settings import Settings, parse_settings
 
 

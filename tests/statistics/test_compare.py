@@ -6,10 +6,10 @@ import shlex
 import pytest
 
 from reviewer import ReviewerError, Study
-from reviewer.importers.matrix import MatrixOptions, import_matrix
 from reviewer.render.compare_text import comparison_lines
 from reviewer.render.compare_words import headline
 from reviewer.results.compare import Comparison
+from reviewer.scanners.matrix import MatrixOptions, import_matrix
 from reviewer.workspace import Workspace
 from tests.statistics.studies import CHIP, NO_FINDINGS
 from tests.support import ROOT, copy_study, reviewer, reviewer_json, write_study

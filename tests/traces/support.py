@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from reviewer.importers.traces.reading import open_traces
+from reviewer.sessions.traces.reading import open_traces
 from reviewer.study.settings import Settings
 
 RECORDINGS = Path(__file__).parent / "recordings"

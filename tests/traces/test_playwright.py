@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.importers.traces import limits
+from reviewer.sessions.traces import limits
 from tests.traces.support import columns, events_of, read
 
 PAGE = "http://site/"

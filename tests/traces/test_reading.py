@@ -4,8 +4,8 @@ import pytest
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
-from reviewer.importers.traces.reading import is_trace, trace_files
-from reviewer.importers.traces.rows import SessionCleaner
+from reviewer.sessions.traces.reading import is_trace, trace_files
+from reviewer.sessions.traces.rows import SessionCleaner
 from tests.traces.support import RECORDINGS, columns, events_of, read, saved
 
 

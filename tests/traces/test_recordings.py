@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from reviewer.importers.traces.detecting import detect_runs
-from reviewer.signals.detection import detect
+from reviewer.sessions.signals.detection import detect
+from reviewer.sessions.traces.detecting import detect_runs
 from reviewer.study.settings import Settings
 from reviewer.workspace import Workspace
 from tests.support import reviewer

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.signals.detection import detect
+from reviewer.sessions.signals.detection import detect
 from reviewer.study.settings import Settings
 from tests.traces.support import RECORDINGS, columns, events_of, saved
 

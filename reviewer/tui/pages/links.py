@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from reviewer.rulings.subjects import DISPUTED, Subject
 
 if TYPE_CHECKING:
+    from reviewer.followup.views.board import AuditItem, ChangeItem
     from reviewer.freeze.manifest import Amendment, Manifest
     from reviewer.freeze.problems import Problem
-    from reviewer.render.board import AuditItem, ChangeItem
     from reviewer.results.assertions import CheckedAssertion
     from reviewer.store.groups import Groups
     from reviewer.study.domain import Caveat

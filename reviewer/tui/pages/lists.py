@@ -14,7 +14,7 @@ from reviewer.tui.pages.links import Queue
 from reviewer.tui.pages.page import StudyPage
 
 if TYPE_CHECKING:
-    from reviewer.render.board import AuditItem, ChangeItem
+    from reviewer.followup.views.board import AuditItem, ChangeItem
 
 
 def filtered(page: StudyPage, kind: ListKind, filter_text: str) -> list[Row]:

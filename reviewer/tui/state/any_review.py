@@ -100,7 +100,7 @@ class AnyReview(ABC):
 
     @cached_property
     def _writer(self) -> "RulingWriter":
-        from reviewer.changes.subjects import check_subject
+        from reviewer.followup.changes.subjects import check_subject
         from reviewer.rulings.writer import RulingWriter
 
         return RulingWriter(self._record, self._named_author, check_follow_up=check_subject)

@@ -94,7 +94,7 @@ class Watcher(Generic[SomeReview]):
         self._looker.run(self._look, self._looked, self._before_looking())
 
     def _look(self, job: Job) -> tuple[SomeReview, str, object, bool]:
-        from reviewer.changes import paths
+        from reviewer.followup.changes import paths
         from reviewer.freeze.state import fingerprint
 
         review, unloadable = self._newest_review(job)

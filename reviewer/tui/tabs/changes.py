@@ -20,7 +20,7 @@ from reviewer.tui.widgets.row_list import ListColumn, RowList
 from reviewer.tui.worker import Latest
 
 if TYPE_CHECKING:
-    from reviewer.render.board import Board
+    from reviewer.followup.views.board import Board
 
 _STATE_STYLES = {"resolved": "green", "wrong": "red"}
 
@@ -71,7 +71,7 @@ class ChangesTab(Tab[Review]):
         self.list.refresh()
 
         def read(job: Job) -> "Board":
-            from reviewer.render.board import read_board
+            from reviewer.followup.views.board import read_board
 
             review.wait_for_record()
             return read_board(review.workspace, job)
@@ -123,7 +123,7 @@ class ChangesTab(Tab[Review]):
         return {Action.ACCEPT: self._record_outcome}
 
     def _record_outcome(self) -> None:
-        from reviewer.render.board import apply_reading
+        from reviewer.followup.views.board import apply_reading
 
         if not self.list.rows or self.list.current.subject.kind != "change":
             self.host.say("o records the outcome of a change in the ledger.")

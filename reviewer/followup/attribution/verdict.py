@@ -1,0 +1,193 @@
+"""From a log to a verdict. Only a design that controls drift can say `caused`."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from reviewer.common.text import pluralise
+from reviewer.followup.attribution import advice
+from reviewer.followup.attribution.design import (
+    MIN_PAIRS,
+    MIN_ROWS,
+    Design,
+    blocks_of,
+    design_of,
+    paired_units,
+)
+from reviewer.followup.attribution.estimate import estimate
+from reviewer.followup.attribution.log import Floats, Log, bounded_ratio
+from reviewer.followup.attribution.result import (
+    CONTROLS_DRIFT,
+    DRIFT,
+    TIME_OF_DAY,
+    Attribution,
+    Confounder,
+    Need,
+)
+from reviewer.followup.attribution.selection import Choice, Search, without
+from reviewer.followup.attribution.suspects import Suspect, entangled, evidenced, rivals
+from reviewer.followup.attribution.terms import SWITCH, candidates
+from reviewer.followup.attribution.wording import confounder
+
+_MIN_EVENTS = 10
+
+
+def attribute(log: Log, threshold: float = 1.1, changes: Mapping[str, float] | None = None) -> Attribution:
+    """`changes` names other things that were changed, and when. Those inside the log are confounders."""
+    log = log.in_time_order()
+    if not log.on.any() or log.on.all():
+        return Attribution("cannot_tell", None, blocks_of(log), need=_other_state(log))
+    history = design = design_of(log)
+    notes = []
+    if pairs := paired_units(log):
+        design = replace(history, name="paired", units=pairs)
+        if unpaired := len(log) - len(pairs.rows):
+            notes.append(f"Left out of the comparison: {pluralise(unpaired, 'row')} with no partner.")
+    elif log.pairs is not None:
+        notes.append(f"Fewer than {MIN_PAIRS} inputs were run both ways, so the pairs are not used.")
+    if need := _too_little(log):
+        return Attribution("cannot_tell", design.name, design.blocks, _plain_ratio(log), need=need)
+    inside = {name: at for name, at in (changes or {}).items() if log.times[0] < at <= log.times[-1]}
+    case = _Case(log, history, threshold, inside)
+    found = case.controlled(design) if design.name in CONTROLS_DRIFT else case.uncontrolled()
+    return replace(found, notes=(*notes, *found.notes))
+
+
+def _other_state(log: Log) -> Need:
+    if not len(log):
+        return Need(f"There are no rows. Log at least {MIN_ROWS} in each state.")
+    seen, other = ("on", "off") if log.on[0] else ("off", "on")
+    return Need(f"Every row is {seen}. Log rows with the change {other}, best in alternating blocks.")
+
+
+def _too_little(log: Log) -> Need | None:
+    for state, count in (("on", int(log.on.sum())), ("off", int((~log.on).sum()))):
+        if count < MIN_ROWS:
+            return advice.more_rows(log, f"{state} row", count, MIN_ROWS)
+    if log.is_rate and (events := int(np.count_nonzero(log.values))) < _MIN_EVENTS:
+        return advice.more_rows(log, "event", events, _MIN_EVENTS)
+    return None
+
+
+def _plain_ratio(log: Log) -> float:
+    return bounded_ratio(log.centre(log.on), log.centre(~log.on))
+
+
+class _Case:
+    def __init__(self, log: Log, history: Design, threshold: float, changes: Mapping[str, float]) -> None:
+        self._log = log
+        self._history = history
+        self._threshold = threshold
+        self._smallest = float(np.log(threshold))
+        self._changes = changes
+
+    def controlled(self, design: Design) -> Attribution:
+        log = self._log
+        search = Search(log, design.units, candidates(log, design, self._changes), keep_switch=True)
+        tangled = dict(entangled(log, design, search))
+        inseparable = {choice.name: choice for choice, is_so in tangled.items() if is_so}
+        held = [
+            choice for choice in (*without(search.story, SWITCH), *tangled) if choice.name not in inseparable
+        ]
+        terms = [choice.settled() for choice in dict.fromkeys(held)]
+        in_blocks = design.name == "switch_back" and not design.side_by_side
+        found = estimate(log, design.units, terms, may_walk=in_blocks)
+        ratio, low, high = (log.ratio_of(found.effect + side * found.margin) for side in (0, -1, 1))
+
+        known = evidenced(log, design, search, self._smallest)
+        shown = [suspect for suspect in known if suspect.standing == "shown"]
+        move = sum(search.shares(search.story).values())
+        blocking = [Suspect(choice, move, "inseparable") for choice in inseparable.values()]
+        blocking += [s for s in shown if s.share * found.effect > 0 and abs(s.share) > abs(found.effect)]
+        if design.name == "paired" and self._history.name not in CONTROLS_DRIFT:
+            blocking += self._between_replays(found.effect)
+        verdict = self._by_interval(ratio, low, high)
+        if verdict == "caused" and blocking:
+            verdict = "cannot_tell"
+        # The fit can't show what a tangled term does by itself, so it is named if it could do it all.
+        doubts = [s for s in rivals(search, shown) if s.name in {choice.name for choice in tangled}]
+        suspects = [*blocking, *shown, *([] if verdict == "caused" else [*doubts, *known])]
+        need = None
+        if verdict == "cannot_tell" and (causes := [*blocking, *doubts]):
+            need = advice.a_switch_back(log, found, self._smallest, causes[0])
+        elif verdict == "cannot_tell":
+            need = advice.more_of_the_same(log, design, found, self._smallest)
+        names = ", ".join(dict.fromkeys(term.name for term in terms))
+        notes = [f"The ratio is adjusted for {names}."] if terms else []
+        confounders = self._named(design, search, suspects)
+        return Attribution(
+            verdict, design.name, design.blocks, ratio, (low, high), confounders, need, (*notes,)
+        )
+
+    def _between_replays(self, effect: float) -> list[Suspect]:
+        """Pairs cancel the input, but not the time between one side's replay and the other's."""
+        log, history = self._log, self._history
+        terms = [term for term in candidates(log, history, {}) if term.shape in ("trend", "cycle")]
+        search = Search(log, history.units, terms, keep_switch=True)
+        if search.score(without(search.story, SWITCH)) > search.score(search.story):
+            return []
+        suspects = evidenced(log, history, search, self._smallest)
+        return [suspect for suspect in suspects if suspect.share * effect > effect**2 / 2]
+
+    def uncontrolled(self) -> Attribution:
+        log, design = self._log, self._history
+        search = Search(log, design.units, candidates(log, design, self._changes), keep_switch=False)
+        found = estimate(log, design.units, [])
+        ratio = _plain_ratio(log)
+        if log.is_rate:
+            low, high = (log.ratio_of(found.effect + side * found.margin) for side in (-1, 1))
+        else:
+            of_medians = math.hypot(*(_median_error(log.scaled[rows]) for rows in (log.on, ~log.on)))
+            spread = log.ratio_of(found._replace(error=max(found.error, of_medians)).margin)
+            low, high = ratio / spread, ratio * spread
+
+        known = evidenced(log, design, search, self._smallest)
+        shown = [suspect for suspect in known if suspect.standing == "shown"]
+        drift = [Suspect(Choice(t), found.effect, "open") for t in search.terms if t.name == DRIFT][:1]
+        others = list(rivals(search, shown))
+        if design.baseline_moved:
+            others = sorted([*others, *drift], key=lambda suspect: suspect.name == TIME_OF_DAY)
+        unexplained = abs(search.shares(search.story).get(SWITCH, 0.0))
+        is_mostly_open = design.name == "before_after" and unexplained > sum(abs(s.share) for s in shown)
+        suspects = [*(others[:1] if is_mostly_open else []), *shown, *others, *known]
+        is_quiet = not (shown or self._changes) and self._by_interval(ratio, low, high) == "no_effect"
+        if is_quiet and self._controls_agree():
+            confounders = self._named(design, search, known)
+            return Attribution("no_effect", design.name, design.blocks, ratio, (low, high), confounders)
+        suspects += drift
+        noise = estimate(log, design.units, [choice.settled() for choice in without(search.story, SWITCH)])
+        first = suspects[0] if suspects else None
+        need = advice.a_switch_back(log, noise._replace(effect=found.effect), self._smallest, first)
+        confounders = self._named(design, search, suspects)
+        return Attribution("cannot_tell", design.name, design.blocks, ratio, (low, high), confounders, need)
+
+    def _controls_agree(self) -> bool:
+        controls = [block.centre for block in self._history.blocks[::2]]
+        return bounded_ratio(max(controls), min(controls)) <= self._threshold
+
+    def _by_interval(self, ratio: float, low: float, high: float) -> str:
+        if (low > 1 and ratio > self._threshold) or (high < 1 and ratio < 1 / self._threshold):
+            return "caused"
+        return "no_effect" if low >= 1 / self._threshold and high <= self._threshold else "cannot_tell"
+
+    def _named(self, design: Design, search: Search, suspects: Iterable[Suspect]) -> tuple[Confounder, ...]:
+        """Each suspect once, then the other changes that aren't among them."""
+        others = []
+        for choice in (Choice(term) for term in search.terms if term.name in self._changes):
+            share = search.shares((*without(search.story, choice.name), choice))[choice.name]
+            others.append(Suspect(choice, share, "open"))
+        named: dict[str, Confounder] = {}
+        for suspect in chain(suspects, others):
+            if suspect.name not in named:
+                named[suspect.name] = confounder(self._log, design, suspect)
+        return tuple(named.values())
+
+
+def _median_error(values: Floats) -> float:
+    """From the order statistics about two standard errors either side of the median."""
+    reach = min(0.5, 1 / np.sqrt(len(values)))
+    low, high = np.quantile(values, [0.5 - reach, 0.5 + reach])
+    return float(high - low) / 4

@@ -1,0 +1,44 @@
+"""Whether an array's sum or mean is an effect's value, as an analysis would report it."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+
+import numpy as np
+
+from reviewer.followup.attribution.log import Floats
+
+# With fewer digits than this, two different quantities too often round to the same number.
+_TELLING_DIGITS = 3
+_CLOSE = 1e-6
+
+
+def adds_up_to(array: Floats, value: float) -> bool | None:
+    """Say whether the array's sum or mean is the value. None means that it is too rounded to tell."""
+    totals = [float(np.nansum(array)), float(np.nanmean(array))]
+    if is_among(value, totals):
+        return True
+    return None if _rounds_to(value, totals) else False
+
+
+def is_among(value: float, totals: Iterable[float]) -> bool:
+    """Say whether one of the totals is the value: exactly, or rounded to enough digits to be sure."""
+    totals = list(totals)
+    if any(math.isclose(value, form, rel_tol=_CLOSE, abs_tol=1e-12) for form in _forms(totals)):
+        return True
+    return len(_written(value).as_tuple().digits) >= _TELLING_DIGITS and _rounds_to(value, totals)
+
+
+def _rounds_to(value: float, totals: list[float]) -> bool:
+    last_place = 10.0 ** min(int(_written(value).as_tuple().exponent), 0)
+    return any(abs(value - form) <= last_place / 2 for form in _forms(totals))
+
+
+def _forms(totals: list[float]) -> list[float]:
+    """A two-sided test is the same for either sign, for a percentage, and for a ratio less one."""
+    signed = [sign * total for total in totals for sign in (1, -1)]
+    return [form for total in signed for form in (total, 100 * total, 1 + total)]
+
+
+def _written(value: float) -> Decimal:
+    return Decimal(repr(value)).normalize()

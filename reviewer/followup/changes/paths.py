@@ -1,0 +1,38 @@
+"""Where a study keeps its ledger and its audited files. It reads no file, so the app can poll it."""
+
+from pathlib import Path
+
+from reviewer.common.files import list_files
+from reviewer.study.follow_up_files import LEDGER_FOLDER, audited_files
+
+# The logs and switch histories that each study's entries named when they were last read.
+_watched: dict[Path, frozenset[Path]] = {}
+
+
+def ledger_files(folder: Path) -> list[str]:
+    return [
+        name for name in list_files(folder, LEDGER_FOLDER, ".md") if not name.lower().endswith("/readme.md")
+    ]
+
+
+def has_follow_up(folder: Path) -> bool:
+    return bool(ledger_files(folder) or audited_files(folder))
+
+
+def watch(folder: Path, logs: frozenset[Path]) -> None:
+    """From now on, the folder's fingerprint covers these files too."""
+    _watched[folder] = logs
+
+
+def fingerprint(folder: Path) -> tuple[tuple[str, int, int], ...]:
+    """Changes when an entry, an audited file, or a log that the board has read does."""
+    own = [folder / name for name in (*ledger_files(folder), *audited_files(folder))]
+    return tuple(stamp(path) for path in (*own, *sorted(_watched.get(folder, ()))))
+
+
+def stamp(path: Path) -> tuple[str, int, int]:
+    try:
+        status = path.stat()
+    except OSError:
+        return (str(path), -1, 0)
+    return (str(path), status.st_size, status.st_mtime_ns)

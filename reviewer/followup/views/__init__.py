@@ -1,0 +1,1 @@
+"""The ledger, measurements and the audit as text for a terminal."""

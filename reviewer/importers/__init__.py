@@ -1,1 +1,0 @@
-"""Scanners' reports: recognising them, one format a module, and adding them to a study."""

@@ -1,0 +1,1 @@
+"""Takes secrets out of everything that is stored, printed or sent to a model."""

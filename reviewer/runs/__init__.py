@@ -1,0 +1,1 @@
+"""The only way in which a run is written into a study."""

@@ -1,0 +1,110 @@
+"""The files that hold a run which we added: one in each table's folder, beside the user's own."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from reviewer.common.connection import connect
+from reviewer.common.words import fold_title, slug
+from reviewer.runs.tables import Cells
+from reviewer.store.checks import faults_within
+from reviewer.store.load import Loader
+from reviewer.study.schema import Table
+from reviewer.study.settings import Settings
+
+# What a run shares with its controls: its population and pairing.
+Setting = tuple[str, str]
+UNFINISHED = "it was interrupted while being saved"
+# Ten digits are more likely a time in a user's own file name than a hash of ours.
+_RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
+
+
+def read_rows(
+    folder: Path, settings: Settings, table: Table, files: Sequence[str], run_ids: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """Read the rows of some files, other columns included. It works where the whole study doesn't open."""
+    if not files:
+        return []
+    with connect() as connection:
+        # Appended, because these may be only some of the table's files, and so lack a mapped column.
+        loader = Loader(connection, table, folder, settings)
+        loader.create([])
+        loader.append(files)
+        loader.report(faults_within(connection, table))
+        loader.problems.raise_any()
+        relation = connection.table(f"raw_{table.name}")
+        if run_ids:
+            wanted = map(duckdb.ConstantExpression, run_ids)
+            relation = relation.filter(duckdb.ColumnExpression("run_id").isin(*wanted))
+        return rows_of(relation)
+
+
+def rows_of(table: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
+    """Return a loaded table's rows, with its extra columns beside its own."""
+    names = table.columns
+    rows = [dict(zip(names, values, strict=True)) for values in table.fetchall()]
+    return [(row.pop("extra") or {}) | row for row in rows]
+
+
+def defects_in(cell: str | None) -> tuple[str, ...]:
+    """Return the ids in a `defect_id` cell, each once."""
+    return tuple(dict.fromkeys(filter(None, (part.strip() for part in (cell or "").split(";")))))
+
+
+def is_run_file(name: str) -> bool:
+    """Tell whether a table's file is plainly one that we wrote, which holds a single run."""
+    return _RUN_FILE.fullmatch(name) is not None
+
+
+def is_control(run: Cells) -> bool:
+    return not defects_in(run.get("defect_id"))
+
+
+def setting_of(run: Cells) -> Setting:
+    return (run.get("population") or "", run.get("pairing") or "")
+
+
+class RunFiles:
+    """The names of one run's files."""
+
+    def __init__(self, folder: Path, settings: Settings, run_id: str) -> None:
+        self.folder = folder
+        self.run_id = run_id
+        self.settings = settings
+        # The hash keeps ids apart that differ only in case, or in characters that a name can't have.
+        words = slug(run_id, 60, underscores=True) or "run"
+        self.stem = f"{words}-{hashlib.sha256(run_id.encode()).hexdigest()[:10]}"
+        self.screenshots = f"screenshots/{self.stem}"
+
+    def name(self, table: str, detected: bool = False) -> str:
+        """Return the run's file of a table. What the signals found has files of its own."""
+        return f"{table}/{self.stem}.detected.csv" if detected else f"{table}/{self.stem}.csv"
+
+    def names(self) -> list[str]:
+        """List every file that the run can have. Each may point only at those before it."""
+        return [
+            *map(self.name, ("runs", "sessions", "findings")),
+            self.name("findings", detected=True),
+            self.name("evidence"),
+            self.name("evidence", detected=True),
+            *map(self.name, ("events", "scanned")),
+        ]
+
+
+def header_of(settings: Settings, table: str, names: list[str]) -> list[str]:
+    """Return our own column names, unless the study's [columns] would read one of them as another."""
+    mapping = settings.columns.get(table, {})
+    claimed = {
+        fold_title(theirs) for name, theirs in mapping.items() if fold_title(theirs) != fold_title(name)
+    }
+    if claimed.isdisjoint(map(fold_title, names)):
+        return names
+    titles = []
+    for name in names:
+        fallback = f"{name} as imported" if fold_title(name) in claimed else name
+        titles.append(mapping.get(name) or fallback)
+    return titles

@@ -1,0 +1,289 @@
+"""A published table of defects by detectors. Each detector's column becomes a run and a population.
+
+Each defect stands on a page of its own. A cell that says "found" is a finding there, and any cell that
+isn't empty makes the page one that the detector scanned.
+"""
+
+import csv
+import io
+import json
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import dropwhile
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.files import write_atomically
+from reviewer.common.text import one_line, quoted
+from reviewer.common.words import fold_title, slug
+from reviewer.runs.files import defects_in, header_of, read_rows
+from reviewer.runs.tables import Cells, RunTables
+from reviewer.runs.writer import NewRun, Saved, save_runs
+from reviewer.scanners.scan import cell as cell_text
+from reviewer.study.folder import SETTINGS_FILE, is_study, table_files
+from reviewer.study.schema import TABLES
+from reviewer.study.settings import Settings, read_settings
+from reviewer.tables.frames import read_text_frame
+
+FORMAT = "a matrix"
+_TYPE = "flagged"
+_TOTALS = ("total", "totals", "sum", "grandtotal")
+_AS_INIT_WROTE_IT = 'populations = "samples"  # or "detectors": different tools, not expected to agree'
+_FOR_DETECTORS = 'populations = "detectors"  # or "samples": groups that are expected to agree'
+
+# For each column, the cells that aren't empty, by their defect's id.
+_Columns = dict[str, dict[str, str]]
+
+
+class MatrixOptions(NamedTuple):
+    """The words that mean found and possibly found, and the columns that describe the defects."""
+
+    hit: Sequence[str]
+    possible: Sequence[str] = ()
+    keep: Sequence[str] = ()
+
+
+class ImportedMatrix(NamedTuple):
+    """`files` are those written beside the runs' own. `misses` counts the words read as not found."""
+
+    runs: list[Saved]
+    defects: int
+    files: list[str]
+    misses: Counter[str]
+    notes: list[str]
+
+
+def import_matrix(
+    folder: Path, path: Path, options: MatrixOptions, arm: Cells, replace: bool = False
+) -> ImportedMatrix:
+    """Add each detector's column as a run, and the defects too if the study has none.
+
+    `arm` may hold the `pairing` and the `replicate` of all the runs.
+    """
+    if not is_study(folder):
+        raise ReviewerError(f"{folder} is not a study. Start one with `reviewer init`, or use -C.")
+    settings = read_settings(folder)
+    matrix = _Matrix(path, options, settings.encoding)
+    defect_files = table_files(folder)["defects"]
+    known = read_rows(folder, settings, TABLES["defects"], defect_files)
+    defects = {defect["defect_id"]: defect for defect in known or matrix.defects()}
+    matrix.check_against(defects)
+    runs = [matrix.run(detector, defects, arm) for detector in matrix.detectors]
+    files = []
+    if not known:
+        files.append("defects.csv" if defect_files in ([], ["defects.csv"]) else "defects/matrix.csv")
+        write_atomically(folder / files[0], _as_csv(list(defects.values()), settings))
+    saved = save_runs(folder, runs, replace)
+    if settings.analysis.populations != "detectors":
+        if not known and _declare_detectors(folder):
+            files.append(SETTINGS_FILE)
+            matrix.notes.append(
+                f'{SETTINGS_FILE} now says populations = "detectors", as they are different tools.'
+            )
+        else:
+            matrix.notes.append(
+                f'These are different tools: set populations = "detectors" in {SETTINGS_FILE}.'
+            )
+    return ImportedMatrix(saved, len(matrix.ids), files, matrix.misses(), matrix.notes)
+
+
+class _Matrix:
+    def __init__(self, path: Path, options: MatrixOptions, encoding: str | None) -> None:
+        self._name = one_line(path)
+        self.notes: list[str] = []
+        self._shared_pages: set[str] = set()
+        self._certainty = _certainties(options)
+        table: dict[str, list[str | None]] = read_text_frame(path, self.notes, encoding).to_dict(
+            as_series=False
+        )
+        # A sheet may start with an empty column.
+        table = dict(dropwhile(lambda column: not any(column[1]), table.items()))
+        if len(table) < 2:
+            raise ReviewerError(f"{self._name} needs a row for each defect, and a column for each detector.")
+        names, *titles = table
+        rows = self._defect_rows(table[names])
+        self.ids = list(rows)
+        columns = {t: {id: cell for id, row in rows.items() if (cell := table[t][row])} for t in titles}
+        kept = [
+            self._title(wanted, titles) for wanted in options.keep if fold_title(wanted) != fold_title(names)
+        ]
+        self._kept = {title: columns[title] for title in kept}
+        self.detectors: _Columns = {}
+        for title in titles:
+            if title not in kept and columns[title]:
+                self.detectors[title] = columns[title]
+            elif title not in kept:
+                self.notes.append(f"The column {quoted(title)} is empty, so it makes no run.")
+        self._check_words(options)
+        self._check_columns()
+
+    def _defect_rows(self, names: Sequence[str | None]) -> dict[str, int]:
+        """Return each defect's id with the position of its row."""
+        rows: dict[str, int] = {}
+        for row, name in enumerate(names):
+            if not name:
+                raise ReviewerError(f"{self._name}: row {row + 1:,} below the header has no defect's name.")
+            # A semicolon parts the ids in a list of defects.
+            defect_id = " ".join(unicodedata.normalize("NFC", cell_text(name)).replace(";", ",").split())
+            if row == len(names) - 1 and fold_title(name) in _TOTALS:
+                self.notes.append(f"The last row, {quoted(name)}, is left out as a row of totals.")
+            elif defect_id in rows or defect_id == "*":
+                raise ReviewerError(
+                    f"{self._name}: {quoted(name)} must name one row. Give each its own name."
+                )
+            else:
+                rows[defect_id] = row
+        return rows
+
+    def _title(self, wanted: str, titles: Sequence[str]) -> str:
+        for title in titles:
+            if fold_title(title) == fold_title(wanted):
+                return title
+        raise ReviewerError(f"{self._name} has no column {quoted(wanted)}. {suggestion(wanted, titles)}")
+
+    def _check_words(self, options: MatrixOptions) -> None:
+        """A mistyped word would turn hits into misses."""
+        present = {cell.casefold() for cells in self.detectors.values() for cell in cells.values()}
+        unused = [
+            word for word in (*options.hit, *options.possible) if word.strip().casefold() not in present
+        ]
+        problems = [
+            f"No detector's cell of {self._name} says {quoted(word)}. {suggestion(word, sorted(present))}"
+            for word in unused
+        ]
+        if set(options.hit) <= set(unused):
+            raise ReviewerError(*problems)
+        self.notes += problems
+
+    def _check_columns(self) -> None:
+        """A column that describes the defects would otherwise be a detector that finds nothing."""
+        words = {
+            title: {cell.casefold() for cell in cells.values()} for title, cells in self.detectors.items()
+        }
+        columns_with = Counter(word for own in words.values() for word in own)
+        for title, own in words.items():
+            if any(word in self._certainty or columns_with[word] > 1 for word in own):
+                continue
+            problem = (
+                f"The column {quoted(title)} has no word that another column has, and finds nothing. "
+                f"If it describes the defects, add --keep {quoted(title)}."
+            )
+            if len(own) > 2:
+                raise ReviewerError(problem)
+            self.notes.append(problem)
+
+    def misses(self) -> Counter[str]:
+        cells = (cell for column in self.detectors.values() for cell in column.values())
+        return Counter(cell for cell in cells if cell.casefold() not in self._certainty)
+
+    def defects(self) -> list[Cells]:
+        own_names = {fold_title(column.name): column.name for column in TABLES["defects"].columns[1:]}
+        rows: list[Cells] = []
+        pages: set[str] = set()
+        for number, defect_id in enumerate(self.ids, 1):
+            page = "/" + slug(defect_id, 120).strip("-")
+            while page == "/" or page in pages:
+                page += f"_{number}"
+            pages.add(page)
+            row = {"defect_id": defect_id, "page": page, "expects": _TYPE}
+            for title, cells in self._kept.items():
+                if defect_id in cells:
+                    row[own_names.get(fold_title(title), title)] = cells[defect_id]
+            rows.append(row)
+        return rows
+
+    def check_against(self, defects: Mapping[str, Cells]) -> None:
+        """Raise unless a finding can name each of the matrix's defects and no other."""
+        places = defaultdict(list)
+        for defect_id in self.ids:
+            if defect_id not in defects:
+                raise ReviewerError(
+                    f"{self._name} has the defect {quoted(defect_id)}, which the defects table lacks. "
+                    f"{suggestion(defect_id, defects)}"
+                )
+            if not defects[defect_id]["page"]:
+                raise ReviewerError(f"The defect {quoted(defect_id)} has no page, so nothing can hit it.")
+            places[defects[defect_id]["page"]].append(defects[defect_id].get("element"))
+        self._shared_pages = {page for page, elements in places.items() if len(elements) > 1}
+        for page in sorted(self._shared_pages):
+            if None in places[page] or len(set(places[page])) < len(places[page]):
+                raise ReviewerError(
+                    f"Several defects are on the page {quoted(page)}, so a cell of {self._name} would count "
+                    "for them all. Give each a page or an element of its own."
+                )
+
+    def run(self, detector: str, defects: Mapping[str, Cells], arm: Cells) -> NewRun:
+        cells = self.detectors[detector]
+        findings = [
+            self._finding(defects[defect_id], cell)
+            for defect_id, cell in cells.items()
+            if cell.casefold() in self._certainty
+        ]
+        pages = dict.fromkeys(defects[defect_id]["page"] for defect_id in cells)
+        # An untested defect on a scanned page would be a miss, so then the run names the tested ones.
+        beside_tested = any(defect["page"] in pages for id, defect in defects.items() if id not in cells)
+        population = " ".join(detector.split())
+        return NewRun(
+            "-".join([population, *filter(None, arm.values())]),
+            {**arm, "population": population, "defect_id": ";".join(cells) if beside_tested else "*"},
+            RunTables(findings=findings, scanned=[{"page": page, "ok": True} for page in pages]),
+        )
+
+    def _finding(self, defect: Cells, cell: str) -> Cells:
+        """A matrix doesn't say what a tool pointed at, so name an element only where the page won't do."""
+        element = None
+        if defect["page"] in self._shared_pages:
+            element = _first_spelling(defect["element"])
+        return {
+            "type": (*defects_in(defect.get("expects")), _TYPE)[0],
+            "page": defect["page"],
+            "element": element,
+            "summary": cell,
+            "certainty": self._certainty[cell.casefold()],
+        }
+
+
+def _first_spelling(element: str) -> str:
+    """A defect's element may be a JSON list of its spellings."""
+    with suppress(ValueError, IndexError):
+        if element.startswith('["'):
+            return str(json.loads(element)[0])
+    return element
+
+
+def _certainties(options: MatrixOptions) -> dict[str, str]:
+    """Return the certainty of the finding that each word stands for."""
+    if not options.hit:
+        raise ReviewerError(
+            "--matrix needs --hit WORD: what a cell says where the detector found the defect."
+        )
+    certainties = {word.strip().casefold(): "certain" for word in options.hit}
+    for word in options.possible:
+        if certainties.setdefault(word.strip().casefold(), "possible") != "possible":
+            raise ReviewerError(f"{quoted(word)} is given to both --hit and --possible. Choose one.")
+    return certainties
+
+
+def _as_csv(defects: Sequence[Cells], settings: Settings) -> str:
+    own = [column.name for column in TABLES["defects"].columns]
+    names = list(dict.fromkeys([*own, *(name for defect in defects for name in defect)]))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header_of(settings, "defects", names))
+    writer.writerows([defect.get(name) for name in names] for defect in defects)
+    return text.getvalue()
+
+
+def _declare_detectors(folder: Path) -> bool:
+    """Change the setting in a study that is as `init` left it and isn't frozen. Tell whether it was."""
+    path = folder / SETTINGS_FILE
+    if not path.is_file() or (folder / "freeze").exists():
+        return False
+    before = path.read_bytes()
+    after = before.replace(_AS_INIT_WROTE_IT.encode(), _FOR_DETECTORS.encode())
+    if after != before:
+        write_atomically(path, after)
+    return after != before

@@ -1,0 +1,195 @@
+"""Runs the rules of queries/signals/ over sessions and events.
+
+The rules see no defects and no runs, so they can't tell a seeded run from a control.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import duckdb
+
+from reviewer.common.connection import connect
+from reviewer.common.job import Job
+from reviewer.common.sql_quoting import literal
+from reviewer.sessions.signals.cached_events import attach_cached_events
+from reviewer.store.checks import faults_within
+from reviewer.store.load import Loader
+from reviewer.store.scoring import store_settings
+from reviewer.store.sql import model_sources
+from reviewer.store.store import Row
+from reviewer.study.detections import SIGNAL_TYPES, limits_of
+from reviewer.study.folder import table_files
+from reviewer.study.schema import TABLES
+from reviewer.study.settings import Settings
+from reviewer.tables.source import Source
+
+# Ten million events about fit in this. More go to disk, and the process stays under 2 GB.
+_MEMORY_LIMIT = "1700MB"
+_FINDINGS = "FROM findings ORDER BY run_id, type, page, element"
+_EVIDENCE = """
+SELECT run_id, finding_id, session_id, page, element, seq, if(certain, 'certain', 'possible') AS certainty
+FROM evidence ORDER BY run_id, finding_id, session_id, seq"""
+
+
+class Signals(NamedTuple):
+    """The rows of one run's findings and evidence, without `run_id`."""
+
+    findings: list[Row]
+    evidence: list[Row]
+
+
+class Coverage(NamedTuple):
+    """How many of a run's events are clicks, and how many cells of `changed` and `state` are filled."""
+
+    clicks: int
+    effects: int
+
+
+class StudySignals(NamedTuple):
+    """What was found in each run that has events, and the notices from reading them."""
+
+    signals: dict[str, Signals]
+    coverage: dict[str, Coverage]
+    notices: list[str]
+
+
+def detect(
+    sessions: Iterable[Mapping[str, Any]], events: Iterable[Mapping[str, Any]], settings: Settings
+) -> Signals:
+    """Detect the signals in one run's sessions and events, which need no `run_id` and no study.
+
+    A row may leave out any optional column. `spellings` is a list, or the JSON text of one.
+    """
+    with _empty_tables() as connection:
+        _insert(connection, "sessions", sessions)
+        _insert(connection, "events", events)
+        _choose_events(connection, "loaded_events")
+        return _run_rules(connection, settings)[""]
+
+
+def detect_in_files(folder: Path, settings: Settings) -> Signals:
+    """Detect the signals in a folder whose sessions and events tables hold one run."""
+    with _empty_tables() as connection:
+        _load(connection, folder, settings, Job())
+        _choose_events(connection, "loaded_events")
+        return next(iter(_run_rules(connection, settings).values()), Signals([], []))
+
+
+def detect_in_study(folder: Path, settings: Settings, run_ids: Sequence[str], job: Job) -> StudySignals:
+    """Detect the signals in some runs, or in all if none is named. Only sessions and events are read."""
+    with _empty_tables() as connection, job.watching(connection):
+        if attach_cached_events(connection, folder):
+            notices = []
+            connection.execute("INSERT INTO raw_sessions FROM cache.raw_sessions")
+            _choose_events(connection, "cache.raw_events", run_ids)
+        else:
+            notices = _load(connection, folder, settings, job)
+            _choose_events(connection, "loaded_events", run_ids)
+        job.step("Detecting", 0.7)
+        counts = connection.execute(model_sources("signals/shared")["coverage"]).fetchall()
+        signals = _run_rules(connection, settings)
+    return StudySignals(signals, {run_id: Coverage(*rest) for run_id, *rest in counts}, notices)
+
+
+def _load(connection: duckdb.DuckDBPyConnection, folder: Path, settings: Settings, job: Job) -> list[str]:
+    """Read a folder's sessions and events into their raw tables, and return the notices from reading them."""
+
+    def announce(sources: Sequence[Source], share: float) -> None:
+        job.step(f"Reading {sources[0].name}", 0.7 * share)
+
+    files, notices = table_files(folder), []
+    for table in (TABLES["sessions"], TABLES["events"]):
+        loader = Loader(connection, table, folder, settings, announce)
+        # Appended, because these may be only some of a study's files, and so lack a mapped column.
+        loader.create([])
+        loader.append(files[table.name])
+        loader.report(faults_within(connection, table))
+        loader.problems.raise_any()
+        notices += loader.notices
+    return notices
+
+
+def _choose_events(connection: duckdb.DuckDBPyConnection, source: str, run_ids: Sequence[str] = ()) -> None:
+    """Make `raw_events` a view of some runs in `source`. What that table held is now `loaded_events`."""
+    chosen = f"run_id IN ({', '.join(map(literal, run_ids))})" if run_ids else "true"
+    connection.execute("ALTER TABLE raw_events RENAME TO loaded_events")
+    connection.execute(f"CREATE VIEW raw_events AS FROM {source} WHERE {chosen}")
+
+
+@contextmanager
+def _empty_tables() -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a database in which each table of a study is there, as `raw_NAME`, and has no rows."""
+    with connect(memory_limit=_MEMORY_LIMIT) as connection:
+        for table in TABLES.values():
+            Loader(connection, table, Path(), Settings()).create([])
+        yield connection
+
+
+def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dict[str, Signals]:
+    """Return the signals of `raw_sessions` and `raw_events` by run. A run with none gets empty lists."""
+    scoring, shared, rules = model_sources(), model_sources("signals/shared"), model_sources("signals")
+    _store_thresholds(connection, settings)
+    for sql in (scoring["macros"], shared["usable_events"], shared["steps"]):
+        connection.execute(sql)
+    if not connection.execute(shared["in_order"]).fetchall()[0][0]:
+        connection.execute(shared["sorted_events"])
+        connection.execute(shared["steps"])
+    # Every page is in one of the steps, which are far fewer than the events.
+    pages = scoring["pages"].replace("FROM raw_events", "FROM stored_steps")
+    for sql in (pages, shared["arrivals"], shared["incidents"]):
+        connection.execute(sql)
+    for signal_type in SIGNAL_TYPES:
+        rule = rules[signal_type].rstrip().removesuffix(";")
+        connection.execute(f"INSERT INTO incidents BY NAME SELECT '{signal_type}' AS type, * FROM ({rule})")
+    connection.execute("DROP TABLE loaded_events; DROP TABLE IF EXISTS sorted_events")
+    connection.execute(shared["evidence"])
+    connection.execute(shared["findings"])
+
+    signals: dict[str, Signals] = defaultdict(lambda: Signals([], []))
+    for run_id, finding in _rows(connection, _FINDINGS):
+        signals[run_id].findings.append(finding)
+    for run_id, incident in _rows(connection, _EVIDENCE):
+        signals[run_id].evidence.append(incident)
+    return signals
+
+
+def _store_thresholds(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
+    store_settings(connection, settings)
+    for name, limit in limits_of(settings).items():
+        connection.execute(f"SET VARIABLE {name} = {limit}")
+    connection.execute("CREATE TABLE ignored (type VARCHAR, name VARCHAR)")
+    if ignored := [(kind, name) for kind, signal in settings.signals.items() for name in signal.ignore]:
+        connection.executemany("INSERT INTO ignored VALUES (?, ?)", ignored)
+
+
+def _rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Iterator[tuple[str, Row]]:
+    """Give each row of a query whose first column is `run_id`, apart from that id."""
+    result = connection.execute(sql)
+    names = [column[0] for column in result.description][1:]
+    while batch := result.fetchmany(10_000):
+        for values in batch:
+            yield values[0], dict(zip(names, values[1:], strict=True))
+
+
+def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Add rows to a raw table. They travel as one JSON text, which is far quicker than a row at a time."""
+    columns = [column for column in TABLES[table].columns if column.name != "run_id"]
+    records = [
+        {column.name: _cell(row.get(column.name), column.default) for column in columns} for row in rows
+    ]
+    shape = json.dumps([{column.name: "VARCHAR" for column in columns}])
+    connection.execute(
+        f"INSERT INTO raw_{table} BY NAME "
+        f"SELECT '' AS run_id, unnest(from_json($rows, '{shape}'), recursive := true)",
+        {"rows": json.dumps(records, default=str, ensure_ascii=False).encode(errors="replace").decode()},
+    )
+
+
+def _cell(value: Any, default: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return json.dumps(value, ensure_ascii=False) if value else None
+    return default if value is None or value == "" else value

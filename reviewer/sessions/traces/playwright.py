@@ -1,0 +1,239 @@
+"""Turns a Playwright trace into steps, and credits each with what happened until the next one acted."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reviewer.sessions.traces.controls import (
+    UNSEEN_EVERYWHERE,
+    UNSEEN_OUTSIDE_THE_PAGE,
+    target_of,
+    words_pattern,
+)
+from reviewer.sessions.traces.effects import judge_clicks
+from reviewer.sessions.traces.playwright_archive import (
+    NEWEST_VERSION,
+    BrowserCall,
+    Entry,
+    TraceEntries,
+    error_text,
+    read_picture,
+)
+from reviewer.sessions.traces.playwright_calls import step_of, took_value
+from reviewer.sessions.traces.playwright_snapshots import (
+    DomElement,
+    FrameSnapshots,
+    differences,
+    element_at,
+    lineage,
+    path_to,
+)
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep, RecordedTrace
+
+_UNSEEN = words_pattern(UNSEEN_EVERYWHERE)
+# Some releases that wrote these versions recorded no downloads, dialogs or new tabs.
+_VERSIONS_WITHOUT_EVENTS = (5, 6, 7)
+_UNSEEN_WITHOUT_EVENTS = words_pattern(f"{UNSEEN_EVERYWHERE}|{UNSEEN_OUTSIDE_THE_PAGE}")
+_ANSWERS = frozenset({"download", "dialog", "page", "popup", "fileChooser", "Dialog", "Artifact"})
+_NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
+
+
+class _Field(NamedTuple):
+    """Where a step's element is, and how it looked just before the step."""
+
+    call: BrowserCall
+    path: list[int]
+    before: DomElement
+
+
+def read_playwright(entries: TraceEntries, path: Path, name: str) -> RecordedTrace:
+    """Turn the entries of one trace into a session."""
+    session = _Session(entries)
+    trace = RecordedTrace(session.steps, entries.epoch, secrets=_cookies(entries.requests))
+    moments = [frame.get("timestamp", 0) for frame in entries.frames]
+    for step in session.acting if moments else ():
+        frame = entries.frames[max(0, bisect_left(moments, step.time or 0) - 1)]
+        step.screenshot = partial(
+            read_picture, path, name, frame.get("file") or f"resources/{frame.get('sha1')}"
+        )
+    if entries.version > NEWEST_VERSION:
+        trace.cautions.append(f"a trace format newer than version {NEWEST_VERSION}, so check a timeline")
+    if entries.cut_short:
+        trace.cautions.append("a last line that is cut short, which was left out")
+    if not entries.snapshots and any(step.action == "click" for step in session.acting):
+        trace.cautions.append("no snapshots, so the effect of a click is unknown. Record with snapshots on")
+    return trace
+
+
+def _cookies(requests: list[Entry]) -> set[str]:
+    sides = (request.get(side) or {} for request in requests for side in ("request", "response"))
+    values = (str(cookie.get("value")) for side in sides for cookie in side.get("cookies") or ())
+    return {value for value in values if len(value) >= 8}
+
+
+class _Session:
+    def __init__(self, entries: TraceEntries) -> None:
+        self._calls = entries.calls
+        by_call = {call.id: step for call in entries.calls.values() if (step := step_of(call))}
+        self._by_call = by_call
+        for snapshot in entries.snapshots:
+            # A call waits for its element, and acts only after this snapshot.
+            if _phase(snapshot) in ("action", "input") and (step := by_call.get(_call_id(snapshot))):
+                step.time = max(step.time or 0, snapshot["timestamp"])
+        self.steps = sorted(by_call.values(), key=lambda step: step.time or 0)
+        self.acting = [step for step in self.steps if step.valid and step.action not in PASSIVE_ACTIONS]
+        self._starts = [step.time or 0 for step in self.acting]
+        self._main_frames: set[str] = set()
+        self._frame_of: dict[int, str] = {}
+        self._tab_of: dict[int, str] = {}
+        self._fields: dict[int, _Field] = {}
+        self._downloads: set[int] = set()
+        self._watch(entries.snapshots)
+        self._credit_events(entries)
+        self._credit_requests(entries.requests)
+        self._fill_pages()
+        has_events = entries.version not in _VERSIONS_WITHOUT_EVENTS or any(
+            event.get("method") in _ANSWERS for event in entries.events
+        )
+        judge_clicks(self.steps, _UNSEEN if has_events else _UNSEEN_WITHOUT_EVENTS)
+
+    def _cause(self, time: float) -> RecordedStep | None:
+        index = bisect_left(self._starts, time)
+        return self.acting[index - 1] if index else None
+
+    def _watch(self, snapshots: list[Entry]) -> None:
+        frames: dict[str, FrameSnapshots] = defaultdict(FrameSnapshots)
+        for snapshot in snapshots:
+            frame_id, time, phase = snapshot["frameId"], snapshot["timestamp"], _phase(snapshot)
+            frame = frames[frame_id]
+            previous = frame.latest
+            marks = frame.add(snapshot["html"])
+            root = frame.latest
+            assert root is not None
+            own = self._by_call.get(_call_id(snapshot))
+            if snapshot.get("isMainFrame"):
+                self._main_frames.add(frame_id)
+                if own and (phase != "after" or own.action in PASSIVE_ACTIONS):
+                    own.page = snapshot["frameUrl"]
+                if own:
+                    self._tab_of[id(own)] = snapshot["pageId"]
+            if own and own.action not in PASSIVE_ACTIONS and id(own) not in self._frame_of:
+                self._aim(own, snapshot, root, marks)
+            cause = self._cause(time)
+            if cause is None or self._tab_of.get(id(cause)) != snapshot["pageId"]:
+                continue
+            if snapshot.get("isMainFrame"):
+                moved = snapshot["frameUrl"].rstrip("#") != (cause.page or "").rstrip("#")
+                if moved or cause.action == "view":
+                    cause.to_page = snapshot["frameUrl"]
+            if previous is None:
+                continue
+            if previous is not root and previous != root:
+                changes = differences(previous, root, (frame_id,), time)
+                # Playwright scrolls the next element into view, which is not the last step's doing.
+                is_aiming = own is not cause and phase in ("action", "input")
+                cause.changes += [
+                    c for c in changes if not (is_aiming and "__playwright_scroll" in str(c.place))
+                ]
+            if self._frame_of.get(id(cause)) == frame_id:
+                cause.watched_until = time
+                field = self._fields.get(id(cause))
+                if field and cause.changed is not True and not cause.to_page:
+                    cause.changed = took_value(cause, field.call, field.before, element_at(root, field.path))
+
+    def _aim(self, step: RecordedStep, snapshot: Entry, root: DomElement, marks: list[Any]) -> None:
+        """Take the step's element from a snapshot's mark. Older traces keep earlier calls' marks too."""
+        call_id = _call_id(snapshot)
+        own = [element for mark, element in marks if mark in ("", call_id, snapshot.get("snapshotName"))]
+        path = path_to(root, own[0]) if len(own) == 1 else None
+        if path is None:
+            return
+        selectors = step.target.selectors if step.target else ()
+        target = target_of(lineage(root, path), selectors)
+        step.target = target._replace(identity=(snapshot["frameId"], target.identity))
+        if _phase(snapshot) == "after":
+            return
+        self._frame_of[id(step)] = snapshot["frameId"]
+        if step.action in ("type", "select"):
+            self._fields[id(step)] = _Field(self._calls[call_id], path, own[0])
+
+    def _credit_events(self, entries: TraceEntries) -> None:
+        for event in entries.events:
+            step, parameters = self._cause(event["time"]), event.get("params") or {}
+            if step is None:
+                continue
+            method = parameters.get("type") if event.get("method") == "__create__" else event.get("method")
+            if method == "pageError":
+                step.page_error = step.page_error or error_text(parameters.get("error"))
+            elif method in _ANSWERS and step.action == "click":
+                step.changed = True
+                if method in ("download", "Artifact"):
+                    self._downloads.add(id(step))
+        for call in self._calls.values():
+            step = self._cause(call.start)
+            if step and step.action == "click" and _answers_a_click(call):
+                step.changed = True
+
+    def _credit_requests(self, requests: list[Entry]) -> None:
+        for entry in sorted(requests, key=lambda entry: entry.get("_monotonicTime") or 0):
+            start = entry.get("_monotonicTime") or 0
+            step = self._cause(start)
+            if step is None or "request" not in entry or id(step) in self._downloads:
+                continue
+            status = (entry.get("response") or {}).get("status", -1)
+            kind = _request_kind(entry, entry.get("_frameref") in self._main_frames)
+            if kind == "document" and status >= 200 and not 300 <= status < 400 and status != 204:
+                in_new_tab = entry.get("pageref", self._tab_of.get(id(step))) != self._tab_of.get(id(step))
+                if in_new_tab and step.action == "click":
+                    step.changed = True
+                if (step.http_status or 0) < 400 and (status >= 400 or not in_new_tab):
+                    step.http_status = status
+                    if status >= 400 or not step.to_page:
+                        step.to_page = entry["request"]["url"]
+            elif step.action == "click" and kind in ("media", "audio", "video"):
+                step.changed = True
+            elif step.action == "click" and kind in ("document", "fetch", "xhr", "empty"):
+                end = start + max(entry.get("time") or 0, 0)
+                if status < 0 or end > (step.watched_until or 0):
+                    # The answer was still on its way when the page was last seen.
+                    step.watched_until = None
+
+    def _fill_pages(self) -> None:
+        """Where snapshots are missing, a step's page is where the steps before it led."""
+        for call_id, step in self._by_call.items():
+            if step.valid and step.action not in PASSIVE_ACTIONS and not step.to_page:
+                arrivals = (_NAVIGATED.match(line) for line in self._calls[call_id].log)
+                logged = [match[1] for match in arrivals if match and match[1].rstrip("#") != step.page]
+                asked = self._calls[call_id].parameters.get("url") if step.action == "view" else None
+                step.to_page = logged[-1] if logged else asked
+        address = None
+        for step in self.steps:
+            step.page = step.page or address
+            address = step.to_page or step.page
+
+
+def _phase(snapshot: Entry) -> str:
+    return str(snapshot.get("phase") or snapshot.get("snapshotName", "").partition("@")[0])
+
+
+def _call_id(snapshot: Entry) -> str:
+    return str(snapshot.get("callId") or snapshot.get("snapshotName", "").partition("@")[2])
+
+
+def _answers_a_click(call: BrowserCall) -> bool:
+    """A script that handles a dialog, or gives files to a chooser, shows that the click opened one."""
+    return call.owner == "Dialog" or (
+        call.owner == "ElementHandle" and call.method.startswith("setInputFile")
+    )
+
+
+def _request_kind(entry: Entry, from_main_frame: bool) -> str:
+    """Return what a request was for. Only the document of a tab, and not of a frame in it, is "document"."""
+    headers = {header["name"].lower(): header["value"] for header in entry["request"].get("headers") or ()}
+    if destination := headers.get("sec-fetch-dest"):
+        return str(destination)
+    kind = entry.get("_resourceType") or ("document" if "upgrade-insecure-requests" in headers else "fetch")
+    return "iframe" if kind == "document" and not from_main_frame else str(kind)

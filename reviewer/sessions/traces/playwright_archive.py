@@ -1,0 +1,193 @@
+"""Opens a Playwright trace.zip, and gives its entries in one shape whichever version wrote them."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from reviewer.common.errors import ReviewerError
+from reviewer.sessions.traces import limits
+from reviewer.sessions.traces.steps import DamagedTrace
+
+NEWEST_VERSION = 10
+Entry = dict[str, Any]
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+
+@dataclass(slots=True)
+class BrowserCall:
+    """One call from the script to the browser. Times are milliseconds on the trace's own clock."""
+
+    id: str
+    owner: str
+    method: str
+    parameters: Entry
+    start: float
+    finished: bool = False
+    error: str | None = None
+    log: list[str] = field(default_factory=list)
+
+
+@dataclass
+class TraceEntries:
+    """What a trace holds, by kind. `epoch` is the Unix time in milliseconds at which its clock reads zero."""
+
+    calls: dict[str, BrowserCall] = field(default_factory=dict)
+    snapshots: list[Entry] = field(default_factory=list)
+    events: list[Entry] = field(default_factory=list)
+    requests: list[Entry] = field(default_factory=list)
+    frames: list[Entry] = field(default_factory=list)
+    epoch: float | None = None
+    version: int = 0
+    cut_short: bool = False
+
+
+@contextmanager
+def opened_archive(path: Path, name: str) -> Iterator[zipfile.ZipFile]:
+    """Open a zip file, unless its index alone is past the limits."""
+    try:
+        _check_index(path, name)
+        with zipfile.ZipFile(path) as archive:
+            if len(archive.filelist) > limits.ARCHIVE_MEMBERS:
+                raise _too_many(name)
+            yield archive
+    except RecursionError:
+        raise
+    except _ZIP_ERRORS as error:
+        raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
+    except OSError as error:
+        raise ReviewerError(f"Can't read {name}: {error.strerror or error}.") from error
+
+
+def _check_index(path: Path, name: str) -> None:
+    """zipfile loads a whole index at once, so its size is read from the record that ends the file."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 66_000))
+        tail = file.read()
+    start = tail.rfind(b"PK\x05\x06")
+    size = int.from_bytes(tail[start + 12 : start + 16], "little") if start >= 0 else 0
+    if size == 0xFFFFFFFF and (start := tail.rfind(b"PK\x06\x06")) >= 0:
+        size = int.from_bytes(tail[start + 40 : start + 48], "little")
+    if size > limits.ARCHIVE_INDEX_BYTES:
+        raise _too_many(name)
+
+
+def _too_many(name: str) -> ReviewerError:
+    return ReviewerError(f"{name} has more than the limit of {limits.ARCHIVE_MEMBERS:,} members.")
+
+
+def trace_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """List the members that hold entries. There are none in a zip file that isn't a trace."""
+    members = [
+        member
+        for member in archive.filelist
+        if member.filename.endswith((".trace", ".network"))
+        and not member.filename.rpartition("/")[2].startswith(".")
+    ]
+    return members if any(member.filename.endswith(".trace") for member in members) else []
+
+
+def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
+    """Read every entry of the trace. The test runner's steps are left out, as they repeat the browser's."""
+    members = trace_members(archive)
+    limits.check_members(name, members)
+    if len({member.filename.rpartition("/")[0] for member in members}) > 1:
+        raise DamagedTrace(f"{name} holds several traces, in folders. Give each a zip file of its own.")
+    entries = TraceEntries()
+    for member in members:
+        if member.filename.endswith("test.trace") and len(members) > 1:
+            continue
+        with archive.open(member) as file:
+            # Reading no more than the index states keeps a false index from unpacking without end.
+            content = file.read(member.file_size)
+        limits.check_values(name, content)
+        lines = [line for line in content.split(b"\n") if line.strip()]
+        for number, line in enumerate(lines, 1):
+            try:
+                entry = _parsed(line)
+            except ValueError as error:
+                if number < len(lines):
+                    raise DamagedTrace(f"{name}: line {number} of {member.filename} is not JSON.") from error
+                entries.cut_short = True
+            else:
+                _file_entry(entries, entry)
+    return entries
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        # A page's text may hold half of a surrogate pair, which only the slower parser accepts.
+        return json.loads(line.decode(errors="replace"))
+
+
+def _file_entry(entries: TraceEntries, entry: Entry) -> None:
+    kind = entry.get("type")
+    if kind == "log":
+        if call := entries.calls.get(entry.get("callId", "")):
+            call.log.append(entry.get("message", ""))
+    elif kind == "frame-snapshot":
+        entries.snapshots.append(entry["snapshot"])
+    elif kind in ("before", "action"):
+        # Until version 3 a call was one entry, with everything under `metadata`.
+        facts = entry.get("metadata") or entry
+        owner = facts.get("class") or facts["type"]
+        call_id = facts.get("callId") or facts["id"]
+        call = BrowserCall(call_id, owner, facts["method"], facts.get("params") or {}, facts["startTime"])
+        if owner != "Test" and not facts.get("internal"):
+            entries.calls[call_id] = call
+        if kind == "action":
+            _finish(call, facts)
+        if entries.epoch is None and facts.get("wallTime"):
+            entries.epoch = facts["wallTime"] - call.start
+    elif kind == "after":
+        if call := entries.calls.get(entry["callId"]):
+            _finish(call, entry)
+    elif kind == "event":
+        facts = entry.get("metadata") or entry
+        entries.events.append({**facts, "time": facts.get("time", facts.get("startTime", 0))})
+    elif kind == "resource-snapshot":
+        entries.requests.append(entry["snapshot"])
+    elif kind == "screencast-frame":
+        entries.frames.append(entry)
+    elif kind == "context-options":
+        entries.version = max(entries.version, entry.get("version", 0))
+        if entry.get("monotonicTime") and entry.get("wallTime"):
+            entries.epoch = entry["wallTime"] - entry["monotonicTime"]
+
+
+def _finish(call: BrowserCall, facts: Entry) -> None:
+    call.finished = True
+    call.log += facts.get("log") or []
+    if error := facts.get("error"):
+        call.error = error_text(error)
+
+
+def error_text(error: Any) -> str:
+    """Return the first line of an error, which Playwright wraps once or twice."""
+    while isinstance(error, dict):
+        error = (
+            error.get("error")
+            or error.get("message")
+            or error.get("value")
+            or error.get("s")
+            or error.get("name")
+        )
+    return str(error or "").strip().partition("\n")[0] or "An error with no message"
+
+
+def read_picture(path: Path, name: str, member: str) -> bytes | None:
+    """Return one picture of the trace, or None if it isn't there."""
+    with opened_archive(path, name) as archive:
+        found = archive.NameToInfo.get(member)
+        if found is None or found.file_size > limits.PICTURE_BYTES:
+            return None
+        with archive.open(found) as file:
+            return file.read(found.file_size)

@@ -1,0 +1,115 @@
+"""What each call in a Playwright trace is as a step: its action, its element and what it typed."""
+
+import html
+import re
+
+from reviewer.sessions.traces.controls import Target
+from reviewer.sessions.traces.playwright_archive import BrowserCall
+from reviewer.sessions.traces.playwright_snapshots import VALUE, DomElement
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep
+
+_METHODS = {
+    "click": "click dblclick tap mouseClick touchscreenTap",
+    "check": "check uncheck setChecked",
+    "type": "fill type pressSequentially keyboardType keyboardInsertText",
+    "select": "selectOption",
+    "view": "goto setContent",
+    "back": "goBack",
+    "forward": "goForward",
+    "reload": "reload",
+    "press": "press keyboardPress keyboardDown keyboardUp",
+    "hover": "hover mouseMove",
+    "drag": "dragAndDrop mouseDown mouseUp drop",
+    "scroll": "mouseWheel scrollIntoViewIfNeeded",
+    "upload": "setInputFiles setInputFilePaths",
+    "switch": "newPage bringToFront",
+    "focus": "focus blur selectText",
+    "dispatch": "dispatchEvent",
+    "resize": "setViewportSize",
+    "expect": "expect expectScreenshot",
+    "script": "evaluateExpression evaluateExpressionHandle evalOnSelector evalOnSelectorAll",
+    "wait": "waitForTimeout waitForSelector waitForFunction waitForElementState",
+}
+_ACTIONS = {method: action for action, methods in _METHODS.items() for method in methods.split()}
+_READS = re.compile(
+    r"is[A-Z]|query|inner|textContent|inputValue|getAttribute|title|content$|screenshot|ariaSnapshot"
+)
+_RESOLVED = re.compile(r"resolved to (?:visible )?<([\w-]+)([^>]*)>([^<]*)")
+_ATTRIBUTE = re.compile(r'([\w:-]+)="([^"…]*)"')
+_TEST_ID = re.compile(r'internal:(?:testid|attr)=\[([\w-]+)="([^"]*)"[si]?\]')
+_ROLE = re.compile(r'internal:role=(\w+)\[name="([^"]*)"[si]?\]')
+
+
+def step_of(call: BrowserCall) -> RecordedStep | None:
+    """Return the step that a call makes, or None for Playwright's own housekeeping."""
+    if call.owner not in ("Frame", "Page", "ElementHandle") and call.method != "newPage":
+        return None
+    action = _ACTIONS.get(call.method) or ("read" if _READS.match(call.method) else None)
+    if action is None:
+        return None
+    parameters = call.parameters
+    if action == "click" and parameters.get("trial"):
+        action = "wait"
+    elif action == "click" and parameters.get("button", "left") != "left":
+        action = "context_click"
+    step = RecordedStep(action, call.start, failure=call.error)
+    if action not in PASSIVE_ACTIONS:
+        step.target = _logged_target(call)
+        acted = any(line.strip().endswith("action done") for line in call.log)
+        step.valid = acted or (call.finished and call.error is None)
+    if action == "check" and "did not change its state" in (call.error or ""):
+        step.action, step.valid, step.changed = "click", True, False
+    elif action == "type":
+        step.typed = (str(parameters.get("value", parameters.get("text", ""))),)
+    return step
+
+
+def _logged_target(call: BrowserCall) -> Target | None:
+    """Name the element from the call's log and selector, for when no snapshot marks it."""
+    selector = call.parameters.get("selector") or call.parameters.get("source")
+    selectors: tuple[str, ...] = ()
+    if isinstance(selector, str):
+        selectors = (_ROLE.sub(r'role=\1[name="\2"]', _TEST_ID.sub(r'[\1="\2"]', selector)),)
+    for line in reversed(call.log):
+        if match := _RESOLVED.search(line):
+            attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(match[2])}
+            is_whole = "…" not in match[3] and match[1] != "textarea" and "contenteditable" not in attributes
+            label = attributes.get("aria-label") or (match[3] if is_whole else "")
+            return Target(match[1], attributes, label, selectors or line, selectors)
+    return Target("", {}, "", selectors, selectors) if selectors else None
+
+
+def took_value(
+    step: RecordedStep, call: BrowserCall, before: DomElement, after: DomElement | None
+) -> bool | None:
+    """Tell whether a field took what was typed or chosen, from how it looked before and after."""
+    if after is None or after[0] != before[0] or after[1].get("id") != before[1].get("id"):
+        return None
+    if step.action == "select":
+        return _chosen(after) != _chosen(before) or _is_chosen(call, _chosen(after))
+    if VALUE not in before[1]:
+        return True if after != before else None
+    typed = step.typed[0]
+    if after[1].get(VALUE) != before[1][VALUE] or typed == before[1][VALUE]:
+        return True
+    # A field that sends or turns into a tag what is typed is empty afterwards, and works.
+    return None if "\n" in typed or any(not change.numeric for change in step.changes) else False
+
+
+def _chosen(element: DomElement) -> list[DomElement]:
+    children = [child for child in element[2:] if type(child) is list]
+    chosen = [child for child in children if child[1].get("__playwright_selected_") == "true"]
+    return chosen + [option for child in children for option in _chosen(child)]
+
+
+def _is_chosen(call: BrowserCall, chosen: list[DomElement]) -> bool | None:
+    """Tell whether the option that was asked for is chosen. For one asked by index it is unknown."""
+    options = call.parameters.get("options") or [{}]
+    wanted = {option.get(key) for option in options for key in ("value", "label", "valueOrLabel")} - {None}
+    if not wanted or not chosen:
+        return None
+    for option in chosen:
+        text = " ".join("".join(part for part in option[2:] if type(part) is str).split())
+        if wanted & {text, option[1].get("value"), option[1].get("label")}:
+            return True
+    return False

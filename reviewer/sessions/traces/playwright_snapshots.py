@@ -1,0 +1,138 @@
+"""The DOM snapshots of a Playwright trace: resolving their references, and comparing one with the next.
+
+An element is `[TAG, attributes, *children]`, a text is a string, and `[[n, i]]` stands for node `i`, counted
+in post-order, of the same frame's snapshot `n` before this one.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from reviewer.sessions.traces.controls import Attributes, Markup
+from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
+from reviewer.sessions.traces.steps import PageChange
+
+DomElement = list[Any]
+VALUE = "__playwright_value_"
+_TARGET = "__playwright_target__"
+_UNSHOWN_TAGS = ("SCRIPT", "STYLE", "LINK", "META", "BASE", "NOSCRIPT")
+
+
+class FrameSnapshots:
+    """One frame's snapshots so far."""
+
+    def __init__(self) -> None:
+        self.latest: DomElement | None = None
+        self._node_lists: list[list[Any]] = []
+        self._marked: list[tuple[str, DomElement]] = []
+
+    def add(self, html: DomElement) -> list[tuple[str, DomElement]]:
+        """Make `html` the latest snapshot, with references resolved. Return its target marks, which go."""
+        nodes: list[Any] = []
+        self._node_lists.append(nodes)
+        self._marked = []
+        holder: DomElement = ["", {}, html]
+        self._resolve(holder, nodes)
+        self.latest = holder[2]
+        return self._marked
+
+    def _resolve(self, element: DomElement, nodes: list[Any]) -> None:
+        if len(element) == 1:
+            element.append({})
+        elif _TARGET in element[1]:
+            self._marked.append((element[1].pop(_TARGET), element))
+        for index in range(2, len(element)):
+            child = element[index]
+            if type(child) is str:
+                nodes.append(child)
+            elif type(child[0]) is str:
+                self._resolve(child, nodes)
+            else:
+                back, position = child[0]
+                element[index] = self._node_lists[-1 - back][position]
+        nodes.append(element)
+
+
+def path_to(root: DomElement, wanted: DomElement) -> list[int] | None:
+    """Return the child indexes that lead from the root to an element."""
+    if root is wanted:
+        return []
+    for index in range(2, len(root)):
+        child = root[index]
+        if type(child) is list and (path := path_to(child, wanted)) is not None:
+            return [index, *path]
+    return None
+
+
+def lineage(root: DomElement, path: list[int]) -> list[Markup]:
+    """Return the element at a path, followed by its ancestors."""
+    nodes = [Markup(root[0].lower(), root[1], 1, partial(_contents, root), tuple)]
+    parent = root
+    for index in path:
+        element = parent[index]
+        position = sum(
+            type(sibling) is list and sibling[0] == element[0] for sibling in parent[2 : index + 1]
+        )
+        contents, neighbours = partial(_contents, element), partial(_neighbours, parent, index)
+        nodes.append(Markup(element[0].lower(), element[1], position, contents, neighbours))
+        parent = element
+    return nodes[::-1]
+
+
+def element_at(root: DomElement, path: list[int]) -> DomElement | None:
+    """Return the element at a path, if there is still one."""
+    element = root
+    for index in path:
+        if index >= len(element) or type(element[index]) is not list:
+            return None
+        element = element[index]
+    return element
+
+
+def _neighbours(parent: DomElement, index: int) -> Iterator[tuple[str, Attributes]]:
+    for side in (parent[index - 1 : 1 : -1], parent[index + 1 :]):
+        if element := next((node for node in side if type(node) is list), None):
+            yield element[0].lower(), element[1]
+
+
+def _contents(element: DomElement) -> Iterator[str | tuple[str, Attributes]]:
+    for child in element[2:]:
+        if type(child) is str:
+            yield child
+        elif child[0] not in _UNSHOWN_TAGS:
+            yield child[0].lower(), child[1]
+            if child[0] != "TEXTAREA":
+                yield from _contents(child)
+
+
+def differences(
+    before: DomElement, after: DomElement, place: tuple[Any, ...], time: float
+) -> Iterator[PageChange]:
+    """List where two snapshots of an element differ in a way that a person could see."""
+    if before[0] != after[0]:
+        yield PageChange(place, time)
+        return
+    if before[1] != after[1]:
+        for name in before[1].keys() | after[1].keys():
+            old, new = before[1].get(name), after[1].get(name)
+            if old != new and not is_pointer_feedback(name, old, new):
+                yield text_change((*place, name), time, str(old), str(new), after[1])
+    olds, news = before[2:], after[2:]
+    if len(olds) != len(news):
+        olds, news = list(filter(_is_shown, olds)), list(filter(_is_shown, news))
+    if len(olds) != len(news):
+        yield PageChange(place, time)
+        return
+    for index, (old, new) in enumerate(zip(olds, news, strict=True)):
+        if old is new or old == new:
+            continue
+        if type(old) is str and type(new) is str:
+            yield text_change(place, time, old, new, after[1])
+        elif type(old) is str or type(new) is str:
+            yield PageChange(place, time)
+        elif new[0] not in _UNSHOWN_TAGS and not (is_ripple(new[1]) and new[0] in ("SPAN", "DIV")):
+            yield from differences(old, new, (*place, index), time)
+
+
+def _is_shown(node: Any) -> bool:
+    return type(node) is str or (node[0] not in _UNSHOWN_TAGS and not is_ripple(node[1]))

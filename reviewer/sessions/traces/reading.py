@@ -1,0 +1,208 @@
+"""Reads files and folders of traces as the sessions of one run, holding only one trace at a time."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
+from reviewer.common.sequences import shared_length
+from reviewer.common.text import pluralise, quoted
+from reviewer.runs.tables import RecordedSession
+from reviewer.sessions.traces.recognising import (
+    EVENTS_TABLE,
+    files_under,
+    holds_a_trace,
+    is_json,
+    is_zip,
+    read_trace,
+    shape_errors_named,
+    starts_like_a_trace,
+)
+from reviewer.sessions.traces.redaction import MARK
+from reviewer.sessions.traces.rows import SessionCleaner, event_rows, moment_of
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, DamagedTrace, RecordedTrace
+from reviewer.sessions.traces.table import clean_events, is_events_table, read_table, session_facts
+from reviewer.study.folder import SUFFIXES
+from reviewer.study.settings import Settings
+
+_KINDS = "browser-use histories, Playwright trace.zip files, rrweb recordings and tables of events"
+_ENDING = re.compile(r"\.\w+(?:\.gz)?$", re.IGNORECASE)
+_MOST_NAMED = 5
+
+
+def is_trace(path: Path, settings: Settings | None = None) -> bool:
+    """Tell, without reading all of it, whether a path is for this importer and not a scanner's report."""
+    if path.is_dir() or is_zip(path):
+        return True
+    if not path.is_file():
+        return False
+    return (is_json(path) and starts_like_a_trace(path)) or _is_table(path, settings or Settings())
+
+
+def trace_files(folder: Path) -> list[Path]:
+    """List the browser-use, Playwright and rrweb traces in a folder, at any depth."""
+    return [
+        path
+        for path in files_under(folder)
+        if path.is_file()
+        and (
+            (is_zip(path) and holds_a_trace(path, path.name)) or (is_json(path) and starts_like_a_trace(path))
+        )
+    ]
+
+
+def open_traces(
+    paths: Sequence[Path],
+    settings: Settings,
+    screenshots: bool = False,
+    job: Job | None = None,
+    goal_page: str | None = None,
+) -> "Traces":
+    """Prepare to read these files and folders. Nothing is read until the result's `sessions` are."""
+    return Traces(paths, settings, screenshots, job or Job(), goal_page)
+
+
+def _is_table(path: Path, settings: Settings) -> bool:
+    return path.name.lower().endswith(SUFFIXES) and is_events_table(path, settings)
+
+
+class Traces:
+    """A stream of `sessions`. The other attributes are complete once it has been read to its end.
+
+    `formats` counts sessions by format, and `run` holds what is known of the runs table's columns.
+    """
+
+    def __init__(
+        self, paths: Sequence[Path], settings: Settings, screenshots: bool, job: Job, goal_page: str | None
+    ) -> None:
+        self.formats: Counter[str] = Counter()
+        self.passed_over = 0
+        self.notes: list[str] = []
+        self.run: dict[str, Any] = {}
+        self._settings = settings
+        self._screenshots = screenshots
+        self._goal_page = goal_page
+        self._ids: set[str] = set()
+        self._damaged: list[str] = []
+        self._cautions: Counter[str] = Counter()
+        self._first_with: dict[str, str] = {}
+        self._pictures = 0
+        self.sessions = self._read(paths, job)
+
+    def _read(self, paths: Sequence[Path], job: Job) -> Iterator[RecordedSession]:
+        files = _named_files(paths)
+        for number, (path, name, was_given) in enumerate(files):
+            job.step(f"Reading {name}", number / len(files))
+            try:
+                yield from self._read_file(Path(path), name, was_given)
+            except DamagedTrace as error:
+                if was_given:
+                    raise
+                # It is kept as a session, so that the run is not taken for a smaller one that went well.
+                self._damaged.append(str(error))
+                yield RecordedSession(
+                    self._session(_ENDING.sub("", name)) | {"usable": False, "outcome": "broken"}
+                )
+        if not self.formats:
+            places = ", ".join(map(str, paths))
+            found = f"There is no readable trace among the {pluralise(len(files), 'file')} in {places}."
+            raise ReviewerError(*self._damaged[:_MOST_NAMED], f"{found} These are read: {_KINDS}.")
+        self._write_notes()
+
+    def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
+        found = read_trace(path, name, self._settings, self.notes) if path.is_file() else None
+        if found is not None:
+            with shape_errors_named(name):
+                session = self._from_trace(found[1], name)
+            self.formats[found[0]] += 1
+            yield session
+        elif path.is_file() and _is_table(path, self._settings):
+            yield from self._from_table(path, name)
+        elif was_given:
+            problem = "is not a trace" if path.exists() else "doesn't exist"
+            raise ReviewerError(f"{name} {problem}. These are read: {_KINDS}.")
+        else:
+            self.passed_over += 1
+
+    def _session(self, wanted: str) -> dict[str, Any]:
+        """Start a session's row. Its id is also its persona, which pairs it with its twin in the control."""
+        session_id, copy = wanted, 1
+        while session_id in self._ids:
+            copy += 1
+            session_id = f"{wanted} ({copy})"
+        self._ids.add(session_id)
+        return {"session_id": session_id, "persona": session_id, "usable": True, "goal_page": self._goal_page}
+
+    def _from_trace(self, trace: RecordedTrace, name: str) -> RecordedSession:
+        cleaner = SessionCleaner(trace.secrets.union(*(step.typed for step in trace.steps)))
+        events = list(event_rows(trace, cleaner, self._screenshots))
+        session = self._session(_ENDING.sub("", name)) | {"outcome": trace.outcome}
+        if not any(step.valid and step.action not in PASSIVE_ACTIONS for step in trace.steps):
+            session["usable"] = False
+            trace.cautions.append("no action that reached a page, which makes a session unusable")
+        if trace.steps and (start := moment_of(trace, trace.steps[0])):
+            earliest: datetime = self.run.get("started_at", start)
+            self.run["started_at"] = min(start, earliest)
+        self._remember(name, trace.cautions, cleaner, events)
+        return RecordedSession(session, events)
+
+    def _from_table(self, path: Path, name: str) -> Iterator[RecordedSession]:
+        for session_id, events in read_table(path, name, self._settings, self.notes):
+            cautions = (
+                ["an id that an earlier file had too, and got a number"] if session_id in self._ids else []
+            )
+            session = self._session(session_id or _ENDING.sub("", name)) | session_facts(events, name)
+            cleaner = clean_events(events, path, self._screenshots)
+            self.formats[EVENTS_TABLE] += 1
+            self._remember(name, cautions, cleaner, events)
+            yield RecordedSession(session, events)
+
+    def _remember(
+        self, name: str, cautions: list[str], cleaner: SessionCleaner, events: list[dict[str, Any]]
+    ) -> None:
+        if cleaner.renamed_pages:
+            cautions.append(
+                f"typed text in the path of a page, which now reads {MARK} and may match no defect"
+            )
+        for caution in cautions:
+            self._cautions[caution] += 1
+            self._first_with.setdefault(caution, name)
+        self._pictures += sum(bool(event.get("screenshot")) for event in events) if self._screenshots else 0
+
+    def _write_notes(self) -> None:
+        for caution, count in self._cautions.items():
+            first = quoted(self._first_with[caution])
+            subject = (
+                f"The session in {first} has"
+                if count == 1
+                else f"{count:,} sessions, the first in {first}, have"
+            )
+            self.notes.append(f"{subject} {caution}.")
+        self.notes += [
+            f"{problem} Its session is marked unusable." for problem in self._damaged[:_MOST_NAMED]
+        ]
+        if len(self._damaged) > _MOST_NAMED:
+            self.notes.append(f"In all, {len(self._damaged):,} traces are damaged, and marked unusable.")
+        if self._screenshots and not self._pictures:
+            self.notes.append("No screenshot was found, in the traces or beside them.")
+
+
+def _named_files(paths: Sequence[Path]) -> list[tuple[str, str, bool]]:
+    """List each file once, with its name in messages and ids, and whether it was named by itself.
+
+    Names are paths from the folder that holds everything given, so none says where on the machine that is.
+    """
+    absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
+    folders = [path if path.is_dir() else path.parent for path in absolute]
+    shared = shared_length(folder.parts for folder in folders)
+    files: dict[str, tuple[str, str, bool]] = {}
+    for given in absolute:
+        for path in files_under(given) if given.is_dir() else [given]:
+            name = "/".join(path.parts[max(shared, len(given.parts) - 3) :])
+            files.setdefault(str(path), (str(path), name, path == given))
+    return sorted(files.values(), key=lambda file: (file[1], file[0]))

@@ -1,0 +1,203 @@
+"""The page of an rrweb recording: a full snapshot, kept up to date by the mutations that follow it."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from reviewer.sessions.traces.controls import NEAREST, Attributes, Markup, Target, target_of
+from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
+from reviewer.sessions.traces.steps import PageChange
+
+# A node as rrweb writes it. This module adds the key "parent".
+DomNode = dict[str, Any]
+_TEXT = 3
+_UNSHOWN_TAGS = ("script", "style", "link", "meta", "noscript")
+_DEEPEST = 1000
+
+
+class ReplayedPage:
+    """The nodes of a page, by rrweb's ids."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[Any, DomNode] = {}
+
+    def load(self, root: DomNode) -> None:
+        """Start again from a full snapshot."""
+        self._nodes = {}
+        self._index(root)
+
+    def has(self, node_id: Any) -> bool:
+        """Tell whether the page has, or once had, this node."""
+        return node_id in self._nodes
+
+    def _index(self, root: DomNode) -> None:
+        nodes, waiting = self._nodes, [root]
+        for node in waiting:
+            nodes[node.get("id")] = node
+            if children := node.get("childNodes"):
+                for child in children:
+                    child["parent"] = node.get("id")
+                waiting += children
+
+    def mutate(self, mutation: dict[str, Any], time: float) -> list[PageChange]:
+        """Apply a mutation, and return the changes that a person could see."""
+        changes = []
+        # For each parent, the nodes that it lost and those that it gained.
+        swapped: dict[Any, tuple[list[DomNode], list[DomNode]]] = {}
+        for removal in mutation.get("removes") or ():
+            node = self._nodes.get(removal.get("id"), {})
+            self._detach(node)
+            swapped.setdefault(removal.get("parentId"), ([], []))[0].append(node)
+        added = set()
+        for addition in mutation.get("adds") or ():
+            node, parent_id = addition["node"], addition["parentId"]
+            self._attach(node, parent_id, addition.get("nextId"))
+            added.add(node["id"])
+            if parent_id not in added:
+                swapped.setdefault(parent_id, ([], []))[1].append(node)
+        for parent_id, (lost, gained) in swapped.items():
+            changes += self._swap(parent_id, lost, gained, time)
+        for text in mutation.get("texts") or ():
+            node = self._nodes.get(text.get("id"), {})
+            before, node["textContent"] = node.get("textContent") or "", text.get("value") or ""
+            if before != node["textContent"]:
+                holder = self._attributes(node.get("parent"))
+                changes.append(text_change(node.get("parent"), time, before, node["textContent"], holder))
+        for update in mutation.get("attributes") or ():
+            changes += self._set_attributes(update.get("id"), update.get("attributes") or {}, time)
+        return changes
+
+    def _attributes(self, node_id: Any) -> dict[str, Any]:
+        attributes: dict[str, Any] = self._nodes.get(node_id, {}).setdefault("attributes", {})
+        return attributes
+
+    def _detach(self, node: DomNode) -> None:
+        """A removed node keeps its `parent`, because a click on it may be recorded after its removal."""
+        siblings = self._nodes.get(node.get("parent"), {}).get("childNodes", [])
+        for index, sibling in enumerate(siblings):
+            if sibling is node:
+                del siblings[index]
+                return
+
+    def _attach(self, node: DomNode, parent_id: Any, next_id: Any) -> None:
+        nodes = self._nodes
+        if node["id"] in nodes:
+            self._detach(nodes[node["id"]])
+        nodes[node["id"]] = node
+        node["parent"] = parent_id
+        if node.get("childNodes"):
+            self._index(node)
+        if parent_id not in nodes:
+            return
+        siblings = nodes[parent_id].setdefault("childNodes", [])
+        if next_id:
+            for index, sibling in enumerate(siblings):
+                if sibling["id"] == next_id:
+                    siblings.insert(index, node)
+                    return
+        siblings.append(node)
+
+    def _swap(
+        self, parent_id: Any, lost: list[DomNode], gained: list[DomNode], time: float
+    ) -> list[PageChange]:
+        shown = [
+            node
+            for node in (*lost, *gained)
+            if node.get("tagName") not in _UNSHOWN_TAGS and not is_ripple(node.get("attributes") or {})
+        ]
+        if any(node.get("type") != _TEXT for node in shown):
+            return [PageChange(parent_id, time)]
+        before, after = ("".join(node.get("textContent") or "" for node in nodes) for nodes in (lost, gained))
+        if before == after:
+            return []
+        return [text_change(parent_id, time, before, after, self._attributes(parent_id))]
+
+    def _set_attributes(self, node_id: Any, updates: dict[str, Any], time: float) -> Iterator[PageChange]:
+        attributes = self._attributes(node_id)
+        for name, value in updates.items():
+            before = attributes.pop(name, None)
+            if value is not None:
+                attributes[name] = value
+            if before == value or is_pointer_feedback(name, before, value):
+                continue
+            if name == "class" or not is_ripple(attributes):
+                yield text_change((node_id, name), time, str(before), str(value), attributes)
+
+    def field_kind(self, node_id: Any) -> str | None:
+        """Return "type", "select" or "check" for a field, by how it is used."""
+        node = self._nodes.get(node_id, {})
+        if node.get("tagName") == "select":
+            return "select"
+        kind = self._attributes(node_id).get("type")
+        if kind in ("checkbox", "radio"):
+            return "check"
+        return "type" if node and kind not in ("hidden", "file") else None
+
+    def set_value(self, node_id: Any, event: dict[str, Any]) -> tuple[str, str]:
+        """Apply an input event, and return the field's value before and after it."""
+        attributes = self._attributes(node_id)
+        if self.field_kind(node_id) == "check":
+            before = attributes.pop("checked", None) not in (None, False)
+            if event.get("isChecked"):
+                attributes["checked"] = ""
+            return str(before), str(bool(event.get("isChecked")))
+        earlier, attributes["value"] = str(attributes.get("value") or ""), str(event.get("text") or "")
+        return earlier, attributes["value"]
+
+    def target(self, node_id: Any) -> Target | None:
+        """Return the control that holds a node, or None if the recording never showed the node."""
+        elements = []
+        node = self._nodes.get(node_id)
+        for _ in range(_DEEPEST):
+            if node is None:
+                break
+            if "tagName" in node:
+                elements.append(node)
+            node = self._nodes.get(node["parent"]) if "parent" in node else None
+        if not elements:
+            return None
+        target = target_of(
+            [self._markup(element, height < NEAREST) for height, element in enumerate(elements)]
+        )
+        # The path counts from the root, so its length says which of the elements the control is.
+        control = elements[len(elements) - 1 - target.selectors[-1].count(" > ")]
+        return target._replace(identity=control.get("id"))
+
+    def _markup(self, node: DomNode, may_be_control: bool) -> Markup:
+        tag, position = node["tagName"], 1
+        siblings = self._nodes.get(node.get("parent"), {}).get("childNodes", [])
+        for sibling in siblings:
+            if sibling is node:
+                break
+            position += sibling.get("tagName") == tag
+        attributes = _as_text(node) if may_be_control else node.get("attributes") or {}
+        return Markup(
+            tag.lower(), attributes, position, partial(_contents, node), partial(_neighbours, siblings, node)
+        )
+
+
+def _neighbours(siblings: list[DomNode], node: DomNode) -> Iterator[tuple[str, Attributes]]:
+    for before, after in pairwise(sibling for sibling in siblings if "tagName" in sibling):
+        if before is node or after is node:
+            other = after if before is node else before
+            yield other["tagName"], _as_text(other)
+
+
+def _as_text(node: DomNode) -> Attributes:
+    return {
+        name: value if isinstance(value, str) else ""
+        for name, value in (node.get("attributes") or {}).items()
+    }
+
+
+def _contents(node: DomNode) -> Iterator[str | tuple[str, Attributes]]:
+    for child in node.get("childNodes") or ():
+        if child.get("type") == _TEXT:
+            yield child.get("textContent") or ""
+        elif child.get("tagName") not in _UNSHOWN_TAGS:
+            yield child.get("tagName", ""), _as_text(child)
+            # What is inside a field was typed there.
+            is_editable = (child.get("attributes") or {}).get("contenteditable", "false") != "false"
+            if child.get("tagName") != "textarea" and not is_editable:
+                yield from _contents(child)

@@ -1,0 +1,146 @@
+"""Sends a population through an app: starts the app and the browser, and walks every session."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from playwright.async_api import Browser, async_playwright
+from playwright.async_api import Error as BrowserError
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, quoted
+from reviewer.sessions.walk import commands
+from reviewer.sessions.walk.browser import launch
+from reviewer.sessions.walk.goals import Goal
+from reviewer.sessions.walk.hosts import allowed_hosts, host_of
+from reviewer.sessions.walk.mind import Mind, ScentMind
+from reviewer.sessions.walk.people import Persona
+from reviewer.sessions.walk.privacy import Redactor
+from reviewer.sessions.walk.session import Outcome, Walked, Walker
+from reviewer.sessions.walk.tab import DocumentGone
+from reviewer.sessions.walk.traffic import BrokenSession, Network
+from reviewer.sessions.walk.window import Window
+
+if TYPE_CHECKING:
+    from reviewer.sessions.walk.model import Model
+
+# A page whose script never returns answers nothing at all, so a session must keep making steps.
+STEP_SECONDS = 90
+
+
+class Outing(NamedTuple):
+    """Everything that one run of the walker needs. With `serve`, the URL's port is replaced by a free one."""
+
+    url: str
+    goal: Goal
+    personas: Sequence[Persona]
+    at_once: int = 4
+    other_hosts: Sequence[str] = ()
+    has_permission: bool = False
+    serve: str | None = None
+    reset: str | None = None
+    browser: str | None = None
+    model: "Model | None" = None
+
+
+class Crowd(NamedTuple):
+    """The sessions of a run, in the order of their personas, and the hosts that the browser was refused."""
+
+    sessions: list[Walked]
+    refused_hosts: list[str]
+
+
+def walk(outing: Outing, on_session: Callable[[int], None] = lambda finished: None) -> Crowd:
+    """Walk every session. Nothing that this starts outlives it."""
+    return asyncio.run(_walk(outing, on_session))
+
+
+async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
+    hosts = allowed_hosts(outing.url, outing.other_hosts, outing.has_permission)
+    url = urlsplit(outing.url)
+    host = host_of(outing.url)
+    port = url.port or (443 if url.scheme == "https" else 80)
+    if outing.serve:
+        port = commands.free_port()
+        url = url._replace(netloc=f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+    start = urljoin(url.geturl(), outing.goal.start)
+    if host_of(start) not in hosts:
+        raise ReviewerError(f"The goal starts at {quoted(start)}, which is on another host than the URL.")
+    network = Network(f"{url.scheme}://{url.netloc.rpartition('@')[2]}", hosts, set(), set())
+    async with AsyncExitStack() as stack:
+        if outing.model:
+            stack.push_async_callback(outing.model.close)
+        # The browser takes any name under .localhost for this machine, but the system may not.
+        listener = "localhost" if host.endswith(".localhost") else host
+        if outing.serve:
+            await stack.enter_async_context(commands.serving(outing.serve, listener, port))
+        elif not outing.reset and not await commands.is_listening(listener, port):
+            raise ReviewerError(
+                f"Nothing answers at {network.origin}. Start the app, or let --serve start it."
+            )
+        browser = await launch(await stack.enter_async_context(async_playwright()), outing.browser, hosts)
+        stack.push_async_callback(browser.close)
+        sessions = [Walked(persona) for persona in outing.personas]
+        waiting = iter(sessions)
+        finished = 0
+
+        async def work() -> None:
+            nonlocal finished
+            for walked in waiting:
+                async with commands.after_reset(outing.reset, port):
+                    await walk_session(walked, outing, browser, network, start)
+                finished += 1
+                on_session(finished)
+
+        # Sessions that share a server's state can't each have it reset unless they take turns.
+        workers = [asyncio.create_task(work()) for _ in range(1 if outing.reset else outing.at_once)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.wait(workers)
+    return Crowd(sessions, sorted(network.refused))
+
+
+async def walk_session(
+    walked: Walked, outing: Outing, browser: Browser, network: Network, start: str
+) -> None:
+    """Walk one persona from the address `start`, in a window of its own, and fill in `walked`."""
+    goal, persona = outing.goal, walked.persona
+    redactor = Redactor(fact for step in goal.steps for fact in step.facts)
+    mind: Mind = ScentMind(persona, goal.persistence)
+    if outing.model:
+        from reviewer.sessions.walk.model import ModelMind
+
+        mind = ModelMind(outing.model, persona, goal.persistence, redactor)
+    window = None
+    try:
+        window = await Window.open(browser, network, goal, persona.name, with_text=outing.model is not None)
+        walker = Walker(walked, goal, window, mind, redactor)
+        walked.outcome = await _while_stepping(asyncio.create_task(walker.walk(start)), walked, outing)
+    except BrokenSession as problem:
+        walked.failure = redactor.text(str(problem))
+    except (BrowserError, DocumentGone) as error:
+        problem_line = str(error).partition("\n")[0] or "its tab closed"
+        walked.failure = redactor.text(f"the browser failed: {one_line(problem_line)}")
+    finally:
+        if window:
+            await window.close()
+
+
+async def _while_stepping(task: "asyncio.Task[Outcome]", walked: Walked, outing: Outing) -> Outcome:
+    """Wait for a session for as long as it keeps recording events."""
+    limit = STEP_SECONDS * (5 if outing.model else 1)
+    try:
+        while True:
+            recorded = len(walked.events)
+            done, _ = await asyncio.wait([task], timeout=limit)
+            if done:
+                return task.result()
+            if len(walked.events) == recorded:
+                raise BrokenSession(f"the page didn't respond for {limit} s")
+    finally:
+        task.cancel()

@@ -1,0 +1,177 @@
+"""Works out what a command line asks of the walker, from its flags, walk.toml and the harness's variables."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
+from reviewer.common.words import slug
+from reviewer.sessions.walk.crowd import Outing
+from reviewer.sessions.walk.goals import Fact, Goal, Step, Until, parse_viewport
+from reviewer.sessions.walk.hosts import allowed_hosts, host_of
+from reviewer.sessions.walk.people import make_personas
+from reviewer.sessions.walk.privacy import Redactor
+from reviewer.sessions.walk.walk_file import WALK_FILE, WalkFile, read_walk_file
+
+if TYPE_CHECKING:
+    from reviewer.sessions.walk.model import Model
+
+_SESSIONS = 12
+
+
+class Request(NamedTuple):
+    """The arguments of `reviewer walk`."""
+
+    url: str | None
+    goals: Path | None
+    goal: str | None
+    want: str | None
+    until_text: str | None
+    until_page: str | None
+    until_selector: str | None
+    facts: Sequence[str]
+    fact_variables: Sequence[str]
+    sessions: int | None
+    seed: int | None
+    population: str | None
+    folder: Path
+    run_id: str | None
+    defect: str | None
+    replicate: str | None
+    replace: bool
+    serve: str | None
+    reset: str | None
+    jobs: int
+    viewport: str | None
+    avoid: Sequence[str]
+    other_hosts: Sequence[str]
+    has_permission: bool
+    browser: str | None
+    model: str | None
+    model_url: str | None
+    model_price: tuple[float, float] | None
+    as_json: bool
+
+
+class Planned(NamedTuple):
+    """A walk that is ready to start, with the pairing and seed that its run will have."""
+
+    outing: Outing
+    pairing: str
+    seed: int
+
+
+def plan_walk(request: Request) -> Planned:
+    """Check the request, and raise whatever can be known before a browser starts."""
+    walk_file = _walk_file(request)
+    pairing, goal = _goal(request, walk_file)
+    population = walk_file.population(request.population)
+    if request.seed is not None:
+        population = population._replace(seed=request.seed)
+    url = _url(request)
+    allowed_hosts(url, request.other_hosts, request.has_permission)
+    outing = Outing(
+        url,
+        goal,
+        make_personas(population, walk_file.archetypes, request.sessions or _SESSIONS),
+        at_once=request.jobs,
+        other_hosts=request.other_hosts,
+        has_permission=request.has_permission,
+        serve=request.serve,
+        reset=request.reset,
+        browser=request.browser,
+        model=_model(request),
+    )
+    return Planned(outing, pairing, population.seed)
+
+
+def with_plan(request: Request) -> Request:
+    """Take from the harness's variables what the command line leaves out."""
+    variables = os.environ
+    goals, settings = variables.get("REVIEWER_WALK"), variables.get("REVIEWER_SETTINGS")
+    sessions = variables.get("REVIEWER_SESSIONS", "")
+    return request._replace(
+        goals=request.goals or (Path(goals) if goals else None),
+        goal=request.goal or variables.get("REVIEWER_PAIRING"),
+        population=request.population or variables.get("REVIEWER_POPULATION"),
+        sessions=request.sessions or (int(sessions) if sessions.isdecimal() else None),
+        folder=Path(settings).parent if settings else request.folder,
+    )
+
+
+def _walk_file(request: Request) -> WalkFile:
+    path = request.goals or request.folder / WALK_FILE
+    # The harness runs in a work tree of the app, where a study's file of that name is not.
+    pinned = os.environ.get("REVIEWER_WALK")
+    if pinned and path.name == WALK_FILE and not path.exists():
+        path = Path(pinned)
+    if request.goals or path.exists():
+        return read_walk_file(path)
+    if not request.want:
+        raise ReviewerError(
+            "Say what the personas want, with --want TEXT --until-text TEXT, or name a file with --goals."
+        )
+    return WalkFile()
+
+
+def _goal(request: Request, walk_file: WalkFile) -> tuple[str, Goal]:
+    """Return the run's pairing and its goal, from the file or from --want."""
+    until = Until(
+        *((part or "").strip() for part in (request.until_page, request.until_text, request.until_selector))
+    )
+    if request.want:
+        if not any(until):
+            raise ReviewerError(
+                "Say when they are done, with --until-text, --until-page or --until-selector."
+            )
+        if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
+            raise ReviewerError(f"--until-page starts with a slash, as in {quoted('/' + until.page)}.")
+        facts = [Fact(*_pair("--fact", "VALUE", fact)) for fact in request.facts]
+        for name, variable in (_pair("--fact-env", "VARIABLE", fact) for fact in request.fact_variables):
+            facts.append(Fact(name, "", variable))
+        goal = walk_file.defaults._replace(steps=(Step(request.want, until, tuple(facts)),))
+        goal = goal.with_facts_from(os.environ)
+        pairing = request.goal or slug(Redactor(goal.steps[0].facts).text(request.want))
+    elif any(until) or request.facts or request.fact_variables:
+        raise ReviewerError("The --until and --fact flags go with --want. A file's goal has its own.")
+    else:
+        pairing, goal = walk_file.goal(request.goal)
+        goal = goal.with_facts_from(os.environ)
+    viewport = parse_viewport(request.viewport) if request.viewport else goal.viewport
+    return pairing, goal._replace(viewport=viewport, avoid=(*goal.avoid, *filter(str.strip, request.avoid)))
+
+
+def _pair(flag: str, what: str, given: str) -> tuple[str, str]:
+    name, _, value = given.partition("=")
+    if not name.strip() or not value:
+        raise ReviewerError(f"{flag} takes NAME={what}, with neither left empty.")
+    return name.strip(), value
+
+
+def _url(request: Request) -> str:
+    url = request.url or ""
+    if not request.serve:
+        if not url:
+            raise ReviewerError("Give the app's URL, or a command that starts it with --serve.")
+        return url if "://" in url else f"http://{url}"
+    if not url or url.startswith("/"):
+        return f"http://localhost{url}"
+    # The port is chosen later, so whatever stands for it is dropped.
+    return re.sub(r":(\$\{?PORT\}?|\{port\})", "", url if "://" in url else f"http://{url}")
+
+
+def _model(request: Request) -> "Model | None":
+    if not (request.model or request.model_url or request.model_price):
+        return None
+    if not request.model or not request.model_url:
+        raise ReviewerError("A model needs both --model NAME and --model-url URL. Neither has a default.")
+    if not host_of(request.model_url):
+        raise ReviewerError(f"--model-url {quoted(request.model_url)} is not a web address.")
+    try:
+        from reviewer.sessions.walk.model import Model
+    except ModuleNotFoundError as error:
+        raise ReviewerError("--model needs the openai package. Run `pip install openai`.") from error
+    return Model(request.model, request.model_url)

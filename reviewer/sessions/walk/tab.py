@@ -1,0 +1,197 @@
+"""Drives one browser tab and its frames, through Playwright's CDP session.
+
+The walker's scripts run in a world of their own, where the page can't see or break them.
+"""
+
+import asyncio
+import base64
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from playwright.async_api import CDPSession, Page
+from playwright.async_api import Error as BrowserError
+
+from reviewer.sessions.walk.keys import KeyEvent
+from reviewer.sessions.walk.traffic import BrokenSession, Network, Traffic
+
+Point = list[float]
+_MOST_TURNS = 400
+_GONE = (
+    "context",
+    "navigated",
+    "Frame with the given",
+    "No node",
+    "does not belong",
+    "Could not find object",
+)
+
+
+class DocumentGone(Exception):
+    """The document was replaced while a script ran in it. Look again, and never repeat the action."""
+
+
+@cache
+def script(*names: str) -> str:
+    """Join some of the files in scripts/."""
+    folder = files("reviewer.sessions.walk") / "scripts"
+    return "\n".join((folder / f"{name}.js").read_text("utf-8") for name in names)
+
+
+class Tab:
+    def __init__(self, page: Page, session: CDPSession, network: Network) -> None:
+        self.page = page
+        self._session = session
+        self.traffic = Traffic(session, network)
+        page.on("close", self.traffic.note_closed)
+        page.on("crash", self.traffic.note_closed)
+        page.on("download", self.traffic.note_answer)
+
+    @classmethod
+    async def attach(cls, page: Page, network: Network) -> "Tab":
+        """Start to follow a page, which may already have a document."""
+        tab = cls(page, await page.context.new_cdp_session(page), network)
+        source = f"(() => {{ {script('seeing', 'controls', 'reaching', 'settling')} }})()"
+        answers = await asyncio.gather(
+            tab.send("Page.getFrameTree"),
+            tab.send("Page.enable"),
+            tab.send("Runtime.enable"),
+            tab.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0),
+            tab.send("Page.setInterceptFileChooserDialog", enabled=True),
+            tab.send(
+                "Page.addScriptToEvaluateOnNewDocument",
+                source=source,
+                worldName="walker",
+                runImmediately=True,
+            ),
+        )
+        branches = [answers[0]["frameTree"]]
+        tab.traffic.top_frame = branches[0]["frame"]["id"]
+        for branch in branches:
+            for child in branch.get("childFrames", []):
+                tab.traffic.parents[child["frame"]["id"]] = branch["frame"]["id"]
+                branches.append(child)
+        return tab
+
+    async def send(self, method: str, **parameters: Any) -> dict[str, Any]:
+        try:
+            return await self._session.send(method, parameters)
+        except BrowserError as error:
+            if "has been closed" in error.message:
+                self.traffic.note_closed()
+            if self.traffic.closed or any(sign in error.message for sign in _GONE):
+                raise DocumentGone from error
+            raise
+
+    async def call(self, frame: str, function: str, *arguments: object, on: str = "") -> Any:
+        """Call one of the walker's functions in a frame. `on` is an element, passed as the first argument."""
+        if frame not in self.traffic.worlds:
+            raise DocumentGone
+        first = "this, " if on else ""
+        body = f"return JSON.stringify(await walker.{function}({first}...{json.dumps(arguments)}) ?? null)"
+        place = {"objectId": on} if on else {"executionContextId": self.traffic.worlds[frame]}
+        answer = await self.send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=f"async function () {{ {body} }}",
+            awaitPromise=True,
+            **place,
+        )
+        if "exceptionDetails" in answer:
+            problem = answer["result"].get("description", "").partition("\n")[0]
+            raise BrokenSession(f"the walker could not read the page ({problem})")
+        # Only half of a character is ever escaped like this, as when a long label is cut.
+        return json.loads(re.sub(r"\\ud[89a-f][0-9a-f]{2}", r"\\ufffd", answer["result"]["value"]))
+
+    async def _call_on_owner(self, frame: str, function: str, *arguments: object) -> Any:
+        """Call a function on the element that holds a frame, in the document around it."""
+        parent = self.traffic.parents.get(frame, "")
+        if parent not in self.traffic.worlds:
+            raise DocumentGone
+        owner = await self.send("DOM.getFrameOwner", frameId=frame)
+        node = await self.send(
+            "DOM.resolveNode",
+            backendNodeId=owner["backendNodeId"],
+            executionContextId=self.traffic.worlds[parent],
+        )
+        return await self.call(parent, function, *arguments, on=node["object"]["objectId"])
+
+    async def frames(self) -> list[str]:
+        """List the frames that are shown, the top one first."""
+        shown = [self.traffic.top_frame]
+        for frame, parent in list(self.traffic.parents.items()):
+            if (
+                parent in shown
+                and frame in self.traffic.worlds
+                and await self._call_on_owner(frame, "showsFrame")
+            ):
+                shown.append(frame)
+        return shown
+
+    async def call_in_all(self, function: str, *arguments: object) -> None:
+        """Call a function in every frame, shown or not."""
+        await asyncio.gather(*(self.call(frame, function, *arguments) for frame in list(self.traffic.worlds)))
+
+    async def until_still(self, function: str, order: object) -> dict[str, Any]:
+        """Call `settle` or `pause` until all frames answer with nothing loading. Return the shown ones'."""
+        answered_before = False
+        for _ in range(_MOST_TURNS):
+            await self.traffic.quiet()
+            if self.traffic.closed:
+                raise DocumentGone
+            activity = self.traffic.activity
+            frames = list({self.traffic.top_frame: 0, **self.traffic.worlds})
+            try:
+                answers = await asyncio.gather(*(self.call(frame, function, order) for frame in frames))
+                shown = await self.frames() if all(answers) else []
+            except DocumentGone:
+                await asyncio.sleep(0.005)
+                continue
+            is_still = bool(shown) and activity == self.traffic.activity
+            # One frame may have sent another a message after that one had answered.
+            if is_still and (len(frames) == 1 or answered_before):
+                return {frame: answers[frames.index(frame)] for frame in shown}
+            answered_before = is_still
+        raise BrokenSession("the page never came to rest")
+
+    async def aim(self, frame: str, number: int) -> dict[str, Any] | None:
+        """Bring a control into view, and describe it with a point in the tab. None if it can't be reached."""
+        target: dict[str, Any] | None = await self.call(frame, "aim", number)
+        while target and frame != self.traffic.top_frame:
+            target["point"] = await self._call_on_owner(frame, "throughFrame", target["point"])
+            if target["point"] is None:
+                return None
+            frame = self.traffic.parents.get(frame, "")
+        return target
+
+    async def move_mouse(self, point: Point) -> None:
+        await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=point[0], y=point[1])
+
+    async def click(self, point: Point) -> None:
+        event = {"x": point[0], "y": point[1], "button": "left", "clickCount": 1}
+        await asyncio.gather(
+            self.send("Input.dispatchMouseEvent", type="mousePressed", buttons=1, **event),
+            self.send("Input.dispatchMouseEvent", type="mouseReleased", buttons=0, **event),
+        )
+
+    async def send_keys(self, events: Iterable[KeyEvent]) -> None:
+        await asyncio.gather(*(self.send("Input.dispatchKeyEvent", **event) for event in events))
+
+    async def go_back(self) -> bool:
+        """Go to the page before this one, and tell whether there was one."""
+        history = await self.send("Page.getNavigationHistory")
+        earlier = history["entries"][: history["currentIndex"]]
+        if not earlier or earlier[-1]["url"] == "about:blank":
+            return False
+        await self.send("Page.navigateToHistoryEntry", entryId=earlier[-1]["id"])
+        return True
+
+    async def screenshot(self, facts: list[str], outlined_frame: str) -> bytes:
+        """Take a picture with fields and facts painted over, and the last control of a frame outlined."""
+        for frame in await self.frames():
+            await self.call(frame, "mark", facts, frame == outlined_frame)
+        picture = await self.send("Page.captureScreenshot", format="png")
+        await self.call_in_all("unmark")
+        return base64.b64decode(picture["data"])

@@ -1,0 +1,226 @@
+"""Follows one tab's requests, navigations and errors, from the browser's own events."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from playwright.async_api import CDPSession
+
+from reviewer.sessions.walk.hosts import host_of
+
+REQUEST_SECONDS = 10
+PAGE_SECONDS = 30
+_BODY_SECONDS = 0.5
+_ENDLESS_TYPES = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Other")
+_SERVER_GONE = ("net::ERR_CONNECTION_REFUSED", "net::ERR_ADDRESS_UNREACHABLE")
+Event = dict[str, Any]
+
+
+class BrokenSession(Exception):
+    """The browser, the server or the model failed, so the session says nothing about the app."""
+
+
+class Network(NamedTuple):
+    """What the sessions of one run share: the hosts allowed, those refused, and requests that never end."""
+
+    origin: str
+    allowed: frozenset[str]
+    refused: set[str]
+    endless: set[str]
+
+
+class _Request(NamedTuple):
+    address: str
+    started: float
+    frame: str
+    loader: str
+
+
+class Traffic:
+    """`activity` grows whenever something starts that the walker must wait for."""
+
+    def __init__(self, session: CDPSession, network: Network) -> None:
+        self._network = network
+        self._open: dict[str, _Request] = {}
+        self._loading: set[str] = set()
+        self._stirred = asyncio.Event()
+        self.top_frame = ""
+        self.parents: dict[str, str] = {}
+        self.worlds: dict[str, int] = {}
+        self.activity = 0
+        self.closed = False
+        self.unreachable = ""
+        self.failure = ""
+        self._server_gone = False
+        self.begin()
+        for name, handler in {
+            "Network.requestWillBeSent": self._requested,
+            "Network.responseReceived": self._answered,
+            "Network.loadingFinished": self._finished,
+            "Network.loadingFailed": self._failed,
+            "Page.frameAttached": self._attached,
+            "Page.frameDetached": self._detached,
+            "Page.frameRequestedNavigation": self._will_navigate,
+            "Page.frameStartedLoading": self._started_loading,
+            "Page.frameStoppedLoading": self._stopped_loading,
+            "Page.frameNavigated": self._navigated,
+            "Page.windowOpen": self._opened_window,
+            "Page.fileChooserOpened": self.note_answer,
+            "Runtime.executionContextCreated": self._made_world,
+            "Runtime.executionContextDestroyed": self._lost_world,
+            "Runtime.executionContextsCleared": lambda _: self.worlds.clear(),
+            "Runtime.exceptionThrown": self._threw,
+        }.items():
+            session.on(name, handler)
+
+    def begin(self) -> None:
+        """Forget what the last action did."""
+        self._began = time.monotonic()
+        self.answered = False
+        self.loaded = False
+        self.status = 0
+        self.errors: list[str] = []
+        self.was_refused = False
+        self.opened_window = False
+        self._new_documents: set[str] = set()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a request that this action made is still unanswered."""
+        return any(request.started >= self._began for request in self._open.values())
+
+    async def quiet(self) -> None:
+        """Wait until nothing is loading. A request that outlasts the limit is not waited for again."""
+        deadline = time.monotonic() + PAGE_SECONDS
+        while not self.closed:
+            now = time.monotonic()
+            awaited = [
+                r for r in self._open.values() if _without_query(r.address) not in self._network.endless
+            ]
+            if self._server_gone:
+                raise BrokenSession("the app's server refused the connection")
+            if not awaited and not self._loading:
+                return
+            if now >= deadline:
+                raise BrokenSession(f"the page was still loading after {PAGE_SECONDS} s")
+            for request in awaited:
+                if now - request.started >= REQUEST_SECONDS and request.frame:
+                    self._network.endless.add(_without_query(request.address))
+                    self._loading.discard(request.frame)
+            self._stirred.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(0.5):
+                    await self._stirred.wait()
+
+    def note_answer(self, _: object = None) -> None:
+        """Note that the browser itself showed something, such as a dialog."""
+        self.answered = True
+
+    def note_closed(self, _: object = None) -> None:
+        self.closed = True
+        self._stirred.set()
+
+    def _requested(self, event: Event) -> None:
+        address = event["request"]["url"]
+        host = host_of(address)
+        if host and host not in self._network.allowed:
+            self._network.refused.add(host)
+            self.was_refused = True
+        # A worker's script ends in the worker's own log, and has no loader here.
+        if not host or event.get("type") in _ENDLESS_TYPES or not event.get("loaderId"):
+            return
+        is_page = event.get("type") == "Document" and event.get("frameId") == self.top_frame
+        frame = "" if is_page else event.get("frameId", "")
+        self._open[event["requestId"]] = _Request(address, time.monotonic(), frame, event["loaderId"])
+        self.activity += 1
+
+    def _answered(self, event: Event) -> None:
+        if event["type"] == "Document" and (event.get("frameId") == self.top_frame):
+            self.status = event["response"]["status"]
+        response = event["response"]
+        if response["mimeType"] == "text/event-stream":
+            self._finished(event)
+        # If the page never reads such an answer, it is never reported as finished.
+        may_go_unread = response["status"] in (204, 205, 304) or "no-store" in str(response["headers"])
+        if event["type"] == "Fetch" and may_go_unread:
+            asyncio.get_running_loop().call_later(_BODY_SECONDS, self._finished, event)
+
+    def _finished(self, event: Event) -> None:
+        self._open.pop(event["requestId"], None)
+        self._stirred.set()
+
+    def _failed(self, event: Event) -> None:
+        request = self._open.get(event["requestId"])
+        if request and not request.frame:
+            self.failure = event["errorText"]
+        if request and event["errorText"] in _SERVER_GONE:
+            self._server_gone |= request.address.startswith(f"{self._network.origin}/")
+        self._finished(event)
+
+    def _attached(self, event: Event) -> None:
+        self.parents[event["frameId"]] = event["parentFrameId"]
+
+    def _detached(self, event: Event) -> None:
+        self.parents.pop(event["frameId"], None)
+        self.worlds.pop(event["frameId"], None)
+        self._open = {id: request for id, request in self._open.items() if request.frame != event["frameId"]}
+        self._stopped_loading(event)
+
+    def _will_navigate(self, event: Event) -> None:
+        self.activity += 1
+        # A link to "#" is how a script's button is often written, and following it is no answer.
+        if not event["url"].endswith("#") and not event["url"].startswith("javascript:"):
+            self.answered = True
+
+    def _started_loading(self, event: Event) -> None:
+        self._loading.add(event["frameId"])
+        self.activity += 1
+
+    def _stopped_loading(self, event: Event) -> None:
+        self._loading.discard(event["frameId"])
+        self._stirred.set()
+
+    def _navigated(self, event: Event) -> None:
+        frame = event["frame"]
+        self.activity += 1
+        self._new_documents.add(frame["id"])
+        is_top = "parentId" not in frame
+        # The requests of a document that has gone are never reported as ended.
+        self._open = {
+            id: request
+            for id, request in self._open.items()
+            if request.loader == frame["loaderId"] or not (is_top or request.frame == frame["id"])
+        }
+        if is_top:
+            self.loaded = self.answered = True
+            self.unreachable = frame.get("unreachableUrl", "")
+            self._loading &= {frame["id"]}
+            self.parents.clear()
+
+    def _opened_window(self, _: Event) -> None:
+        self.opened_window = self.answered = True
+
+    def _made_world(self, event: Event) -> None:
+        context = event["context"]
+        if context["name"] == "walker":
+            self.worlds[context["auxData"]["frameId"]] = context["id"]
+            self.activity += 1
+
+    def _lost_world(self, event: Event) -> None:
+        self.worlds = {frame: id for frame, id in self.worlds.items() if id != event["executionContextId"]}
+
+    def _threw(self, event: Event) -> None:
+        # An error while the next page loads is not the fault of the link that led there.
+        # One that follows a refused request may well be the guard's doing.
+        if self.loaded or self.was_refused:
+            return
+        details = event["exceptionDetails"]
+        thrown = details.get("exception", {})
+        message = str(thrown.get("description") or thrown.get("value") or details["text"])
+        self.errors.append(message.partition("\n    at ")[0].replace(self._network.origin, ""))
+
+
+def _without_query(address: str) -> str:
+    return urlsplit(address)._replace(query="", fragment="").geturl()
