@@ -128,5 +128,16 @@ TABLES = {
             (*_required("run_id", "page"), Column("type"), Column("ok", "flag", default=True)),
             added=True,
         ),
+        Table(
+            "tested",
+            False,
+            (),
+            (
+                *_required("run_id", "test"),
+                Column("outcome", required=True, choices=("passed", "failed", "flaky", "skipped")),
+                Column("seconds", "number"),
+            ),
+            added=True,
+        ),
     )
 }

@@ -1,0 +1,3 @@
+-- The tests that each run's suite ran, and how each ended.
+CREATE VIEW tested AS
+FROM store.tested;
