@@ -64,6 +64,7 @@ _IDLE_WORDS = _any_word(
     "all|clear|reset|cancel|close|undo|redo|prev|previous|back|first|top|less|decrease|refresh"
     "|reload|today|stop|pause|apply|update|save|default|home|collapse|hide|sort"
 )
+_TOP_WORDS = re.compile(r"\b(?:top|totop|(?<!sign )(?<!sign-)(?<!top )up)\b|[↑⬆▲^]")
 _CLOCK_WORDS = _any_word("start|stop|pause|resume|reset|restart|refresh|reload|sync|lap")
 
 
@@ -105,7 +106,7 @@ def is_text(target: Target) -> bool:
 
 def is_field(target: Target) -> bool:
     """Tell whether a click only puts the focus in the element, or opens what the browser draws for it."""
-    return target.editable or _role(target) in _FIELD_ROLES or target.tag in ("audio", "video")
+    return target.editable or _role(target) in _FIELD_ROLES or target.tag in ("label", "audio", "video")
 
 
 def is_chosen(target: Target) -> bool:
@@ -174,6 +175,11 @@ def may_be_idle(target: Target) -> bool:
         return target.tag != "summary"
     label = target.label.lower()
     return role == "button" and (not re.search(r"\w", label) or _IDLE_WORDS.search(label) is not None)
+
+
+def leads_to_top(target: Target) -> bool:
+    """Tell whether the element's name says that it scrolls to the top of the page."""
+    return _TOP_WORDS.search(_words(target)) is not None
 
 
 def works_a_clock(target: Target) -> bool:

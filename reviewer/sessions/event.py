@@ -51,8 +51,8 @@ class Event:
     silent_ms: int | None = None
     # The pictures that were shown after the step but didn't load: for each, its name and other spellings.
     broken_images: Sequence[Sequence[str]] = ()
-    # The step of the goal that the session was working on, the same text in every run.
-    goal_step: str | None = None
+    # The step of its goal that the session gave up on, on the event after which it found no way on.
+    abandoned_step: str | None = None
     # Whether a link to the session's `goal_page` was in view.
     goal_in_view: bool | None = None
     # The press changed what the app stores, and the goal didn't call for it.

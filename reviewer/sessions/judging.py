@@ -22,6 +22,8 @@ class Click:
     page: str = ""
     # The page changed, or something else was seen to happen.
     answered: bool = False
+    # All that happened is that the page jumped to its top, as it does after any link to "#".
+    jumped_to_top: bool = False
     # The page was watched until it had had time to answer, and no request was still open.
     watched: bool = True
     # The ways of working that the source would have missed here.
@@ -69,6 +71,10 @@ def _leads_here(click: Click) -> bool:
     return controls.leads_to(click.target, click.page) and not click.anchor_missing
 
 
+def _leads_to_top(click: Click) -> bool:
+    return click.jumped_to_top and controls.leads_to_top(click.target)
+
+
 def _opens_unseen(click: Click) -> bool:
     return Way.WINDOW in click.blind_to and controls.opens_elsewhere(click.target)
 
@@ -89,6 +95,7 @@ RULES = (
     Rule("answered", "it is already chosen", lambda click: click.current or controls.is_chosen(click.target)),
     Rule("answered", "its last result still shows", lambda click: click.result_shows),
     Rule("answered", "it leads to the page that is showing", _leads_here),
+    Rule("answered", "it leads to the top of the page", _leads_to_top),
     Rule("answered", "the browser works it", lambda click: controls.is_worked_by_browser(click.target)),
     Rule("answered", "the browser opens it elsewhere", _opens_unseen),
     Rule("answered", "the browser points out a wrong field", lambda click: click.form_refused),
