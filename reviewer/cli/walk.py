@@ -70,7 +70,7 @@ _MOST_FINDINGS = 15
     "--run", "run_id", metavar="ID", help="The run's id. By default, the first free one of walk-1, walk-2…"
 )
 @click.option("--defect", metavar="ID", help="The defect that you planted. It only labels the run.")
-@click.option("--replicate", metavar="NAME", help="A label that tells reruns apart.")
+@click.option("--replicate", metavar="NAME", help="Names a rerun: the same personas, with other draws.")
 @click.option("--replace", is_flag=True, help="Replace a run of this id that differs, and keep its rulings.")
 @click.option(
     "--serve", metavar="COMMAND", help="A shell command that starts the app on the free port in $PORT."
@@ -125,7 +125,7 @@ def walk_command(**given: Any) -> None:
     """Send personas through a web app, and record their struggles.
 
     They use a real browser, and need no API key. The same seed gives the same events. Under `reviewer run`
-    the goal, the population and the number of sessions come from the plan.
+    the goal, the population, the replicate and the number of sessions come from the plan.
     """
     _require_extra()
     from reviewer.cli.output import warn

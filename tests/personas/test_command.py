@@ -120,6 +120,24 @@ def test_a_seed_gives_the_same_events_however_many_walk_at_once(walk, has_browse
 
 
 @slow
+def test_a_replicate_keeps_the_personas_and_changes_their_draws(
+    walk, has_browser, site, tmp_path, monkeypatch
+):
+    site.pages["/"] = """<button onclick="Math.random() < 0.5 && document.body.append('Well done')">Launch"""
+    for replicate in "12":
+        walk(site.url, *LAUNCH, "--sessions", "4", "--run", replicate, "--replicate", replicate)
+    people = [[row["persona"] for row in table(tmp_path, "sessions", run)] for run in "12"]
+    first, second = ([event["changed"] for event in table(tmp_path, "events", run)] for run in "12")
+    assert people[0] == people[1]
+    assert first != second
+    monkeypatch.setenv("REVIEWER_OUTPUT", str(tmp_path))
+    monkeypatch.setenv("REVIEWER_REPLICATE", "2")
+    walk(site.url, *LAUNCH, "--sessions", "4")
+    harnessed = csv.DictReader((tmp_path / "events.csv").read_text("utf-8").splitlines())
+    assert [event["changed"] for event in harnessed] == second
+
+
+@slow
 def test_the_browser_reaches_no_other_host_unless_it_is_allowed(walk, has_browser, site):
     with serving({"/": WORKS}, host="127.0.0.2") as other:
         site.pages["/away"] = Answer(status=302, headers={"Location": other.url})

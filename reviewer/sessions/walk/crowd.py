@@ -118,7 +118,7 @@ async def walk_session(
         mind = ModelMind(outing.model, persona, goal.persistence, redactor)
     window = None
     try:
-        window = await Window.open(browser, network, goal, persona.name, with_text=outing.model is not None)
+        window = await Window.open(browser, network, goal, persona.luck, with_text=outing.model is not None)
         walker = Walker(walked, goal, window, mind, redactor)
         walked.outcome = await _while_stepping(asyncio.create_task(walker.walk(start)), walked, outing)
     except BrokenSession as problem:

@@ -86,7 +86,7 @@ class ScentMind:
         self._left_behind[page] = scores
 
         def appeal(key: str) -> float:
-            noise = -math.log(-math.log(draw(self._persona.name, self._choices, key)))
+            noise = -math.log(-math.log(draw(self._persona.luck, self._choices, key)))
             return scores[key] + self._temperature * noise
 
         return [best[key][1] for key in sorted(best, key=appeal, reverse=True)]

@@ -115,7 +115,7 @@ class ModelMind:
         usable = (c for c in sight.controls if c.usable and c.key not in self._out_of_reach)
         controls = list(usable)[:_MOST_CONTROLS]
         self._questions += 1
-        seed = int(draw(self._persona.name, self._questions) * 2**31)
+        seed = int(draw(self._persona.luck, self._questions) * 2**31)
         answer = await self._model.ask(self._instructions, self._question(sight, controls), seed)
         try:
             return self._moves(answer, sight, controls)

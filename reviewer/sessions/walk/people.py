@@ -34,13 +34,19 @@ class Population(NamedTuple):
 
 
 class Persona(NamedTuple):
-    """One simulated person. Its name seeds all of its draws."""
+    """One simulated person. Its name gives its traits, and with the replicate, the draws of its visit."""
 
     name: str
     archetype: str
     patience: float
     retries: int
     care: float
+    replicate: str = ""
+
+    @property
+    def luck(self) -> str:
+        """What seeds this visit's draws. A run with no replicate is the first."""
+        return self.name if self.replicate in ("", "1") else f"{self.name} {self.replicate}"
 
 
 def draw(*about: object) -> float:
@@ -49,7 +55,9 @@ def draw(*about: object) -> float:
     return (int.from_bytes(digest) + 0.5) / 2**48
 
 
-def make_personas(population: Population, archetypes: Mapping[str, Archetype], count: int) -> list[Persona]:
+def make_personas(
+    population: Population, archetypes: Mapping[str, Archetype], count: int, replicate: str = ""
+) -> list[Persona]:
     """Make the first `count` personas of a population. A larger count only adds to them."""
     shares = {name: share for name, share in sorted(population.mix.items()) if share > 0}
     made: Counter[str] = Counter()
@@ -58,7 +66,8 @@ def make_personas(population: Population, archetypes: Mapping[str, Archetype], c
         # The next seat goes to whoever is furthest behind their share, as in an election.
         kind = max(shares, key=lambda name: shares[name] / (2 * made[name] + 1))
         made[kind] += 1
-        personas.append(_persona(f"{kind}-{population.seed}-{made[kind]}", kind, archetypes[kind]))
+        persona = _persona(f"{kind}-{population.seed}-{made[kind]}", kind, archetypes[kind])
+        personas.append(persona._replace(replicate=replicate))
     return personas
 
 

@@ -73,10 +73,11 @@ def plan_walk(request: Request) -> Planned:
         population = population._replace(seed=request.seed)
     url = _url(request)
     allowed_hosts(url, request.other_hosts, request.has_permission)
+    count, replicate = request.sessions or _SESSIONS, (request.replicate or "").strip()
     outing = Outing(
         url,
         goal,
-        make_personas(population, walk_file.archetypes, request.sessions or _SESSIONS),
+        make_personas(population, walk_file.archetypes, count, replicate),
         at_once=request.jobs,
         other_hosts=request.other_hosts,
         has_permission=request.has_permission,
@@ -97,6 +98,7 @@ def with_plan(request: Request) -> Request:
         goals=request.goals or (Path(goals) if goals else None),
         goal=request.goal or variables.get("REVIEWER_PAIRING"),
         population=request.population or variables.get("REVIEWER_POPULATION"),
+        replicate=request.replicate or variables.get("REVIEWER_REPLICATE"),
         sessions=request.sessions or (int(sessions) if sessions.isdecimal() else None),
         folder=Path(settings).parent if settings else request.folder,
     )
