@@ -1,4 +1,4 @@
-"""Writing files so that a crash leaves the old content or the new, never a part."""
+"""A study's files: paths that stay inside it, and writes that a crash leaves old or new, never in part."""
 
 import os
 from contextlib import suppress
@@ -45,21 +45,43 @@ def _sync_folder(folder: Path) -> None:
 
 
 def safe_path(base: Path, stored: str, boundary: Path | None = None) -> Path:
-    """The file that a stored path names, refused if it leads out of `boundary` (by default `base`)."""
+    """Give the path by which to read, write or delete a file of a study. The file need not exist yet.
+
+    `stored` is relative to `base`. It is refused if it leads out of `boundary` (by default `base`), by
+    itself or through a link, or if it leads into git's own files.
+    """
     limit = (boundary or base).resolve()
     if "\0" in stored or PureWindowsPath(stored).anchor:
         raise ReviewerError(f"The path {quoted(stored)} must be relative, and stay inside {limit}.")
     path = base / stored
-    if not Path(os.path.realpath(path)).is_relative_to(limit):
-        raise ReviewerError(f"The path {quoted(stored)} leads outside {limit}.")
-    return path
+    if _is_inside(path, limit):
+        return path
+    for part in (*reversed(Path(stored).parents[:-1]), Path(stored)):
+        if (base / part).is_symlink() and not _is_inside(base / part, limit):
+            raise ReviewerError(
+                f"{quoted(part.as_posix())} is a link that leads outside {limit}, so it is not followed."
+                " Put the file or folder itself there."
+            )
+    raise ReviewerError(f"The path {quoted(stored)} leads outside {limit}.")
+
+
+def _is_inside(path: Path, limit: Path) -> bool:
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(limit) and ".git" not in map(str.lower, real.relative_to(limit).parts)
 
 
 def list_files(folder: Path, child: str, suffix: str) -> list[str]:
-    """List the visible files in `folder/child` that end in `suffix`, as sorted paths from `folder`."""
+    """List the visible files in `folder/child` that end in `suffix`, as sorted paths from `folder`.
+
+    A link that leads out of `folder` is refused.
+    """
     try:
-        with os.scandir(folder / child) as entries:
-            names = [entry.name for entry in entries if entry.is_file()]
+        with os.scandir(safe_path(folder, child)) as entries:
+            files = [entry for entry in entries if entry.is_file() and entry.name.lower().endswith(suffix)]
     except OSError:
         return []
-    return [f"{child}/{name}" for name in sorted(names) if name.lower().endswith(suffix) and name[0] != "."]
+    visible = {f"{child}/{file.name}": file for file in files if not file.name.startswith(".")}
+    for name, file in visible.items():
+        if file.is_symlink():
+            safe_path(folder, name)
+    return sorted(visible)
