@@ -78,6 +78,13 @@ def test_without_the_extra_it_says_what_to_install(walk, monkeypatch):
     assert "install reviewer" not in str(refusal.value)
 
 
+def test_a_model_without_its_extra_says_what_to_install(walk, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai", None)
+    monkeypatch.delitem(sys.modules, "reviewer.sessions.walk.model", raising=False)
+    with pytest.raises(ReviewerError, match=r"pip install '\.\[model\]'"):
+        walk("localhost:1", *LAUNCH, "--model", "any", "--model-url", "http://localhost:1/v1")
+
+
 @slow
 def test_a_planted_defect_is_a_hit_and_a_harmless_one_has_no_effect(walk, has_browser, site, tmp_path):
     create_study(tmp_path / "study")

@@ -175,5 +175,8 @@ def _model(request: Request) -> "Model | None":
     try:
         from reviewer.sessions.walk.model import Model
     except ModuleNotFoundError as error:
-        raise ReviewerError("--model needs the openai package. Run `pip install openai`.") from error
+        raise ReviewerError(
+            "--model needs the extra `model`. Run `pip install openai` in the environment that reviewer "
+            "is in, or `pip install '.[model]'` in its source folder."
+        ) from error
     return Model(request.model, request.model_url)

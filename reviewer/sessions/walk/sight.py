@@ -10,7 +10,7 @@ Action = Literal["click", "type", "select", "hover", "press", "back", "scroll", 
 
 
 class Control(NamedTuple):
-    """Something on the page that can be used. scripts/controls.js fills it in."""
+    """Something on the page that can be used. scripts/world/controls.js fills it in."""
 
     number: int
     kind: ControlKind

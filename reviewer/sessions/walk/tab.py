@@ -20,6 +20,7 @@ from reviewer.sessions.walk.traffic import BrokenSession, Network, Traffic
 
 Point = list[float]
 _MOST_TURNS = 400
+_WORLD = ("world/seeing", "world/controls", "world/reaching", "world/settling")
 _GONE = (
     "context",
     "navigated",
@@ -54,7 +55,7 @@ class Tab:
     async def attach(cls, page: Page, network: Network) -> "Tab":
         """Start to follow a page, which may already have a document."""
         tab = cls(page, await page.context.new_cdp_session(page), network)
-        source = f"(() => {{ {script('seeing', 'controls', 'reaching', 'settling')} }})()"
+        source = f"(() => {{ {script(*_WORLD)} }})()"
         answers = await asyncio.gather(
             tab.send("Page.getFrameTree"),
             tab.send("Page.enable"),

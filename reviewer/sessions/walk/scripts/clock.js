@@ -136,7 +136,7 @@ Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
 // The walker's script is in a world of its own. The two share only the DOM, and so talk through events.
 apply(listen, channel, [
   "walker-asks",
-  (event) => {
+  (/** @type {CustomEvent} */ event) => {
     const order = parse(event.detail);
     nested = false;
     if (order.action !== undefined) action = order.action;

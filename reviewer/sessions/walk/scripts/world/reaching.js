@@ -188,7 +188,7 @@ function mark(facts, outline) {
   const patterns = facts.map((fact) => textPattern(fact));
   for (const element of survey().elements) {
     const ownText = [...childrenOf(element)].map((node) => node.data ?? "").join("");
-    const isFilled = /^(field|select)$/.test(kindOf(element)) && valueOf(element) !== "";
+    const isFilled = /^(field|select)$/.test(kindOf(element)) && shownValue(element) !== "";
     const showsFact = (text) => patterns.some((pattern) => pattern.test(text));
     // A fact may be split over several elements, as when a search highlights part of it.
     const holdsFact =

@@ -174,7 +174,7 @@ function isAvoided(element, name, avoid) {
 function describeField(element, page) {
   const field = {
     type: element.type ?? "text",
-    value: valueOf(element),
+    value: shownValue(element),
     required: element.required || element.ariaRequired === "true" || element.ariaInvalid === "true",
     read_only: element.readOnly === true,
     text_before: page.textBefore.get(element)?.slice(-60) ?? "",

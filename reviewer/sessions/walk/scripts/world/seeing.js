@@ -39,7 +39,7 @@ function isShown(element) {
   return getComputedStyle(element).display === "contents";
 }
 
-function valueOf(field) {
+function shownValue(field) {
   if (isTick(field)) return `${field.checked}`;
   if (field.localName === "select") return [...field.selectedOptions].map((option) => option.label).join();
   return field.isContentEditable ? field.innerText.trim() : (field.value ?? "");
@@ -101,7 +101,7 @@ function survey() {
     }
     if (FIELDS.has(tag)) {
       page.textBefore.set(element, page.texts.at(-1) ?? "");
-      page.content.push(`${element.type} ${element.name}=${valueOf(element)}`);
+      page.content.push(`${element.type} ${element.name}=${shownValue(element)}`);
       return;
     }
     if (tag === "canvas") page.content.push(`canvas ${drawingOf(element)}`);

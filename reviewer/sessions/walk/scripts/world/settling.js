@@ -11,7 +11,9 @@ const REAL_DOUBT = 120;
 const MOST_FRAMES = 6;
 
 let clockSays = { now: 0, due: null, anyDue: null, unseenEffects: 0, unfinished: 0 };
-performance.addEventListener("clock-answers", (event) => (clockSays = JSON.parse(event.detail)));
+performance.addEventListener("clock-answers", (/** @type {CustomEvent} */ event) => {
+  clockSays = JSON.parse(event.detail);
+});
 function clock(order = {}) {
   performance.dispatchEvent(new CustomEvent("walker-asks", { detail: JSON.stringify(order) }));
   return clockSays;
@@ -79,7 +81,7 @@ async function begin(number, earlier, scrolled) {
   const before = watchedSurvey();
   action = { number, start: clock({ action: number }).now, before, unpressed: [before], answered: false };
   action.offsets = scrollOffsets(before);
-  action.value = aimed && valueOf(aimed.element);
+  action.value = aimed && shownValue(aimed.element);
   if (earlier) {
     const parts = partsOf(before);
     const isThere = (part) => parts.has(part);
@@ -152,7 +154,7 @@ function effectOn(page) {
   if (!action.before) return { answered: true };
   const [before, after] = [partsOf(action.before), partsOf(page)];
   const field = aimed?.element.isConnected ? aimed.element : focused();
-  const value = field ? valueOf(field) : "";
+  const value = field ? shownValue(field) : "";
   return {
     answered: action.answered,
     result_shows: action.resultShows ?? false,
@@ -238,12 +240,13 @@ async function scrollDown() {
 function sight(page, order) {
   const held = order.untils.map((until) => holds(page, until));
   if (action.metAt === page.address) held[0] = [true, true];
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   return {
     address: location.href,
     title: document.title,
     text: order.text ? page.texts.join(" ").slice(0, 4000) : "",
     look: hash([...partsOf(page)].sort().join()),
-    status: performance.getEntriesByType("navigation")[0]?.responseStatus ?? 0,
+    status: load?.responseStatus ?? 0,
     can_go_back: window.navigation?.canGoBack ?? false,
     can_scroll: canScroll(),
     held,
