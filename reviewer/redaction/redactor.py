@@ -129,7 +129,9 @@ class Redactor:
             for reading in readings(text)
             for span in (*named_secrets(reading.text, self._kept.query), *shaped_secrets(reading.text))
         )
-        return [span for span in found if not span.mark or text[span.start : span.end] not in self._public]
+        # Of two marks for one stretch the first counts, and a name's needs no number.
+        ordered = sorted(found, key=lambda span: span.mark != REMOVED)
+        return [span for span in ordered if not span.mark or text[span.start : span.end] not in self._public]
 
     def _is_given(self, secret: Secret) -> bool:
         """Whether the app may be repeating this value. It may know a password from before the session."""
