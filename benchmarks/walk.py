@@ -13,10 +13,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from benchmarks.walk_apps import GUIDE, GUIDE_GOAL, SERVER, todo_app
 from benchmarks.walk_rivals import tree_cpu
+from reviewer.sessions.event import Event
 from reviewer.sessions.walk.browser import find_browser
 from reviewer.sessions.walk.commands import free_port
 
@@ -39,11 +40,11 @@ class Pace(NamedTuple):
         return self.cpu_seconds / self.steps
 
 
-def _step(event: dict[str, Any]) -> tuple[str, str]:
+def _step(event: Event) -> tuple[str, str]:
     """Give an event's action, with an id, a test id or a path that the other drivers can find too."""
-    names = [event["element"] or "", *json.loads(event["spellings"] or "[]")]
+    names = [event.element or "", *event.spellings]
     selectors = [name for name in names if name.startswith(("#", "[data-testid")) or " > " in name]
-    return event["action"], selectors[0] if selectors else ""
+    return event.action, selectors[0] if selectors else ""
 
 
 def walk_and_print(url: str, goals: str, sessions: str, at_once: str) -> None:

@@ -78,4 +78,4 @@ def goal_of(want, text="Well done", facts=None, page="", **settings):
 
 def moves(walked):
     """A session's steps after the first, as (action, element, changed)."""
-    return [(event["action"], event.get("element"), event.get("changed")) for event in walked.events[1:]]
+    return [(event.action, event.element, event.changed) for event in walked.events[1:]]

@@ -156,7 +156,7 @@ def test_whether_a_field_took_its_value(walk_one, attributes, took):
 )
 def test_an_error_belongs_to_the_click(walk_one, handler):
     walked = walk_one(GO.format(handler), goal_of("Launch", max_steps=1))
-    assert walked.events[1]["page_error"] == "ReferenceError: missing is not defined"
+    assert walked.events[1].page_error == "ReferenceError: missing is not defined"
 
 
 def test_errors_of_a_loading_page_or_a_loop_blame_no_click(walk_one):
@@ -164,7 +164,7 @@ def test_errors_of_a_loading_page_or_a_loop_blame_no_click(walk_one):
     pages = {"/": f"<a href=/next>Launch</a>{noisy}", "/next": GO.format("done()") + noisy}
     walked = walk_one(pages, goal_of("Launch"))
     assert walked.outcome == "done"
-    assert [event["page_error"] for event in walked.events] == [None] * 3
+    assert [event.page_error for event in walked.events] == [None] * 3
 
 
 @pytest.mark.parametrize("body", ["<h1>Sorry</h1>", ""])
@@ -172,7 +172,7 @@ def test_an_error_page_has_its_status_and_is_left(walk_one, body):
     walked = walk_one(
         {"/": "<a href=/bad>Launch</a>", "/bad": Answer(body, 500)}, goal_of("Launch", max_steps=2)
     )
-    assert [(event["action"], event["to_page"], event["http_status"]) for event in walked.events] == [
+    assert [(event.action, event.to_page, event.http_status) for event in walked.events] == [
         ("view", "/", 200),
         ("click", "/bad", 500),
         ("back", "/", 200),

@@ -196,7 +196,7 @@ def test_a_bad_selector_is_refused_before_anything_is_pressed(walk_one, site):
 def test_an_action_that_navigates_late_is_not_repeated(walk_one, site):
     page = "<button onclick=\"fetch('/count').then(() => setTimeout(() => location = '/end', 700))\">Launch</button>"
     walked = walk_one({"/": page, "/count": Answer(delay=0.2), "/end": "Well done"}, goal_of("Launch"))
-    assert [(event["to_page"], event["changed"]) for event in walked.events[1:]] == [("/end", True)]
+    assert [(event.to_page, event.changed) for event in walked.events[1:]] == [("/end", True)]
     assert [path for path, _, _ in site.requests].count("/count") == 1
 
 

@@ -31,7 +31,7 @@ def record(walks: Sequence[Walked], settings: Settings) -> Recording:
     """Fill in `struggled`, and keep only the screenshot of each finding's first evidence."""
     sessions = [_session_row(number, walked, len(walks)) for number, walked in enumerate(walks, 1)]
     events = {
-        row["session_id"]: [event | {"session_id": row["session_id"]} for event in walked.events]
+        row["session_id"]: [event.cells() | {"session_id": row["session_id"]} for event in walked.events]
         for row, walked in zip(sessions, walks, strict=True)
     }
     findings, evidence = detect(sessions, (event for own in events.values() for event in own), settings)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, Literal
-from urllib.parse import urldefrag
+from typing import Literal
 
 from reviewer.common.text import one_line
+from reviewer.sessions.event import Event, Target
+from reviewer.sessions.judging import Click, Judgement, judge
 from reviewer.sessions.signals.elements import Named, name_element
 from reviewer.sessions.walk import forms
 from reviewer.sessions.walk.goals import Goal, Step, Until, plain_page
@@ -15,17 +16,13 @@ from reviewer.sessions.walk.people import Persona
 from reviewer.sessions.walk.privacy import Redactor
 from reviewer.sessions.walk.scent import STRONG_SCENT
 from reviewer.sessions.walk.sight import Control, Move, Sight
+from reviewer.sessions.walk.tab import Aim
 from reviewer.sessions.walk.traffic import BrokenSession
-from reviewer.sessions.walk.window import Effect, Target, Window
+from reviewer.sessions.walk.window import Effect, Window
 
 Outcome = Literal["done", "gave_up", "limit", "broken"]
 _WANDERING = Step("", Until())
 _MOST_MALFORMED = 5
-# With nothing to undo or to go back to, these rightly do nothing.
-_MAY_BE_IDLE = re.compile(
-    r"(?i)^\W*$|\b(all|clear|reset|cancel|close|undo|redo|prev|previous|back|first|top|less|decrease|refresh"
-    r"|reload|today|stop|pause|apply|update|save|default|home|collapse|hide|sort)\b"
-)
 _PROSE_ATTRIBUTES = ("aria-label", "placeholder", "title")
 
 
@@ -39,7 +36,7 @@ class Walked:
 
     persona: Persona
     outcome: Outcome = "broken"
-    events: list[dict[str, Any]] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
     goal_page: str = ""
     failure: str = ""
     step: int = 0
@@ -75,7 +72,7 @@ class Walker:
     async def walk(self, address: str) -> Outcome:
         effect = await self._window.visit(address)
         self._sight = effect.sight
-        await self._record(Move("wait"), None, effect._replace(error=None), None, action="view")
+        await self._record(Move("wait"), None, effect._replace(error=None), Judgement(None), action="view")
         steps = self._goal.steps
         self._start(steps[0] if steps else _WANDERING)
         while not self._is_done():
@@ -143,7 +140,7 @@ class Walker:
                 moves.insert(0, other._replace(scent=0))
         return False
 
-    async def _make(self, move: Move, target: Target | None) -> None:
+    async def _make(self, move: Move, target: Aim | None) -> None:
         named = self._name(target) if target else None
         first_sight = self._sight
         if move.action == "click" and move.control and move.control.opens:
@@ -151,12 +148,12 @@ class Walker:
             effect = await self._window.do(hover, target)
             if self._reveals(effect.sight):
                 self._menus.add(move.control.key)
-                await self._record(hover, named, effect, True)
+                await self._record(hover, named, effect, Judgement(True))
                 self._mind.learn(hover, first_sight, self._sight, True)
                 return
             move, target = await self._aim_again(move, effect.sight)
             if not target:
-                await self._record(hover, named, effect, False)
+                await self._record(hover, named, effect, Judgement(False))
                 self._mind.learn(move, first_sight, self._sight, False)
                 return
         if move.fact:
@@ -164,10 +161,11 @@ class Walker:
         retries = self._mind.retries if move.action == "click" else 0
         while True:
             effect = await self._window.do(move, target)
-            changed = self._judge(move, effect)
+            judgement = self._judge(move, target, effect)
+            changed = judgement.changed
             if move.control and _is_new_screen(self._sight, effect.sight):
                 self._screen_turners.add(move.control.key)
-            await self._record(move, named, effect, changed)
+            await self._record(move, named, effect, judgement)
             if changed is not False or not retries or self._is_met() or self._moves >= self._goal.max_steps:
                 break
             retries -= 1
@@ -176,7 +174,7 @@ class Walker:
                 break
         self._mind.learn(move, first_sight, self._sight, changed)
 
-    async def _aim_again(self, move: Move, sight: Sight) -> tuple[Move, Target | None]:
+    async def _aim_again(self, move: Move, sight: Sight) -> tuple[Move, Aim | None]:
         for control in sight.controls:
             if move.control and control.key == move.control.key and control.usable:
                 return move._replace(control=control), await self._window.aim(control)
@@ -186,101 +184,94 @@ class Walker:
         known = {control.key for control in self._sight.controls if control.usable}
         return any(control.usable and control.key not in known for control in after.controls)
 
-    def _judge(self, move: Move, effect: Effect) -> bool | None:
-        """Decide the step's `changed`. It is false only where a person would surely expect an answer."""
+    def _judge(self, move: Move, aim: Aim | None, effect: Effect) -> Judgement:
+        """Tell the shared rules what was seen of a click. Other moves need no rules."""
         control = move.control
         if move.action in ("type", "select") and control:
             # A menu of commands runs one and shows its title again, and a list may have had it chosen.
             has_run = move.action == "select" and (bool(effect.answered) or move.text in control.value)
-            return effect.took_value or has_run or control.value == move.text
-        if move.action != "click" or control is None or effect.answered is not False:
-            return effect.answered
-        if control.current or control.kind in ("field", "select") or control.key in self._menus:
-            return True
-        if control.address and _leads_here(control, self._sight.address):
-            return True
-        if effect.result_shows:
-            # A wizard's "Next" also finds its last result showing, but is a new button on each screen.
-            if control.key not in self._screen_turners:
-                return True
-            return False if move.scent >= STRONG_SCENT else None
-        if forms.has_nothing_to_send(control, self._sight.controls):
-            return None
-        may_be_idle = control.informal or (control.kind == "button" and _MAY_BE_IDLE.search(control.name))
-        return None if may_be_idle and move.scent < STRONG_SCENT else False
+            return Judgement(effect.took_value or has_run or control.value == move.text)
+        if move.action != "click" or control is None or aim is None:
+            return Judgement(effect.answered)
+        is_meant = move.scent >= STRONG_SCENT
+        # A wizard's "Next" also finds its last result showing, but is a new button on each screen.
+        is_reused = effect.result_shows and control.key in self._screen_turners
+        click = Click(
+            Target(aim.tag, {"role": aim.role} | aim.attributes, aim.name),
+            page=self._sight.address,
+            answered=bool(effect.answered),
+            jumped_to_top=effect.jumped_to_top,
+            watched=effect.answered is not None and (is_meant or not is_reused),
+            known_control=True,
+            meant=is_meant,
+            current=control.current or control.key in self._menus,
+            result_shows=effect.result_shows and not is_reused,
+            anchor_missing=control.anchor_missing,
+            form_empty=forms.has_nothing_to_send(control, self._sight.controls),
+        )
+        return judge(click)
 
-    def _name(self, target: Target) -> Named:
+    def _name(self, aim: Aim) -> Named:
         redactor = self._redactor
         attributes = {
             name: redactor.text(value) if name in _PROSE_ATTRIBUTES else redactor.markup(value)
-            for name, value in target["attributes"].items()
+            for name, value in aim.attributes.items()
         }
         if "href" in attributes:
             attributes["href"] = re.sub(r"^https?://[^/]*", "", attributes["href"])
-        label = redactor.text(target["name"])
-        return name_element(target["tag"], attributes, label, target["role"], [target["path"]])
+        return name_element(aim.tag, attributes, redactor.text(aim.name), aim.role, [aim.path])
+
+    def _add_event(self, action: str) -> Event:
+        events = self._walked.events
+        # The state is a count of the changes so far. A hash of the page would differ with every clock on it.
+        page, state = self._redactor.page(self._sight.address), f"s{self._state}"
+        events.append(Event(action, page, seq=len(events) + 1, state=state))
+        return events[-1]
+
+    def _line(self, text: str | None) -> str | None:
+        return one_line(self._redactor.text(text), 300) if text else None
 
     async def _record(
-        self, move: Move, named: Named | None, effect: Effect, changed: bool | None, action: str = ""
+        self, move: Move, named: Named | None, effect: Effect, judgement: Judgement, action: str = ""
     ) -> None:
-        page, to_page = self._redactor.page(self._sight.address), self._redactor.page(effect.sight.address)
-        event = {
-            "seq": len(self._walked.events) + 1,
-            "action": action or move.action,
-            "page": page,
-            "element": named.element if named else None,
-            "spellings": named.cell() if named else None,
-            # A count of the changes so far. A hash of the page would differ with every clock on it.
-            "state": f"s{self._state}",
-            "changed": changed,
-            "to_page": to_page if to_page != page or action else None,
-            "page_error": one_line(self._redactor.text(effect.error), 300) if effect.error else None,
-            "http_status": effect.status,
-            "agent_note": one_line(self._redactor.text(move.note or self._unsaid_want), 300) or None,
-        }
+        event = self._add_event(action or move.action)
+        to_page = self._redactor.page(effect.sight.address)
+        if named:
+            event.element, event.spellings = named
+        if to_page != event.page or action:
+            event.to_page = to_page
+        event.changed, event.doubt = judgement
+        event.page_error, event.http_status = self._line(effect.error), effect.status
+        event.agent_note = self._line(move.note or self._unsaid_want)
         self._unsaid_want = ""
-        self._walked.events.append(event)
         self._moves += not action
-        self._state += bool(changed)
-        has_arrived = bool(action) or plain_page(to_page) != plain_page(page)
+        self._state += bool(event.changed)
+        has_arrived = bool(action) or plain_page(to_page) != plain_page(event.page or "")
         self._arrivals[plain_page(to_page)] += has_arrived
         self._sight = effect.sight
-        is_dead = not changed and move.action in ("click", "type", "select")
+        is_dead = not event.changed and move.action in ("click", "type", "select")
         is_looping = has_arrived and self._arrivals[plain_page(to_page)] == 4
         if is_dead or is_looping or effect.error or (effect.status or 0) >= 400:
             await self._picture(event, None if effect.status else move.control)
 
-    async def _picture(self, event: dict[str, Any], control: Control | None) -> None:
+    async def _picture(self, event: Event, control: Control | None) -> None:
         """Take a screenshot of a step that may become evidence, once for each kind of trouble."""
-        trouble = tuple(event[column] for column in ("page", "element", "changed", "page_error", "to_page"))
+        trouble = (event.page, event.element, event.changed, event.page_error, event.to_page)
         if trouble not in self._pictured:
             self._pictured.add(trouble)
-            event["screenshot"] = await self._window.screenshot(self._redactor.values, control)
+            event.screenshot = await self._window.screenshot(self._redactor.values, control)
 
     def _record_malformed(self, problem: str) -> None:
-        self._walked.events.append(
-            {
-                "seq": len(self._walked.events) + 1,
-                "action": "invalid",
-                "page": self._redactor.page(self._sight.address),
-                "valid": False,
-                "agent_note": one_line(self._redactor.text(problem), 300),
-            }
-        )
+        event = self._add_event("invalid")
+        event.valid, event.state, event.agent_note = False, None, self._line(problem)
         self._malformed += 1
         if self._malformed >= _MOST_MALFORMED:
             raise BrokenSession(f"the model gave {_MOST_MALFORMED} malformed answers in a row")
 
     async def _give_up(self) -> Outcome:
-        event = {
-            "seq": len(self._walked.events) + 1,
-            "action": "give_up",
-            "page": self._redactor.page(self._sight.address),
-        }
-        picture = (
-            await self._window.screenshot(self._redactor.values, None) if self._walked.goal_page else None
-        )
-        self._walked.events.append(event | {"state": f"s{self._state}", "screenshot": picture})
+        event = self._add_event("give_up")
+        if self._walked.goal_page:
+            await self._picture(event, None)
         return "gave_up"
 
     def _note_labels(self) -> None:
@@ -297,9 +288,3 @@ def _is_new_screen(before: Sight, after: Sight) -> bool:
     """Whether some controls have made way for others."""
     earlier, later = ({control.key for control in sight.controls} for sight in (before, after))
     return bool(earlier - later and later - earlier)
-
-
-def _leads_here(link: Control, here: str) -> bool:
-    (page, fragment), (this_page, this_fragment) = urldefrag(link.address), urldefrag(here)
-    is_this_route = fragment.strip("/!") == this_fragment.strip("/!")
-    return page == this_page and (is_this_route or not fragment or link.target_shows)

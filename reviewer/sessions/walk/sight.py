@@ -28,8 +28,8 @@ class Control(NamedTuple):
     group: int = 0
     submits: bool = False
     current: bool = False
-    # It links to a part of this page that is shown.
-    target_shows: bool = False
+    # It links to a part of this page that isn't shown.
+    anchor_missing: bool = False
     # It may show a menu when the mouse is over it.
     opens: bool = False
     # Only its cursor or its onclick says that it can be clicked.

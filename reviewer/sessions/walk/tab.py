@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as BrowserError
@@ -33,6 +33,18 @@ _GONE = (
 
 class DocumentGone(Exception):
     """The document was replaced while a script ran in it. Look again, and never repeat the action."""
+
+
+class Aim(NamedTuple):
+    """A control that is about to be used: the point to press, and what names it."""
+
+    point: Point
+    scrolled: bool
+    tag: str
+    attributes: dict[str, str]
+    name: str
+    role: str
+    path: str
 
 
 @cache
@@ -157,7 +169,7 @@ class Tab:
             answered_before = is_still
         raise BrokenSession("the page never came to rest")
 
-    async def aim(self, frame: str, number: int) -> dict[str, Any] | None:
+    async def aim(self, frame: str, number: int) -> Aim | None:
         """Bring a control into view, and describe it with a point in the tab. None if it can't be reached."""
         target: dict[str, Any] | None = await self.call(frame, "aim", number)
         while target and frame != self.traffic.top_frame:
@@ -165,7 +177,7 @@ class Tab:
             if target["point"] is None:
                 return None
             frame = self.traffic.parents.get(frame, "")
-        return target
+        return Aim(**target) if target else None
 
     async def move_mouse(self, point: Point) -> None:
         await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=point[0], y=point[1])

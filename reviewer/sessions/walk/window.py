@@ -18,13 +18,12 @@ from reviewer.sessions.walk import keys
 from reviewer.sessions.walk.goals import Goal, Until, plain_page
 from reviewer.sessions.walk.hosts import host_of, is_loopback
 from reviewer.sessions.walk.sight import Control, Move, Sight
-from reviewer.sessions.walk.tab import DocumentGone, Tab, script
+from reviewer.sessions.walk.tab import Aim, DocumentGone, Tab, script
 from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network
 
 _WAIT_MILLISECONDS = 5000
 # These are filled through a picker that the browser draws outside the page.
 _PICKED_TYPES = ("range", "date", "time", "datetime-local", "month", "week")
-Target = dict[str, Any]
 
 
 class Effect(NamedTuple):
@@ -37,8 +36,7 @@ class Effect(NamedTuple):
     status: int | None = None
     # What this control did the last time is still on the page.
     result_shows: bool = False
-    # Something appeared only later, from a timer that was not the action's.
-    late: bool = False
+    jumped_to_top: bool = False
 
 
 class Window:
@@ -104,29 +102,29 @@ class Window:
         await self._tab.send("Page.navigate", url=address)
         return await self._effect(None)
 
-    async def aim(self, control: Control) -> Target | None:
+    async def aim(self, control: Control) -> Aim | None:
         """Bring a control into view, and find a point on it. None if a person couldn't."""
         try:
             return await self._tab.aim(control.frame, control.number)
         except DocumentGone:
             return None
 
-    async def do(self, move: Move, target: Target | None) -> Effect:
+    async def do(self, move: Move, target: Aim | None) -> Effect:
         """Do a move whose control, if it has one, was just aimed at."""
         tab = self._tab
         self._actions += 1
-        own_id = target["attributes"].get("id", "") if target else ""
+        own_id = target.attributes.get("id", "") if target else ""
         self._pressed = (self._address, move.key, "" if is_generated(own_id) else own_id)
         earlier = self._results.get(self._pressed)
         with suppress(DocumentGone):
             if target and move.action not in ("hover", "press"):
-                await tab.move_mouse(target["point"])
-            await tab.call_in_all("begin", self._actions, earlier, bool(target and target["scrolled"]))
+                await tab.move_mouse(target.point)
+            await tab.call_in_all("begin", self._actions, earlier, bool(target and target.scrolled))
             tab.traffic.begin()
             await self._act(move, target)
         return await self._effect(move)
 
-    async def _act(self, move: Move, target: Target | None) -> None:
+    async def _act(self, move: Move, target: Aim | None) -> None:
         tab, control = self._tab, move.control
         if move.action == "back":
             if not await tab.go_back() and len(self._tabs) > 1:
@@ -139,23 +137,23 @@ class Window:
         if not control or not target:
             return
         if move.action == "hover":
-            await tab.move_mouse(target["point"])
+            await tab.move_mouse(target.point)
         elif move.action == "click":
-            await tab.click(target["point"])
+            await tab.click(target.point)
         elif move.action == "select":
             await tab.call(control.frame, "choose", control.options.index(move.text))
         elif move.action == "type" and control.type in _PICKED_TYPES and not control.read_only:
             await tab.call(control.frame, "choose", move.text)
         elif move.action == "type":
-            await tab.click(target["point"])
+            await tab.click(target.point)
             clearing = keys.SELECT_ALL if control.value else []
-            is_multiline = control.type == "textarea" or target["tag"] != "input"
+            is_multiline = control.type == "textarea" or target.tag != "input"
             # Keys that went to a button could press it.
             if await tab.call(control.frame, "takesKeys"):
                 await tab.send_keys([*clearing, *keys.type_text(move.text, is_multiline)])
         else:
             if not await tab.call(control.frame, "hasFocus"):
-                await tab.click(target["point"])
+                await tab.click(target.point)
             await tab.send_keys(keys.press(move.text))
 
     async def _effect(self, move: Move | None) -> Effect:
@@ -185,9 +183,8 @@ class Window:
             answered = None
         sight = self._sight(answers)
         status = (sight.status or None) if traffic.loaded else None
-        effect = Effect(
-            sight, answered, own.get("took_value", True), error, status, own.get("result_shows", False), late
-        )
+        seen = {name: own[name] for name in Effect._fields if name in own and name != "answered"}
+        effect = Effect(sight, answered, error=error, status=status, **seen)
         self._address = plain_page(sight.address)
         if traffic.unreachable and (status or 0) < 400:
             return effect._replace(sight=await self._leave_dead_end(move), status=None)

@@ -150,10 +150,11 @@ function isCurrent(element) {
   return element.matches(marked) || isMarked(element) || (item?.children.length === 1 && isMarked(item));
 }
 
-// A link to a part of this page that is already shown may rightly do nothing.
-function targetShows(element) {
-  const target = element.localName === "a" && element.hash && document.getElementById(element.hash.slice(1));
-  return Boolean(target) && isShown(target);
+// A link to a part of this page may rightly do nothing, but only if that part is already shown.
+function isAnchorMissing(element) {
+  if (element.localName !== "a" || !/^#[^/!]/.test(element.hash) || element.hash === location.hash) return false;
+  const target = document.getElementById(element.hash.slice(1));
+  return !target || !isShown(target);
 }
 
 function isAvoided(element, name, avoid) {
@@ -220,7 +221,7 @@ function listControls(page, avoid) {
       group: groups.indexOf(group) + 1,
       submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
       current: isCurrent(element),
-      target_shows: targetShows(element),
+      anchor_missing: isAnchorMissing(element),
       opens: control.opens || (Boolean(element.ariaHasPopup) && element.ariaHasPopup !== "false"),
       informal: control.informal,
       avoided: control.avoided,

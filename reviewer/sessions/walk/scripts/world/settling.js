@@ -81,6 +81,7 @@ async function begin(number, earlier, scrolled) {
   const before = watchedSurvey();
   action = { number, start: clock({ action: number }).now, before, unpressed: [before], answered: false };
   action.offsets = scrollOffsets(before);
+  action.scrolledBy = scrollY;
   action.value = aimed && shownValue(aimed.element);
   if (earlier) {
     const parts = partsOf(before);
@@ -157,6 +158,7 @@ function effectOn(page) {
   const value = field ? shownValue(field) : "";
   return {
     answered: action.answered,
+    jumped_to_top: hasJumpedToTop(),
     result_shows: action.resultShows ?? false,
     // A field that turns its text into a tag, or opens a picker, is empty but has answered.
     took_value:
@@ -166,12 +168,14 @@ function effectOn(page) {
   };
 }
 
+// Any link to "#" does this, however dead its script is.
+const hasJumpedToTop = () => aimed?.element.getAttribute("href") === "#" && action.scrolledBy > 0 && scrollY === 0;
+
 // What counts as an answer only if it lasts. Any control may look pressed for a moment.
 function hasLastingChange(page) {
-  const isBareLink = aimed?.element.getAttribute("href") === "#" && !/top|up|↑/i.test(aimed.name);
   return (
     action.unpressed.every((earlier) => earlier.ownStyle !== page.ownStyle) ||
-    (!isBareLink && scrollOffsets(page) !== action.offsets) ||
+    (scrollOffsets(page) !== action.offsets && !hasJumpedToTop()) ||
     (getSelection()?.toString() && !takesKeys())
   );
 }
