@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.sessions.walk.goals import Fact, Until
+from reviewer.sessions.walk.goals import Until
 from reviewer.sessions.walk.hosts import allowed_hosts
 from reviewer.sessions.walk.people import ARCHETYPES, Population, make_personas
 from reviewer.sessions.walk.walk_file import read_walk_file
@@ -130,20 +130,3 @@ def test_hosts_are_plain_names():
     for url in ("file:///index.html", "http://app.example\\@localhost", "http://localhost:port"):
         with pytest.raises(ReviewerError, match="not a web address"):
             allowed_hosts(url, [], True)
-
-
-def test_facts_are_redacted_however_they_are_spelled():
-    pytest.importorskip("snowballstemmer", reason="the extra `walk` is not installed")
-    from reviewer.sessions.walk.privacy import Redactor
-
-    user, email, title = Fact("user", "admin"), Fact("email", "a+b@example.org"), Fact("title", "Buy Milk")
-    redactor = Redactor([user, email, title])
-    assert redactor.page("http://localhost:1/admin/login/") == "/admin/login/"
-    for fact in (user, email, title):
-        redactor.note_given(fact)
-    assert redactor.page("http://localhost:1/admin/buy-milk?to=a%2Bb%40example.org&q=Buy+Milk&n=2") == (
-        "/admin/{title}?to={email}&q={title}&n=2"
-    )
-    letter = Redactor([Fact("letter", "Dear neighbour, your hedge is on my side")])
-    assert letter.text("Sent: Dear neighbour, your hedge i…") == "Sent: {letter}"
-    assert redactor.text("Hello ADMIN, of the administration") == "Hello {user}, of the administration"

@@ -11,13 +11,14 @@ from playwright.async_api import Error as BrowserError
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
+from reviewer.redaction import Kept, Redactor
 from reviewer.sessions.walk import commands
 from reviewer.sessions.walk.browser import launch
+from reviewer.sessions.walk.forms import secrets_of
 from reviewer.sessions.walk.goals import Goal
 from reviewer.sessions.walk.hosts import allowed_hosts, host_of
 from reviewer.sessions.walk.mind import Mind, ScentMind
 from reviewer.sessions.walk.people import Persona
-from reviewer.sessions.walk.privacy import Redactor
 from reviewer.sessions.walk.session import Outcome, Walked, Walker
 from reviewer.sessions.walk.tab import DocumentGone
 from reviewer.sessions.walk.traffic import BrokenSession, Network
@@ -43,6 +44,7 @@ class Outing(NamedTuple):
     reset: str | None = None
     browser: str | None = None
     model: "Model | None" = None
+    kept: Kept = Kept()
 
 
 class Crowd(NamedTuple):
@@ -110,7 +112,7 @@ async def walk_session(
 ) -> None:
     """Walk one persona from the address `start`, in a window of its own, and fill in `walked`."""
     goal, persona = outing.goal, walked.persona
-    redactor = Redactor(fact for step in goal.steps for fact in step.facts)
+    redactor = Redactor(secrets_of(fact for step in goal.steps for fact in step.facts), outing.kept)
     mind: Mind = ScentMind(persona, goal.persistence)
     if outing.model:
         from reviewer.sessions.walk.model import ModelMind

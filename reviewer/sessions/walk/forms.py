@@ -1,9 +1,10 @@
 """Decides which fact goes into which field, and what to put where there is no fact."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reviewer.common.words import parse_flag
+from reviewer.redaction import Secret, is_secret_name
 from reviewer.sessions.walk.goals import Fact
 from reviewer.sessions.walk.scent import overlap, words
 from reviewer.sessions.walk.sight import Control, Move
@@ -21,7 +22,7 @@ _FORMATS = {
 _GOOD_FIT = 0.45
 _REPEATING = words("confirm confirmation repeat again retype verify")
 _OPTIONAL = words("optional coupon promo promotion voucher discount gift referral")
-_SECRET = words("password pass pwd passphrase secret token pin key card cvv cvc")
+_SECRET = words("password pass pin key card")
 _MADE_UP = {
     "email": "persona@example.com",
     "tel": "2025550123",
@@ -40,7 +41,16 @@ _MADE_UP = {
 
 def is_secret(fact: Fact) -> bool:
     """Tell whether a fact must go only into a field that asks for it by name."""
-    return bool(fact.variable or words(fact.name) & _SECRET)
+    return bool(fact.variable or is_secret_name(fact.name) or words(fact.name) & _SECRET)
+
+
+def secrets_of(facts: Iterable[Fact]) -> list[Secret]:
+    """List what the redactor must remove. A plain yes or no is no secret."""
+    return [
+        Secret(fact.value, fact.name, private=is_secret(fact))
+        for fact in facts
+        if parse_flag(fact.value) is None or is_secret(fact)
+    ]
 
 
 def can_hold(control: Control, text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
@@ -90,6 +90,15 @@ def plain_page(address: str) -> str:
     if route.startswith(("/", "!/")):
         return f"{page}#{route}"
     return page
+
+
+def without_origin(address: str) -> str:
+    """Return an address as the study holds it: its path, its query and its `#/` route."""
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https"):
+        return f"{parts.scheme}:"
+    route = parts.fragment if parts.fragment.startswith(("/", "!/")) else ""
+    return urlunsplit(("", "", parts.path, parts.query, route))
 
 
 def parse_viewport(text: str) -> tuple[int, int]:

@@ -9,10 +9,10 @@ from typing import Any
 import openai
 
 from reviewer.common.text import one_line
+from reviewer.redaction import Redactor
 from reviewer.sessions.walk import forms
-from reviewer.sessions.walk.goals import Step
+from reviewer.sessions.walk.goals import Step, without_origin
 from reviewer.sessions.walk.people import Persona, draw
-from reviewer.sessions.walk.privacy import Redactor
 from reviewer.sessions.walk.session import MalformedAnswer
 from reviewer.sessions.walk.sight import Control, Move, Sight
 from reviewer.sessions.walk.traffic import BrokenSession
@@ -141,7 +141,7 @@ class ModelMind:
             f"Your facts: {facts or 'none'}",
             "What you did so far:",
             *map(redact, self._history[-12:]),
-            f"Page: {redact(self._redactor.page(sight.address))} ({redact(sight.title)})",
+            f"Page: {redact(self._redactor.address(without_origin(sight.address)))} ({redact(sight.title)})",
             f"Its text: {redact(sight.text)[:1500]}",
             "Controls:",
             *(f"{number}. {redact(_described(control))}" for number, control in enumerate(controls, 1)),

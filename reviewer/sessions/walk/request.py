@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 from reviewer.common.words import slug
+from reviewer.redaction import Redactor
 from reviewer.sessions.walk.crowd import Outing
+from reviewer.sessions.walk.forms import secrets_of
 from reviewer.sessions.walk.goals import Fact, Goal, Step, Until, parse_viewport
 from reviewer.sessions.walk.hosts import allowed_hosts, host_of
 from reviewer.sessions.walk.people import make_personas
-from reviewer.sessions.walk.privacy import Redactor
 from reviewer.sessions.walk.walk_file import WALK_FILE, WalkFile, read_walk_file
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ def _goal(request: Request, walk_file: WalkFile) -> tuple[str, Goal]:
             facts.append(Fact(name, "", variable))
         goal = walk_file.defaults._replace(steps=(Step(request.want, until, tuple(facts)),))
         goal = goal.with_facts_from(os.environ)
-        pairing = request.goal or slug(Redactor(goal.steps[0].facts).text(request.want))
+        pairing = request.goal or slug(Redactor(secrets_of(goal.steps[0].facts)).text(request.want))
     elif any(until) or request.facts or request.fact_variables:
         raise ReviewerError("The --until and --fact flags go with --want. A file's goal has its own.")
     else:

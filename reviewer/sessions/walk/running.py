@@ -12,6 +12,7 @@ from reviewer.common.job import Job
 from reviewer.common.text import pluralise, quoted
 from reviewer.common.version import __version__
 from reviewer.runs.files import read_rows
+from reviewer.runs.kept import kept_by
 from reviewer.runs.tables import Cells, RunTables
 from reviewer.runs.writer import check_run, save_run
 from reviewer.sessions.traces.detecting import detect_in
@@ -42,6 +43,8 @@ def run_walk(request: Request, job: Job) -> Summary:
         request = with_plan(request)
     outing, pairing, seed = plan_walk(request)
     settings = read_settings(request.folder)
+    if request.folder.is_dir():
+        outing = outing._replace(kept=kept_by(request.folder, settings))
     run: dict[str, Any] = {"detector_version": f"reviewer walk {__version__}", "seed": seed}
     if not output:
         run |= {"defect_id": request.defect, "population": request.population, "pairing": pairing}

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reviewer.common.text import one_line
+from reviewer.redaction import Redactor
 from reviewer.sessions.event import Event, Target
 from reviewer.sessions.judging import Click, Judgement, judge
 from reviewer.sessions.signals.elements import Named, name_element
 from reviewer.sessions.walk import forms
-from reviewer.sessions.walk.goals import Goal, Step, Until, plain_page
+from reviewer.sessions.walk.goals import Goal, Step, Until, plain_page, without_origin
 from reviewer.sessions.walk.mind import Mind
 from reviewer.sessions.walk.people import Persona
-from reviewer.sessions.walk.privacy import Redactor
 from reviewer.sessions.walk.scent import STRONG_SCENT
 from reviewer.sessions.walk.sight import Control, Move, Sight
 from reviewer.sessions.walk.tab import Aim
@@ -23,6 +23,7 @@ from reviewer.sessions.walk.window import Effect, Window
 Outcome = Literal["done", "gave_up", "limit", "broken"]
 _WANDERING = Step("", Until())
 _MOST_MALFORMED = 5
+_ORIGIN = re.compile(r"^https?://[^/]*")
 _PROSE_ATTRIBUTES = ("aria-label", "placeholder", "title")
 
 
@@ -66,7 +67,7 @@ class Walker:
         self._screen_turners: set[str] = set()
         self._reached_page = ""
         self._unsaid_want = ""
-        walked.redacted_pages = redactor.in_paths
+        walked.redacted_pages = redactor.renamed_pages
         window.answer_prompt = self._answer_prompt
 
     async def walk(self, address: str) -> Outcome:
@@ -91,7 +92,7 @@ class Walker:
         fact = forms.fact_for_prompt(question, steps[0].facts if steps else ())
         if fact is None:
             return None
-        self._redactor.note_given(fact)
+        self._redactor.note_typed(fact.value)
         return fact.value
 
     def _is_met(self) -> bool:
@@ -109,14 +110,14 @@ class Walker:
             self._walked.labels.clear()
             if not self._window.untils:
                 has_page = self._goal.steps[-1].until.page
-                self._walked.goal_page = self._redactor.page(self._sight.address) if has_page else ""
+                self._walked.goal_page = self._page(self._sight.address) if has_page else ""
                 return True
             self._start(self._goal.steps[self._walked.step])
         until = self._window.untils[0] if self._window.untils else Until()
         if until.page and until.is_on_page(self._sight.address):
-            self._reached_page = self._redactor.page(self._sight.address)
+            self._reached_page = self._page(self._sight.address)
         # A pattern is no page, so the one that met it is given, lest the session seem never to have arrived.
-        sought = "" if "*" in until.page else self._redactor.sought_page(until.page)
+        sought = "" if "*" in until.page else self._redactor.address(_ORIGIN.sub("", until.page))
         self._walked.goal_page = self._reached_page or sought
         return False
 
@@ -157,7 +158,7 @@ class Walker:
                 self._mind.learn(move, first_sight, self._sight, False)
                 return
         if move.fact:
-            self._redactor.note_given(move.fact)
+            self._redactor.note_typed(move.fact.value)
         retries = self._mind.retries if move.action == "click" else 0
         while True:
             effect = await self._window.do(move, target)
@@ -214,19 +215,22 @@ class Walker:
     def _name(self, aim: Aim) -> Named:
         redactor = self._redactor
         attributes = {
-            name: redactor.text(value) if name in _PROSE_ATTRIBUTES else redactor.markup(value)
+            name: redactor.label(value) if name in _PROSE_ATTRIBUTES else redactor.identifier(value)
             for name, value in aim.attributes.items()
         }
         if "href" in attributes:
-            attributes["href"] = re.sub(r"^https?://[^/]*", "", attributes["href"])
-        return name_element(aim.tag, attributes, redactor.text(aim.name), aim.role, [aim.path])
+            attributes["href"] = redactor.address(_ORIGIN.sub("", aim.attributes["href"]))
+        return name_element(aim.tag, attributes, redactor.label(aim.name), aim.role, [aim.path])
 
     def _add_event(self, action: str) -> Event:
         events = self._walked.events
         # The state is a count of the changes so far. A hash of the page would differ with every clock on it.
-        page, state = self._redactor.page(self._sight.address), f"s{self._state}"
+        page, state = self._page(self._sight.address), f"s{self._state}"
         events.append(Event(action, page, seq=len(events) + 1, state=state))
         return events[-1]
+
+    def _page(self, address: str) -> str:
+        return self._redactor.address(without_origin(address))
 
     def _line(self, text: str | None) -> str | None:
         return one_line(self._redactor.text(text), 300) if text else None
@@ -235,7 +239,7 @@ class Walker:
         self, move: Move, named: Named | None, effect: Effect, judgement: Judgement, action: str = ""
     ) -> None:
         event = self._add_event(action or move.action)
-        to_page = self._redactor.page(effect.sight.address)
+        to_page = self._page(effect.sight.address)
         if named:
             event.element, event.spellings = named
         if to_page != event.page or action:
@@ -259,7 +263,9 @@ class Walker:
         trouble = (event.page, event.element, event.changed, event.page_error, event.to_page)
         if trouble not in self._pictured:
             self._pictured.add(trouble)
-            event.screenshot = await self._window.screenshot(self._redactor.values, control)
+            facts = forms.secrets_of(fact for step in self._goal.steps for fact in step.facts)
+            values = [fact.value for fact in facts if len(fact.value) > 2]
+            event.screenshot = await self._window.screenshot(values, control)
 
     def _record_malformed(self, problem: str) -> None:
         event = self._add_event("invalid")
@@ -276,7 +282,7 @@ class Walker:
 
     def _note_labels(self) -> None:
         """Keep the labels of each page as it was first seen, to say what a stuck persona had to go on."""
-        page = self._redactor.page(self._sight.address)
+        page = self._page(self._sight.address)
         if page not in self._walked.labels:
             labels = (control.label for control in self._sight.controls if control.usable)
             self._walked.labels[page] = [
