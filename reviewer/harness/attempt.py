@@ -5,20 +5,20 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.text import one_line, quoted
+from reviewer.common.processes import CantStart, Tick, supervised
+from reviewer.common.text import quoted
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.briefing import arm_environment
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.output import OutputOptions, OutputReader, read_account
 from reviewer.harness.plan import Arm
-from reviewer.harness.process import run_process
 from reviewer.harness.worktree import Target
 from reviewer.runs.tables import RunTables
 from reviewer.store.store import Row
@@ -32,8 +32,6 @@ _OWN_COLUMNS = {
     *(column.name for column in TABLES["runs"].columns),
     *("commit", "attempts", "failure", "deviation", "reports"),
 } - {"cost", "detector_version"}
-_TAIL_BYTES = 4000
-_TAIL_LINES = 12
 
 
 class Detector(NamedTuple):
@@ -101,13 +99,14 @@ class Attempt:
         self._env |= {"PWD": str(self._folder), "REVIEWER_OUTPUT": str(self._output)}
         self.facts: Row = {"started_at": datetime.now(UTC), "cost": None, "detector_version": None}
         self.notes: list[str] = []
+        self._last_lines: list[str] = []
 
-    def run(self, planting: Planting, reports_in_control: int, tick: Callable[[float], None]) -> RunTables:
+    def run(self, planting: Planting, reports_in_control: int, tick: Tick) -> RunTables:
         """Run the detector and read its tables. Raises BrokenArm."""
         detector = self._detector
         self._target.check_out(*planting, self._tree)
         self._output.mkdir()
-        status = run_process(detector.command, self._folder, self._env, self._log, detector.timeout, tick)
+        status = self._start(detector.command, tick)
         failed = status not in (0, *detector.allowed_exits)
         try:
             self._output.mkdir(exist_ok=True)
@@ -117,14 +116,14 @@ class Attempt:
             if not failed:
                 raise BrokenArm("its output can't be read", *error.problems) from error
         if failed:
-            raise BrokenArm(f"the command {self._ending(status)}", *self._last_lines(), *self._hints(status))
+            raise BrokenArm(f"the command {self._ending(status)}", *self._last_lines, *self._hints(status))
         if account.get("status") == "failed":
-            raise BrokenArm("the command's runs table says that it failed", *self._last_lines())
+            raise BrokenArm("the command's runs table says that it failed", *self._last_lines)
         tables = self._read(reports_in_control)
         if detector.check:
-            status = run_process(detector.check, self._folder, self._env, self._log, detector.timeout, tick)
+            status = self._start(detector.check, tick)
             if status != 0:
-                raise BrokenArm(f"{CHECK_FAILED} {self._ending(status)}", *self._last_lines())
+                raise BrokenArm(f"{CHECK_FAILED} {self._ending(status)}", *self._last_lines)
         return tables
 
     def keep_output(self, folder: Path) -> None:
@@ -159,11 +158,17 @@ class Attempt:
             return f"was ended by signal {-status}"
         return f"exited with status {status}"
 
-    def _last_lines(self) -> list[str]:
-        with self._log.open("rb") as log:
-            log.seek(max(0, self._log.stat().st_size - _TAIL_BYTES))
-            lines = log.read().decode(errors="replace").splitlines()[-_TAIL_LINES:]
-        return [f"| {one_line(line)}" for line in lines]
+    def _start(self, command: Sequence[str] | str, tick: Tick) -> int | None:
+        try:
+            with supervised(command, self._env, self._folder, self._log) as process:
+                status = process.wait(self._detector.timeout, tick)
+                self._last_lines = process.last_lines()
+        except CantStart as error:
+            raise ReviewerError(
+                f"{error} It runs in a work tree of the target's commit, so name a file that isn't "
+                "committed there by its absolute path."
+            ) from error
+        return status
 
     def _hints(self, status: int | None) -> list[str]:
         if status is None:
