@@ -9,7 +9,7 @@ claimed AS (
 ),
 met AS (
     SELECT control_set, defect_id, count(*) AS reached, count(*) FILTER (caught) AS caught
-    FROM gathered_encounters JOIN controls USING (run_id) WHERE reached IS NOT false GROUP BY ALL
+    FROM gathered_encounters JOIN controls USING (run_id) WHERE exposed GROUP BY ALL
 ),
 seeded AS (
     SELECT DISTINCT run_id, gathered_encounters.defect_id, control_set

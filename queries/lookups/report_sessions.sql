@@ -8,12 +8,15 @@ SELECT
     sum(qualifying::INTEGER)::BIGINT AS qualifying,
     sum(if(qualifying, caught, qualifying)::INTEGER)::BIGINT AS qualifying_caught,
     sum(masked::INTEGER)::BIGINT AS masked,
-    -- What a rate counts: scored verdicts, and in them the sessions that reached the defect, if that is known.
-    count(*) FILTER (scored AND reached IS NOT false) AS exposed,
-    count(*) FILTER (scored AND reached IS NOT false AND caught) AS exposed_caught
-FROM encounters
+    -- What a rate counts. A defect with a hit whose sessions are unknown has none, or only its misses would count.
+    count(*) FILTER (rated AND exposed) AS exposed,
+    count(*) FILTER (rated AND caught) AS exposed_caught
+FROM gathered_encounters
 JOIN (
-    SELECT run_id, defect_id, run, population, pairing, is_scored(verdict) AS scored FROM verdicts
+    SELECT
+        run_id, defect_id, run, population, pairing,
+        is_scored(verdict) AND defect_id NOT IN (SELECT defect_id FROM distinct_passing WHERE NOT has_evidence) AS rated
+    FROM verdicts
 ) USING (run_id, defect_id)
 JOIN (SELECT defect_id, position FROM defects) USING (defect_id)
 WHERE planted

@@ -1,4 +1,4 @@
--- How the personas that walked both a seeded arm and its controls changed, as sums for each measure.
+-- How the personas that walked both a seeded arm and its controls changed, as sums for each measure and archetype.
 -- A persona counts once: its sessions, reruns and populations are averaged. There is a `pooled` row for
 -- each defect and pairing, and a row for each population.
 WITH met AS (
@@ -34,24 +34,21 @@ personas AS (
     GROUP BY arm, position, pairing, measure, persona, ROLLUP (population)
 ),
 archetypes AS (
+    -- Rounded, because the order in which threads add numbers up changes their last digits.
     SELECT
         arm, position, pairing, population, pooled, measure, archetype,
         min(run) AS run, count(*) AS size, sum(control) AS control,
-        sum(seeded - control) AS total, sum((seeded - control) ** 2) AS squares
+        round(sum(seeded - control), 10) AS total, round(sum((seeded - control) ** 2), 10) AS squares,
+        min(seeded - control) AS least, max(greatest(seeded, control)) AS longest
     FROM personas GROUP BY ALL
 ),
 summed AS (
     SELECT
         arm, position, pairing, population, pooled, measure, min(run) AS run,
-        sum(size)::BIGINT AS personas, sum(control) / sum(size) AS control, sum(total) / sum(size) AS change,
-        sum(squares) / sum(size) AS mean_square, count(*) AS clusters, count(archetype) AS named_clusters,
-        sum(size * size)::BIGINT AS squared_sizes,
-        sum(total * total) - 2 * change * sum(total * size) + change * change * squared_sizes AS scatter
-    FROM archetypes GROUP BY arm, position, pairing, population, pooled, measure
+        round(sum(control) / sum(size), 12) AS control, round(min(least), 12) AS least, round(max(longest), 12) AS longest,
+        list((archetype, size, total, squares) ORDER BY archetype) AS archetypes
+    FROM archetypes GROUP BY ALL
 )
--- Rounded, because the order in which threads add numbers up changes their last digits.
-SELECT
-    defect_id, arm, pairing, population, pooled, measure, personas, clusters, named_clusters, squared_sizes,
-    round(COLUMNS('^(control|change|mean_square|scatter)$'), 12)
+SELECT defect_id, arm, pairing, population, pooled, measure, control, least, longest, archetypes
 FROM summed JOIN defects USING (position)
 ORDER BY position, min(run) OVER (PARTITION BY pairing), arm, NOT pooled, min(run) OVER (PARTITION BY population), measure;

@@ -1,7 +1,8 @@
--- Whether each other population agrees with the reference, for each defect and pairing scored in both.
+-- Whether each other population repeats the reference's hit, for each defect and pairing scored in both.
+-- It `hits` in so many of its `runs`, and takes at least half of them to have found the defect.
 CREATE VIEW survival AS
 WITH sides AS (
-    SELECT defect_id, pairing, population, bool_or(verdict = 'hit') AS hit
+    SELECT defect_id, pairing, population, count(*) FILTER (verdict = 'hit') AS hits, count(*) AS runs
     FROM verdicts WHERE is_scored(verdict) GROUP BY ALL
 ),
 original AS (
@@ -10,11 +11,12 @@ original AS (
 SELECT
     other.defect_id, other.pairing, other.population,
     CASE
-        WHEN original.hit AND other.hit THEN 'survived'
-        WHEN original.hit THEN 'lost'
-        WHEN other.hit THEN 'gained'
+        WHEN original.hits > 0 AND 2 * other.hits >= other.runs THEN 'survived'
+        WHEN original.hits > 0 THEN 'lost'
+        WHEN 2 * other.hits >= other.runs THEN 'gained'
         ELSE 'absent'
-    END AS result
+    END AS result,
+    other.hits, other.runs
 FROM original
 JOIN sides AS other ON other.defect_id = original.defect_id
     AND other.pairing IS NOT DISTINCT FROM original.pairing

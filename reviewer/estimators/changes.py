@@ -1,55 +1,64 @@
 """95% intervals for the mean change in the same people, who may come in clusters that change alike."""
 
-from math import sqrt
+from collections.abc import Sequence
+from math import fsum, sqrt
 from typing import NamedTuple
 
-from reviewer.estimators.clusters import effective_size
+from reviewer.estimators.clusters import Cluster, effective_size
 from reviewer.estimators.intervals import Interval, t_quantile
 from reviewer.estimators.paired import difference_interval
 
 _ROUNDING = 1e-9
+# A person who gets lost adds about this many times the usual steps.
+_DETOUR = 3
 
 
 class Changes(NamedTuple):
-    """The sums of `n` people's changes. With fewer than two `clusters`, the people are independent."""
+    """The changes of `n` people, who tell as much as `worth` independent people would."""
 
     n: int
     mean: float
     mean_square: float
-    clusters: int = 0
-    # The sum of the clusters' squared sizes, and of (a cluster's total - mean × its size)².
-    squared_sizes: int = 0
-    scatter: float = 0.0
+    worth: float
 
-    @property
-    def variance(self) -> float:
-        variance = self.mean_square - self.mean**2
-        return variance if variance > _ROUNDING * max(1.0, self.mean_square) else 0.0
-
-    @property
-    def clustered_variance_of_mean(self) -> float:
-        return self.clusters / (self.clusters - 1) * max(0.0, self.scatter) / self.n**2
+    @classmethod
+    def of(cls, clusters: Sequence[Cluster], coupled: bool) -> "Changes":
+        """Add up the clusters' changes. Unless they are `coupled`, each person counts in full."""
+        k, n = len(clusters), sum(cluster.size for cluster in clusters)
+        # Rounded, so that changes which cancel give exactly 0.
+        mean = round(fsum(cluster.total for cluster in clusters) / n, 12) + 0.0
+        mean_square = fsum(cluster.squares for cluster in clusters) / n
+        if not coupled:
+            return cls(n, mean, mean_square, n)
+        design_effect = None
+        variance = mean_square - mean**2
+        if variance > _ROUNDING * max(1.0, mean_square):
+            scatter = fsum((total - mean * size) ** 2 for size, total, _ in clusters)
+            design_effect = k / (k - 1) * scatter / n / variance
+        floor = n**2 / sum(cluster.size**2 for cluster in clusters)
+        # A few clusters often agree by chance, so the size is drawn halfway to its floor, on a log scale.
+        return cls(n, mean, mean_square, sqrt(floor * effective_size(n, k, floor, design_effect)))
 
 
 def share_change_interval(changes: Changes) -> Interval:
-    """Give the interval for a change in a share, at the number of people that the clusters are worth."""
-    worth = float(changes.n)
-    if changes.clusters > 1:
-        design_effect = None
-        if changes.variance:
-            design_effect = changes.clustered_variance_of_mean / (changes.variance / changes.n)
-        worth = effective_size(
-            changes.n, changes.clusters, changes.n**2 / changes.squared_sizes, design_effect
-        )
-    return difference_interval(changes.mean, changes.mean_square, worth)
+    """Give the interval for a change in a share."""
+    return difference_interval(changes.mean, changes.mean_square, changes.worth)
 
 
-def mean_change_interval(changes: Changes) -> Interval | None:
-    """Give the paired t interval, widened for clusters. None if everyone changed by the same amount."""
-    if not changes.variance:
+def steps_change_interval(changes: Changes, control: float, least: float, longest: float) -> Interval | None:
+    """Give a t interval, each of whose ends imagines one more person: one who gives up, and one who is lost.
+
+    A few people who get lost make most of a change in steps. A small sample often has none of them, and
+    a plain t interval is then both too low and too narrow. `control` is the mean steps without the defect,
+    `least` the smallest change, and `longest` the longest walk. One person gives no interval.
+    """
+    if changes.n < 2:
         return None
-    variance, freedom = changes.variance / (changes.n - 1), changes.n - 1
-    if changes.clusters > 1:
-        variance, freedom = max(variance, changes.clustered_variance_of_mean), changes.clusters - 1
-    reach = t_quantile(freedom) * sqrt(variance)
-    return Interval(changes.mean - reach, changes.mean + reach)
+
+    def end(imagined: float, side: int) -> float:
+        centre = (changes.mean * changes.n + imagined) / (changes.n + 1)
+        variance = (changes.mean_square * changes.n + imagined**2) / (changes.n + 1) - centre**2
+        return centre + side * t_quantile(changes.worth) * sqrt(max(0.0, variance) / changes.worth)
+
+    low, high = end(min(least, -control), -1), end(max(longest, _DETOUR * control), 1)
+    return Interval(min(changes.mean, low), max(changes.mean, high))

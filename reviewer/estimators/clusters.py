@@ -1,10 +1,12 @@
 """A proportion whose sessions come in clusters, and so say less than their number suggests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 from typing import NamedTuple
 
-from reviewer.estimators.intervals import Interval, Share, clopper_pearson, t_quantile
+from reviewer.estimators.intervals import TAIL, Interval, Share, clopper_pearson, t_quantile
+
+_ROUNDING = 1e-9
 
 
 class Clustering(NamedTuple):
@@ -87,8 +89,12 @@ def variances(clusters: Sequence[Cluster]) -> Variances | None:
     mean = fsum(cluster.total for cluster in clusters) / n
     between = fsum(size * (total / size - mean) ** 2 for size, total, _ in clusters) / (k - 1)
     within = max(0.0, fsum((squares * size - total**2) / size for size, total, squares in clusters) / (n - k))
-    typical_size = (n - sum(cluster.size**2 for cluster in clusters) / n) / (k - 1)
-    return Variances(within, (between - within) / typical_size)
+    return Variances(within, (between - within) / _typical_size(clusters))
+
+
+def _typical_size(clusters: Sequence[Cluster]) -> float:
+    n = sum(cluster.size for cluster in clusters)
+    return (n - sum(cluster.size**2 for cluster in clusters) / n) / (len(clusters) - 1)
 
 
 def correlation_within(clusters: Sequence[Cluster]) -> float | None:
@@ -97,6 +103,30 @@ def correlation_within(clusters: Sequence[Cluster]) -> float | None:
     if parts is None or parts.within + parts.between <= 0:
         return None
     return parts.between / (parts.within + parts.between)
+
+
+def clusters_differ(clusters: Sequence[Cluster]) -> bool:
+    """Tell whether the clusters' means differ by more than chance, by the F test at 5%."""
+    parts = variances(clusters)
+    if parts is None or parts.between <= _ROUNDING:
+        return False
+    if parts.within <= _ROUNDING:
+        return True
+    from scipy.special import fdtrc
+
+    k, n = len(clusters), sum(cluster.size for cluster in clusters)
+    ratio = 1 + _typical_size(clusters) * parts.between / parts.within
+    return bool(fdtrc(k - 1, n - k, ratio) < 2 * TAIL)
+
+
+def are_coupled(archetypes: Mapping[str | None, Cluster], declared_independent: bool) -> bool:
+    """Tell whether an interval must allow for archetypes. The data can overrule a claim of independence.
+
+    Sessions with no archetype may be coupled too, so beside two named archetypes they are a third.
+    """
+    if len(archetypes.keys() - {None}) < 2:
+        return False
+    return not declared_independent or clusters_differ(list(archetypes.values()))
 
 
 def planned_design_effect(chances: Sequence[Cluster]) -> float:

@@ -41,9 +41,12 @@ class Interval(NamedTuple):
     def in_whole_percent(self) -> str:
         return f"{self.low * 100:.0f}–{self.high:.0%}"
 
+    def widened_to(self, other: "Interval") -> "Interval":
+        return Interval(min(self.low, other.low), max(self.high, other.high))
+
 
 @lru_cache(maxsize=4096)
-def t_quantile(freedom: int) -> float:
+def t_quantile(freedom: float) -> float:
     """Return how many standard errors a 95% t interval reaches on each side."""
     from scipy.special import stdtrit
 

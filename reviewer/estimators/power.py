@@ -1,30 +1,67 @@
 """Planning an arm: the rate that a defect can reach, and the sessions that tell it from a control's.
 
-Power is that of the two-proportion z-test, two-sided at 5%.
+Both tests are two-sided at 5%. Fisher's exact test sizes the arms. The z-test's formula is the one that
+papers quote, and it asks for too few sessions where the numbers are small.
 """
 
+from functools import lru_cache
 from math import ceil, erfc, sqrt
+
+from reviewer.estimators.intervals import TAIL
 
 POWER = 0.8
 _Z_LEVEL = 1.96
 _Z_POWER = 0.8416
+# Past this variance of the total caught, the corrected z-test is within 0.005 of the exact test.
+_LARGEST_EXACT_VARIANCE = 1000
+# Counts further than this many standard deviations from their mean have no weight.
+_REACH = 6
 
 
 def sessions_for_power(rate: float, control: float) -> int | None:
-    """Find the sessions that each arm needs for 80% power. None unless the rate is above the control's."""
+    """Size an arm by the z-test's formula. None unless the rate is above the control's."""
     if rate <= control:
         return None
     if_alike, as_seen = _spreads(rate, control)
     return ceil((_Z_LEVEL * if_alike + _Z_POWER * as_seen) ** 2 / (rate - control) ** 2)
 
 
-def power(rate: float, control: float, sessions: float) -> float:
-    """Find the chance of showing that the rate is above the control's, with this many sessions an arm."""
+@lru_cache(maxsize=4096)
+def sessions_for_exact_power(rate: float, control: float) -> int | None:
+    """Find the fewest sessions an arm that give the exact test 80% power. Above 200 it is to within 1%."""
+    sessions = sessions_for_power(rate, control)
+    while sessions and exact_power(rate, control, sessions) < POWER:
+        sessions += max(1, sessions // 100)
+    return sessions
+
+
+def exact_power(rate: float, control: float, sessions: int) -> float:
+    """Find the chance that Fisher's test shows the rate to be above the control's, with arms of this size."""
+    import numpy as np
+    from scipy.special import gammaln, xlog1py, xlogy
+
     if_alike, as_seen = _spreads(rate, control)
-    excess = (rate - control) * sqrt(sessions) - _Z_LEVEL * if_alike
-    if as_seen == 0:
-        return float(excess > 0)
-    return erfc(-excess / as_seen / sqrt(2)) / 2
+    if sessions * if_alike**2 > _LARGEST_EXACT_VARIANCE:
+        excess = (rate - control - 1 / sessions) * sqrt(sessions) - _Z_LEVEL * if_alike
+        return erfc(-excess / as_seen / sqrt(2)) / 2 if as_seen else 1.0
+
+    reach = _REACH * (sqrt(sessions) * if_alike + 1)
+    counts = np.arange(
+        max(0, int(sessions * control - reach)), min(sessions, int(sessions * rate + reach)) + 1
+    )
+    ways = gammaln(sessions + 1) - gammaln(counts + 1) - gammaln(sessions - counts + 1)
+    seeded, clean, alike = (
+        np.exp(ways + xlogy(counts, chance) + xlog1py(sessions - counts, -chance))
+        for chance in (rate, control, (rate + control) / 2)
+    )
+    power = 0.0
+    for total in range(2 * len(counts) - 1):
+        # The ways to split one total between the arms, with the most in the seeded arm first.
+        in_seeded = np.arange(min(total, len(counts) - 1), max(0, total - len(counts) + 1) - 1, -1)
+        tail = np.cumsum(alike[in_seeded] * alike[total - in_seeded])
+        shown = in_seeded[tail < TAIL * tail[-1]]
+        power += float(seeded[shown] @ clean[total - shown])
+    return min(1.0, power)
 
 
 def _spreads(rate: float, control: float) -> tuple[float, float]:

@@ -37,8 +37,7 @@ def rates_chart(rates: Sequence[Rate], notes: Sequence[str]) -> str:
                 canvas.text(left, y, rate.no_rate, MUTED)
                 continue
             canvas.text(left - 28, y, str(rate.share), anchor="end")
-            ends = str(rate.leading_interval) if rate.has_width else "unknown"
-            canvas.text(width - MARGIN - 6, y, ends, MUTED, "end")
+            canvas.text(width - MARGIN - 6, y, str(rate.leading_interval), MUTED, "end")
             _plot_rate(canvas, rate, left, y)
 
     return canvas.finished(RATES_TITLE, width, y, _keys(rates), notes)

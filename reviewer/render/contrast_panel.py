@@ -43,7 +43,7 @@ def contrasts_panel(statistics: Statistics, width: int) -> list[Text]:
         return paragraph("No persona walked both a control and a seeded arm.", width)
     page = TextPage(width)
     if contrasts.changes:
-        _add_changes(page, contrasts.changes, statistics.design.independent_sessions)
+        _add_changes(page, contrasts.changes)
     if arms := _telling_arms(contrasts):
         _add_arms(page, arms)
     if pooled := _pooled(contrasts):
@@ -76,13 +76,12 @@ def _under_pairings(rows: Sequence[tuple[str | None, TableRow]]) -> list[TableRo
     return grouped
 
 
-def _add_changes(page: TextPage, contrasts: list[Contrast], independent: bool) -> None:
+def _add_changes(page: TextPage, contrasts: list[Contrast]) -> None:
     lead = (
         "The same personas with and without each defect, over all populations and reruns. A defect can cost"
-        " people something and trip no signal. ◆ marks a change whose 95% interval leaves out 0."
+        " people something and trip no signal. ◆ marks a change whose 95% interval leaves out 0. Where"
+        " personas come in a few archetypes that act alike, the intervals are wide."
     )
-    if not independent:
-        lead += " Where personas come in a few archetypes that may act alike, the intervals are wide."
     if any(contrast.arm != contrast.defect_id for contrast in contrasts):
         lead += " + marks a defect that was planted with others, any of which may be the cause."
     page.say((lead, "dim"))
@@ -116,7 +115,7 @@ def _change_row(contrast: Contrast, change: Change, measure: _Measure, top: floa
     def level(value: float) -> str:
         return percent(value).rjust(4) if measure.is_share else f"{value:4,.1f}"
 
-    interval: Cell = Text("all alike" if change.personas > 1 else "unknown", "dim")
+    interval: Cell = Text("unknown", "dim")
     if change.interval:
         interval = f"{signed(change.interval.low)} to {signed(change.interval.high)}"
     cells: list[Cell] = [

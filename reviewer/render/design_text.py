@@ -97,10 +97,9 @@ def _need_row(prospect: Prospect) -> TableRow:
 
 
 def _explanations(design: Design) -> list[str]:
-    clusters = "persona" if design.independent_sessions else "persona or archetype"
     notes = [
-        "Sessions: how many give 80% power to tell the arm from its control, at a rate of reach × ceiling."
-        f" Clustering multiplies them where the sessions of one {clusters} act alike."
+        "Sessions: how many give Fisher's exact test 80% power to tell the arm from its control, at a rate of"
+        " reach × ceiling. Clustering multiplies them where sessions of one persona or archetype act alike."
     ]
     if any(prospect.ceiling is not None for prospect in design.prospects):
         budget = "a pilot session's clicks from its first on the element onwards"

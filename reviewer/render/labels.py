@@ -1,4 +1,4 @@
-"""Short labels that tell rates apart, shared by the terminal's drawings and the report's."""
+"""Labels that tell rates apart, and cautions about them, for the terminal and the report."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -31,3 +31,24 @@ def grouped(rates: Sequence[Rate]) -> dict[str, Group]:
         *heading, label = name if uses[name] == 1 else (*name, one_line(rate.run_id, 80))
         groups.setdefault(" · ".join(heading), []).append((label, rate))
     return groups
+
+
+def rate_cautions(rates: Sequence[Rate]) -> list[str]:
+    """Say which rates are of more sessions than reached the defect, and which aren't independent."""
+
+    def defects(applies: Callable[[Rate], bool]) -> str:
+        return ", ".join(dict.fromkeys(one_line(rate.defect_id, 80) for rate in rates if applies(rate)))
+
+    cautions = []
+    if names := defects(lambda rate: rate.among == "usable" and rate.reached is not None):
+        cautions.append(f"Sessions can catch {names} without arriving, so there every usable session counts.")
+    if names := defects(lambda rate: rate.among == "arrived"):
+        cautions.append(
+            f"Sessions can catch {names} without using the element, so there all who arrived count."
+        )
+    if names := defects(lambda rate: rate.overrules_independence):
+        cautions.append(
+            f"The study declares its sessions independent, but its archetypes clearly differ on {names}."
+            " Those intervals allow for that."
+        )
+    return cautions

@@ -2,8 +2,10 @@
 
 from rich.text import Text
 
+from reviewer.estimators.power import exact_power, sessions_for_exact_power
 from reviewer.render import marks, plot
-from reviewer.render.page import legend
+from reviewer.render.labels import rate_cautions
+from reviewer.render.page import legend, paragraph
 from reviewer.render.rate_rows import RateRows
 from reviewer.render.table import Cell, TableColumn, TableRow, table
 from reviewer.results.rates import Rate
@@ -16,14 +18,15 @@ _RATES_LEAD = (
     " usable session counts as having reached it."
 )
 _COUPLING_LEAD = (
-    "Sessions of one archetype tend to act alike, so the bootstrap interval, which ignores that, is too"
+    "Sessions of one archetype tend to act alike, so an interval that takes them as independent is too"
     " narrow. Worth is how many independent sessions would tell as much. Deff, the design effect, is how"
     " many times the variance grows, and ICC is the correlation within an archetype."
 )
 _POWER_LEAD = (
-    "How many sessions an arm needs for an 80% chance of telling its rate from the controls': at the rate"
-    " seen, and at the low and high ends of its interval. Power is the chance that this run had. These"
-    " figures take sessions as independent."
+    "How many sessions an arm needs for an 80% chance that Fisher's exact test tells its rate from the"
+    " controls': at the rate seen, and at the low and high ends of its interval. Power is the chance that"
+    " this run had. The published formula asks for too few where the numbers are small. These figures take"
+    " sessions as independent."
 )
 
 
@@ -55,13 +58,14 @@ def rates_panel(statistics: Statistics, width: int) -> list[Text]:
         _RATES_LEAD,
         table([TableColumn(), *(columns if plotted else [])], shown.rows(_rate_row), width),
         legend([(mark, meaning) for mark, meaning, used in keys if used], width),
+        paragraph(" ".join(rate_cautions(shown.rates)), width, "yellow"),
     )
 
 
 def _rate_row(rate: Rate) -> TableRow:
     if not (interval := rate.leading_interval):
         return TableRow(note=Text(rate.no_rate or "", "dim"))
-    ends = interval.in_whole_percent() if rate.has_width else Text("unknown", "dim")
+    ends = interval.in_whole_percent()
     ceiling = "" if rate.ceiling is None else Text(f"{rate.ceiling:.1%}", "magenta")
     return TableRow([str(rate.share), marks.rate_plot(rate), ends, f"{rate.rate:.1%}", ceiling])
 
@@ -75,7 +79,7 @@ def coupling_panel(statistics: Statistics, width: int) -> list[Text]:
     shown = RateRows(statistics, why_no_coupling)
     if not shown.rates:
         return shown.empty_panel(width)
-    columns = [TableColumn(), _CAUGHT, *_numbers("bootstrap")]
+    columns = [TableColumn(), _CAUGHT, *_numbers("if independent")]
     if any(rate.clusters for rate in shown.rates):
         columns += [*_numbers("worth"), _BAR, *_numbers("deff", "ICC")]
     return shown.panel(width, _COUPLING_LEAD, table(columns, shown.rows(_coupling_row), width))
@@ -96,22 +100,27 @@ def power_panel(statistics: Statistics, width: int) -> list[Text]:
         return shown.empty_panel(width)
     uncontrolled = any(rate.control_rate is None for rate in shown.rates)
     lead = _POWER_LEAD + (" A run with no control is compared with a rate of 0." if uncontrolled else "")
-    columns = [TableColumn(), _CAUGHT, *_numbers("needs", "at low", "at high", "power"), _BAR]
+    columns = [TableColumn(), _CAUGHT, *_numbers("formula", "needs", "at low", "at high", "power"), _BAR]
     return shown.panel(width, lead, table(columns, shown.rows(_power_row), width))
 
 
 def _power_row(rate: Rate) -> TableRow:
-    assert rate.need
-    sessions, at_low, at_high, achieved = rate.need
-    ends = [Text("never", "dim") if end is None else _many(end) for end in (at_low, at_high)]
+    assert rate.leading_interval
+    control = rate.control_rate or 0.0
+    needs = (sessions_for_exact_power(one, control) for one in (rate.share.rate, *rate.leading_interval))
+    sessions, *ends = map(_many, needs)
+    achieved = exact_power(rate.share.rate, control, rate.share.n)
     power = ">99%" if achieved >= 0.995 else f"{achieved:.0%}"
     drawn = marks.bar(achieved, "green" if achieved >= 0.8 else "yellow")
-    return TableRow([str(rate.share), Text(_many(sessions), "bold"), *ends, power, drawn])
+    formula = Text(_many(rate.sessions_for_power), "dim")
+    return TableRow([str(rate.share), formula, Text(sessions, "bold"), *ends, power, drawn])
 
 
 def _numbers(*titles: str) -> list[TableColumn]:
     return [TableColumn(title, right=True) for title in titles]
 
 
-def _many(sessions: int) -> str:
+def _many(sessions: int | None) -> str:
+    if sessions is None:
+        return "never"
     return f"{sessions:,}" if sessions < 100_000 else ">99,999"

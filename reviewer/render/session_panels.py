@@ -54,11 +54,10 @@ def reach_panel(statistics: Statistics, width: int) -> list[Text]:
 
 
 def _reach_row(rate: Rate) -> TableRow:
-    caught, reached = rate.share
-    masked = rate.masked or 0
-    stages = zip(
-        _STAGES.values(), (caught, masked, reached - caught - masked, rate.usable - reached), strict=True
-    )
+    caught, reached, masked = rate.share.caught, rate.reached or 0, rate.masked or 0
+    only_reached = reached - masked - rate.reached_and_caught
+    sizes = (caught, masked, only_reached, rate.usable - caught - masked - only_reached)
+    stages = zip(_STAGES.values(), sizes, strict=True)
     counts = [None if rate.no_rate else caught, rate.arrived, rate.masked, rate.qualifying]
     cells = [Text("–", "dim") if count is None else f"{count:,}" for count in counts]
     return TableRow([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])

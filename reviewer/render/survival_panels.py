@@ -12,7 +12,7 @@ from reviewer.render.page import legend, paragraph, spaced
 from reviewer.render.plot import Glyph
 from reviewer.render.table import Cell, Drawing, TableColumn, TableRow, banded, heading, table
 from reviewer.results.statistics import Statistics
-from reviewer.results.survival import STABILITY_RESULTS, Survival, VerdictCell, named, passed
+from reviewer.results.survival import STABILITY_RESULTS, Survival, VerdictCell, named
 from reviewer.study.domain import Caveat
 
 # By a hit's basis, or else by the verdict.
@@ -60,7 +60,7 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
         rows.append(TableRow([row.label, *(_cell(row.cells.get(name, []), letters) for name in populations)]))
     if survival.tests.n:
         label = Text("hits repeated" if survival.detectors else "tests passed", "bold")
-        totals = [passed(results) for results in survival.populations.values()]
+        totals = survival.populations.values()
         rows.append(TableRow([label, "", *(Text(str(share) if share.n else "", "bold") for share in totals)]))
     used = {verdict.basis or verdict.verdict for verdict in verdicts}
     signs = [(_SIGNS[name].text(), meaning) for name, meaning in _SIGN_MEANINGS.items() if name in used]

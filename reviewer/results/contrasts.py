@@ -7,8 +7,8 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
-from reviewer.estimators.changes import Changes, mean_change_interval, share_change_interval
-from reviewer.estimators.clusters import Cluster, variances
+from reviewer.estimators.changes import Changes, share_change_interval, steps_change_interval
+from reviewer.estimators.clusters import Cluster, are_coupled, variances
 from reviewer.estimators.intervals import Interval, Share
 from reviewer.results.gathering import gathered
 from reviewer.results.rates import PooledRate, Rate, gathered_rates, pooled_rates
@@ -24,7 +24,7 @@ class Change(NamedTuple):
     control: float
     seeded: float
     change: float
-    # None for steps where every persona changed alike, which leaves their spread unknown.
+    # None for the steps of a single persona.
     interval: Interval | None
     personas: int
 
@@ -162,17 +162,12 @@ def _contrasts(rows: list[Row], independent: bool) -> list[Contrast]:
 
 
 def _change(row: Row, independent: bool) -> Change:
-    # Personas with no archetype may be coupled too, so they are one more cluster.
-    clusters = 0 if independent or row["named_clusters"] < 2 else row["clusters"]
-    changes = Changes(
-        row["personas"],
-        row["change"] + 0.0,
-        row["mean_square"],
-        clusters,
-        row["squared_sizes"],
-        row["scatter"],
-    )
-    interval = mean_change_interval(changes) if row["measure"] == "steps" else share_change_interval(changes)
+    archetypes = {name: Cluster(*sums) for name, *sums in row["archetypes"]}
+    changes = Changes.of(list(archetypes.values()), are_coupled(archetypes, independent))
+    if row["measure"] == "steps":
+        interval = steps_change_interval(changes, row["control"], row["least"], row["longest"])
+    else:
+        interval = share_change_interval(changes)
     return Change(row["control"], round(row["control"] + changes.mean, 11), changes.mean, interval, changes.n)
 
 

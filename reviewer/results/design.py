@@ -10,8 +10,8 @@ from math import ceil, fsum
 from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
-from reviewer.estimators.clusters import Cluster, correlation_within, planned_design_effect
-from reviewer.estimators.power import sessions_for_power, streak_chances
+from reviewer.estimators.clusters import Cluster, are_coupled, correlation_within, planned_design_effect
+from reviewer.estimators.power import sessions_for_exact_power, streak_chances
 from reviewer.results.design_warnings import DesignWarning, design_warnings
 from reviewer.results.prospects import Coverage, PlannedDefect, Prospect
 from reviewer.store.store import Store
@@ -69,7 +69,6 @@ class Design:
     """A coverage map, each defect's prospect in each pairing, and warnings. `clicks` is a fixed budget."""
 
     clicks: int | None = None
-    independent_sessions: bool = False
     pilots: list[Pilot] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
     prospects: list[Prospect] = field(default_factory=list)
@@ -79,7 +78,7 @@ class Design:
     def of(cls, store: Store, clicks: int | None = None, job: Job | None = None) -> "Design":
         """Work out the design from a store's control runs."""
         job = job or Job()
-        design = cls(clicks, store.settings.analysis.independent_sessions)
+        design = cls(clicks)
         with job.watching(store.cursor):
             job.step("Reading the pilot", 0)
             store.query("design_pilot")
@@ -166,11 +165,14 @@ def _add_power(prospect: Prospect, chances: Mapping[int, float], pilot: Pilot, s
     reached = dict.fromkeys(chances, 1.0)
     prospect.persona_icc = correlation_within(_clusters(reached, pilot.persona_of, pilot.personas))
     effects = [planned_design_effect(_clusters(chances, pilot.persona_of, pilot.personas))]
-    if not settings.analysis.independent_sessions and len(pilot.archetypes.keys() - {None}) > 1:
-        effects.append(planned_design_effect(_clusters(chances, pilot.archetype_of, pilot.archetypes)))
+    archetypes = _clusters(chances, pilot.archetype_of, pilot.archetypes)
+    if are_coupled(
+        dict(zip(pilot.archetypes, archetypes, strict=True)), settings.analysis.independent_sessions
+    ):
+        effects.append(planned_design_effect(archetypes))
     prospect.design_effect = max(effects)
     if prospect.defect.can_be_hit(settings.criterion):
-        prospect.sessions_if_independent = sessions_for_power(prospect.rate, prospect.control_rate)
+        prospect.sessions_if_independent = sessions_for_exact_power(prospect.rate, prospect.control_rate)
     if prospect.sessions_if_independent is not None:
         prospect.sessions_for_power = ceil(
             round(prospect.sessions_if_independent * prospect.design_effect, 9)

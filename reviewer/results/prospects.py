@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reviewer.estimators.power import power
+from reviewer.estimators.power import exact_power
 from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.settings import Criterion, Settings
 
@@ -93,7 +93,7 @@ class Prospect:
 
     def power_with(self, sessions: int) -> float:
         """Find the chance that an arm of this size is told from its control."""
-        return power(self.rate, self.control_rate, sessions / (self.design_effect or 1))
+        return exact_power(self.rate, self.control_rate, int(sessions / (self.design_effect or 1)))
 
     def as_json(self) -> dict[str, Any]:
         return {

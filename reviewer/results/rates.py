@@ -1,4 +1,4 @@
-"""How often each defect was caught by the sessions that reached it, and how sure that is."""
+"""How often each defect was caught by the sessions that could have caught it, and how sure that is."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,24 +6,18 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from reviewer.common.job import Job
-from reviewer.estimators.clusters import Clustering, clustering, interval_over_units, worth_if_alike
+from reviewer.estimators.clusters import Cluster, Clustering, are_coupled, clustering, worth_if_alike
 from reviewer.estimators.intervals import Interval, Share, bootstrap_interval, clopper_pearson
-from reviewer.estimators.power import power, sessions_for_power
+from reviewer.estimators.power import sessions_for_power
 from reviewer.results.gathering import gathered
 from reviewer.store.store import Row, Store
 from reviewer.study.settings import Settings
 
 _Session = tuple[str | None, str | None, bool]  # persona, archetype, caught
-_NO_SESSIONS: Row = {"usable": 0} | dict.fromkeys(("counted", "clicks", "arrived", "qualifying", "masked"))
-
-
-class Need(NamedTuple):
-    """Sessions an arm for 80% power at a rate and at its interval's ends, and the power that it had."""
-
-    sessions: int
-    at_low: int | None
-    at_high: int | None
-    achieved: float
+_FUNNEL = ("arrived", "reached", "qualifying", "masked", "reached_and_caught")
+_NO_SESSIONS: Row = {"usable": 0, "among": "usable"} | dict.fromkeys(("counted", "clicks", *_FUNNEL))
+# A bootstrap is too narrow unless this many personas caught the defect, and this many didn't.
+_LEAST_FOR_BOOTSTRAP = 5
 
 
 @dataclass
@@ -38,9 +32,12 @@ class Rate:
     replicate: str | None
     usable: int
     arrived: int | None
+    reached: int | None
     qualifying: int | None
     masked: int | None
-    # The sessions that reached the defect.
+    reached_and_caught: int
+    # The sessions that the rate is of, and how near to the defect they came.
+    among: Literal["reached", "arrived", "usable"]
     counted: list[_Session]
     independent_sessions: bool
     share: Share
@@ -50,14 +47,19 @@ class Rate:
     ceiling: float | None
     # None without a control: power is then worked out against 0.
     control_rate: float | None
+    lacks_evidence: bool
     no_rate: str | None
     interval: Interval | None = None
     clusters: Clustering | None = None
-    need: Need | None = None
 
     @property
     def rate(self) -> float | None:
         return None if self.no_rate else self.share.rate
+
+    @property
+    def sessions_for_power(self) -> int | None:
+        """The sessions that an arm needs, by the published formula."""
+        return None if self.rate is None else sessions_for_power(self.rate, self.control_rate or 0.0)
 
     @property
     def leading_interval(self) -> Interval | None:
@@ -71,10 +73,9 @@ class Rate:
         return "exact" if self.independent_sessions else "bootstrap"
 
     @property
-    def has_width(self) -> bool:
-        """A bootstrap of personas that all agree has none, which must not pass for certainty."""
-        interval = self.leading_interval
-        return interval is not None and interval.low < interval.high
+    def overrules_independence(self) -> bool:
+        """Whether the archetypes differ so much that the study's claim of independence is set aside."""
+        return self.independent_sessions and self.clusters is not None
 
     @property
     def no_clusters(self) -> str | None:
@@ -108,7 +109,7 @@ class Rate:
 
     @property
     def no_need(self) -> str | None:
-        return None if self.need else self.no_catch or "The rate isn't above the controls'."
+        return None if self.sessions_for_power else self.no_catch or "The rate isn't above the controls'."
 
     def as_json(self) -> dict[str, Any]:
         clusters = self.clusters
@@ -117,6 +118,7 @@ class Rate:
             "defect_id": self.defect_id,
             "n": self.share.n,
             "caught": self.share.caught,
+            "among": self.among,
             "rate": self.rate,
             "interval": self.interval and list(self.interval),
             "design_effect": clusters and clusters.design_effect,
@@ -125,7 +127,7 @@ class Rate:
             "cluster_interval": clusters and list(clusters.interval),
             "ceiling": self.ceiling,
             "control_rate": self.control_rate,
-            "sessions_for_power": self.need and self.need.sessions,
+            "sessions_for_power": self.sessions_for_power,
         }
 
 
@@ -175,10 +177,13 @@ def pooled_rates(rates: Sequence[Rate], independent_sessions: bool) -> list[Pool
     """Pool the rates of each defect and pairing."""
     cases: dict[tuple[str, str | None], list[Rate]] = defaultdict(list)
     for rate in rates:
-        if not rate.no_rate:
-            cases[rate.defect_id, rate.pairing].append(rate)
+        cases[rate.defect_id, rate.pairing].append(rate)
     pooled = []
-    for (defect_id, pairing), its in cases.items():
+    for (defect_id, pairing), of_case in cases.items():
+        its = [rate for rate in of_case if not rate.no_rate]
+        # Without the hits whose sessions are unknown, only the misses would be pooled.
+        if not its or any(rate.lacks_evidence for rate in of_case):
+            continue
         sessions = [session for rate in its for session in rate.counted]
         share = Share.pooled(rate.share for rate in its)
         worth = worth_if_alike(_by_persona(sessions))
@@ -195,10 +200,8 @@ def _rate(verdict: Row, sessions: Row, control_rate: float | None, settings: Set
     counted: list[_Session] = sessions["counted"] or []
     by_archetype = _by_archetype(counted)
     rate = Rate(
-        **{
-            key: verdict[key] for key in ("run_id", "defect_id", "dose", "population", "pairing", "replicate")
-        },
-        **{key: sessions[key] for key in ("usable", "arrived", "qualifying", "masked")},
+        **{key: value for key, value in verdict.items() if key != "priority"},
+        **{key: sessions[key] for key in ("usable", "among", *_FUNNEL)},
         counted=counted,
         independent_sessions=settings.analysis.independent_sessions,
         share=Share.pooled(by_archetype.values()),
@@ -210,21 +213,22 @@ def _rate(verdict: Row, sessions: Row, control_rate: float | None, settings: Set
     )
     if rate.no_rate:
         return rate
-    analysis = settings.analysis
-    if analysis.independent_sessions:
-        rate.interval = interval_over_units(_by_persona(counted))
-    else:
-        rate.interval = bootstrap_interval(_by_persona(counted), analysis.bootstrap_seed, analysis.resamples)
+    analysis, personas = settings.analysis, _by_persona(counted)
     if _has_clusters(by_archetype, analysis.independent_sessions):
         rate.clusters = clustering(by_archetype.values())
-    if interval := rate.leading_interval:
-        rate.need = _need(rate.share, interval, control_rate or 0.0)
+    worth = worth_if_alike(personas)
+    rate.interval = exact = clopper_pearson(rate.share.rate * worth, worth)
+    if not analysis.independent_sessions:
+        rate.interval = bootstrap_interval(personas, analysis.bootstrap_seed, analysis.resamples)
+        fewer = min(rate.share.rate, 1 - rate.share.rate) * worth
+        if rate.interval.low == rate.interval.high or (fewer < _LEAST_FOR_BOOTSTRAP and not rate.clusters):
+            rate.interval = rate.interval.widened_to(exact)
     return rate
 
 
 def _has_clusters(by_archetype: dict[str | None, Share], independent_sessions: bool) -> bool:
-    """Sessions with no archetype may be coupled too, so beside two named archetypes they are a third."""
-    return not independent_sessions and len(by_archetype.keys() - {None}) > 1
+    clusters = {name: Cluster(n, caught, caught) for name, (caught, n) in by_archetype.items()}
+    return are_coupled(clusters, independent_sessions)
 
 
 def _by_archetype(sessions: Sequence[_Session]) -> dict[str | None, Share]:
@@ -253,11 +257,3 @@ def _why_no_rate(verdict: Row, sessions: Row) -> str | None:
     if verdict["lacks_evidence"]:
         return "Its finding names no sessions."
     return None
-
-
-def _need(share: Share, interval: Interval, control: float) -> Need | None:
-    sessions = sessions_for_power(share.rate, control)
-    if sessions is None:
-        return None
-    at_low, at_high = (sessions_for_power(end, control) for end in interval)
-    return Need(sessions, at_low, at_high, power(share.rate, control, share.n))

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,9 +25,11 @@ def named(value: str | None) -> str:
     return one_line(value, 80) or "(none)"
 
 
-def passed(results: Results) -> Share:
-    """Count the tests passed. A test is a hit of the reference that another population could repeat."""
-    return Share(results["survived"], results["survived"] + results["lost"])
+def passed(rows: Iterable[Row]) -> Share:
+    """Count the tests passed, among rows of `survival`. Each run that could repeat a hit is one."""
+    return Share.pooled(
+        Share(row["hits"], row["runs"]) for row in rows if row["result"] in ("survived", "lost")
+    )
 
 
 class VerdictCell(NamedTuple):
@@ -56,7 +59,7 @@ class Survival:
     # Of the defects with a test, those that passed all of theirs.
     by_defect: Share
     # The other populations with their totals, and the rows. A `pooled` row has all of a defect's pairings.
-    populations: dict[str | None, Results]
+    populations: dict[str | None, Share]
     grid: list[VerdictRow]
     pooled: bool
     # The personas of each other population that the reference has too.
@@ -72,9 +75,9 @@ class Survival:
         by_pairing = len({pairing for _, pairing in cases}) > 1
         pooled = by_pairing and len(cases) > _MOST_SINGLE_ROWS
 
-        totals: dict[str | None, Results] = defaultdict(Counter)
-        defects: dict[str, Results] = defaultdict(Counter)
-        grid: dict[tuple[str, ...], Results] = defaultdict(Counter)
+        totals: dict[str | None, list[Row]] = defaultdict(list)
+        defects: dict[str, list[Row]] = defaultdict(list)
+        grid: dict[tuple[str, ...], list[Row]] = defaultdict(list)
 
         def key_of(row: Row) -> tuple[str, ...]:
             if by_pairing and not pooled:
@@ -83,12 +86,12 @@ class Survival:
 
         for row in compared:
             key = key_of(row)
-            for results in (totals[row["population"]], defects[key[0]], grid[key]):
-                results[row["result"]] += 1
+            for rows in (totals[row["population"]], defects[key[0]], grid[key]):
+                rows.append(row)
 
         keys = list(grid)
         if len(keys) > _MOST_ROWS:
-            keys.sort(key=lambda key: -grid[key]["lost"])
+            keys.sort(key=lambda key: -sum(row["result"] == "lost" for row in grid[key]))
         drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}) for key in keys[:_MOST_ROWS]}
         columns = [row for row in others if row["population"] in totals]
         shown = columns[:_MOST_POPULATIONS]
@@ -97,13 +100,13 @@ class Survival:
             if key_of(row) in drawn and row["population"] in populations:
                 cell = VerdictCell(row["verdict"], row["basis"], row["caveats"], row["doubts"])
                 drawn[key_of(row)].cells.setdefault(row["population"], []).append(cell)
-        tested = [share for results in defects.values() if (share := passed(results)).n]
+        tested = [share for rows in defects.values() if (share := passed(rows)).n]
         return cls(
             reference,
             store.settings.analysis.populations == "detectors",
             Share.pooled(tested),
             Share(sum(share.caught == share.n for share in tested), len(tested)),
-            {row["population"]: totals[row["population"]] for row in shown},
+            {row["population"]: passed(totals[row["population"]]) for row in shown},
             list(drawn.values()),
             pooled,
             {row["population"]: Share(row["shared"], row["personas"]) for row in shown if row["personas"]},
@@ -126,8 +129,8 @@ class Survival:
             )
         return (
             f"{self.tests} survival tests pass; by defect, {self.by_defect}. A test asks whether a hit of"
-            f" {reference}, the reference population, comes back in another population. A defect passes if"
-            " all its tests do."
+            f" {reference}, the reference population, comes back in one run of another population. A defect"
+            " passes if all its tests do."
         )
 
     @property

@@ -35,9 +35,7 @@ def test_the_sample_has_its_figures_charts_and_limits(dead_chip):
     for expected in ("26.3%–68.4%", "(rates_chart.svg)", "also in first", "**64 of 64**", "Total cost"):
         assert expected in report
     assert "as frozen" not in report.lower()
-    assert {"9 of 19", "Nobody reached the defect.", "Synthetic data."} <= set(
-        texts_in(charts["rates_chart.svg"])
-    )
+    assert {"9 of 19", "11 of 19", "Synthetic data."} <= set(texts_in(charts["rates_chart.svg"]))
     assert texts_in(charts["survival_chart.svg"]).count("survived") == 6
 
 

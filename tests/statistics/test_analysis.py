@@ -6,7 +6,7 @@ from scipy import stats
 
 from reviewer.estimators.clusters import clustering
 from reviewer.estimators.intervals import Share, bootstrap_interval, clopper_pearson
-from reviewer.estimators.power import power, sessions_for_power
+from reviewer.estimators.power import exact_power, sessions_for_exact_power, sessions_for_power
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,16 @@ def test_sessions_for_power():
 
 
 @pytest.mark.parametrize(("rate", "control"), [(0.6, 0.3), (9 / 19, 0), (1, 0), (1, 0.8)])
-def test_the_sessions_needed_are_the_fewest_with_80_percent_power(rate, control):
-    needed = sessions_for_power(rate, control)
-    assert power(rate, control, needed - 1) < 0.8 <= power(rate, control, needed)
+def test_the_sessions_needed_are_the_fewest_that_give_fishers_test_80_percent_power(rate, control):
+    def power(n):
+        seeded, clean = np.ogrid[: n + 1, : n + 1]
+        shown = 2 * stats.hypergeom.sf(seeded - 1, 2 * n, seeded + clean, n) < 0.05
+        return (stats.binom.pmf(seeded, n, rate) * stats.binom.pmf(clean, n, control) * shown).sum()
+
+    needed = sessions_for_exact_power(rate, control)
+    assert power(needed - 1) < 0.8 <= power(needed) == pytest.approx(exact_power(rate, control, needed))
+
+
+def test_exact_power_at_its_extremes():
+    assert [exact_power(1, 0, sessions) for sessions in (0, 2, 3, 4, 10**6)] == [0, 0, 0, 1, 1]
+    assert 1 < sessions_for_exact_power(0.5, 0.499) / sessions_for_power(0.5, 0.499) < 1.02

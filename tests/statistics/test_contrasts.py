@@ -5,6 +5,7 @@ from reviewer import Study
 from reviewer.estimators.intervals import clopper_pearson
 from reviewer.results.contrasts import Contrasts
 from reviewer.results.statistics import Statistics
+from tests.statistics.contrast_simulation import SHARES, STEPS, share_coverage, steps_coverage
 from tests.statistics.studies import CHIP, NO_FINDINGS, events_of, stats, store_of
 from tests.support import write_study
 
@@ -53,8 +54,11 @@ def test_each_persona_is_paired_with_itself_and_counts_once(folder):
     (contrast,) = stats(folder)["contrasts"]
     control, seeded = [2, 4, 4, 1], [13, 9, 5, 4]
     assert (contrast["personas"], contrast["steps"]["control"], contrast["steps"]["change"]) == (4, 2.75, 5)
-    expected = reference.ttest_rel(seeded, control).confidence_interval()
-    assert contrast["steps"]["interval"] == pytest.approx(list(expected))
+    changes = [after - before for before, after in zip(control, seeded, strict=True)]
+    low, high = (
+        reference.ttest_1samp([*changes, imagined], 0).confidence_interval() for imagined in (-2.75, 13)
+    )
+    assert contrast["steps"]["interval"] == pytest.approx([low.low, high.high])
     assert (contrast["completion"]["seeded"], contrast["reach"]["change"]) == (0.625, -0.25)
     assert [(one["population"], one["personas"]) for one in contrast["by_population"]] == [("x", 3), ("y", 1)]
 
@@ -95,4 +99,27 @@ def test_an_unknown_outcome_leaves_completion_unknown(tmp_path):
     people = {"a": (2, "bought", "chip"), "b": (2, "gave up", "chip")}
     printed = stats(walked(tmp_path, {"c": ("", "x", 1, people), "s": ("chip", "x", 1, people)}))
     (contrast,) = printed["contrasts"]
-    assert contrast["completion"] is printed["arms"][0]["at_limit"] is contrast["steps"]["interval"] is None
+    assert contrast["completion"] is printed["arms"][0]["at_limit"] is None
+    low, high = contrast["steps"]["interval"]
+    assert low < contrast["steps"]["change"] == 0 < high
+
+
+@pytest.mark.parametrize("coupling", [(1, 0), (3, 0.5)])
+def test_contrasts_cover_93_percent_with_12_personas(coupling):
+    assert min(steps_coverage(12, coupling, kind, 300) for kind in STEPS) >= 0.93
+    assert min(share_coverage(12, coupling, shares, 300) for shares in SHARES) >= 0.93
+
+
+@pytest.mark.slow
+def test_archetypes_that_change_unlike_overrule_independence(tmp_path):
+    people = [(f"p{n}", "lost" if n < 6 else "fine") for n in range(12)]
+    sessions = [
+        {"run_id": run, "session_id": name, "persona": name, "archetype": kind}
+        | {"outcome": "gave_up" if (run, kind) == ("s", "lost") else "done"}
+        for run in "cs"
+        for name, kind in people
+    ]
+    tables = {"defects": CHIP, "runs": "run_id,defect_id\nc,\ns,chip", "findings": NO_FINDINGS}
+    write_study(tmp_path, "[analysis]\nindependent_sessions = true", sessions=sessions, **tables)
+    low, high = stats(tmp_path)["contrasts"][0]["completion"]["interval"]
+    assert low < -0.9 and high > 0

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from reviewer.estimators.power import sessions_for_power
+from reviewer.estimators.power import sessions_for_exact_power
 from reviewer.results.design import Design
 from tests.statistics.studies import CHIP, NO_FINDINGS, STREAK_OF_3, events_of, store_of
 from tests.support import commit_all, reviewer, reviewer_json, write_study
@@ -54,12 +54,12 @@ def test_the_ceiling_averages_each_sessions_own_budget(piloted):
     half, page, typo, *_ = reviewer_json("design", "-C", piloted)["defects"]
     ceiling = (0.5078125 + 0.125) / 2
     assert (half["reached"], half["ceiling"]) == (2, ceiling)
-    assert half["sessions_for_power"] == sessions_for_power(ceiling / 2, 0) == 45
+    assert half["sessions_for_power"] == sessions_for_exact_power(ceiling / 2, 0) == 49
     assert (page["reached"], page["ceiling"], page["best_case"], page["sessions_for_power"]) == (
         1,
         None,
         True,
-        27,
+        31,
     )
     assert (typo["reached"], typo["ceiling"], typo["sessions_for_power"]) == (0, None, None)
 
@@ -90,7 +90,7 @@ def test_the_criterion_the_plan_and_the_pilots_findings_give_warnings(tmp_path):
     kinds = {(warning.defect_id, warning.kind) for warning in design.warnings}
     assert kinds >= {("page", "cannot_be_hit"), ("half", "fires_without_defect"), ("half", "underpowered")}
     half = design.prospects[0]
-    assert half.sessions_for_power == sessions_for_power(half.rate, 0.25)
+    assert half.sessions_for_power == sessions_for_exact_power(half.rate, 0.25)
 
 
 def test_personas_that_repeat_themselves_need_more_sessions(tmp_path):
@@ -107,7 +107,7 @@ def test_personas_that_repeat_themselves_need_more_sessions(tmp_path):
         3,
         1,
     )
-    assert chip.sessions_for_power == 3 * sessions_for_power(0.5, 0)
+    assert chip.sessions_for_power == 3 * sessions_for_exact_power(0.5, 0)
 
 
 @pytest.mark.slow
@@ -117,7 +117,7 @@ def test_write_shows_and_then_saves_the_ceilings_and_the_arms(tmp_path):
     settings = (tmp_path / "study.toml").read_text()
     assert settings.startswith("# Mine.")
     assert tomllib.loads(settings)["ceilings"] == [{"defect_id": "half", "pairing": "goal", "rate": 0.3164}]
-    arms = [f"{name},first,goal,,45" for name in ("", "half", "page", "typo", "nowhere", "vague")]
+    arms = [f"{name},first,goal,,49" for name in ("", "half", "page", "typo", "nowhere", "vague")]
     assert (tmp_path / "plan.csv").read_text().split() == [HEADER, *arms]
     assert reviewer_json("design", "-C", tmp_path, "--write")["written"] == []
 
@@ -128,7 +128,7 @@ def test_write_leaves_a_plan_of_the_users_own_alone(tmp_path):
     pilot(tmp_path, plan=own)
     settings = tmp_path / "study.toml"
     settings.write_text('ceilings = [{ defect_id = "page", rate = 0.9 }]\n' + settings.read_text())
-    assert "Give half · first · goal 45 sessions" in reviewer("design", "-C", tmp_path, "--write").stdout
+    assert "Give half · first · goal 49 sessions" in reviewer("design", "-C", tmp_path, "--write").stdout
     assert (tmp_path / "plan.csv").read_text() == own
     assert "half" not in (tmp_path / "plan" / "design.csv").read_text()
     assert [ceiling["rate"] for ceiling in tomllib.loads(settings.read_text())["ceilings"]] == [0.9, 0.3164]
@@ -141,7 +141,7 @@ def test_write_takes_populations_and_replicates_and_stops_at_the_freeze(tmp_path
     plan = (tmp_path / "plan.csv").read_text().split()
     assert len(plan) == 1 + 6 * 4 and "half,b,goal,2,60" in plan
     fewer = " ".join(reviewer("design", "-C", tmp_path, "--write", "--sessions", 12).stdout.split())
-    assert "half in goal gets 12 sessions, for a power of 29%; 80% takes 45." in fewer
+    assert "half in goal gets 12 sessions, for a power of 3%; 80% takes 49." in fewer
     assert (tmp_path / "plan.csv").read_text().split() == [row.replace(",60", ",12") for row in plan]
     commit_all(tmp_path)
     reviewer("freeze", "-C", tmp_path)
@@ -151,3 +151,9 @@ def test_write_takes_populations_and_replicates_and_stops_at_the_freeze(tmp_path
 def test_without_a_pilot_it_says_how_to_make_one(tmp_path):
     write_study(tmp_path, defects=CHIP, runs="run_id,defect_id\nr,chip", findings=NO_FINDINGS)
     assert "There is no pilot" in reviewer("design", "-C", tmp_path, status=2).output
+
+
+def test_an_arm_is_large_enough_for_the_exact_test(tmp_path):
+    events = events_of("pilot", **dict.fromkeys(WALKS, "chip chip chip"))
+    (chip,) = Design.of(store_of(pilot(tmp_path, defects=CHIP, events=events))).prospects
+    assert (chip.rate, chip.sessions_for_power, chip.power_with(2)) == (1, 4, 0)

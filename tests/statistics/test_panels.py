@@ -73,7 +73,8 @@ def test_the_real_study_pools_its_pairings(ma11y):
 @pytest.mark.slow
 def test_dead_chip_shows_its_figures(tmp_path):
     panels = drawn(sample("dead-chip", tmp_path))
-    assert "first Nobody reached the defect." in panels["Rates"]
+    assert "first 11 of 19" in panels["Rates"]
+    assert "can catch entries_removed_all without arriving" in panels["Rates"]
     assert "9 of 19 26.3%–68.4%" in panels["What sessions are worth"]
     assert "1 of 19 145" in panels["Power"] and "9 of 19 12" in panels["Power"]
     assert "1/7 ●○○○○○○" in panels["Archetypes"]
@@ -84,7 +85,7 @@ def test_dead_chip_shows_its_figures(tmp_path):
     assert "dead_chip_full ● element ● element" in panels["Survival"]
     assert "entries_removed_all ○ page [ab] ○ page [ab]" in panels["Survival"]
     assert "[a] fires without defect [b] nobody arrived" in panels["Survival"]
-    assert "dead_chip_half 64 14.3 → 49.5 +35.2 +26.3 to +44.1 ◆" in panels["Contrasts"]
+    assert "dead_chip_half 64 14.3 → 49.5 +35.2 +17.9 to +52.6 ◆" in panels["Contrasts"]
     assert "12 of 19 personas of archetype_mix are also in first" in panels["Survival"]
 
 
@@ -114,8 +115,8 @@ def test_where_there_is_no_figure_a_sentence_says_why(tmp_path):
     assert "run twice" in panels["Replicates"]
 
 
-def test_a_bootstrap_with_no_width_is_not_shown_as_certainty(example):
-    assert re.search(r"0 of 1 [●· ]+unknown", drawn(example.folder)["Rates"])
+def test_one_session_is_not_shown_as_certainty(example):
+    assert re.search(r"0 of 1 [●─· ]+0–98%", drawn(example.folder)["Rates"])
 
 
 def test_a_study_with_no_runs_shows_no_number(tmp_path):

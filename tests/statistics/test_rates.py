@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
@@ -32,11 +33,40 @@ def test_only_scored_verdicts_have_a_rate_and_the_missing_say_why(example):
 
 
 @pytest.mark.slow
-def test_a_catch_counts_only_among_those_that_reached_the_defect(tmp_path):
-    events = events_of("r", s0="chip", s1="-", s2="chip", s3="menu")
-    rate = rates(caught_in(tmp_path, [(RUN, sessions(2, 4)), ({"run_id": "empty"}, [])], events=events))
-    assert list(rate) == ["r"]
-    assert (rate["r"]["caught"], rate["r"]["n"], rate["r"]["rate"]) == (1, 2, 0.5)
+@pytest.mark.parametrize(
+    ("second", "among", "counts"),
+    [("chip", "reached", (2, 3, 1)), ("-", "arrived", (2, 4, 2)), ("-:/b", "usable", (2, 5, 3))],
+)
+def test_a_rate_is_of_all_who_came_as_near_as_one_that_caught_it(tmp_path, second, among, counts):
+    events = events_of("r", s0="chip", s1=second, s2="chip", s3="menu", s4="-:/b")
+    events += events_of("missed", s0="chip", s1="-", s2="-:/b")
+    runs = [(RUN, sessions(2, 5)), ({"run_id": "missed"}, sessions(0, 3)), ({"run_id": "empty"}, [])]
+    figures = stats(caught_in(tmp_path, runs, events=events))
+    (hit, missed), (pooled,) = figures["rates"], figures["pooled_rates"]
+    assert (hit["caught"], hit["n"], missed["n"]) == counts and hit["among"] == missed["among"] == among
+    assert (pooled["caught"], pooled["n"]) == (2, hit["n"] + missed["n"])
+    store = store_of(tmp_path)
+    assert rates_of(store, store.query("rate_verdicts")[1:])[0].share.n == missed["n"]
+
+
+@pytest.mark.slow
+def test_misses_are_not_pooled_without_the_hits_whose_sessions_are_unknown(tmp_path):
+    findings = "run_id,finding_id,type,page,element\nr,f,rage,/,#chip"
+    caught_in(
+        tmp_path, [({"run_id": run}, sessions(0, n)) for n, run in enumerate("rst", 2)], findings=findings
+    )
+    assert stats(tmp_path)["pooled_rates"] == []
+
+
+@pytest.mark.slow
+def test_a_few_sessions_never_pass_for_certainty(tmp_path):
+    runs = {"one": sessions(1, 1), "none": sessions(0, 12), "few": sessions(1, 19)}
+    runs["kinds"] = sessions(3, 3, "a") + sessions(3, 3, "b")
+    found = rates(caught_in(tmp_path, [({"run_id": name}, people) for name, people in runs.items()]))
+    assert found["one"]["interval"] == pytest.approx([0.025, 1])
+    assert found["none"]["interval"] == pytest.approx([0, 0.2646], abs=1e-4)
+    assert found["few"]["interval"] == pytest.approx([0, 0.2603], abs=1e-4)
+    assert found["kinds"]["interval"] == pytest.approx([0.025 ** (1 / 6), 1])
 
 
 @pytest.mark.slow
@@ -124,3 +154,27 @@ def test_independent_sessions_get_the_exact_interval_over_personas(tmp_path):
     assert second["interval"] == pytest.approx([0.0433, 0.7772], abs=1e-4)  # 2 of 6, and not 4 of 12
     assert first["cluster_interval"] is None
     assert "Clopper-Pearson interval over personas" in reviewer("stats", "-C", folder).stdout
+
+
+@pytest.mark.slow
+def test_archetypes_that_clearly_differ_overrule_independence(tmp_path):
+    split = sessions(0, 16, "careful") + sessions(20, 20, "hasty")
+    figures = stats(caught_in(tmp_path, [(RUN, split)], "[analysis]\nindependent_sessions = true"))
+    (rate,), (pooled,) = figures["rates"], figures["pooled_rates"]
+    assert rate["effective_n"] < 2 and rate["cluster_interval"] == pytest.approx(pooled["interval"])
+    assert pooled["interval"][0] < 0.05 and pooled["interval"][1] > 0.95
+    assert "its archetypes clearly differ on chip" in " ".join(
+        reviewer("stats", "-C", tmp_path).stdout.split()
+    )
+
+
+@pytest.mark.slow
+def test_one_hit_in_five_reruns_does_not_survive(tmp_path):
+    runs = [({"run_id": "first", "population": "first"}, sessions(1, 2))]
+    for population, rerun in product("abcde", range(5)):
+        runs.append(
+            ({"run_id": f"{population}{rerun}", "population": population}, sessions(rerun == 0, 2 + rerun))
+        )
+    survival = stats(caught_in(tmp_path, runs))["survival"]
+    assert [(row["result"], row["hits"], row["runs"]) for row in survival] == [("lost", 1, 5)] * 5
+    assert "5 of 25 survival tests pass; by defect, 0 of 1" in reviewer("stats", "-C", tmp_path).stdout

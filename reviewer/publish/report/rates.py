@@ -4,12 +4,13 @@ from reviewer.common import markdown
 from reviewer.common.errors import ReviewerError
 from reviewer.common.markdown import escape
 from reviewer.common.text import quoted
+from reviewer.estimators.power import sessions_for_exact_power
 from reviewer.publish.report.choosing import Chart, Choice
 from reviewer.publish.report.sessions import session_counts
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, original
 from reviewer.render import charts
-from reviewer.render.labels import grouped
+from reviewer.render.labels import grouped, rate_cautions
 from reviewer.results.rates import Rate, rates_of
 
 _MOST_CHOSEN = 300
@@ -21,15 +22,15 @@ _COLUMNS = {
     "effective_n": ("Effective n", "how many independent sessions these are worth"),
     "icc": ("ICC", "how alike the sessions of one archetype are, where 0 is no more than chance"),
     "ceiling": ("Predicted", "the highest rate that was thought possible before the runs"),
-    "sessions_for_power": (
+    "sessions_for_exact_power": (
         "Sessions for 80% power",
-        "how many an arm needs to tell this rate from the control's",
+        "how many an arm needs for an exact test to tell this rate from the control's",
     ),
     "note": ("Note", ""),
 }
 _INTERVALS = {
     "cluster": "Quote the cluster interval, which allows for visitors of one kind behaving alike.",
-    "exact": "The intervals are exact, and take each persona as independent of the others.",
+    "exact": "An exact interval takes each persona as independent of the others.",
     "bootstrap": "A bootstrap takes personas as independent, and is too narrow if they aren't.",
 }
 
@@ -71,8 +72,10 @@ def rates_table(sources: Sources, choice: Choice) -> str:
 
 
 def intervals_in_words(sources: Sources) -> str:
-    kinds = {rate.interval_kind for rate in sources.statistics.rates if rate.interval}
-    return " ".join(sentence for kind, sentence in _INTERVALS.items() if kind in kinds)
+    rates = sources.statistics.rates
+    kinds = {rate.interval_kind for rate in rates if rate.interval}
+    sentences = [sentence for kind, sentence in _INTERVALS.items() if kind in kinds]
+    return escape(" ".join([*sentences, *rate_cautions(rates)]))
 
 
 def one_rate(sources: Sources, run_id: object, defect_id: object) -> dict[str, object]:
@@ -90,6 +93,7 @@ def one_rate(sources: Sources, run_id: object, defect_id: object) -> dict[str, o
 def _cells(rate: Rate) -> dict[str, str]:
     """Write a rate's figures. One that doesn't exist is a dash, and `note` says why."""
     clusters = rate.clusters
+    exact = sessions_for_exact_power(rate.rate or 0.0, rate.control_rate or 0.0)
 
     def shown(value: object, form: str = "") -> str:
         return NO_FIGURE if value is None else format(value, form)
@@ -103,6 +107,7 @@ def _cells(rate: Rate) -> dict[str, str]:
         "design_effect": shown(clusters and clusters.design_effect, ".2f"),
         "icc": shown(clusters and clusters.icc, ".2f"),
         "ceiling": shown(rate.ceiling, ".1%"),
-        "sessions_for_power": shown(rate.need and rate.need.sessions, ","),
+        "sessions_for_power": shown(rate.sessions_for_power, ","),
+        "sessions_for_exact_power": shown(exact, ","),
         "note": " ".join(dict.fromkeys(filter(None, [rate.no_correlation, rate.no_need]))),
     }

@@ -7,6 +7,7 @@ from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import frozen_assertions
 from reviewer.results.assertions import CheckedAssertion, check_assertions
 from reviewer.results.compare import Comparison
+from reviewer.results.gathering import gathered
 from reviewer.results.statistics import Statistics
 from reviewer.results.tally import Tallies
 from reviewer.results.user_sql import UserSql
@@ -61,7 +62,8 @@ class Sources:
 
     @cached_property
     def session_counts(self) -> list[Row]:
-        return self.store.query("report_sessions")
+        with gathered(self.store):
+            return self.store.query("report_sessions")
 
     @cached_property
     def screenshots(self) -> list[Row]:

@@ -1,6 +1,5 @@
 """The report's survival chart: the reference population's verdicts beside each other population's."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from reviewer.common.markdown import escape
@@ -31,8 +30,9 @@ def survival_chart(sources: Sources, choice: Choice) -> Chart | str:
     grid, reference = Grid([*others, *originals]), named(survival.reference)
 
     def cell(verdicts: list[Row]) -> SurvivalCell:
-        results = _results(verdicts)
-        result = _tests(results) if grid.is_pooled else next(iter(results), "").replace("absent", "")
+        result = _tests(verdicts)
+        if not grid.is_pooled and len(verdicts) == 1 and verdicts[0]["survival"]:
+            result = verdicts[0]["survival"]["result"].replace("absent", "")
         return SurvivalCell(count_outcomes(verdicts), grid.letters_of(verdicts), result)
 
     rows = [
@@ -40,8 +40,7 @@ def survival_chart(sources: Sources, choice: Choice) -> Chart | str:
         for key, row in grid.rows.items()
     ]
     totals = {
-        name: _tests(_results(verdict for verdict in others if named(verdict["population"]) == name))
-        or "no test"
+        name: _tests(verdict for verdict in others if named(verdict["population"]) == name) or "no test"
         for name in grid.columns
         if name != reference
     }
@@ -55,12 +54,8 @@ def survival_chart(sources: Sources, choice: Choice) -> Chart | str:
     return Chart(verdict_charts.SURVIVAL_TITLE, verdict_charts.survival_chart(reference, totals, rows, notes))
 
 
-def _results(verdicts: Iterable[Row]) -> Counter[str]:
-    """Count the survival results of one population's verdicts. Reruns share one."""
-    by_case = {(verdict["defect_id"], verdict["pairing"]): verdict["survival"] for verdict in verdicts}
-    return Counter(filter(None, by_case.values()))
-
-
-def _tests(results: Counter[str]) -> str:
-    tests = passed(results)
+def _tests(verdicts: Iterable[Row]) -> str:
+    tests = passed(
+        {(one["defect_id"], one["pairing"]): one["survival"] for one in verdicts if one["survival"]}.values()
+    )
     return str(tests) if tests.n else ""
