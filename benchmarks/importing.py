@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from reviewer.importing import import_scans
+from reviewer.importing.files import import_scans
 from reviewer.runs.files import RunFiles
 from reviewer.scanners.reports import read_report
 from reviewer.study.settings import Settings

@@ -11,18 +11,12 @@ from reviewer.cli.options import shown_job
 from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.importing import (
-    Imported,
-    TraceOptions,
-    given_columns,
-    import_scans,
-    import_traces,
-    report_unless_trace,
-)
+from reviewer.importing.files import Imported, given_columns, import_scans, import_traces, reports_among
+from reviewer.importing.output import OutputOptions
 from reviewer.runs.after_import import notices_after_import
 from reviewer.runs.tables import Cells
 from reviewer.runs.writer import Saved
-from reviewer.scanners.scan_tables import ReportCounts, ScanOptions
+from reviewer.scanners.scan_tables import ReportCounts
 from reviewer.study.settings import read_settings
 
 _LISTED = 20
@@ -65,7 +59,7 @@ class ImportRequest(NamedTuple):
     def check_flags(self, kind: str) -> None:
         """Refuse a flag that does nothing for this kind of input, since whoever gave it expects an effect."""
         flags: dict[str, dict[str, object]] = {
-            "scanners' reports": {
+            "reports": {
                 "--page": self.page,
                 "--root": self.roots,
                 "--category": self.categories,
@@ -95,31 +89,32 @@ def carry_out(request: ImportRequest) -> None:
     else:
         _describe(imported)
     if imported.failure:
-        warn(f"The scan didn't finish, so the run is marked failed and is never a miss: {imported.failure}")
+        warn(
+            f"The detector didn't finish, so the run is marked failed and is never a miss: {imported.failure}"
+        )
     for note in imported.notes:
         warn(note)
     _warn_of_study(request, [imported.saved])
 
 
 def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Imported:
-    settings = read_settings(request.folder)
-    read = {path: report_unless_trace(path, request.categories, settings) for path in paths}
-    scans = [scan for scan in read.values() if scan]
-    traces = [path for path in paths if read[path] is None]
-    if traces and scans:
-        other = next(path for path in paths if path not in traces)
-        raise ReviewerError(
-            f"{quoted(traces[0])} holds sessions, but {quoted(other)} doesn't. "
-            "Import them as separate runs, or give the traces' folder, in which other files are passed over."
+    options = OutputOptions(
+        page=request.page or "",
+        roots=request.roots,
+        needs_review=request.needs_review,
+        accept_failed=request.accept_failed,
+        screenshots=request.screenshots,
+        goal_page=request.goal_page,
+        trace_folders=(*(path if path.is_dir() else path.parent.parent for path in paths), Path()),
+    )
+    if scans := reports_among(paths, request.categories, read_settings(request.folder)):
+        request.check_flags("reports")
+        return import_scans(request.folder, scans, run_id, request.arm, options, request.replace)
+    request.check_flags("traces")
+    with shown_job() as job:
+        return import_traces(
+            request.folder, paths, run_id, request.arm, options, request.replace, job, not request.no_detect
         )
-    if traces:
-        request.check_flags("traces")
-        chosen = TraceOptions(not request.no_detect, request.screenshots, request.goal_page)
-        with shown_job() as job:
-            return import_traces(request.folder, paths, run_id, request.arm, chosen, request.replace, job)
-    request.check_flags("scanners' reports")
-    options = ScanOptions(request.page or "", request.roots, request.needs_review, request.accept_failed)
-    return import_scans(request.folder, scans, run_id, request.arm, options, request.replace)
 
 
 def _import_matrix(request: ImportRequest) -> None:

@@ -187,9 +187,9 @@ class OutputReader:
         )
         if scanned.failure:
             raise BrokenArm(f"the scan didn't finish: {addresses.text(scanned.failure)}")
-        if scanned.findings and scanned.unplaced == len(scanned.findings):
+        if scanned.findings and not any(row["page"] for row in scanned.findings):
             raise BrokenArm(
-                f"the report gives no page for its {pluralise(scanned.unplaced, 'finding')}",
+                f"the report gives no page for its {pluralise(len(scanned.findings), 'finding')}",
                 "None of them could hit a defect. Name the page with --page.",
             )
         self._rows["findings"] += scanned.findings

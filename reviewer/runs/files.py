@@ -91,7 +91,7 @@ class RunFiles:
             self.name("findings", detected=True),
             self.name("evidence"),
             self.name("evidence", detected=True),
-            *map(self.name, ("events", "scanned")),
+            *map(self.name, ("events", "scanned", "tested")),
         ]
 
 

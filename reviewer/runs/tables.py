@@ -43,4 +43,5 @@ class RunTables:
     findings: Sequence[Cells] = ()
     evidence: Sequence[Cells] = ()
     scanned: Sequence[Cells] = ()
+    tested: Sequence[Cells] = ()
     detect: Callable[[Path], Detected] | None = None

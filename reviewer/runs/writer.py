@@ -172,7 +172,11 @@ class _Writer:
         numbered = number_rows(tables.findings, earlier, _ids(users), self._settings.pages.keep_query)
         if numbered.findings or detected is None:
             draft.write_table("findings", list(numbered.findings.values()))
-        for table, rows in (("evidence", tables.evidence), ("scanned", tables.scanned)):
+        for table, rows in (
+            ("evidence", tables.evidence),
+            ("scanned", tables.scanned),
+            ("tested", tables.tested),
+        ):
             if rows:
                 draft.write_table(table, rows)
         taken = _ids(users) | numbered.findings.keys()

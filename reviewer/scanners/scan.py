@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.shape import Node
+from reviewer.scanners.cases import Case
 
 PASSED = "passed"
 NEEDS_REVIEW = "needing review"
@@ -16,6 +18,7 @@ NOT_APPLICABLE = "not applicable"
 INFORMATIONAL = "informational"
 ON_ERROR_PAGE = "on an error page"
 NO_RULE_ID = "no-rule-id"
+TEST_FAILED = "test_failed"
 
 MAX_SUMMARY = 500_000
 MAX_CELL = 50_000
@@ -75,12 +78,22 @@ def places_cell(places: Sequence[tuple[str, str]]) -> str:
 
 
 @dataclass
+class Spent:
+    """What the reports of one run have come to so far. The limits are on these sums."""
+
+    unpacked_bytes: int = 0
+    characters: int = 0
+
+
+@dataclass
 class Scan:
     """One report file. `left` counts the results that aren't findings, by the reason."""
 
     name: str
     # Those of Lighthouse's categories that were asked for.
     categories: tuple[str, ...] = ()
+    path: Path = Path()
+    spent: Spent = field(default_factory=Spent)
     format: str = ""
     findings: list[Reported] = field(default_factory=list)
     # What the scanner couldn't decide, by the reason under which `left` counts it.
@@ -103,8 +116,12 @@ class Scan:
     notes: list[str] = field(default_factory=list)
     # Whole sentences about the file itself, such as its encoding.
     reading_notices: list[str] = field(default_factory=list)
+    # A test suite's report has cases, which become findings once all the run's reports are read.
+    is_of_tests: bool = False
+    cases: list[Case] = field(default_factory=list)
+    # Why the suite may have stopped early. Stopping at a red test is no failure of the run.
+    unfinished: list[str] = field(default_factory=list)
     _error_pages: set[str] = field(default_factory=set)
-    _characters: int = 0
 
     def made_by(self, tool: str, version: str, time: str) -> None:
         if version:
@@ -143,12 +160,20 @@ class Scan:
         if finding.page not in self._error_pages:
             self.undecided.append((reason, self._storable(finding._replace(certainty="possible"))))
 
-    def _storable(self, finding: Reported) -> Reported:
-        self._characters += sum(map(len, finding))
-        if self._characters > MAX_TEXT:
+    def add_case(self, case: Case) -> None:
+        self._spend(len(case.name) + len(case.suite) + len(case.error))
+        self.cases.append(case)
+
+    def _spend(self, characters: int) -> None:
+        self.spent.characters += characters
+        if self.spent.characters > MAX_TEXT:
             raise ReviewerError(
-                f"{self.name}: its findings hold more than the limit of {MAX_TEXT:,} characters. Split it."
+                f"{self.name}: the run's findings hold more than the limit of {MAX_TEXT:,} characters. "
+                "Split it into several runs."
             )
+
+    def _storable(self, finding: Reported) -> Reported:
+        self._spend(sum(map(len, finding)))
         return Reported(*map(cell, finding))._replace(
             summary=cell(" ".join(finding.summary.split()), MAX_SUMMARY),
             snippet=cell(" ".join(finding.snippet.split())),

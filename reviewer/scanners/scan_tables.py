@@ -51,7 +51,6 @@ class ScanTables(NamedTuple):
     scanned: list[_Cells]
     failure: str
     notes: list[str]
-    unplaced: int
     run: _Cells
     reports: list[ReportCounts]
 
@@ -71,7 +70,7 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
             further = [placed({"page": p, "element": e}) for p, e in json.loads(finding.also_at or "[]")]
             row = placed(finding._asdict() | {"also_at": ""})
             row["also_at"] = [[place["page"], place["element"]] for place in further]
-            findings.append(row | {"fingerprint": fingerprint_of(row)})
+            findings.append(row | {"fingerprint": finding.fingerprint or fingerprint_of(row)})
         looks += [look._replace(page=page_of(look.page)) for look in _looks(scan, options.accept_failed)]
         notes += scan.reading_notices
         notes += _first_few([f"{scan.name}: {one_line(note, 300)}" for note in dict.fromkeys(scan.notes)])
@@ -86,8 +85,7 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
         notes.append("Part of the scan broke, and no list says what was scanned: no defect can be a miss.")
     if options.roots and not roots.were_used and (findings or scanned):
         notes.append(f"No page is under --root {quoted(options.roots[0])}, so it changed nothing.")
-    unplaced = sum(not finding["page"] for finding in findings)
-    return ScanTables(findings, scanned, _failure(scans, options), notes, unplaced, _facts(scans), reports)
+    return ScanTables(findings, scanned, _failure(scans, options), notes, _facts(scans), reports)
 
 
 def _only_named_files_broke(scans: Sequence[Scan], options: ScanOptions) -> bool:
@@ -122,6 +120,8 @@ def _looks(scan: Scan, accept_failed: bool) -> list[Look]:
 
 def _page_naming(scan: Scan, page: str, taken: list[Reported], notes: list[str]) -> Callable[[str], str]:
     """--page names the page of a report on one page. In others it only fills gaps."""
+    if scan.is_of_tests:
+        return lambda own: own or page
     has_several = len(scan.pages - {""}) > 1
     if page and has_several:
         notes.append(f"{scan.name} names several pages, which are kept in spite of --page.")

@@ -6,7 +6,8 @@ import pytest
 
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.halt import BrokenArm
-from reviewer.harness.output import OutputOptions, OutputReader
+from reviewer.harness.output_checks import check_output
+from reviewer.importing.output import NoOutput, OutputOptions, read_output
 from reviewer.study.settings import Settings
 
 AXE = {
@@ -20,20 +21,23 @@ AXE = {
 def read(folder, files, is_control=False, reports_in_control=0, **options):
     for name, content in files.items():
         (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
-    reader = OutputReader(folder, Settings(), Addresses([folder / "tree"], []), OutputOptions(**options))
-    return reader.read(is_control, reports_in_control), reader
+    addresses = Addresses([folder / "tree"], [])
+    chosen = OutputOptions(**options, rewrite=addresses.normalise_pages, page_start=addresses.page_start)
+    output = read_output(folder, Settings(), chosen)
+    check_output(output, folder, is_control, reports_in_control)
+    return output.tables, output
 
 
 @pytest.mark.parametrize("stray", ["[]", "{}", "null", "[ ]\n"])
 def test_a_stray_file_is_no_report(tmp_path, stray):
-    with pytest.raises(BrokenArm, match="wrote no report"):
+    with pytest.raises(NoOutput, match="wrote no report"):
         read(tmp_path, {"cache.json": stray})
 
 
 def test_an_empty_list_is_a_clean_scan_only_of_a_named_page(tmp_path):
-    tables, reader = read(tmp_path, {"pa11y.json": []}, reports_in_control=1, page="/a")
+    tables, output = read(tmp_path, {"pa11y.json": []}, reports_in_control=1, page="/a")
     assert (tables.findings, [row["page"] for row in tables.scanned], tables.detect) == ([], ["/a"], None)
-    assert "taken as a clean scan" in reader.notes[0]
+    assert "taken as a clean scan" in output.notes[0]
     with pytest.raises(BrokenArm, match="one is missing"):
         read(tmp_path, {}, reports_in_control=2, page="/a")
 
@@ -84,9 +88,9 @@ def test_only_pictures_in_the_output_folder_are_copied(tmp_path):
     (tmp_path / "private.png").write_text("")
     (output := tmp_path / "output").mkdir()
     events = "session_id,seq,screenshot\na,1,own.png\na,2,../private.png\n"
-    tables, reader = read(output, {"events.csv": events, "own.png": "picture"})
+    tables, result = read(output, {"events.csv": events, "own.png": "picture"})
     assert [row["screenshot"] for row in tables.sessions[-1].events] == [output / "own.png", "../private.png"]
-    assert "'../private.png'" in reader.notes[0]
+    assert "'../private.png'" in result.notes[0]
 
 
 def test_traces_become_sessions(tmp_path):

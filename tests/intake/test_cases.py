@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from reviewer.importing import import_scans
+from reviewer.importing.files import import_scans
+from reviewer.importing.output import OutputOptions
 from reviewer.scanners.reports import read_report
-from reviewer.scanners.scan_tables import ScanOptions
 from reviewer.workspace import Workspace
 from tests.record.support import Desk
 from tests.support import DATA, copy_study, reviewer, write_study
@@ -34,8 +34,8 @@ RIGHT = {
     "query-only-pages": ("miss", ["baseline"]),
 }
 OPTIONS = {
-    "axe-bare-violations": ScanOptions(page="/"),
-    "absolute-paths": ScanOptions(roots=["/builds/job-1", "/builds/job-2/"]),
+    "axe-bare-violations": OutputOptions(page="/"),
+    "absolute-paths": OutputOptions(roots=["/builds/job-1", "/builds/job-2/"]),
 }
 
 
@@ -116,7 +116,7 @@ def test_real_scanners_give_no_false_positive_for_an_untouched_finding(tmp_path)
     for tool, defect in (("axe", "hero"), ("ruff", "eval"), ("bandit", "eval")):
         for state, planted in (("before", None), ("after", defect)):
             (report,) = REAL.glob(f"{tool}-{state}.*")
-            options = ScanOptions(roots=[f"/builds/{state}"])
+            options = OutputOptions(roots=[f"/builds/{state}"])
             bring(study, report, f"{tool}-{state}", options, population=tool, defect_id=planted)
     rows = Workspace(study).store.rows("FROM findings WHERE class <> 'control'")
     assert Counter((row["population"], row["class"]) for row in rows) == {

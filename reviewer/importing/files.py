@@ -1,4 +1,4 @@
-"""Adds scanners' reports, or traces of sessions, to a study as one run."""
+"""Adds the files that `reviewer import` was given to a study, as one run."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
+from reviewer.common.text import quoted
+from reviewer.importing.folders import reports_in, starts_like_a_test_report
+from reviewer.importing.output import OutputOptions, output_of_reports
 from reviewer.runs.files import read_rows
 from reviewer.runs.tables import Cells, Detected, RecordedSession, RunTables
 from reviewer.runs.writer import Saved, save_run
 from reviewer.scanners.reports import read_report
-from reviewer.scanners.scan import Scan, cell
-from reviewer.scanners.scan_tables import ReportCounts, ScanOptions, scan_tables
+from reviewer.scanners.scan import Scan, Spent, cell
+from reviewer.scanners.scan_tables import ReportCounts
+from reviewer.sessions.traces.detecting import detect_in
 from reviewer.sessions.traces.reading import is_trace, open_traces
-from reviewer.sessions.traces.recognising import is_json, starts_like_a_trace
+from reviewer.sessions.traces.recognising import files_under, is_json, starts_like_a_trace
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
@@ -38,11 +42,35 @@ def given_columns(arm: Mapping[str, str | None]) -> Cells:
     return {column: cell(value) for column, value in arm.items() if value is not None}
 
 
-def report_unless_trace(path: Path, categories: Sequence[str], settings: Settings) -> Scan | None:
-    """Read a scanner's report, or return None for what holds sessions, which is read later as a stream."""
+def reports_among(paths: Sequence[Path], categories: Sequence[str], settings: Settings) -> list[Scan]:
+    """Read the reports among files and folders. There are none if those hold sessions, which are streamed.
+
+    Traces beside a test suite's report are its attachments, and no sessions.
+    """
+    spent = Spent()
+    read = {path: _reports_at(path, categories, settings, spent) for path in paths}
+    scans = [scan for found in read.values() for scan in found]
+    traces = [path for path in paths if not read[path]]
+    if traces and scans and not any(scan.is_of_tests for scan in scans):
+        other = next(path for path in paths if read[path])
+        raise ReviewerError(
+            f"{quoted(traces[0])} holds sessions, but {quoted(other)} doesn't. "
+            "Import them as separate runs, or give the traces' folder, in which other files are passed over."
+        )
+    return scans
+
+
+def _reports_at(path: Path, categories: Sequence[str], settings: Settings, spent: Spent) -> list[Scan]:
+    if path.is_dir():
+        files = list(files_under(path))
+        others = set()
+        if any(is_trace(file, settings) for file in files):
+            others = {file for file in files if not starts_like_a_test_report(file)}
+        scans = reports_in(path, categories, settings.encoding, spent, leaving_out=others)
+        return [scan for scan in scans if not scan.is_blank]
     may_be_a_report = path.is_file() and is_json(path) and not starts_like_a_trace(path)
     if not may_be_a_report and is_trace(path, settings):
-        return None
+        return []
     if path.is_file() and path.name.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES):
         raise ReviewerError(
             f"{path} is a table, but not one of events. If it has a row for each defect and a column for "
@@ -50,10 +78,10 @@ def report_unless_trace(path: Path, categories: Sequence[str], settings: Setting
             "findings/ folder."
         )
     try:
-        return read_report(path, categories, encoding=settings.encoding)
+        return [read_report(path, categories, encoding=settings.encoding, spent=spent)]
     except ReviewerError:
         if may_be_a_report and is_trace(path, settings):
-            return None
+            return []
         raise
 
 
@@ -62,31 +90,23 @@ def import_scans(
     scans: Sequence[Scan],
     run_id: str,
     arm: Mapping[str, str | None],
-    options: ScanOptions | None = None,
+    options: OutputOptions | None = None,
     replace: bool = False,
 ) -> Imported:
-    """Save scanners' reports as one run. `arm` holds columns of the run."""
-    options = options or ScanOptions()
+    """Save reports as one run. `arm` holds columns of the run."""
+    options = options or OutputOptions()
     if options.roots:
         options = options._replace(page_start=_page_start(folder))
-    made = scan_tables(scans, options)
-    outcome = {"status": "failed" if made.failure else "ok", "failure": made.failure}
-    tables = RunTables(findings=made.findings, scanned=made.scanned)
-    saved = save_run(folder, run_id, {**given_columns(arm), **made.run, **outcome}, tables, replace)
-    notes = made.notes + saved.notes
-    if made.failure and made.findings and any(scan.unexplained_failures or scan.errors for scan in scans):
+    output = output_of_reports(scans, options)
+    outcome = {"status": "failed" if output.failure else "ok", "failure": output.failure}
+    saved = save_run(folder, run_id, {**given_columns(arm), **output.run, **outcome}, output.tables, replace)
+    notes = output.notes + saved.notes
+    may_be_accepted = any(scan.unexplained_failures or scan.errors for scan in scans)
+    if output.failure and output.tables.findings and may_be_accepted:
         notes.append(
             "If the tool reports failure merely because it found something, add --accept-failed --replace."
         )
-    return Imported(saved, made.reports, made.failure, notes)
-
-
-class TraceOptions(NamedTuple):
-    """Whether to look for signals and to copy screenshots, and the page that the sessions looked for."""
-
-    detect: bool = True
-    screenshots: bool = False
-    goal_page: str | None = None
+    return Imported(saved, output.reports, output.failure, notes)
 
 
 def import_traces(
@@ -94,13 +114,12 @@ def import_traces(
     paths: Sequence[Path],
     run_id: str,
     arm: Mapping[str, str | None],
-    options: TraceOptions,
+    options: OutputOptions,
     replace: bool = False,
     job: Job | None = None,
+    with_signals: bool = True,
 ) -> Imported:
     """Save traces, tables of events and folders of them as the sessions of one run."""
-    from reviewer.sessions.traces.detecting import detect_in
-
     settings = read_settings(folder)
     job = job or Job()
     traces = open_traces(paths, settings, options.screenshots, job, options.goal_page)
@@ -114,10 +133,10 @@ def import_traces(
         job.step("Looking for signals", 1)
         return detect_in(draft, settings)
 
-    tables = RunTables(sessions=sessions(), detect=detect if options.detect else None)
+    tables = RunTables(sessions=sessions(), detect=detect if with_signals else None)
     saved = save_run(folder, run_id, run, tables, replace)
     notes = traces.notes + saved.notes
-    if not options.detect:
+    if not with_signals:
         notes.append(
             "The run has no findings yet, so it scores as a miss until `reviewer detect` is run on it."
         )

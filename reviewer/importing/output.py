@@ -1,0 +1,164 @@
+"""Reads a detector's output as a run's tables: reports of scanners and test suites, tables, or traces."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line
+from reviewer.importing.failed_tests import add_failed_tests
+from reviewer.importing.folders import reports_in
+from reviewer.importing.own_tables import check_ids, find_screenshots, read_tables
+from reviewer.runs.tables import RecordedSession, RunTables
+from reviewer.scanners.cases import FAILED, PASSED, Case
+from reviewer.scanners.scan import Scan, Spent
+from reviewer.scanners.scan_tables import ReportCounts, ScanOptions, scan_tables
+from reviewer.sessions.traces.detecting import detect_in
+from reviewer.sessions.traces.reading import open_traces, trace_files
+from reviewer.store.store import Row
+from reviewer.study.settings import Settings
+
+EXIT_STATUS_TEST = "the command exits with status 0"
+
+
+class OutputOptions(NamedTuple):
+    """How to read the output. Those up to `goal_page` mean what their flags mean to `reviewer import`."""
+
+    categories: tuple[str, ...] = ()
+    page: str = ""
+    roots: tuple[str, ...] = ()
+    needs_review: bool = False
+    accept_failed: bool = False
+    screenshots: bool = False
+    goal_page: str | None = None
+    # Takes out of a row what differs only because of where the detector ran.
+    rewrite: Callable[[Row], Row] = dict
+    # What goes before a path that one of the `roots` has made relative.
+    page_start: str = ""
+    # Where else to look for the traces that a test report names, such as the folder in which it ran.
+    trace_folders: tuple[Path, ...] = ()
+
+
+@dataclass
+class Output:
+    """`run` has columns for the run's row. `failure` says why this is no whole run, if it isn't."""
+
+    tables: RunTables
+    run: Row = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    failure: str = ""
+    reports: list[ReportCounts] = field(default_factory=list)
+    tests: list[Case] = field(default_factory=list)
+    # Whether all there was is bare `[]` files, which are taken as clean scans of `page`.
+    is_blank: bool = False
+
+    @property
+    def is_red(self) -> bool:
+        """Whether a test failed, which accounts for a runner's exit status."""
+        return any(row["outcome"] == FAILED for row in self.tables.tested)
+
+
+class NoOutput(ReviewerError):
+    """Nothing in the folder shows that a detector did its work."""
+
+
+def read_output(folder: Path, settings: Settings, options: OutputOptions) -> Output:
+    """Read all that a detector left in a folder. Signals are detected only if it gave no findings itself."""
+    traces = trace_files(folder)
+    scans = reports_in(folder, options.categories, settings.encoding, Spent(), leaving_out=set(traces))
+    reports = [scan for scan in scans if not scan.is_blank]
+    as_written, has_findings_table = read_tables(folder, settings, {scan.name for scan in scans})
+    rows = {table: list(map(options.rewrite, own)) for table, own in as_written.items()}
+    notes = find_screenshots(folder, rows["events"])
+    # A scanner's or a suite's own trace is no session, and events that the detector gave are not read twice.
+    if traces and not reports and not rows["events"] and not (scans and options.page):
+        notes += _add_traces(folder, settings, options, rows)
+    all_broke = bool(rows["sessions"]) and not any(session["usable"] for session in rows["sessions"])
+    is_blank = not (reports or has_findings_table or rows["events"] or all_broke)
+    if is_blank:
+        _check_blank_lists(folder, scans, options.page)
+        notes.append(f"The empty list in {scans[0].name} is taken as a clean scan of {options.page}.")
+        reports = scans
+    if any(rows.values()):
+        check_ids(rows)
+    output = output_of_reports(reports, options)
+    tables = RunTables(
+        sessions=[*map(RecordedSession, rows["sessions"]), RecordedSession(None, rows["events"])],
+        findings=[*rows["findings"], *output.tables.findings],
+        evidence=rows["evidence"],
+        scanned=[*rows["scanned"], *output.tables.scanned],
+        tested=[*rows["tested"], *output.tables.tested],
+        detect=None if reports or has_findings_table else partial(detect_in, settings=settings),
+    )
+    run = output.run | {"reports": len(scans) or None}
+    return replace(output, tables=tables, run=run, notes=notes + output.notes, is_blank=is_blank)
+
+
+def output_of_reports(scans: Sequence[Scan], options: OutputOptions) -> Output:
+    """Make one run of reports that have been read."""
+
+    def rewrite(text: str) -> str:
+        return str(options.rewrite({"text": text})["text"])
+
+    tests = add_failed_tests(scans, rewrite, options.trace_folders)
+    chosen = ScanOptions(
+        options.page,
+        options.roots,
+        options.needs_review,
+        options.accept_failed,
+        options.rewrite,
+        options.page_start,
+    )
+    made = scan_tables(scans, chosen)
+    tested = [{"test": test.name, "outcome": test.outcome, "seconds": test.seconds} for test in tests]
+    tables = RunTables(findings=made.findings, scanned=made.scanned, tested=tested)
+    return Output(
+        tables, made.run, list(map(rewrite, made.notes)), rewrite(made.failure), made.reports, tests
+    )
+
+
+def exit_status_output(status: int, last_lines: Sequence[str] = ()) -> Output:
+    """Make the run of a command that wrote no report. Its exit status is its one test."""
+    error = "\n".join([f"It exited with status {status}.", *last_lines])
+    scan = Scan("the exit status", is_of_tests=True, lists_every_page=False)
+    scan.add_case(Case(EXIT_STATUS_TEST, FAILED, error=error) if status else Case(EXIT_STATUS_TEST, PASSED))
+    return output_of_reports([scan], OutputOptions())
+
+
+def _add_traces(
+    folder: Path, settings: Settings, options: OutputOptions, rows: dict[str, list[Row]]
+) -> list[str]:
+    """Add the traces' sessions to those that the detector listed itself, and return the notes on them."""
+    traces = open_traces([folder], settings, options.screenshots, goal_page=options.goal_page)
+    sessions = {row["session_id"]: row for row in rows["sessions"]}
+    for session, events in traces.sessions:
+        own_id = {}
+        if session is not None:
+            own_id = {"session_id": session["session_id"]}
+            given = sessions.get(session["session_id"], {})
+            filled = {column: cell for column, cell in given.items() if cell is not None}
+            usable = session.get("usable", True) and given.get("usable", True)
+            sessions[session["session_id"]] = options.rewrite(dict(session)) | filled | {"usable": usable}
+        rows["events"] += [options.rewrite({**event, **own_id}) for event in events]
+    rows["sessions"] = list(sessions.values())
+    return traces.notes
+
+
+def _check_blank_lists(folder: Path, blank: Sequence[Scan], page: str) -> None:
+    """A bare `[]` is what pa11y writes for a clean page, but any program may leave such a file behind."""
+    if not blank:
+        there = ", ".join(sorted(path.name for path in folder.iterdir())) or "nothing"
+        raise NoOutput(
+            "the command wrote no report and no findings table, and no events or traces",
+            f"Its folder, $REVIEWER_OUTPUT, held {one_line(there)}. "
+            "A detector that finds nothing must still write its report, or the header of findings.csv.",
+        )
+    if not page:
+        names = one_line(", ".join(scan.name for scan in blank))
+        raise NoOutput(
+            f"the command wrote no report, only an empty list in {names}",
+            "That names no tool and no page, so it doesn't show that anything was scanned. "
+            "If it is the report of a clean page, as pa11y writes one, name the page with --page.",
+        )
