@@ -13,7 +13,7 @@ from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise, quoted
 from reviewer.runs.change import RunChange
 from reviewer.runs.checks import check_agrees, check_defects
-from reviewer.runs.draft import RunDraft, spelled
+from reviewer.runs.draft import RunDraft
 from reviewer.runs.files import UNFINISHED, RunFiles, is_run_file, read_rows
 from reviewer.runs.numbering import Numbered, number_rows
 from reviewer.runs.tables import Cells, Detected, RunTables
@@ -21,12 +21,6 @@ from reviewer.study.detections import detection_file, record_detection
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import read_settings
-
-_FIRST_COLUMNS = ("type", "page", "element", "summary", "snippet", "severity", "line")
-_FROM_FIRST_RELEASE = (
-    "An earlier release imported this run, without fingerprints or a list of what was scanned. "
-    "Add --replace to give it those. Its rulings stay."
-)
 
 
 class Saved(NamedTuple):
@@ -189,10 +183,7 @@ class _Writer:
             notes.append(f"Your own table also has {pluralise(len(users), 'finding')} in this run.")
         saved = Saved(run_id, "unchanged", numbered, [], notes, draft.sessions, draft.events)
         change = RunChange(draft, draft.files.names(), row, with_screenshots=True)
-        differing = change.differing_files()
-        if not replace and _only_lacks_later_columns(change, differing, earlier, numbered):
-            notes.append(_FROM_FIRST_RELEASE)
-        elif differing:
+        if change.differing_files():
             existed = change.has_findings() and not self._was_interrupted(run_id)
             saved = saved._replace(action="replaced" if existed else "added", files=change.written())
         if saved.action == "replaced" and not replace:
@@ -265,22 +256,3 @@ class _Writer:
 
 def _ids(rows: Iterable[Cells]) -> set[str]:
     return {row["finding_id"] for row in rows}
-
-
-def _only_lacks_later_columns(
-    change: RunChange, differing: set[str], earlier: Sequence[Cells], numbered: Numbered
-) -> bool:
-    """Tell whether the first release imported this same result, and so without what was added since."""
-    files = change.draft.files
-    if not differing <= {files.name("findings"), files.name("scanned")} or numbered.new or numbered.gone:
-        return False
-    if files.name("findings") not in differing or not change.has_findings():
-        return False
-    with (files.folder / files.name("findings")).open("rb") as file:
-        if b"fingerprint" in file.readline():
-            return False
-    return all(
-        spelled(row.get(column)) == spelled(numbered.findings[row["finding_id"]].get(column))
-        for row in earlier
-        for column in _FIRST_COLUMNS
-    )

@@ -4,6 +4,7 @@ import pytest
 
 from reviewer.common.job import Job
 from reviewer.runs.after_import import notices_after_import
+from reviewer.runs.writer import RunDiffers
 from tests.intake.test_cases import REAL, RELOADS, bring
 from tests.record.support import Desk
 from tests.support import copy_study, write_study
@@ -28,8 +29,8 @@ def test_its_reports_import_again_and_keep_every_ruling(study):
         "clean": REAL / "bandit-before.sarif",
     }
     for run_id, report in reports.items():
-        same = bring(study, report, run_id)
-        assert (same.saved.action, "--replace" in same.notes[0]) == ("unchanged", True)
+        with pytest.raises(RunDiffers, match=r"0 new, 0 gone\). Add --replace"):
+            bring(study, report, run_id)
         replaced = bring(study, report, run_id, replace=True).saved
         assert (replaced.action, replaced.numbered.new, replaced.numbered.gone) == ("replaced", {}, {})
     now = statuses(study)
