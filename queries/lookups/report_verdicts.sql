@@ -1,14 +1,9 @@
 -- Every verdict in the order of the report's grids: by defect, then by pairing, the reference population first.
 SELECT
     run_id, defect_id, verdict.population, pairing, verdict, basis, scoreable, shown_caveats, doubts, call, as_ruled,
-    if(result IS NULL, NULL, {result: result, hits: hits, runs: runs}) AS survival,
     verdict.population IS NOT DISTINCT FROM reference.population AS is_reference,
     min(run) OVER (PARTITION BY verdict.population) AS population_order
 FROM ruled_verdicts AS verdict
 JOIN (SELECT defect_id, position FROM defects) USING (defect_id)
 CROSS JOIN reference
-LEFT JOIN (SELECT defect_id AS its_defect, pairing AS its_pairing, population, result, hits, runs FROM survival) AS survival
-    ON its_defect = defect_id
-    AND its_pairing IS NOT DISTINCT FROM pairing
-    AND survival.population IS NOT DISTINCT FROM verdict.population
 ORDER BY position, min(run) OVER (PARTITION BY pairing), run;

@@ -8,6 +8,7 @@ from rich.text import Text
 from reviewer.cli.options import example, json_option, open_workspace, shown_job, study_option
 from reviewer.cli.output import print_json, print_lines, say, terminal_width, warn
 from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path, write_atomically
 
 _MOST_CLICKS = 100_000
 
@@ -57,8 +58,8 @@ def design_command(
     """Plan a study from a pilot: where sessions go, and how many each arm needs."""
     from reviewer.freeze.manifest import read_manifest
     from reviewer.render.design_text import design_lines, proposal_lines
-    from reviewer.results import design_writing
     from reviewer.results.design import Design
+    from reviewer.results.design_proposal import ArmChoices, propose
 
     if not write and (populations or replicates or sessions):
         raise click.UsageError(
@@ -83,12 +84,10 @@ def design_command(
         return
 
     names = list(dict.fromkeys(filter(None, map(str.strip, populations))))
-    proposal = design_writing.propose(
-        workspace, design, design_writing.ArmChoices(names, replicates, sessions)
-    )
+    proposal = propose(workspace, design, ArmChoices(names, replicates, sessions))
     if not as_json:
         print_lines([*lines, Text(), *proposal_lines(proposal, terminal_width())])
-    design_writing.write(workspace.folder, proposal)
+    _write(workspace.folder, proposal.files)
     if as_json:
         for note in dict.fromkeys(proposal.notes):
             warn(note)
@@ -97,3 +96,25 @@ def design_command(
         say(f"Wrote {' and '.join(proposal.files)}. Read them over, commit them, and run `reviewer freeze`.")
     else:
         say("There is nothing new to write.")
+
+
+def _write(folder: Path, files: dict[str, str]) -> None:
+    """Write the files. If the study would no longer open, put the old ones back."""
+    from reviewer.workspace import Workspace
+
+    before = {name: (folder / name).read_bytes() for name in files if (folder / name).exists()}
+    written = []
+    try:
+        for name, text in files.items():
+            write_atomically(safe_path(folder, name), text)
+            written.append(name)
+        Workspace(folder)
+    except ReviewerError as error:
+        for name in written:
+            if name in before:
+                write_atomically(folder / name, before[name])
+            else:
+                (folder / name).unlink()
+        raise ReviewerError(
+            "The design was not written, and nothing has changed.", *error.problems
+        ) from error

@@ -21,7 +21,10 @@ from reviewer.cli.output import print_json, say
 @study_option
 def export_command(as_csv: bool, as_json: bool, output: Path | None, folder: Path) -> None:
     """Print the tallies and the rulings as Markdown, for an appendix."""
-    from reviewer.publish.export import export_csv, export_json, export_markdown, write_export
+    from reviewer.publish.export import export_markdown
+    from reviewer.publish.export_csv import export_csv
+    from reviewer.publish.export_file import write_export
+    from reviewer.publish.export_json import export_json
 
     if as_csv and as_json:
         raise click.UsageError("Give --csv or --json, and not both.")

@@ -4,27 +4,19 @@ It depends on the study's files alone: not on the clock, the time zone or the fo
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from reviewer.common import markdown
 from reviewer.publish.export_calls import call_blocks
-from reviewer.publish.export_csv import export_csv
-from reviewer.publish.export_file import write_export
-from reviewer.publish.export_json import export_json
 from reviewer.publish.export_tallies import amendment_blocks, tally_blocks
 from reviewer.rulings.listing import NO_OUTCOME, notes
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Standing, ruling_subjects
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
-
-__all__ = ["export_csv", "export_json", "export_markdown", "write_export"]
+from reviewer.workspace import Workspace
 
 _SIGNATURE = ("Status", "By", "Date", "Ruling")
 
 
-def export_markdown(workspace: "Workspace") -> str:
+def export_markdown(workspace: Workspace) -> str:
     """Write the tallies and every ruling, those that no longer stand included."""
     record, title = workspace.record, workspace.settings.title
     rulings, standing = record.rulings, record.standing

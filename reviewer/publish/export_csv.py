@@ -3,15 +3,13 @@
 import csv
 import io
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from reviewer.freeze.state import is_unamended
 from reviewer.render.spreadsheet import inert_cell
 from reviewer.rulings.listing import made
 from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import Subject
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 COLUMNS = (
     *("run_id", "defect_id", "population", "pairing", "replicate"),
@@ -20,7 +18,7 @@ COLUMNS = (
 )
 
 
-def export_csv(workspace: "Workspace") -> str:
+def export_csv(workspace: Workspace) -> str:
     """Write a row for each verdict, with the call that stands on it."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -30,10 +28,8 @@ def export_csv(workspace: "Workspace") -> str:
     return text.getvalue()
 
 
-def verdict_rows(workspace: "Workspace") -> Iterator[dict[str, object]]:
+def verdict_rows(workspace: Workspace) -> Iterator[dict[str, object]]:
     """Give each verdict under the keys of COLUMNS. Caveats, authors, rulings and notes are lists."""
-    from reviewer.freeze.state import is_unamended
-
     record = workspace.record
     marks = {"synthetic": workspace.settings.synthetic, "unamended": is_unamended(workspace.folder)}
     study_notes = [mark for mark, applies in marks.items() if applies]

@@ -4,21 +4,18 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import write_atomically
 from reviewer.freeze.manifest import read_manifest
 from reviewer.study.folder import SETTINGS_FILE, table_of
 from reviewer.study.follow_up_files import LEDGER_FOLDER, audited_files
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 _RECORD_FOLDERS = ("rulings", "freeze", LEDGER_FOLDER)
 
 
-def write_export(workspace: "Workspace", path: Path, text: str) -> None:
+def write_export(workspace: Workspace, path: Path, text: str) -> None:
     """A relative path starts at the study. An earlier export, or any file not the study's, is replaced."""
     named = workspace.folder / path
     if named.exists() and not named.is_file():
@@ -45,7 +42,7 @@ def _role(folder: Path, path: Path) -> str | None:
     return None
 
 
-def _role_as_input(workspace: "Workspace", path: Path) -> str | None:
+def _role_as_input(workspace: Workspace, path: Path) -> str | None:
     for name in _input_files(workspace) if path.exists() else ():
         with suppress(OSError, ValueError):
             if path.samefile(workspace.folder / name):
@@ -53,7 +50,7 @@ def _role_as_input(workspace: "Workspace", path: Path) -> str | None:
     return None
 
 
-def _input_files(workspace: "Workspace") -> Iterator[str]:
+def _input_files(workspace: Workspace) -> Iterator[str]:
     """They may be links, or have any name."""
     yield from (SETTINGS_FILE, *workspace.inputs.signatures, *audited_files(workspace.folder))
     yield from (row["patch"] for row in workspace.store.query("frozen_patches"))

@@ -1,19 +1,16 @@
 """The record as one JSON object, with all that the Markdown export holds."""
 
 import json
-from typing import TYPE_CHECKING
 
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.publish.export_csv import verdict_rows
 from reviewer.results.tally import Tallies
 from reviewer.rulings.listing import ruling_json
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 
-def export_json(workspace: "Workspace") -> str:
+def export_json(workspace: Workspace) -> str:
     """Write the tallies, the verdicts with their calls, every ruling, and the amendments."""
     record, manifest = workspace.record, read_manifest(workspace.folder)
     first = first_registered(workspace)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
@@ -10,9 +9,7 @@ from reviewer.freeze.entries import Amendment
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.results.tally import Tallies, Tally
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 _NEITHER = {
     "not_scoreable": "that can't be scored",
@@ -22,7 +19,7 @@ _NEITHER = {
 _MOST_RUNS_NAMED = 8
 
 
-def tally_blocks(workspace: "Workspace") -> Iterator[str]:
+def tally_blocks(workspace: Workspace) -> Iterator[str]:
     """Write the tallies, between sentences that say what they count."""
     manifest = read_manifest(workspace.folder)
     yield freeze_sentence(manifest)

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from reviewer.render import svg
+from reviewer.render.contrast_panel import contrast_label, signed
 from reviewer.render.svg import MARGIN, MUTED, ROW, Canvas, Key, clipped, text_width
 from reviewer.results.contrasts import Change, Contrast
+from reviewer.results.survival import named
 
-CONTRASTS_TITLE = "The change from the control, with 95% intervals"
+TITLE = "The change from the control, with 95% intervals"
 # For each measure: its heading, and what a change of 1 is on its axis.
-MEASURES = {
+_AXES = {
     "completion": ("Finished the task, % points", 100),
     "steps": ("Steps taken", 1),
     "reach": ("Reached the defect, % points", 100),
@@ -18,21 +20,16 @@ _FIGURE = 54
 _GAP = 40
 
 
-def signed(change: float, measure: str) -> str:
-    """Write a change in its measure's unit, with its sign."""
-    text = f"{change:+.1f}" if measure == "steps" else f"{change * 100:+.0f}"
-    return text.replace("-", "−") if float(text) else "0"
-
-
-def contrasts_chart(rows: Sequence[tuple[str, Contrast]], notes: Sequence[str]) -> str:
-    """Draw a panel for each measure, with a point and an interval for each labelled contrast."""
-    labels = [clipped(label, 40) for label, _ in rows]
+def contrasts_chart(contrasts: Sequence[Contrast], notes: Sequence[str]) -> str:
+    """Draw a panel for each measure, with a point and an interval for each contrast."""
+    by_pairing = len({one.pairing for one in contrasts}) > 1
+    labels = [clipped(contrast_label(one) + f" · {named(one.pairing)}" * by_pairing, 40) for one in contrasts]
     canvas, step, top = Canvas(), ROW + 4, MARGIN + 28
     for number, label in enumerate(labels, 1):
         canvas.text(MARGIN, top + step * number, label)
     left = MARGIN + text_width(*labels)
-    for measure in MEASURES:
-        changes = [contrast.measures.get(measure) for _, contrast in rows]
+    for measure in _AXES:
+        changes = [contrast.measures.get(measure) for contrast in contrasts]
         if any(changes):
             _panel(canvas, measure, changes, left + _FIGURE, top, step)
             left += _FIGURE + _PLOT + _GAP
@@ -40,7 +37,7 @@ def contrasts_chart(rows: Sequence[tuple[str, Contrast]], notes: Sequence[str]) 
         (lambda canvas, x, y: canvas.dot(x, y, 4, svg.RED), "a clear change: its 95% interval leaves out 0"),
         (lambda canvas, x, y: canvas.dot(x, y, 4, svg.GREY), "no clear change"),
     ]
-    return canvas.finished(CONTRASTS_TITLE, left + MARGIN, top + step * len(rows), keys, notes)
+    return canvas.finished(TITLE, left + MARGIN, top + step * len(contrasts), keys, notes)
 
 
 def _round_up(steps: float) -> int:
@@ -51,7 +48,7 @@ def _round_up(steps: float) -> int:
 def _panel(
     canvas: Canvas, measure: str, changes: Sequence[Change | None], left: int, top: int, step: int
 ) -> None:
-    heading, unit = MEASURES[measure]
+    heading, unit = _AXES[measure]
     ends = [end for one in changes if one for end in one.interval or (one.change,)]
     reach = 1 if unit == 100 else _round_up(max(map(abs, ends)))
 

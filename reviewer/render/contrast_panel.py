@@ -1,7 +1,6 @@
-"""The panel of contrasts: what each defect cost the people who met it."""
+"""The tables of contrasts, which say what each defect cost the people who met it, and their panel."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from rich.text import Text
 
@@ -10,30 +9,21 @@ from reviewer.estimators.intervals import Share
 from reviewer.render import plot
 from reviewer.render.compare_words import percent
 from reviewer.render.page import TextPage, paragraph
-from reviewer.render.table import Cell, TableColumn, TableRow, heading, table
-from reviewer.results.contrasts import ArmSpread, Change, Contrast, Contrasts, Spread
-from reviewer.results.rates import PooledRate
+from reviewer.render.table import Cell, Sheet, TableColumn, TableRow, heading, numbers
+from reviewer.results.contrasts import Change, Contrast, Contrasts, Spread
 from reviewer.results.statistics import Statistics
 from reviewer.results.survival import named
 
-
-class _Measure(NamedTuple):
-    title: str
-    meaning: str
-    of: Callable[[Contrast], Change | None]
-    is_share: bool
-
-
-_MEASURES = (
-    _Measure("Completion", "sessions that finished their goal", lambda one: one.completion, True),
-    _Measure("Steps", "events in a session; giving up early takes fewer", lambda one: one.steps, False),
-    _Measure("Reach", "sessions that got to the defect's place", lambda one: one.reach, True),
-)
+MEASURES = {
+    "completion": "sessions that finished their goal",
+    "steps": "events in a session; giving up early takes fewer",
+    "reach": "sessions that got to the defect's place",
+}
 
 
 def has_contrasts(contrasts: Contrasts) -> bool:
     """Tell whether the panel has any figure to show."""
-    return bool(contrasts.changes or _telling_arms(contrasts) or _pooled(contrasts))
+    return bool(contrasts.changes or arms_sheet(contrasts).note or pooled_sheet(contrasts).rows)
 
 
 def contrasts_panel(statistics: Statistics, width: int) -> list[Text]:
@@ -43,23 +33,20 @@ def contrasts_panel(statistics: Statistics, width: int) -> list[Text]:
         return paragraph("No persona walked both a control and a seeded arm.", width)
     page = TextPage(width)
     if contrasts.changes:
-        _add_changes(page, contrasts.changes)
-    if arms := _telling_arms(contrasts):
-        _add_arms(page, arms)
-    if pooled := _pooled(contrasts):
-        _add_pooled(page, pooled)
+        page.say((changes_lead(contrasts.changes), "dim"))
+    sheets = [
+        (measure.capitalize(), meaning, changes_sheet(contrasts.changes, measure))
+        for measure, meaning in MEASURES.items()
+        if contrasts.changes
+    ]
+    sheets.append(("Limits and spread", "", arms_sheet(contrasts)))
+    sheets.append(("Rates pooled over populations and reruns", "", pooled_sheet(contrasts)))
+    for title, meaning, sheet in sheets:
+        if sheet.rows or sheet.note:
+            page.heading(title, meaning)
+            page.lines += paragraph(sheet.note, page.width) + sheet.lines(page.width)
     page.block(paragraph(statistics.contrasts_left_out, width))
     return page.lines
-
-
-def _telling_arms(contrasts: Contrasts) -> list[ArmSpread]:
-    if any(arm.at_limit or arm.steps or arm.completion or arm.catch for arm in contrasts.arms):
-        return contrasts.arms
-    return []
-
-
-def _pooled(contrasts: Contrasts) -> list[PooledRate]:
-    return [rate for rate in contrasts.pooled if rate.runs > 1]
 
 
 def _under_pairings(rows: Sequence[tuple[str | None, TableRow]]) -> list[TableRow]:
@@ -76,7 +63,7 @@ def _under_pairings(rows: Sequence[tuple[str | None, TableRow]]) -> list[TableRo
     return grouped
 
 
-def _add_changes(page: TextPage, contrasts: list[Contrast]) -> None:
+def changes_lead(contrasts: Sequence[Contrast]) -> str:
     lead = (
         "The same personas with and without each defect, over all populations and reruns. A defect can cost"
         " people something and trip no signal. ◆ marks a change whose 95% interval leaves out 0. Where"
@@ -84,54 +71,55 @@ def _add_changes(page: TextPage, contrasts: list[Contrast]) -> None:
     )
     if any(contrast.arm != contrast.defect_id for contrast in contrasts):
         lead += " + marks a defect that was planted with others, any of which may be the cause."
-    page.say((lead, "dim"))
-    for measure in _MEASURES:
-        measured = [(contrast, change) for contrast in contrasts if (change := measure.of(contrast))]
-        page.heading(measure.title, measure.meaning)
-        if not measured:
-            needs = "outcomes such as done, gave_up and limit" if measure.title == "Completion" else "events"
-            page.say((f"It needs {needs}, in both the control and the seeded arm.", "dim"))
-            continue
-        ends = [abs(end) for _, change in measured for end in change.interval or [change.change]]
-        top = 1.0 if measure.is_share else max(1.0, *ends)
-        columns = [
-            TableColumn(),
-            TableColumn("personas", right=True, optional=True),
-            TableColumn("clean → seeded", right=True),
-            TableColumn("change", right=True),
-            TableColumn("95% interval", right=True),
-            TableColumn(whole=True),
-            TableColumn(span=(11, 41), optional=True),
-        ]
-        rows = [(one.pairing, _change_row(one, change, measure, top)) for one, change in measured]
-        page.lines += table(columns, _under_pairings(rows), page.width)
+    return lead
 
 
-def _change_row(contrast: Contrast, change: Change, measure: _Measure, top: float) -> TableRow:
-    def signed(value: float) -> str:
-        text = f"{value * 100:+.0f}" if measure.is_share else f"{value:+,.1f}"
-        return text if value else "0"
+def contrast_label(contrast: Contrast) -> str:
+    return named(contrast.defect_id) + ("" if contrast.arm == contrast.defect_id else " +")
+
+
+def signed(change: float, measure: str) -> str:
+    """Write a change with its sign, in steps or in percentage points."""
+    text = f"{change:+,.1f}" if measure == "steps" else f"{change * 100:+.0f}"
+    return text if change else "0"
+
+
+def changes_sheet(contrasts: Sequence[Contrast], measure: str) -> Sheet:
+    """List one measure in the control and with each defect, and its change."""
+    measured = [(contrast, change) for contrast in contrasts if (change := contrast.measures.get(measure))]
+    if not measured:
+        needs = "outcomes such as done, gave_up and limit" if measure == "completion" else "events"
+        return Sheet(note=f"It needs {needs}, in both the control and the seeded arm.")
+    ends = [abs(end) for _, change in measured for end in change.interval or [change.change]]
+    top = max(1.0, *ends)
 
     def level(value: float) -> str:
-        return percent(value).rjust(4) if measure.is_share else f"{value:4,.1f}"
+        return f"{value:4,.1f}" if measure == "steps" else percent(value).rjust(4)
 
-    interval: Cell = Text("unknown", "dim")
-    if change.interval:
-        interval = f"{signed(change.interval.low)} to {signed(change.interval.high)}"
-    cells: list[Cell] = [
-        named(contrast.defect_id) + ("" if contrast.arm == contrast.defect_id else " +"),
-        f"{change.personas:,}",
-        f"{level(change.control)} → {level(change.seeded)}",
-        Text(signed(change.change), "bold" if change.is_clear else ""),
-        interval,
-        Text("◆" if change.is_clear else "", "yellow"),
-        plot.interval_drawing(change.change, change.interval, plot.Scale(-top, top), null=0),
+    def cells(change: Change) -> list[Cell]:
+        return [
+            f"{change.personas:,}",
+            f"{level(change.control)} → {level(change.seeded)}",
+            Text(signed(change.change, measure), "bold" if change.is_clear else ""),
+            " to ".join(signed(end, measure) for end in change.interval or ()) or Text("unknown", "dim"),
+            Text("◆" if change.is_clear else "", "yellow"),
+            plot.interval_drawing(change.change, change.interval, plot.Scale(-top, top), null=0),
+        ]
+
+    columns = [
+        TableColumn(),
+        TableColumn("personas", right=True, optional=True),
+        *numbers("clean → seeded", "change", "95% interval"),
+        TableColumn(whole=True),
+        TableColumn(span=(11, 41), optional=True),
     ]
-    return TableRow(cells)
+    rows = [(one.pairing, TableRow([contrast_label(one), *cells(change)])) for one, change in measured]
+    return Sheet(columns, _under_pairings(rows))
 
 
-def _add_arms(page: TextPage, arms: list[ArmSpread]) -> None:
-    ended = Share.pooled(arm.at_limit for arm in arms if arm.at_limit)
+def arms_sheet(contrasts: Contrasts) -> Sheet:
+    """List how many of each arm's sessions ended at a limit, and how much they vary."""
+    ended = Share.pooled(arm.at_limit for arm in contrasts.arms if arm.at_limit)
 
     def at_limit(share: Share | None) -> Cell:
         return f"{share} ({percent(share.rate)})" if share and ended.caught else ""
@@ -140,37 +128,33 @@ def _add_arms(page: TextPage, arms: list[ArmSpread]) -> None:
         return f"{of.between_reruns:.{digits}f} / {of.between_personas:.{digits}f}" if of else ""
 
     rows = []
-    for arm in arms:
+    for arm in contrasts.arms:
         label = one_line(arm.arm, 80) or "(control)"
         spreads = [spread(arm.steps, 1), spread(arm.completion, 2), spread(arm.catch, 2)]
         rows.append((arm.pairing, TableRow([label, at_limit(arm.at_limit), *spreads])))
-    columns = [TableColumn(title, right=True) for title in ("at a limit", "steps", "completion", "caught")]
-    page.heading("Limits and spread")
     notes = []
     if ended.n:
         notes.append(f"{ended} sessions ended at a limit of steps or time, where they might have gone on.")
-    has_spread = any(arm.steps or arm.completion or arm.catch for arm in arms)
+    has_spread = any(arm.steps or arm.completion or arm.catch for arm in contrasts.arms)
     if has_spread:
         notes.append(
             "Each pair of figures is a standard deviation between one persona's reruns / between personas."
             " Where the first is small, new personas add more than reruns do."
         )
-    page.say((" ".join(notes), "dim"))
-    if ended.caught or has_spread:
-        page.lines += table([TableColumn(), *columns], _under_pairings(rows), page.width)
+    columns = [TableColumn(), *numbers("at a limit", "steps", "completion", "caught")]
+    return Sheet(columns, _under_pairings(rows) if ended.caught or has_spread else [], " ".join(notes))
 
 
-def _add_pooled(page: TextPage, rates: list[PooledRate]) -> None:
+def pooled_sheet(contrasts: Contrasts) -> Sheet:
+    """List each defect's rate over all populations and reruns, where there are several."""
     columns = [
         TableColumn(),
         TableColumn("over", right=True, optional=True),
-        TableColumn("caught", right=True),
-        TableColumn("rate", right=True),
-        TableColumn("95% interval", right=True),
+        *numbers("caught", "rate", "95% interval"),
         TableColumn(plot.PERCENT_AXIS, span=(11, 41), optional=True),
     ]
     rows = []
-    for rate in rates:
+    for rate in (one for one in contrasts.pooled if one.runs > 1):
         cells: list[Cell] = [
             named(rate.defect_id),
             pluralise(rate.runs, "run"),
@@ -180,6 +164,5 @@ def _add_pooled(page: TextPage, rates: list[PooledRate]) -> None:
             plot.interval_drawing(rate.share.rate, rate.interval),
         ]
         rows.append((rate.pairing, TableRow(cells)))
-    page.heading("Rates pooled over populations and reruns")
-    page.say(("Of the sessions that reached the defect. The interval counts each persona once.", "dim"))
-    page.lines += table(columns, _under_pairings(rows), page.width)
+    note = "Of the sessions that reached the defect. The interval counts each persona once."
+    return Sheet(columns, _under_pairings(rows), note) if rows else Sheet()

@@ -15,7 +15,7 @@ from reviewer.results.prospects import Coverage, Prospect
 from reviewer.results.survival import left_out, named
 
 if TYPE_CHECKING:
-    from reviewer.results.design_writing import Proposal
+    from reviewer.results.design_proposal import Proposal
 
 _MOST_ROWS = 120
 _MOST_WARNINGS = 40

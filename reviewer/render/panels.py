@@ -8,7 +8,7 @@ from reviewer.render import rate_panels, session_panels
 from reviewer.render.compare_text import comparison_lines
 from reviewer.render.contrast_panel import contrasts_panel, has_contrasts
 from reviewer.render.design_text import design_lines
-from reviewer.render.signals_panel import signals_panel
+from reviewer.render.signals_panel import has_signals, signals_panel
 from reviewer.render.survival_panels import replicates_panel, survival_panel
 from reviewer.results.rates import Rate
 from reviewer.results.statistics import Statistics
@@ -18,12 +18,6 @@ Panel = Callable[[Statistics, int], list[Text]]
 
 def _for_some_rate(why_not: Callable[[Rate], str | None]) -> Callable[[Statistics], bool]:
     return lambda statistics: any(why_not(rate) is None for rate in statistics.rates)
-
-
-def _has_signals(statistics: Statistics) -> bool:
-    """One signal that is never seen without a defect would only repeat the count of hits."""
-    signals = statistics.signals
-    return len(signals) > 1 or any(signal.without_defect.n or signal.anywhere.caught for signal in signals)
 
 
 # Each title, with how to draw its panel and whether there is anything to draw.
@@ -41,7 +35,7 @@ _PANELS: dict[str, tuple[Panel, Callable[[Statistics], bool]]] = {
         lambda statistics: not statistics.comparison.why_none,
     ),
     "Replicates": (replicates_panel, lambda statistics: not statistics.stability.why_none),
-    "Signals": (signals_panel, _has_signals),
+    "Signals": (signals_panel, has_signals),
     "Design": (
         lambda statistics, width: design_lines(statistics.design, width),
         lambda statistics: not statistics.design.why_none,

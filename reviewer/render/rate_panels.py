@@ -7,7 +7,7 @@ from reviewer.render import marks, plot
 from reviewer.render.labels import rate_cautions
 from reviewer.render.page import legend, paragraph
 from reviewer.render.rate_rows import RateRows
-from reviewer.render.table import Cell, TableColumn, TableRow, table
+from reviewer.render.table import Cell, TableColumn, TableRow, numbers, table
 from reviewer.results.rates import Rate
 from reviewer.results.statistics import Statistics
 
@@ -79,9 +79,9 @@ def coupling_panel(statistics: Statistics, width: int) -> list[Text]:
     shown = RateRows(statistics, why_no_coupling)
     if not shown.rates:
         return shown.empty_panel(width)
-    columns = [TableColumn(), _CAUGHT, *_numbers("if independent")]
+    columns = [TableColumn(), _CAUGHT, *numbers("if independent")]
     if any(rate.clusters for rate in shown.rates):
-        columns += [*_numbers("worth"), _BAR, *_numbers("deff", "ICC")]
+        columns += [*numbers("worth"), _BAR, *numbers("deff", "ICC")]
     return shown.panel(width, _COUPLING_LEAD, table(columns, shown.rows(_coupling_row), width))
 
 
@@ -100,7 +100,7 @@ def power_panel(statistics: Statistics, width: int) -> list[Text]:
         return shown.empty_panel(width)
     uncontrolled = any(rate.control_rate is None for rate in shown.rates)
     lead = _POWER_LEAD + (" A run with no control is compared with a rate of 0." if uncontrolled else "")
-    columns = [TableColumn(), _CAUGHT, *_numbers("formula", "needs", "at low", "at high", "power"), _BAR]
+    columns = [TableColumn(), _CAUGHT, *numbers("formula", "needs", "at low", "at high", "power"), _BAR]
     return shown.panel(width, lead, table(columns, shown.rows(_power_row), width))
 
 
@@ -114,10 +114,6 @@ def _power_row(rate: Rate) -> TableRow:
     drawn = marks.bar(achieved, "green" if achieved >= 0.8 else "yellow")
     formula = Text(_many(rate.sessions_for_power), "dim")
     return TableRow([str(rate.share), formula, Text(sessions, "bold"), *ends, power, drawn])
-
-
-def _numbers(*titles: str) -> list[TableColumn]:
-    return [TableColumn(title, right=True) for title in titles]
 
 
 def _many(sessions: int | None) -> str:

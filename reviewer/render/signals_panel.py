@@ -6,14 +6,27 @@ from reviewer.common.text import one_line
 from reviewer.estimators.intervals import Share
 from reviewer.render import marks
 from reviewer.render.page import paragraph, spaced
-from reviewer.render.table import Cell, TableColumn, TableRow, table
+from reviewer.render.table import Cell, Sheet, TableColumn, TableRow
 from reviewer.results.statistics import SignalRecord, Statistics
 
 
+def has_signals(statistics: Statistics) -> bool:
+    """One signal that is never seen without a defect would only repeat the count of hits."""
+    signals = statistics.signals
+    return len(signals) > 1 or any(signal.without_defect.n or signal.anywhere.caught for signal in signals)
+
+
 def signals_panel(statistics: Statistics, width: int) -> list[Text]:
-    """Draw how often each type of finding fired with a defect and without one."""
+    sheet = signals_sheet(statistics)
+    return spaced(
+        paragraph(sheet.note, width), sheet.lines(width), paragraph(statistics.signals_left_out, width)
+    )
+
+
+def signals_sheet(statistics: Statistics) -> Sheet:
+    """List how often each type of finding fired with a defect and without one."""
     if statistics.no_signals:
-        return paragraph(statistics.no_signals, width)
+        return Sheet(note=statistics.no_signals)
 
     def drawn(share: Share, style: str) -> list[Cell]:
         if not share.n:
@@ -43,8 +56,4 @@ def signals_panel(statistics: Statistics, width: int) -> list[Text]:
         " it. Without: in how many runs it fired at that same place with nothing planted there. Anywhere: in"
         " how many runs it fired at any place with nothing planted."
     )
-    return spaced(
-        paragraph(lead, width),
-        table(columns, [row(signal) for signal in statistics.signals], width),
-        paragraph(statistics.signals_left_out, width),
-    )
+    return Sheet(columns, [row(signal) for signal in statistics.signals], lead)

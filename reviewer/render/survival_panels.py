@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from string import ascii_lowercase
 
 from rich.text import Text
 
@@ -22,7 +21,7 @@ _SIGNS = {
     "miss": Glyph("·", "dim"),
     "no_effect": Glyph("∅", "magenta"),
 }
-_SIGN_MEANINGS = {
+SIGN_MEANINGS = {
     "element": "hit on the element",
     "page": "hit on the page only",
     "miss": "miss",
@@ -36,12 +35,7 @@ _VERDICTS = {
     "no_effect": Glyph("∅", "dim"),
     "short": Glyph("!", "yellow"),
 }
-_STABILITY = {
-    "detector_changed": ("Reached a different verdict", "red"),
-    "harness_changed": ("Differed because a run was short", "yellow"),
-    "found_every_time": ("Found every time", "green"),
-    "same": ("The same every time", ""),
-}
+_STABILITY_STYLES = {"detector_changed": "red", "harness_changed": "yellow", "found_every_time": "green"}
 _TURN_WIDTH = len("∅ no effect")
 
 
@@ -50,10 +44,7 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
     survival = statistics.survival
     if survival.why_none:
         return paragraph(survival.why_none, width)
-    verdicts = [verdict for row in survival.grid for cell in row.cells.values() for verdict in cell]
-    caveats = Counter(caveat for verdict in verdicts for caveat in verdict.caveats)
-    letters = dict(zip((caveat for caveat, _ in caveats.most_common()), ascii_lowercase, strict=False))
-    populations = survival.grid_populations
+    letters, populations = survival.letters, survival.grid_populations
     columns = [TableColumn(named(population), whole=True) for population in populations]
     rows = [TableRow(["", Text("(reference)", "dim")])]
     for row in survival.grid:
@@ -62,8 +53,8 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
         label = Text("hits repeated" if survival.detectors else "tests passed", "bold")
         totals = survival.populations.values()
         rows.append(TableRow([label, "", *(Text(str(share) if share.n else "", "bold") for share in totals)]))
-    used = {verdict.basis or verdict.verdict for verdict in verdicts}
-    signs = [(_SIGNS[name].text(), meaning) for name, meaning in _SIGN_MEANINGS.items() if name in used]
+    used = {verdict.outcome for verdict in survival.verdicts}
+    signs = [(_SIGNS[name].text(), meaning) for name, meaning in SIGN_MEANINGS.items() if name in used]
     notes = [(Text(f"[{letter}]", "yellow"), caveat.replace("_", " ")) for caveat, letter in letters.items()]
     return spaced(
         paragraph(survival.headline, width, ""),
@@ -79,7 +70,7 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
 def _cell(verdicts: Sequence[VerdictCell], letters: dict[Caveat, str]) -> Text:
     if not verdicts:
         return Text("not scored", "dim")
-    kinds: list[str] = [verdict.basis or verdict.verdict for verdict in verdicts]
+    kinds = [verdict.outcome for verdict in verdicts]
     if len(kinds) > _MOST_IN_ORDER:
         counts = Counter(kinds)
         text = Text(" ").join(sign.text(f"{counts[kind]:,}") for kind, sign in _SIGNS.items() if counts[kind])
@@ -135,10 +126,9 @@ def replicates_panel(statistics: Statistics, width: int) -> list[Text]:
         return [lambda room: Text.assemble(*(_VERDICTS[verdict] for verdict in verdicts[: room + 1]))]
 
     rows = []
-    for result in STABILITY_RESULTS:
-        title, style = _STABILITY[result]
+    for result, title in STABILITY_RESULTS.items():
         if count := stability.results[result]:
-            rows.append(heading(f"{title} ({count:,})", f"bold {style}"))
+            rows.append(heading(f"{title} ({count:,})", f"bold {_STABILITY_STYLES.get(result, '')}"))
         rows += [
             TableRow([f"  {case.label}", *cells(case.verdicts)])
             for case in stability.cases

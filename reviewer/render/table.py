@@ -48,6 +48,22 @@ class TableRow(NamedTuple):
     note: Text | None = None
 
 
+class Sheet(NamedTuple):
+    """A table with the note that explains it. The terminal and the report both print it."""
+
+    columns: Sequence[TableColumn] = ()
+    rows: Sequence[TableRow] = ()
+    note: str = ""
+
+    def lines(self, width: int) -> list[Text]:
+        return table(self.columns, self.rows, width)
+
+
+def numbers(*titles: str) -> list[TableColumn]:
+    """Make a column of numbers for each title."""
+    return [TableColumn(title, right=True) for title in titles]
+
+
 def heading(text: str, style: str = "bold") -> TableRow:
     """Make a row that names the rows under it."""
     return TableRow(note=Text(text, style))

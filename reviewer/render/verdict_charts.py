@@ -2,24 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from reviewer.estimators.intervals import Interval, Share
 from reviewer.render import svg
 from reviewer.render.compare_words import percent
-from reviewer.render.marks import apportioned
 from reviewer.render.svg import MARGIN, MUTED, ROW, Canvas, Key, Symbol, clipped, text_width
 from reviewer.results.compare import Comparison
 from reviewer.results.survival import named
 
 TALLY_TITLE = "The verdicts, by what they rest on"
 COMPARISON_TITLE = "The share of defects found by each, with 95% intervals"
-SURVIVAL_TITLE = "Whether each hit comes back in other populations"
 
 _WIDTH = 744
 _BAR = 430
-_MARK_STEP = 12
-_MOST_MARKS = 12
 _ELEMENT, _PAGE = "hit that names the element", "hit that names only the page"
 
 
@@ -95,90 +90,3 @@ def comparison_chart(comparison: Comparison, by_basis: bool, notes: Sequence[str
 
 def percent_range(interval: Interval) -> str:
     return f"{interval.low:.0%}–{interval.high:.0%}"
-
-
-def _ring(canvas: Canvas, x: float, y: float) -> None:
-    canvas.add("circle", cx=x, cy=y, r=4, fill="#fff", stroke=svg.AMBER, stroke_width=2.2)
-
-
-# For each outcome of a run: its mark, its word, and the tint of a cell in which it is the best.
-_OUTCOMES: dict[str, tuple[Symbol, str, str]] = {
-    "element": (lambda canvas, x, y: canvas.dot(x, y, 5, svg.GREEN), "element", svg.GREEN_TINT),
-    "page": (_ring, "page", svg.AMBER_TINT),
-    "miss": (lambda canvas, x, y: canvas.dot(x, y, 2, svg.GREY), "miss", svg.BAND),
-    "other": (lambda canvas, x, y: canvas.line((x - 4, y), (x + 4, y), svg.GREY, 1.6), "neither", svg.BAND),
-}
-_MEANINGS = {"element": _ELEMENT, "page": _PAGE, "miss": "miss", "other": "neither hit nor miss"}
-
-
-class SurvivalCell(NamedTuple):
-    """One population's runs of a defect. `outcomes` counts "element", "page", "miss" and "other"."""
-
-    outcomes: Counter[str]
-    # The letters of its caveats, which the notes explain.
-    letters: str
-    # Such as "survived" or "2 of 3", against the reference.
-    result: str
-
-
-def survival_chart(
-    reference: str,
-    totals: dict[str, str],
-    rows: Sequence[tuple[str, dict[str, SurvivalCell]]],
-    notes: Sequence[str],
-) -> str:
-    """Draw each defect's basis and caveats in the reference population, and then in each of `totals`."""
-    cells = [cell for _, row in rows for cell in row.values()]
-    marks = min(_MOST_MARKS, max(cell.outcomes.total() for cell in cells))
-    # One run a cell leaves room to say its outcome in a word.
-    marks_width = 26 + text_width("element") if marks == 1 else 10 + marks * _MARK_STEP
-    letters_width = text_width(*(cell.letters for cell in cells))
-    results_width = text_width(*(cell.result for cell in cells)) + 8
-    labels = [clipped(label, 44) for label, _ in rows]
-    canvas = Canvas()
-    x, step, top = MARGIN + text_width(*labels) + 6, ROW + 8, MARGIN + 22
-    bottom = top + step * (len(rows) + 1)
-    for number, label in enumerate(labels, 1):
-        canvas.text(MARGIN, top + step * number, label)
-    canvas.text(MARGIN, bottom, "hits that came back", bold=True)
-    x = max(x, MARGIN + text_width("hits that came back"))
-    for population in (reference, *totals):
-        name = clipped(population, 24)
-        width = marks_width + letters_width + (8 if population == reference else results_width)
-        width = max(width, text_width(name, "reference") + 16)
-        canvas.text(x + 8, top, name, bold=True)
-        canvas.text(x + 8, bottom, totals.get(population, ""), bold=True)
-        if population == reference:
-            canvas.text(x + 8, top - 17, "reference", MUTED)
-        for number, (_, row) in enumerate(rows, 1):
-            _survival_cell(canvas, row.get(population), x, top + step * number, width, marks == 1)
-        x += width + (14 if population == reference else 4)
-    used = [outcome for outcome in _OUTCOMES if any(cell.outcomes[outcome] for cell in cells)]
-    keys = [(_OUTCOMES[outcome][0], _MEANINGS[outcome]) for outcome in used]
-    return canvas.finished(SURVIVAL_TITLE, x + MARGIN, bottom, keys, notes)
-
-
-def _survival_cell(
-    canvas: Canvas, cell: SurvivalCell | None, left: int, y: int, width: int, worded: bool
-) -> None:
-    if cell is None:
-        canvas.text(left + 8, y, "not run", MUTED)
-        return
-    best = next(outcome for outcome in _OUTCOMES if cell.outcomes[outcome])
-    _, word, tint = _OUTCOMES[best]
-    canvas.box(left, y, width, ROW + 5, tint, 3)
-    x = float(left + 2)
-    counts = apportioned([cell.outcomes[outcome] for outcome in _OUTCOMES], _MOST_MARKS)
-    for (symbol, _, _), count in zip(_OUTCOMES.values(), counts, strict=True):
-        for _ in range(count):
-            x += _MARK_STEP
-            symbol(canvas, x, y)
-    x += 11
-    if worded:
-        canvas.text(x, y, word, svg.INK if best in ("element", "page") else MUTED)
-        x += text_width(word)
-    if cell.letters:
-        canvas.add("text", cell.letters, x=x, y=y, fill=svg.INK, font_size=11)
-    if cell.result:
-        is_lost = cell.result == "lost"
-        canvas.text(left + width - 8, y, cell.result, svg.RED if is_lost else MUTED, "end", bold=is_lost)

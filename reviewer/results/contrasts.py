@@ -50,25 +50,13 @@ class Contrast:
     def personas(self) -> int:
         return max(change.personas for change in self.measures.values())
 
-    @property
-    def completion(self) -> Change | None:
-        return self.measures.get("completion")
-
-    @property
-    def steps(self) -> Change | None:
-        return self.measures.get("steps")
-
-    @property
-    def reach(self) -> Change | None:
-        return self.measures.get("reach")
-
     def as_json(self) -> dict[str, Any]:
         populations = [{"population": one.population} | one._figures() for one in self.by_population]
         names = {"defect_id": self.defect_id, "arm": self.arm, "pairing": self.pairing}
         return names | self._figures() | {"by_population": populations}
 
     def _figures(self) -> dict[str, Any]:
-        measures = {"completion": self.completion, "steps": self.steps, "reach": self.reach}
+        measures = {name: self.measures.get(name) for name in ("completion", "steps", "reach")}
         return {"personas": self.personas} | {name: one and one._asdict() for name, one in measures.items()}
 
 

@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from reviewer.common.text import one_line, pluralise
@@ -15,7 +16,12 @@ _MOST_ROWS = 60
 _MOST_POPULATIONS = 12
 # Past this many, a defect's pairings share one row of the grid.
 _MOST_SINGLE_ROWS = 40
-STABILITY_RESULTS = ("detector_changed", "harness_changed", "found_every_time", "same")
+STABILITY_RESULTS = {
+    "detector_changed": "Reached a different verdict",
+    "harness_changed": "Differed because a run was short",
+    "found_every_time": "Found every time",
+    "same": "The same every time",
+}
 
 Results = Counter[str]
 
@@ -40,12 +46,18 @@ class VerdictCell(NamedTuple):
     caveats: list[Caveat]
     doubts: int
 
+    @property
+    def outcome(self) -> str:
+        return self.basis or self.verdict
+
 
 class VerdictRow(NamedTuple):
     """A row of the grid, with each population's scored verdicts in the order of their runs."""
 
     label: str
     cells: dict[str | None, list[VerdictCell]]
+    # Its rows of `survival`.
+    compared: list[Row]
 
 
 @dataclass
@@ -68,8 +80,11 @@ class Survival:
     why_none: str | None
 
     @classmethod
-    def of(cls, store: Store, reference: str | None) -> "Survival":
-        compared = store.query("stats_survival")
+    def of(
+        cls, store: Store, reference: str | None, choose: Callable[[list[Row]], list[Row]] = list
+    ) -> "Survival":
+        """Work it out for the rows of `survival` that `choose` keeps."""
+        compared = choose(store.query("stats_survival"))
         others = [row for row in store.query("stats_populations") if row["population"] != reference]
         cases = {(row["defect_id"], row["pairing"]) for row in compared}
         by_pairing = len({pairing for _, pairing in cases}) > 1
@@ -92,7 +107,7 @@ class Survival:
         keys = list(grid)
         if len(keys) > _MOST_ROWS:
             keys.sort(key=lambda key: -sum(row["result"] == "lost" for row in grid[key]))
-        drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}) for key in keys[:_MOST_ROWS]}
+        drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}, grid[key]) for key in keys[:_MOST_ROWS]}
         columns = [row for row in others if row["population"] in totals]
         shown = columns[:_MOST_POPULATIONS]
         populations = {reference, *(row["population"] for row in shown)}
@@ -139,6 +154,16 @@ class Survival:
         return [self.reference, *self.populations]
 
     @property
+    def verdicts(self) -> list[VerdictCell]:
+        return [verdict for row in self.grid for cell in row.cells.values() for verdict in cell]
+
+    @property
+    def letters(self) -> dict[Caveat, str]:
+        """A letter for each caveat in the grid, the commonest first."""
+        caveats = Counter(caveat for verdict in self.verdicts for caveat in verdict.caveats)
+        return dict(zip((caveat for caveat, _ in caveats.most_common()), ascii_lowercase, strict=False))
+
+    @property
     def overlaps(self) -> list[str]:
         return [
             f"{share} personas of {named(population)} are also in {named(self.reference)},"
@@ -176,7 +201,8 @@ class Stability:
 
     @classmethod
     def of(cls, store: Store) -> "Stability":
-        rows = sorted(store.query("stats_stability"), key=lambda row: STABILITY_RESULTS.index(row["result"]))
+        order = list(STABILITY_RESULTS)
+        rows = sorted(store.query("stats_stability"), key=lambda row: order.index(row["result"]))
         varying = [key for key in ("pairing", "population") if len({row[key] for row in rows}) > 1]
         turns: dict[int, Results] = defaultdict(Counter)
         for row in rows:

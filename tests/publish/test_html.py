@@ -79,15 +79,9 @@ def test_the_page_stands_alone_with_each_hits_screenshot_and_text_as_text(photog
     assert "svg" in dict(page.tags)
 
 
-def test_a_template_that_says_nothing_of_screenshots_gets_them_in_the_page(photographed):
-    assert written(photographed, "# Mine", "--html") == "# Mine" and len(page_of(photographed).pictures) == 2
-    written(photographed, "# Mine{% if has_screenshots %}{% endif %}")
-    assert page_of(photographed).pictures == []
-
-
 @pytest.mark.slow
 def test_check_covers_the_page_and_its_pictures(photographed):
-    written(photographed, "Found {{ hits }}.")
+    written(photographed, "Found {{ hits }}.\n\n{{ screenshots }}")
     assert problems(photographed, "--html") == ["report/report.html is missing."]
     written(photographed, None, "--html")
     replace_in(photographed / "report" / "report.html", "Found 3", "Found 4")

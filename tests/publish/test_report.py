@@ -55,7 +55,7 @@ def test_the_survival_chart_tells_a_page_hit_from_an_element_hit(dead_chip):
 @pytest.mark.slow
 def test_reruns_are_not_blamed_on_a_changed_detector(tmp_path):
     report = filled(DEFAULT_TEMPLATE, Sources(Workspace(sample("shop", tmp_path)), Job()))
-    assert report.count("| reached a different verdict |") == 4 and "detector changed" not in report
+    assert report.count("| Reached a different verdict |") == 4 and "detector changed" not in report
     assert "| Defect | Run 1 | Run 2 |" in report and "| form-reset | ○ page | × short |" in report
 
 

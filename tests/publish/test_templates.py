@@ -1,7 +1,5 @@
 """What a template can ask for: SQL, session counts and a chart's rows."""
 
-from pathlib import Path
-
 import pytest
 
 from reviewer.common.errors import ReviewerError
@@ -104,23 +102,9 @@ def test_check_covers_queries_and_chosen_charts(worked):
     assert chart not in files(worked)
 
 
-def test_the_first_releases_template_still_renders(dead_chip):
-    template = Path(__file__).with_name("first-release.md.jinja").read_text(encoding="utf-8")
-    rendered = render(template, "mine", dead_chip)
-    assert "| 5 | 27 | 5 | 84 | 18 | 501 |" in rendered.text and "26.3%–68.4%" in rendered.text
-    assert rendered.charts.keys() == {"rates_chart.svg", "survival_chart.svg"}
-
-
-def test_counts_and_sums_print_as_in_the_first_release(dead_chip):
+def test_counts_and_sums_print_with_their_thousands_marked(dead_chip):
     template = "{{ hits }} {{ (hits / scoreable * 100) | round(1) }} {{ sessions * 10 }} {{ 2026 }}"
     assert filled(template, dead_chip) == "11 55.0 5,010 2026"
-
-
-def test_naming_a_chart_writes_it_for_a_link_of_ones_own(dead_chip):
-    assert (
-        "rates_chart.svg"
-        in render("{% set _ = rates_chart %}![Mine](rates_chart.svg)", "m", dead_chip).charts
-    )
 
 
 def test_an_endless_query_is_stopped(example, monkeypatch):

@@ -7,7 +7,8 @@ from markdown_it import MarkdownIt
 from reviewer.common import markdown
 from reviewer.freeze.amending import amend
 from reviewer.freeze.freezing import freeze
-from reviewer.publish.export import export_csv, export_markdown
+from reviewer.publish.export import export_markdown
+from reviewer.publish.export_csv import export_csv
 from reviewer.rulings.blinding import unblind
 from reviewer.rulings.subjects import Subject
 from tests.record.support import (

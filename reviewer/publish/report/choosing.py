@@ -54,9 +54,6 @@ class Choice(NamedTuple):
             raise ReviewerError(f"this figure's rows can be chosen only by {' or '.join(words)}.")
 
 
-EVERYTHING = Choice({})
-
-
 class Chart(NamedTuple):
     title: str
     svg: str

@@ -24,8 +24,11 @@ from reviewer.publish.report.choosing import Chart, Choice, Choosable
 from reviewer.publish.report.limits import limits
 from reviewer.publish.report.queries import run_query
 from reviewer.publish.report.sources import Sources
-from reviewer.publish.report.survival import survival_chart
-from reviewer.render import compare_words, verdict_charts
+from reviewer.publish.report.tables import as_markdown
+from reviewer.render import compare_words, survival_chart, verdict_charts
+from reviewer.render.contrast_panel import arms_sheet, pooled_sheet
+from reviewer.render.signals_panel import has_signals, signals_sheet
+from reviewer.results.survival import Survival
 
 Figure = Callable[[Sources], object]
 
@@ -49,9 +52,6 @@ def _function(function: Callable[..., object]) -> Figure:
 
 def _criterion(sources: Sources) -> str:
     values = sources.workspace.settings.criterion._asdict()
-    # Said only where it is on, so that a report from before this setting still passes --check.
-    if not values["count_possible"]:
-        del values["count_possible"]
     return ", ".join(f"`{key} = {str(value).lower()}`" for key, value in values.items())
 
 
@@ -62,10 +62,19 @@ def _tally_chart(sources: Sources, choice: Choice) -> Chart | str:
     return Chart(verdict_charts.TALLY_TITLE, verdict_charts.tally_chart(outcomes, sources.chart_notes()))
 
 
+def _survival_chart(sources: Sources, choice: Choice) -> Chart | str:
+    choice.only_by("defect", "pairing", "population")
+    survival = Survival.of(sources.store, sources.statistics.survival.reference, choice.among)
+    if survival.why_none:
+        return escape(survival.why_none)
+    notes = sources.chart_notes(*survival.overlaps, survival.left_out)
+    return Chart(survival_chart.TITLE, survival_chart.survival_chart(survival, notes))
+
+
 _CHOOSABLE: dict[str, Callable[[Sources, Choice], Chart | str]] = {
     "tally_chart": _tally_chart,
     "verdict_grid": grid.verdict_grid,
-    "survival_chart": survival_chart,
+    "survival_chart": _survival_chart,
     "comparison_chart": ranking.comparison_chart,
     "ranking_table": ranking.ranking_table,
     "pairs_table": ranking.pairs_table,
@@ -104,10 +113,14 @@ FIGURES: dict[str, Figure] = {
     "tallies": lambda s: "\n\n".join(tally_blocks(s.workspace)),
     "size_table": tables.size_table,
     "defects_table": tables.defects_table,
-    "arms_table": contrasts.arms_table,
-    "pooled_table": contrasts.pooled_table,
+    "arms_table": lambda s: (
+        as_markdown(arms_sheet(s.statistics.contrasts)) or "No session has an outcome or a rerun."
+    ),
+    "pooled_table": lambda s: (
+        as_markdown(pooled_sheet(s.statistics.contrasts)) or "No defect has several rates."
+    ),
     "stability_table": tables.stability_table,
-    "signals_table": tables.signals_table,
+    "signals_table": lambda s: as_markdown(signals_sheet(s.statistics), s.statistics.signals_left_out),
     "comparison": lambda s: escape(compare_words.headline(s.comparison)),
     "comparison_cautions": lambda s: [escape(caution) for caution in compare_words.cautions(s.comparison)],
     "qualifying": sessions.qualifying_sentence,
@@ -132,10 +145,10 @@ FIGURES: dict[str, Figure] = {
     "has_reach": sessions.has_reach,
     "has_archetypes": sessions.has_archetypes,
     "has_contrasts": lambda s: bool(s.statistics.contrasts.changes),
-    "has_arms": contrasts.has_arms,
-    "has_pooled": lambda s: bool(contrasts.pooled_rates(s)),
+    "has_arms": lambda s: bool(arms_sheet(s.statistics.contrasts).note),
+    "has_pooled": lambda s: bool(pooled_sheet(s.statistics.contrasts).rows),
     "has_rates": lambda s: not s.statistics.no_rates,
     "has_survival": lambda s: not s.statistics.survival.why_none,
     "has_stability": lambda s: not s.statistics.stability.why_none,
-    "has_signals": tables.has_signals,
+    "has_signals": lambda s: has_signals(s.statistics),
 }

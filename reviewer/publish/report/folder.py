@@ -8,10 +8,9 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.job import Job
 from reviewer.common.text import one_line
-from reviewer.publish.report.choosing import CHART_FILE, EVERYTHING
+from reviewer.publish.report.choosing import CHART_FILE
 from reviewer.publish.report.figures import title
 from reviewer.publish.report.html_page import GENERATOR, html_page
-from reviewer.publish.report.pictures import screenshots
 from reviewer.publish.report.rendering import Rendered, render
 from reviewer.publish.report.sources import Sources
 from reviewer.workspace import Workspace
@@ -83,11 +82,7 @@ def _has_our_page(folder: Path) -> bool:
 
 
 def _page(rendered: Rendered, sources: Sources) -> str:
-    text = rendered.text
-    # A template that says nothing of screenshots, such as an older one, gets them at the end.
-    if not rendered.used & {"screenshots", "has_screenshots"} and sources.screenshots:
-        text += f"\n\n## Screenshots of the hits\n\n{screenshots(sources, EVERYTHING)}\n"
-    return html_page(text, title(sources), rendered.charts, sources.workspace.folder)
+    return html_page(rendered.text, title(sources), rendered.charts, sources.workspace.folder)
 
 
 def _default_template() -> str:

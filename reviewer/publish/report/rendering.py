@@ -22,8 +22,6 @@ from reviewer.render.compare_words import percent
 
 _LONGEST_REPORT = 50_000_000
 _LARGEST_FACTOR = 10_000
-# The first release gave these as text, on which any filter works.
-_AS_TEXT = {"rates_chart", "survival_chart", "rates_table"}
 
 
 class Rendered(NamedTuple):
@@ -32,7 +30,6 @@ class Rendered(NamedTuple):
     charts: dict[str, str]
     # By line of the text, from 1.
     figures_on: dict[int, set[str]]
-    used: set[str]
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -80,8 +77,6 @@ def render(template: str, name: str, sources: Sources) -> Rendered:
 
     sources.charts.clear()
     values = {figure: FIGURES[figure](sources) for figure in sorted(used)}
-    called = {call.node.name for call in tree.find_all(nodes.Call) if isinstance(call.node, nodes.Name)}
-    values |= {figure: str(values[figure]) for figure in sorted((used & _AS_TEXT) - called)}
     pieces, line, size = [], 1, 0
     figures_on: dict[int, set[str]] = defaultdict(set)
     try:
@@ -98,7 +93,7 @@ def render(template: str, name: str, sources: Sources) -> Rendered:
         raise ReviewerError(f"{name}{_place(error)}: {one_line(error, 400) or 'out of memory'}") from error
     text = "".join(pieces)
     charts = {file: svg for file, svg in sources.charts.items() if file in text}
-    return Rendered(text, charts, figures_on, used)
+    return Rendered(text, charts, figures_on)
 
 
 def _used_figures(tree: nodes.Template, name: str) -> set[str]:

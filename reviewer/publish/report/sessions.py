@@ -6,7 +6,7 @@ from typing import Any
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
-from reviewer.publish.report.choosing import EVERYTHING, Choice
+from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.ranking import with_percent
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, written
@@ -63,7 +63,7 @@ def _grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[R
     return groups
 
 
-def reach_table(sources: Sources, choice: Choice = EVERYTHING) -> str:
+def reach_table(sources: Sources, choice: Choice) -> str:
     """Write how many sessions came to each defect's page, reached the defect, and caught it."""
     known = [row for row in choice.among(sources.session_counts) if row["reached"] is not None]
     if not known:

@@ -1,20 +1,36 @@
-"""The report's tables of the study, its defects, reruns and signals, as Markdown."""
+"""Markdown tables: of the study, its defects and its reruns, and any that the terminal has."""
 
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, written
-from reviewer.results.survival import left_out
+from reviewer.render.table import Cell, Sheet
+from reviewer.results.survival import STABILITY_RESULTS, left_out
 
 _MOST_DEFECTS = 300
 _MOST_VERSIONS = 15
-_RERUN_RESULTS = {
-    "detector_changed": "reached a different verdict",
-    "harness_changed": "differs only because a run fell short",
-    "found_every_time": "found every time",
-    "same": "the same verdict",
-}
+
+
+def as_markdown(sheet: Sheet, *notes: str | None) -> str:
+    """Write one of the terminal's tables, without its drawings and its empty columns."""
+    texts = [[_text(cell) for cell in row.cells] for row in sheet.rows]
+    kept = [at for at in range(len(sheet.columns)) if any(at < len(cells) and cells[at] for cells in texts)]
+    rows = []
+    for row, cells in zip(sheet.rows, texts, strict=True):
+        shown = [cells[at] for at in kept if at < len(cells)]
+        if row.note:
+            shown.append(row.note.plain if cells else markdown.Markdown(f"**{markdown.escape(row.note)}**"))
+        rows.append(shown + [""] * (len(kept) - len(shown)))
+    header = [_text(sheet.columns[at].title) for at in kept]
+    header = [title[:1].upper() + title[1:] for title in header]
+    header += [""] * (max(map(len, rows), default=0) - len(header))
+    blocks = [markdown.table(header, rows) if rows else "", *map(markdown.escape, (sheet.note, *notes))]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _text(cell: Cell) -> str:
+    return "" if callable(cell) else str(cell).strip()
 
 
 def _table(header: list[str], rows: list[list[object]], why_none: str | None, note: str | None = None) -> str:
@@ -75,33 +91,7 @@ def defects_table(sources: Sources) -> str:
 def stability_table(sources: Sources) -> str:
     stability = sources.statistics.stability
     rows: list[list[object]] = [
-        [case.label, ", ".join(case.verdicts).replace("_", " "), _RERUN_RESULTS[case.result]]
+        [case.label, ", ".join(case.verdicts).replace("_", " "), STABILITY_RESULTS[case.result]]
         for case in stability.cases
     ]
     return _table(["Defect", "Verdicts, run by run", "Result"], rows, stability.why_none, stability.left_out)
-
-
-def has_signals(sources: Sources) -> bool:
-    """Tell whether there are several signals, or one that also fires with nothing planted."""
-    signals = sources.statistics.signals
-    return len(signals) > 1 or any(signal.anywhere.caught for signal in signals)
-
-
-def signals_table(sources: Sources) -> str:
-    statistics = sources.statistics
-    rows: list[list[object]] = [
-        [
-            signal.type,
-            signal.why_none or signal.with_defect,
-            signal.without_defect if signal.without_defect.n and not signal.why_none else NO_FIGURE,
-            NO_FIGURE if signal.level == "none" else signal.anywhere,
-        ]
-        for signal in statistics.signals
-    ]
-    header = [
-        "Signal",
-        "Fired on a defect that expects it",
-        "At the same place, without the defect",
-        "Anywhere that nothing was planted",
-    ]
-    return _table(header, rows, statistics.no_signals, statistics.signals_left_out)

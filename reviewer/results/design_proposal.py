@@ -1,4 +1,4 @@
-"""Putting a design's ceilings into study.toml and its arms into the plan.
+"""The text that study.toml and the plan would have with a design's ceilings and arms in them.
 
 No row of the plan is removed, and no number of sessions is lowered unless the user gives one. A plan file
 with columns or a format of the user's own is never rewritten: new arms then go into a file beside it.
@@ -19,7 +19,6 @@ from tomlkit.items import AoT
 
 from reviewer.common.bounded import read_text
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import write_atomically
 from reviewer.common.text import one_line, pluralise
 from reviewer.results.design import Design, Pilot
 from reviewer.results.design_warnings import shortfall
@@ -82,26 +81,6 @@ def propose(workspace: Workspace, design: Design, choices: ArmChoices) -> Propos
         csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *own_rows, *proposal.added])
         proposal.files[plan_file] = text.getvalue()
     return proposal
-
-
-def write(folder: Path, proposal: Proposal) -> None:
-    """Write the proposal's files. If the study would no longer open, put the old ones back."""
-    before = {name: (folder / name).read_bytes() for name in proposal.files if (folder / name).exists()}
-    written = []
-    try:
-        for name, text in proposal.files.items():
-            write_atomically(folder / name, text)
-            written.append(name)
-        Workspace(folder)
-    except ReviewerError as error:
-        for name in written:
-            if name in before:
-                write_atomically(folder / name, before[name])
-            else:
-                (folder / name).unlink()
-        raise ReviewerError(
-            "The design was not written, and nothing has changed.", *error.problems
-        ) from error
 
 
 def _propose_ceilings(proposal: Proposal, workspace: Workspace, design: Design) -> None:
