@@ -1,20 +1,10 @@
--- What each population did about each case, which is one defect in one pairing. Reruns are added up.
+-- The share of each case that each population noticed, as ruled. A case is one defect in one pairing.
 -- `detector` numbers the populations as compare_detectors.sql does.
 WITH detectors AS (
     SELECT population, min(run) AS detector FROM runs GROUP BY population
 )
-SELECT
-    detector, position AS defect, dense_rank() OVER (ORDER BY position, pairing) - 1 AS "case",
-    count(*) FILTER (verdict = 'hit') AS hits,
-    count(*) FILTER (scoreable) AS scoreable,
-    count(*) FILTER (basis = 'element') AS on_element,
-    count(*) FILTER (as_ruled = 'hit') AS hits_as_ruled,
-    count(*) FILTER (is_scoreable(as_ruled)) AS scoreable_as_ruled,
-    count(*) FILTER (list_contains(caveats, 'not_scanned')) AS not_scanned,
-    count(*) FILTER (list_contains(caveats, 'needs_review')) AS needs_review,
-    count(*) FILTER (verdict = 'hit' AND list_contains(caveats, 'in_baseline')) AS in_baseline,
-    count(*) FILTER (NOT scoreable) AS unscored
-FROM ruled_verdicts AS verdicts
+SELECT detector, position AS defect, dense_rank() OVER (ORDER BY position, pairing) - 1 AS "case", 1 - missed AS noticed
+FROM shares
 JOIN defects USING (defect_id)
-JOIN detectors ON detectors.population IS NOT DISTINCT FROM verdicts.population
-GROUP BY detector, position, pairing;
+JOIN detectors ON detectors.population IS NOT DISTINCT FROM shares.population
+WHERE ruled AND missed IS NOT NULL;

@@ -1,6 +1,6 @@
 -- Each defect's value in the column named $name, in the order of the defects.
 SELECT
-    position AS defect,
+    position AS defect, defect_id,
     CASE $name
         WHEN 'defect_id' THEN defect_id
         WHEN 'page' THEN page

@@ -5,7 +5,9 @@ SELECT unnest(from_json($calls, '[{
 }]'), max_depth := 2);
 
 CREATE OR REPLACE TABLE record.moved AS
-SELECT unnest(from_json($moved, '[{"run_id": "VARCHAR", "defect_id": "VARCHAR", "as_ruled": "VARCHAR"}]'), max_depth := 2);
+SELECT unnest(from_json($moved, '[{
+    "run_id": "VARCHAR", "defect_id": "VARCHAR", "as_ruled": "VARCHAR", "outcome_as_ruled": "VARCHAR"
+}]'), max_depth := 2);
 
 CREATE OR REPLACE TABLE record.entries AS
 SELECT unnest(from_json($entries, '[{

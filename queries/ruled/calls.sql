@@ -1,6 +1,10 @@
--- The call that stands on each subject, filled from the rulings. `id` is a finding's or a defect's.
--- A subject whose only calls went stale has a row with no call.
-CREATE TABLE calls (
-    kind VARCHAR, run_id VARCHAR, id VARCHAR, call VARCHAR, overturned_to VARCHAR,
-    why VARCHAR, authors VARCHAR, stale BOOLEAN
-);
+-- The call that stands on each subject.
+CREATE VIEW calls AS
+SELECT
+    kind, run_id, id,
+    coalesce(joint.call, own.call) AS call, coalesce(own.why, joint.why) AS why,
+    coalesce(own.authors, joint.authors) AS authors,
+    coalesce(stale, false) AND joint.call IS NULL AS stale,
+    coalesce(implied, false) AS implied, as_ruled, outcome_as_ruled
+FROM own_calls AS own
+FULL JOIN joint_calls AS joint USING (kind, run_id, id);

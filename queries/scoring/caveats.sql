@@ -24,16 +24,8 @@ fires_without_defect AS (
     GROUP BY ALL
     HAVING bool_and(coalesce(stray.closeness, 0) >= passing.closeness)
 ),
-wholly_paired AS (
-    SELECT finding FROM paired EXCEPT SELECT original FROM repeats ANTI JOIN paired USING (finding)
-),
 in_baseline AS (
-    SELECT run, defect_id FROM hits WHERE control_support > 0
-    UNION
-    SELECT run, defect_id
-    FROM distinct_passing LEFT JOIN wholly_paired USING (finding)
-    GROUP BY ALL
-    HAVING count(wholly_paired.finding) = count(*)
+    SELECT run, defect_id FROM distinct_passing GROUP BY ALL HAVING bool_and(known)
 ),
 single_session AS (
     SELECT DISTINCT run, defect_id FROM hits JOIN distinct_passing USING (run, defect_id)

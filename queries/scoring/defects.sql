@@ -1,4 +1,5 @@
 -- One row a defect. `elements` holds every spelling of its element: a cell may be a JSON list of them.
+-- A defect with no page that expects its own id is found `by_name`, as in a published table of results.
 CREATE TABLE defects AS
 WITH listed AS (
     SELECT
@@ -19,7 +20,9 @@ unlocatable AS (
 SELECT
     position, defect_id, pages.page, elements[1] AS element, elements, listed.types AS expects,
     dose, description, blind, expected_miss, patch, extra,
-    pages.page IS NOT NULL AND NOT (len(listed.types) > 0 AND list_has_all(unlocatable.types, listed.types)) AS locatable,
+    pages.page IS NULL AND listed.types = [defect_id] AS by_name,
+    (pages.page IS NOT NULL OR by_name) AND NOT (len(listed.types) > 0 AND list_has_all(unlocatable.types, listed.types))
+        AS locatable,
     list_transform(elements, lambda spelling: spelling_key(spelling)) AS spelling_keys
 FROM listed
 CROSS JOIN unlocatable

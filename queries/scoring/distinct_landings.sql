@@ -1,5 +1,5 @@
 -- Sites that land on a defect: a run's own defects, and for a control those of the runs that it controls.
--- `obstacle` says why a landing doesn't count.
+-- `obstacle` says why a landing doesn't count. `held_back` is null where the controls don't have the site.
 CREATE TABLE distinct_landings AS
 WITH compared AS (
     SELECT DISTINCT control_set, arms.defect_id FROM arms JOIN runs USING (run)
@@ -20,6 +20,16 @@ landed AS (
     FROM exposed
     JOIN defects USING (defect_id)
     JOIN originals AS site ON site.run = exposed.run AND site.page = defects.page
+    UNION ALL
+    SELECT
+        raw_findings.rowid::INTEGER, run, exposed.defect_id, planted, type, NULL, NULL, NULL, affected,
+        certainty = 'certain' OR count_possible, 1, true
+    FROM exposed
+    SEMI JOIN defects ON defects.defect_id = exposed.defect_id AND by_name
+    JOIN (SELECT run, run_id FROM runs) USING (run)
+    JOIN raw_findings USING (run_id)
+    CROSS JOIN criterion
+    WHERE type = exposed.defect_id AND page IS NULL AND raw_findings.rowid NOT IN (SELECT finding FROM evidence)
 )
 SELECT
     landed.*,
@@ -28,6 +38,10 @@ SELECT
         WHEN closeness = 1 AND NOT page_signals THEN 'page_only'
         WHEN NOT counted THEN 'possible'
     END AS obstacle,
-    obstacle IS NULL AS counts
-FROM landed, criterion
+    obstacle IS NULL AS counts,
+    held_back
+FROM landed
+LEFT JOIN known_sites AS known ON known.finding = landed.finding
+    AND known.page IS NOT DISTINCT FROM landed.page AND known.element IS NOT DISTINCT FROM landed.element
+CROSS JOIN criterion
 WHERE closeness > 0;

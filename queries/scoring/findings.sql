@@ -7,7 +7,9 @@ WITH queued AS (
                 CASE
                     WHEN basis = 'page' THEN 0
                     WHEN class = 'hit' THEN if(doubts > 0, 1, 2)
-                    ELSE 2 + list_position(['near_miss', 'false_positive', 'unchecked', 'baseline', 'discarded', 'control'], class)
+                    ELSE 2 + list_position(
+                        ['side_effect', 'near_miss', 'false_positive', 'unchecked', 'baseline', 'discarded', 'control'], class
+                    )
                 END,
                 run, finding
         )::INTEGER - 1 AS place,

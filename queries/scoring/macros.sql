@@ -61,8 +61,11 @@ CREATE MACRO split_list(cell) AS
         list_transform(string_split(coalesce(cell, ''), ';'), lambda part: trim(part, E' \t\r\n' || chr(160))),
         lambda part: part <> ''
     );
+-- A test is known by its name, wherever it fails.
+CREATE MACRO is_named_test(type, fingerprint) AS type = 'test_failed' AND fingerprint IS NOT NULL;
 CREATE MACRO is_scored(verdict) AS verdict IN ('hit', 'miss', 'no_effect');
 CREATE MACRO is_scoreable(verdict) AS verdict IN ('hit', 'miss');
+CREATE MACRO is_noticed(outcome) AS outcome IN ('element', 'page', 'elsewhere');
 
 -- Parts of a notice's sentence.
 CREATE MACRO of_population(name) AS coalesce(' of ''' || name || '''', '');

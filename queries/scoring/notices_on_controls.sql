@@ -12,7 +12,7 @@ marked AS (
     SELECT
         raw_findings.rowid::INTEGER AS finding, run, is_control, control_set, type, page, element, summary, fingerprint,
         NOT (starts_with(fingerprint, 'text:') OR starts_with(fingerprint, 'tool:')) AS is_own
-    FROM raw_findings JOIN runs USING (run_id) WHERE fingerprint IS NOT NULL
+    FROM raw_findings JOIN runs USING (run_id) WHERE fingerprint IS NOT NULL AND NOT is_named_test(type, fingerprint)
 )
 SELECT
     format(
@@ -48,7 +48,7 @@ SELECT
     'If that column means something else, put fingerprint = "" under [columns.findings] in study.toml.',
     false
 WHERE EXISTS (
-    FROM (FROM marked WHERE NOT is_control AND (is_own OR NOT EXISTS (FROM paired)) AND finding NOT IN (FROM paired)) AS seeded
+    FROM (FROM marked WHERE NOT is_control AND (is_own OR NOT EXISTS (FROM paired)) AND finding NOT IN (SELECT finding FROM paired)) AS seeded
     JOIN (SELECT marked.* REPLACE (controls.control_set AS control_set) FROM marked JOIN controls USING (run)) AS clean
         ON clean.control_set = seeded.control_set AND clean.type = seeded.type
         AND clean.element IS NOT DISTINCT FROM seeded.element

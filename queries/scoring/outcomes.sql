@@ -1,9 +1,11 @@
 -- The verdict for each defect in each run, before its caveats. The first `reason` that fits decides it.
+-- `fair` says whether the detector had a fair try, which it can have at a defect that no finding could locate.
 CREATE TABLE outcomes AS
 WITH best AS (
     SELECT
         run, defect_id, max(support) FILTER (counted) AS support, max(closeness) FILTER (passes) AS closeness,
-        bool_or(would_pass) AS would_pass
+        bool_or(would_pass) AS would_pass, max(support) FILTER (counted AND held_back) AS held_support,
+        max(support) FILTER (counted AND known) AS known_support
     FROM distinct_support GROUP BY ALL
 ),
 in_controls AS (
@@ -14,6 +16,9 @@ looked_elsewhere AS (
     -- The page * stands for every page that has no row of its own.
     SELECT DISTINCT run_id FROM raw_scanned WHERE page = '*' AND ok AND type IS NULL
 ),
+no_test_ran AS (
+    SELECT run_id FROM tested GROUP BY run_id HAVING bool_and(outcome = 'skipped')
+),
 reasoned AS (
     SELECT
         run, runs.run_id, arms.defect_id, population, pairing, replicate, target, closeness, would_pass,
@@ -21,22 +26,28 @@ reasoned AS (
         coalesce(in_controls.control_support, 0) AS control_support,
         needed_support(min_support, margin, in_controls.control_support) AS needed_support,
         CASE
+            WHEN defects.page IS NULL AND scanned_pages > 0 THEN true
             WHEN scan.page IS NULL THEN looked_elsewhere.run_id IS NOT NULL
             WHEN len(expects) = 0 THEN looked_at
             ELSE list_has_any(ran, expects) OR (every_rule AND NOT list_has_all(broke, expects))
         END AS looked,
         CASE
-            WHEN defects.page IS NULL THEN 'no_page'
-            WHEN NOT locatable THEN 'unlocatable'
             WHEN margin > 0 AND runs.control_set IS NULL THEN 'no_control_for_margin'
-            WHEN status = 'failed' THEN 'failed'
+            WHEN status = 'failed' OR no_test_ran.run_id IS NOT NULL THEN 'failed'
             WHEN no_usable_session THEN 'no_usable_session'
             WHEN usable_sessions < min_sessions THEN 'too_few_sessions'
+        END AS spoiled,
+        CASE
+            WHEN NOT locatable THEN if(defects.page IS NULL, 'no_page', 'unlocatable')
+            WHEN spoiled IS NOT NULL THEN spoiled
             WHEN closeness IS NOT NULL THEN 'passed'
+            WHEN held_support >= needed_support(min_support, margin, in_controls.control_support) THEN 'in_baseline'
             WHEN has_scanned AND looked IS NOT true THEN 'not_scanned'
             WHEN nobody_struggled THEN 'nobody_struggled'
+            WHEN known_support >= greatest(1, min_support) THEN 'in_baseline'
             ELSE 'nothing_passed'
-        END AS reason
+        END AS reason,
+        spoiled IS NULL AND (reason IN ('passed', 'in_baseline') OR NOT has_scanned OR looked IS true) AS fair
     FROM arms
     JOIN defects USING (defect_id)
     LEFT JOIN best USING (run, defect_id)
@@ -44,6 +55,7 @@ reasoned AS (
     LEFT JOIN in_controls ON in_controls.control_set = runs.control_set AND in_controls.defect_id = arms.defect_id
     LEFT JOIN scanned_pages AS scan ON scan.run_id = runs.run_id AND scan.page = defects.page
     LEFT JOIN looked_elsewhere ON looked_elsewhere.run_id = runs.run_id
+    LEFT JOIN no_test_ran ON no_test_ran.run_id = runs.run_id
     CROSS JOIN criterion
 )
 SELECT
@@ -56,7 +68,7 @@ SELECT
         ELSE 'miss'
     END AS verdict,
     if(verdict = 'hit', basis_name(closeness), NULL) AS basis,
-    support, control_support, needed_support, reason,
+    support, control_support, needed_support, reason, fair,
     is_scoreable(verdict) AS scoreable,
     verdict = 'miss' AND coalesce(would_pass, false) AS needs_review
 FROM reasoned;

@@ -39,9 +39,11 @@ SELECT
     coalesce(usable.sessions = 0, false) AS no_usable_session,
     scans.run_id IS NOT NULL AS has_scanned,
     coalesce(scans.pages, 0) AS scanned_pages,
-    bool_or(is_control AND status = 'ok') OVER (PARTITION BY population) AS population_has_control
+    bool_or(is_control AND status = 'ok') OVER (PARTITION BY population) AS population_has_control,
+    copy_of
 FROM keyed
 LEFT JOIN usable USING (run_id)
 LEFT JOIN found USING (run_id)
 LEFT JOIN scans USING (run_id)
+LEFT JOIN copies USING (run_id)
 ORDER BY run;

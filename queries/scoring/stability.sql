@@ -1,4 +1,5 @@
 -- Whether reruns of one defect, population and pairing agree. The lists are in the order of the runs.
+-- A copy is no rerun.
 CREATE VIEW stability AS
 SELECT
     defect_id, pairing, population,
@@ -11,6 +12,6 @@ SELECT
     list(run_id ORDER BY run) AS run_ids,
     list(verdict ORDER BY run) AS verdicts
 FROM verdicts
-WHERE verdict <> 'not_scoreable'
+WHERE verdict <> 'not_scoreable' AND copy_of IS NULL
 GROUP BY defect_id, pairing, population
 HAVING count(*) > 1;

@@ -37,14 +37,14 @@ if TYPE_CHECKING:
 def compare_command(
     folder: Path, by: str | None, every_pair: bool, changes: tuple[str, ...], as_json: bool, as_csv: bool
 ) -> None:
-    """Say which detector finds more of the same defects, and how sure that is."""
+    """Say which detector notices more of the same defects, and how sure that is."""
     from reviewer.cli.stats import standing_notes
     from reviewer.render.compare_text import comparison_lines
     from reviewer.results.compare import Comparison
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
-    workspace = open_workspace(folder)
+    workspace = open_workspace(folder, routine_notices=True)
     with scored_with(workspace, changes) as store, shown_job() as job:
         comparison = Comparison.of(store, by, job).within_limits()
     if not as_json and not as_csv:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reviewer.cli.options import example, json_option, open_workspace, scored_with, set_option, study_option
-from reviewer.cli.output import print_long_json, print_table, say, warn
+from reviewer.cli.output import print_lines, print_long_json, print_table, say, terminal_width, warn
 from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from reviewer.store.store import Store
 
 _MOST_VERDICTS = 60
+_TELLING_REASONS = ("in_baseline", "not_exposed")
 _LEFT_OUT = {
-    "short": "the run failed, had too few usable sessions or didn't scan the page",
+    "short": "the run failed, had too few usable sessions, didn't scan the page or never met the defect",
     "no_effect": "the defect troubled no session",
     "not_scoreable": "no finding could make a hit",
 }
 _CLASSES = {
     "hit": "makes a hit",
+    "side_effect": "shows that the defect was noticed, from somewhere else",
     "near_miss": "is at a defect's place, but doesn't pass",
     "false_positive": "is neither at a defect nor in the control",
     "unchecked": "has no control to be checked against, or is only possible",
@@ -35,9 +37,10 @@ _CLASSES = {
 @set_option
 @json_option
 def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
-    """Give each defect its verdict, and each finding its class."""
+    """Say how many defects were noticed, and give each its verdict and each finding its class."""
     from reviewer.freeze.manifest import read_manifest
     from reviewer.freeze.state import first_registered, is_unamended, upgrade_notices
+    from reviewer.render.answer_text import answer_lines
     from reviewer.results.tally import Tallies
 
     workspace = open_workspace(folder, routine_notices=True)
@@ -55,11 +58,8 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
                     "criterion": store.settings.criterion._asdict(),
                     "trial": bool(changes),
                     "unamended": unamended,
-                    "tally": tallies.whole.as_json(),
-                    "tally_by_population": [
-                        {"population": name, **tally.as_json()}
-                        for name, tally in tallies.by_population.items()
-                    ],
+                    "tally": tallies.whole_json(),
+                    "tally_by_population": tallies.populations_json(),
                     "hits_as_first_registered": first and first.whole.hits,
                 },
                 {
@@ -70,6 +70,8 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
             return
         say(f"{workspace.title} · synthetic\n" if store.settings.synthetic else f"{workspace.title}\n")
         is_frozen = read_manifest(workspace.folder) is not None
+        print_lines(answer_lines(tallies.answer, terminal_width()))
+        say()
         _print_verdicts(store)
         _print_tallies(tallies, first, _criterion_name(bool(changes), is_frozen, unamended))
         _print_what_the_tallies_hide(tallies.whole)
@@ -95,6 +97,8 @@ def _print_verdicts(store: "Store") -> None:
         "defect": [row["defect_id"] for row in verdicts],
         "verdict": [row["verdict"] for row in verdicts],
         "basis": [row["basis"] for row in verdicts],
+        "noticed": ["elsewhere" if row["outcome"] == "elsewhere" else "" for row in verdicts],
+        "reason": [row["reason"] if row["reason"] in _TELLING_REASONS else "" for row in verdicts],
         "support": [str(row["support"]) for row in verdicts],
         "call": [row["call"] for row in verdicts],
         "caveats": [" ".join(row["shown_caveats"]) for row in verdicts],
@@ -135,7 +139,7 @@ def _print_tallies(tallies: "Tallies", first: "Tallies | None", criterion: str) 
 def _print_what_the_tallies_hide(whole: "Tally") -> None:
     for verdict, cause in _LEFT_OUT.items():
         if count := whole.verdicts[verdict]:
-            say(f"Not counted: {pluralise(count, f'{verdict} verdict')}, where {cause}.")
+            say(f"Neither a hit nor a miss: {pluralise(count, f'{verdict} verdict')}, where {cause}.")
     if whole.needs_review:
         say(
             f"Counting possible findings would add {pluralise(whole.needs_review, 'hit')}."

@@ -1,28 +1,29 @@
 """A comparison of detectors as lines of text, for `reviewer compare` and the app."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
-from reviewer.estimators.intervals import Share
 from reviewer.render import plot
+from reviewer.render.answer_text import answer_lines, answer_table
+from reviewer.render.compare_details import finding_details, hit_details
 from reviewer.render.compare_words import (
     about,
     cautions,
+    conclusions,
     headline,
     p_value,
     pair_sentence,
-    percent,
     points,
     points_range,
 )
 from reviewer.render.page import TextPage, legend, paragraph
 from reviewer.render.plot import Glyph
-from reviewer.render.table import Cell, TableColumn, TableRow, banded, heading, table
+from reviewer.render.table import TableColumn, TableRow, banded, heading, table
 from reviewer.results.compare import Comparison
-from reviewer.results.detectors import Detector, Pair
+from reviewer.results.detectors import Pair
 from reviewer.results.survival import named
 
 # Past this many, only the leader's pairs are listed unless all are asked for.
@@ -30,68 +31,40 @@ _PAIRS_LISTED = 10
 _NARROW = 64
 _BETTER, _WORSE = Glyph("▲", "green"), Glyph("▼", "red")
 _UNDECIDED, _UNPAIRED = Glyph("·", ""), Glyph("–", "dim")
-_NO_FIGURE = Text("–", "dim")
 
 
 def comparison_lines(comparison: Comparison, width: int, every_pair: bool = False) -> list[Text]:
     """Lay out the whole comparison: the result, the ranking, the pairs, the details and each group."""
     page = TextPage(width)
-    page.say(headline(comparison))
-    if len(comparison.pairs) > 1 and not comparison.why_none:
-        page.say(pair_sentence(comparison.pairs[0]))
+    page.lines += answer_lines(comparison.answer, width, conclusions(comparison))
     for caution in cautions(comparison):
         page.say((caution, "yellow"), lead=("! ", "yellow"))
     if not comparison.detectors:
         return page.lines
-    page.block(ranking(comparison, width))
-    page.block(paragraph("Only: defects that it finds and no other does.", width) if comparison.pairs else [])
     _add_pairs(page, comparison, every_pair)
-    _add_hits(page, comparison)
-    _add_findings(page, comparison)
+    _add_details(page, comparison)
     if comparison.groups:
         _add_groups(page, comparison, every_pair)
     return page.lines
 
 
-def ranking(comparison: Comparison, width: int) -> list[Text]:
-    """Draw each detector's rate on its interval: a header, and then one line for each, best first."""
-    columns = [
-        TableColumn(comparison.noun),
-        TableColumn("hits", right=True),
-        TableColumn("rate", right=True),
-        TableColumn(plot.PERCENT_AXIS, span=(17, 61), optional=width < _NARROW),
-        TableColumn("95% interval", right=True),
-        TableColumn("only", right=True, optional=True),
-    ]
-    rows = []
-    for detector in comparison.detectors:
-        if detector.rate is None or detector.interval is None:
-            rows.append(TableRow([named(detector.population)], Text("no hit or miss", "dim")))
-            continue
-        cells: list[Cell] = [
-            named(detector.population),
-            str(Share(detector.hits, detector.scoreable)),
-            Text(percent(detector.rate), "bold"),
-            plot.interval_drawing(detector.rate, detector.interval),
-            detector.interval.in_whole_percent(),
-            f"{detector.only:,}" if comparison.pairs else "",
-        ]
-        rows.append(TableRow(cells))
-    return table(columns, rows, width)
-
-
 def _add_pairs(page: TextPage, comparison: Comparison, every_pair: bool) -> None:
     if comparison.why_none:
+        if not comparison.answer.rivals and not comparison.answer.is_pooled:
+            page.block(paragraph(comparison.why_none, page.width))
         return
     pairs, leader = comparison.pairs, comparison.detectors[0].population
     tested = sum(pair.defects > 0 for pair in pairs)
     if len(pairs) > _PAIRS_LISTED and not every_pair:
         pairs = [pair for pair in pairs if pair.a == leader]
-    page.heading("Pairs", "on the defects that both were scored on")
+    page.heading("Pairs", "on the defects that both were tried on")
+    if len(comparison.pairs) > 1:
+        page.say(pair_sentence(pairs[0]))
+        page.gap()
     page.lines += _pair_table(pairs, page.width, corrected=tested > 1)
     notes = [
-        "Only A:B counts the defects that one finds and the other never does. The gap is A's rate minus B's,"
-        " in percentage points."
+        "Only A:B counts the defects that one noticed and the other never did. The gap is the share that A"
+        " noticed minus B's, in percentage points."
     ]
     if tested > 1:
         notes.append(
@@ -166,73 +139,18 @@ def _pair_grid(comparison: Comparison, width: int) -> list[Text]:
     return banded(TableColumn(), columns, rows, width) + legend(used, width)
 
 
-def _count_table(
-    detectors: Sequence[Detector], figures: dict[str, Callable[[Detector], int | str | None]], width: int
-) -> list[Text]:
-    def cell(value: int | str | None) -> Cell:
-        if value is None:
-            return _NO_FIGURE
-        return value if isinstance(value, str) else f"{value:,}"
-
-    rows = [
-        TableRow([named(detector.population), *(cell(figure(detector)) for figure in figures.values())])
-        for detector in detectors
-    ]
-    return banded(TableColumn(), [TableColumn(title, right=True) for title in figures], rows, width)
-
-
-def _add_hits(page: TextPage, comparison: Comparison) -> None:
-    def as_ruled(detector: Detector) -> str:
-        ruled = Share(detector.hits_as_ruled, detector.scoreable_as_ruled)
-        return f"{ruled} ({percent(detector.rate_as_ruled)})"
-
-    figures: dict[str, Callable[[Detector], int | str | None]] = {
-        "on element": lambda detector: detector.on_element,
-        "in baseline": lambda detector: detector.in_baseline,
-        "not scanned": lambda detector: detector.not_scanned,
-        "needs review": lambda detector: detector.needs_review,
-        "as ruled": as_ruled,
-    }
-    if not any(detector.in_baseline for detector in comparison.detectors):
-        del figures["in baseline"]
-    page.heading("Hits and misses")
-    page.lines += _count_table(comparison.detectors, figures, page.width)
-    meanings = (
-        "On element: hits that name the element, and not only its page. Not scanned: the page wasn't looked"
-        " at, which is neither a hit nor a miss. Needs review: it reported only a possible problem there."
-    )
-    if "in baseline" in figures:
-        meanings += " In baseline: hits that it reports without the defect too."
-    page.block(paragraph(meanings, page.width))
-
-
-def _add_findings(page: TextPage, comparison: Comparison) -> None:
-    def precision(detector: Detector) -> str | None:
-        if detector.precision is None:
-            return None
-        real, false = detector.findings.called_real or 0, detector.findings.called_false or 0
-        return f"{Share(real, real + false)} ({percent(detector.precision)})"
-
-    figures: dict[str, Callable[[Detector], int | str | None]] = {
-        "false positives": lambda detector: detector.false_positives,
-        "on clean controls": lambda detector: detector.control_findings,
-        "precision": precision,
-        "uncalled": lambda detector: detector.uncalled,
-    }
-    detectors = comparison.detectors
-    known = {title: of for title, of in figures.items() if any(of(one) is not None for one in detectors)}
-    page.heading("Findings")
-    notes = []
-    if len(known) > 1:
-        page.lines += _count_table(detectors, figures, page.width)
-        page.gap()
-    else:
-        uncalled = sum(detector.uncalled or 0 for detector in detectors)
-        notes.append(f"No call has settled a finding yet ({uncalled:,} uncalled).")
-    notes.append("Precision is the share of real problems among the findings that you have called.")
-    if any(detector.false_positives is None for detector in detectors):
-        notes.append(f"False positives can't be counted for a {comparison.noun} with no control run.")
-    page.lines += paragraph(" ".join(notes), page.width)
+def _add_details(page: TextPage, comparison: Comparison) -> None:
+    for title, details in (("Hits", hit_details(comparison)), ("Findings", finding_details(comparison))):
+        rows = [
+            TableRow([named(detector.population), *(detail.cell(detector) for detail in details)])
+            for detector in comparison.detectors
+        ]
+        if details:
+            page.heading(title)
+            columns = [TableColumn(detail.title, right=True) for detail in details]
+            page.lines += banded(TableColumn(), columns, rows, page.width)
+            meanings = " ".join(f"{detail.title.capitalize()}: {detail.meaning}." for detail in details)
+            page.block(paragraph(meanings, page.width))
 
 
 def _add_groups(page: TextPage, comparison: Comparison, every_pair: bool) -> None:
@@ -245,6 +163,6 @@ def _add_groups(page: TextPage, comparison: Comparison, every_pair: bool) -> Non
         page.heading(f"{column}: {named(value)}", pluralise(group.any.n, "defect"))
         page.say(headline(group))
         if group.any.caught:
-            page.block(ranking(group, page.width))
+            page.block(answer_table(group.answer, page.width))
         if every_pair and not group.why_none:
             page.block(_pair_table(group.pairs, page.width, corrected=len(group.pairs) > 1))

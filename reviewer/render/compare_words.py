@@ -5,34 +5,31 @@ from collections.abc import Sequence
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Interval
 from reviewer.estimators.paired import LEVEL
+from reviewer.render.answer_text import MOST_NAMED, listed, percent as percent, sentences
 from reviewer.results.compare import Comparison
-from reviewer.results.detectors import Detector, Pair
+from reviewer.results.detectors import Pair
 from reviewer.results.survival import named
-
-_MOST_NAMED = 4
 
 
 def headline(comparison: Comparison) -> str:
-    """Say who leads, how sure that is, and what they find together."""
+    """Give the answer, and say how sure the leader's lead is."""
+    return " ".join([*sentences(comparison.answer), *conclusions(comparison)])
+
+
+def conclusions(comparison: Comparison) -> list[str]:
+    """Say from which of the others the leader can be told apart, and what they notice together."""
     if comparison.why_none:
-        return comparison.why_none
-    together = f"At least one of them finds {comparison.any} defects."
+        return [comparison.why_none] if comparison.answer.rivals else []
     if not comparison.any.caught:
-        return f"No {comparison.noun} finds any of the {pluralise(comparison.any.n, 'defect')}."
-    return f"{standing(comparison)} {together}"
+        return []
+    return [standing(comparison), f"At least one of them noticed {comparison.any} defects."]
 
 
 def standing(comparison: Comparison) -> str:
-    """Say who has the highest rate, and from which of the others it can be told apart."""
+    """Say from which of the others the leader can be told apart."""
     leader = comparison.detectors[0]
-    level = [named(other.population) for other in comparison.detectors if other.rate == leader.rate]
-    name = named(leader.population)
-    if len(level) == 1:
-        opening = f"{name} has the highest rate: {record(leader)}."
-    else:
-        opening = f"{_listed(level, comparison.noun)} share the highest rate, {percent(leader.rate)}."
     if len(comparison.pairs) == 1:
-        return f"{opening} {pair_sentence(comparison.pairs[0])}"
+        return pair_sentence(comparison.pairs[0])
 
     beaten, undecided, ahead, unpaired = [], [], [], []
     for pair in comparison.pairs:
@@ -46,23 +43,30 @@ def standing(comparison: Comparison) -> str:
             beaten.append(named(pair.b))
         else:
             ahead.append(named(pair.b))
+    name = named(leader.population)
     clauses = [
         f"{verb} {_listed(names, 'other')}"
         for verb, names in (
             ("is better than", beaten),
-            ("can't be told apart from", undecided),
             ("is worse, on the defects that they share, than", ahead),
             ("shares no defect with", unpaired),
         )
         if names
     ]
-    return f"{opening} {'It' if len(level) == 1 else name} {', and '.join(clauses)}."
+    said = [f"{name} {', and '.join(clauses)}."] if clauses else []
+    if undecided:
+        others = _listed(undecided, "other")
+        if leader.answer.ruled.rate == comparison.detectors[1].answer.ruled.rate:
+            said.append(f"{name} can't be told apart from {others}.")
+        else:
+            said.append(f"{name} leads, but more defects are needed to be sure that it beats {others}.")
+    return " ".join(said)
 
 
 def pair_sentence(pair: Pair) -> str:
     """Say which of two is better, or that they can't be told apart and what it would take."""
     if pair.difference is None or pair.interval is None or pair.p is None or pair.p_holm is None:
-        return f"{named(pair.a)} and {named(pair.b)} were scored on no defect in common."
+        return f"{named(pair.a)} and {named(pair.b)} have no defect in common."
     ahead, behind = map(named, pair.ahead_and_behind)
     low, high = pair.interval
     interval = Interval(-high, -low) if pair.difference < 0 else pair.interval
@@ -88,67 +92,27 @@ def pair_sentence(pair: Pair) -> str:
 
 def cautions(comparison: Comparison) -> list[str]:
     """List what a reader must know before trusting the ranking."""
-    detectors, notes = comparison.detectors, []
+    notes = []
     if comparison.why_none:
         return []
-    if any(pair.defects < comparison.any.n for pair in comparison.pairs) or _tried_unequally(detectors):
+    if any(pair.defects < comparison.any.n for pair in comparison.pairs):
         notes.append(
-            "They weren't all scored on the same defects and sites, so a higher rate may come from easier"
-            " ones. Trust the pairs, which use only what both were scored on."
+            "They didn't all have a fair try at the same defects, so a higher share may come from easier"
+            " ones. Trust the pairs, which use only what both were tried on."
         )
-    if comparison.recurs:
+    elif any(_differs_from_ranking(comparison, pair) for pair in comparison.pairs):
         notes.append(
-            "Defects recur on several sites or reruns. Hits count every verdict, but intervals and pairs"
-            " count each defect once, so a pair's difference needn't equal the gap between two rates."
+            "They weren't all run in the same pairings. A pair uses only those that both were run in, so"
+            " its gap needn't equal the gap in the table."
         )
-    if alone := sum(detector.only_tested for detector in detectors):
-        notes.append(f"Of the defects that only one finds, {alone:,} had no other {comparison.noun} scored.")
-    on_page = {detector.population: detector.hits - detector.on_element for detector in detectors}
-    if any(on_page.values()) and any(detector.on_element for detector in detectors):
-        notes.append(
-            f"Some hits name only the defect's page: {_counted(on_page)}. `--set page_signals=false` leaves"
-            " them out."
-        )
-    in_baseline = {detector.population: detector.in_baseline for detector in detectors}
-    if any(in_baseline.values()):
-        notes.append(
-            f"Some hits are reported without the defect too: {_counted(in_baseline)}. `--set margin=1` asks a"
-            " hit to exceed its control."
-        )
-    if any(_is_moved(detector) for detector in detectors):
-        notes.append("Rulings change some rates. The ranking and the pairs follow the verdicts before them.")
+    if alone := sum(detector.only_tested for detector in comparison.detectors):
+        notes.append(f"Of the defects that only one noticed, {alone:,} had no other detector tried on them.")
     return notes
 
 
-def _counted(counts: dict[str | None, int]) -> str:
-    having = [f"{count:,} of {named(name)}'s" for name, count in counts.items() if count]
-    if len(having) > _MOST_NAMED:
-        return f"{sum(counts.values()):,} in all"
-    return _listed(having, "")
-
-
-def _tried_unequally(detectors: Sequence[Detector]) -> bool:
-    return len({detector.scoreable for detector in detectors}) > 1
-
-
-def _is_moved(detector: Detector) -> bool:
-    return (detector.hits, detector.scoreable) != (detector.hits_as_ruled, detector.scoreable_as_ruled)
-
-
-def record(detector: Detector) -> str:
-    """Write a detector's hits and rate: "57 hits in 142 (40%)"."""
-    return f"{pluralise(detector.hits, 'hit')} in {detector.scoreable:,} ({percent(detector.rate)})"
-
-
-def percent(share: float | None) -> str:
-    """Write a share as a whole percentage. Only none is 0%, and only all is 100%."""
-    if share is None:
-        return "–"
-    if 0 < share <= 0.005:
-        return "<1%"
-    if 0.995 <= share < 1:
-        return ">99%"
-    return f"{share:.0%}"
+def _differs_from_ranking(comparison: Comparison, pair: Pair) -> bool:
+    rates = {one.population: one.answer.ruled.rate or 0 for one in comparison.detectors}
+    return abs(rates[pair.a] - rates[pair.b] - (pair.difference or 0)) > 1e-6
 
 
 def points(difference: float) -> str:
@@ -176,7 +140,4 @@ def about(count: int | None) -> str:
 
 
 def _listed(names: Sequence[str], noun: str) -> str:
-    if len(names) > _MOST_NAMED:
-        return pluralise(len(names), noun)
-    *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last
+    return pluralise(len(names), noun) if len(names) > MOST_NAMED else listed(names)

@@ -1,9 +1,10 @@
-"""Which detector finds more of the same defects, and how sure that is.
+"""Which detector notices more of the same defects, and how sure that is.
 
 The defect is the unit. One that recurs on many sites or reruns is still one piece of evidence.
 """
 
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -17,12 +18,12 @@ from reviewer.common.words import fold_title
 from reviewer.estimators.clusters import interval_over_units
 from reviewer.estimators.intervals import Interval, Share
 from reviewer.estimators.paired import LEVEL, Floats, holm, paired_difference, units_needed
+from reviewer.results.answer import Answer, DefectAnswer, DetectorAnswer, Figures, defect_answers
 from reviewer.results.detectors import DETECTOR_COLUMNS, PAIR_COLUMNS, Detector, FindingCounts, Pair
 from reviewer.store.sql import lookup
 from reviewer.store.store import Store
 from reviewer.study.schema import TABLES
 
-Counts = NDArray[np.int64]
 MOST_POPULATIONS = 100
 MOST_GROUPS = 200
 # Two that tie have no gap to plan for, so the plan is for this one.
@@ -40,39 +41,49 @@ _ADDED_UP = (
 )
 
 
-class _Cases:
-    """Rows of the lookup `compare_cases`, as an array for each column."""
+class _Rows:
+    """Rows of a lookup that has a `detector` and a `defect`, as an array for each column."""
 
-    def __init__(self, columns: dict[str, Counts]) -> None:
+    def __init__(self, columns: dict[str, NDArray[Any]]) -> None:
         self._columns = columns
 
-    def __getitem__(self, name: str) -> Counts:
+    @classmethod
+    def of(cls, store: Store, name: str) -> "_Rows":
+        columns = store.cursor.execute(lookup(name)).fetchnumpy()
+        return cls({name: np.asarray(values) for name, values in columns.items()})
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
         return self._columns[name]
 
-    def where(self, kept: NDArray[Any]) -> "_Cases":
-        return _Cases({name: column[kept] for name, column in self._columns.items()})
-
-    def by_defect(self, name: str, defects: int) -> Counts:
-        return np.bincount(self["defect"], self[name], defects).astype(np.int64)
+    def where(self, column: str, values: list[int]) -> "_Rows":
+        kept = np.isin(self[column], values)
+        return _Rows({name: cells[kept] for name, cells in self._columns.items()})
 
 
 class _Entrant(NamedTuple):
-    """A population to compare. `number` marks its cases."""
+    """A population to compare, with its rows of `compare_cases` and of `compare_hits`."""
 
-    number: int
-    population: str | None
+    cases: _Rows
+    hits: _Rows
     findings: FindingCounts
+
+    def on(self, defects: list[int]) -> "_Entrant":
+        return _Entrant(
+            self.cases.where("defect", defects), self.hits.where("defect", defects), FindingCounts()
+        )
 
 
 @dataclass
 class Comparison:
-    """The detectors, best first, and each pair of them. `groups` repeats it for each value of `by`."""
+    """The detectors, best first, and each pair of them. `groups` repeats it for each value of `by`.
 
-    # "detector" where the study says that its populations are detectors, and otherwise "population".
-    noun: str
+    Samples of one detector are in the order of their runs, and have no pairs.
+    """
+
+    answer: Answer
     detectors: list[Detector] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
-    # The defects that at least one found, of those that at least one was tested on.
+    # The defects that at least one noticed, of those at which at least one had a fair try.
     any: Share = field(default_factory=lambda: Share(0, 0))
     # Why there is no pair to compare.
     why_none: str | None = None
@@ -85,31 +96,32 @@ class Comparison:
     def of(cls, ruled: Store, by: str | None = None, job: Job | None = None) -> "Comparison":
         """Compare the populations of a store that has its calls."""
         job = job or Job()
-        noun = "detector" if ruled.settings.analysis.populations == "detectors" else "population"
         column = None if by is None else _defect_column(ruled, by)
-        ruled.prepare_calls()
         with job.watching(ruled.cursor):
             job.step("Counting hits", 0)
-            entrants = [
-                _Entrant(row.pop("detector"), row.pop("population"), FindingCounts(**row))
-                for row in ruled.query("compare_detectors")
-            ]
-            if len(entrants) > MOST_POPULATIONS:
-                too_many = (
-                    f"There are {len(entrants):,} {noun}s, and at most {MOST_POPULATIONS} can be compared."
-                )
-                return cls(noun, why_none=too_many, too_many=too_many)
-            columns = ruled.cursor.execute(lookup("compare_cases")).fetchnumpy()
-        cases = _Cases({name: np.asarray(values, np.int64) for name, values in columns.items()})
-        whole = _compare(noun, entrants, cases, job)
+            answer = Answer.of(ruled)
+            if (count := len(answer.populations)) > MOST_POPULATIONS:
+                too_many = f"There are {count:,} populations, and at most {MOST_POPULATIONS} can be compared."
+                return cls(answer, why_none=too_many, too_many=too_many)
+            cases, hits = _Rows.of(ruled, "compare_cases"), _Rows.of(ruled, "compare_hits")
+            entrants = {}
+            for row in ruled.query("compare_detectors"):
+                number, population = [row.pop("detector")], row.pop("population")
+                own = cases.where("detector", number), hits.where("detector", number)
+                entrants[population] = _Entrant(*own, FindingCounts(**row))
+        whole = _compare(answer, entrants, job)
         if column is not None:
             whole.by = column
-            unsplit = [entrant._replace(findings=FindingCounts()) for entrant in entrants]
-            for value, defects in _groups(ruled, column).items():
-                whole.groups[value] = _compare(
-                    noun, unsplit, cases.where(np.isin(cases["defect"], defects)), job
-                )
+            groups = _groups(ruled, column)
+            for value, part in _split(ruled, answer, groups).items():
+                defects = list(groups[value].values())
+                own_entrants = {name: entrant.on(defects) for name, entrant in entrants.items()}
+                whole.groups[value] = _compare(part, own_entrants, job)
         return whole
+
+    @property
+    def noun(self) -> str:
+        return "population" if self.answer.is_pooled else "detector"
 
     @property
     def recurs(self) -> bool:
@@ -160,10 +172,11 @@ def _defect_column(store: Store, wanted: str) -> str:
     return alike[0]
 
 
-def _groups(store: Store, column: str) -> dict[str | None, list[int]]:
-    groups: dict[str | None, list[int]] = {}
+def _groups(store: Store, column: str) -> dict[str | None, dict[str, int]]:
+    """Give the defects that have each value of a column, as their ids with their positions."""
+    groups: dict[str | None, dict[str, int]] = {}
     for row in store.query("compare_groups", name=column):
-        groups.setdefault(row["value"], []).append(row["defect"])
+        groups.setdefault(row["value"], {})[row["defect_id"]] = row["defect"]
     if len(groups) > MOST_GROUPS:
         raise ReviewerError(
             f"The column {quoted(column)} has {len(groups):,} values, and a comparison can be split into at"
@@ -172,58 +185,101 @@ def _groups(store: Store, column: str) -> dict[str | None, list[int]]:
     return groups
 
 
-def _compare(noun: str, entrants: list[_Entrant], cases: _Cases, job: Job) -> Comparison:
-    defects = int(cases["defect"].max(initial=0)) + 1
-    own = {entrant.population: cases.where(cases["detector"] == entrant.number) for entrant in entrants}
-    finders, testers = np.zeros(defects, np.int64), np.zeros(defects, np.int64)
-    for its in own.values():
-        finders += its.by_defect("hits", defects) > 0
-        testers += its.by_defect("scoreable", defects) > 0
-    detectors = [_detector(entrant, own[entrant.population], finders, testers) for entrant in entrants]
-    detectors.sort(key=lambda detector: (detector.rate is None, -(detector.rate or 0), -detector.hits))
+def _split(
+    store: Store, answer: Answer, groups: dict[str | None, dict[str, int]]
+) -> dict[str | None, Answer]:
+    """Give the answer for each group of defects."""
+    group_of = {defect_id: value for value, defects in groups.items() for defect_id in defects}
+    parts: dict[tuple[str | None, bool, str | None], list[DefectAnswer]] = defaultdict(list)
+    for pooled in (False, True):
+        for one in defect_answers(store, pooled):
+            parts[group_of[one.defect_id], pooled, one.population].append(one)
 
-    scored = {population: its.where(its["scoreable"] > 0) for population, its in own.items()}
-    opponents = list(combinations((detector.population for detector in detectors), 2))
-    family = sum(len(np.intersect1d(scored[a]["case"], scored[b]["case"])) > 0 for a, b in opponents)
+    def within(value: str | None, whole: DetectorAnswer) -> DetectorAnswer:
+        own = parts[value, whole.pooled, whole.population]
+        ruled, frozen = Figures.total(one.ruled for one in own), Figures.total(one.frozen for one in own)
+        return replace(whole, ruled=ruled, frozen=frozen)
+
+    return {
+        value: replace(
+            answer,
+            populations=[within(value, one) for one in answer.populations],
+            whole=within(value, answer.whole),
+        )
+        for value in groups
+    }
+
+
+def _compare(answer: Answer, entrants: dict[str | None, _Entrant], job: Job) -> Comparison:
+    finders: Counter[int] = Counter()
+    testers: Counter[int] = Counter()
+    for entrant in entrants.values():
+        finders.update(_noticed_defects(entrant.cases))
+        testers.update(set(entrant.cases["defect"].tolist()))
+    in_order = answer.detectors if answer.rivals else answer.populations
+    detectors = [_detector(one, entrants[one.population], finders, testers) for one in in_order]
+
+    opponents = list(combinations((one.population for one in in_order if answer.rivals), 2))
+    shared = {(a, b): _shared(entrants[a].cases, entrants[b].cases) for a, b in opponents}
+    family = sum(len(of_a) > 0 for of_a, _ in shared.values())
     pairs = []
     for number, (a, b) in enumerate(opponents):
         job.step("Comparing pairs", number / len(opponents))
-        pairs.append(_pair(Pair(a, b), scored[a], scored[b], family))
+        pairs.append(_pair(Pair(a, b), *shared[a, b], family))
     _correct([pair for pair in pairs if pair.defects])
-    found = Share(int((finders > 0).sum()), int((testers > 0).sum()))
-    return Comparison(noun, detectors, pairs, found, None if family else _why_no_pair(noun, len(detectors)))
+    why_none = None if family else _why_no_pair(answer)
+    return Comparison(answer, detectors, pairs, Share(len(finders), len(testers)), why_none)
 
 
-def _detector(entrant: _Entrant, cases: _Cases, finders: Counts, testers: Counts) -> Detector:
-    def interval(hits_name: str, scoreable_name: str) -> Interval | None:
-        hits, scoreable = (
-            cases.by_defect(name, len(finders)).tolist() for name in (hits_name, scoreable_name)
-        )
-        return interval_over_units(
-            [Share(*counts) for counts in zip(hits, scoreable, strict=True) if counts[1]]
-        )
+def _noticed_defects(cases: _Rows) -> set[int]:
+    return set(cases["defect"][cases["noticed"] > 0].tolist())
 
-    only = (cases.by_defect("hits", len(finders)) > 0) & (finders == 1)
+
+def _detector(
+    answer: DetectorAnswer, entrant: _Entrant, finders: Counter[int], testers: Counter[int]
+) -> Detector:
+    counts = entrant.hits
+
+    def interval(hits: str, scoreable: str) -> Interval | None:
+        shares = map(Share, counts[hits].tolist(), counts[scoreable].tolist())
+        return interval_over_units([share for share in shares if share.n])
+
+    only = [defect for defect in _noticed_defects(entrant.cases) if finders[defect] == 1]
     return Detector(
-        population=entrant.population,
+        population=answer.population,
+        answer=answer,
         interval=interval("hits", "scoreable"),
         interval_as_ruled=interval("hits_as_ruled", "scoreable_as_ruled"),
-        defects=int(np.count_nonzero(cases.by_defect("scoreable", len(finders)))),
-        only=int(only.sum()),
-        only_tested=int((only & (testers == 1)).sum()),
+        defects=int(np.count_nonzero(counts["scoreable"])),
+        only=len(only),
+        only_tested=sum(testers[defect] == 1 for defect in only),
         findings=entrant.findings,
-        **{name: int(cases[name].sum()) for name in _ADDED_UP},
+        **{name: int(counts[name].sum()) for name in _ADDED_UP},
     )
 
 
-def _pair(pair: Pair, a: _Cases, b: _Cases, family: int) -> Pair:
-    """Fill in a pair's figures from the cases that both were scored on. `family` pairs are tested in all."""
-    _, in_a, in_b = np.intersect1d(a["case"], b["case"], assume_unique=True, return_indices=True)
-    if not len(in_a):
+def _shared(a: _Rows, b: _Rows) -> tuple[Floats, Floats]:
+    """Give the share of each defect that each of two noticed, in the pairings that they have in common.
+
+    Two that have none in common are paired by defect.
+    """
+    for key in ("case", "defect"):
+        in_a, in_b = np.isin(a[key], b[key]), np.isin(b[key], a[key])
+        if in_a.any():
+            break
+
+    def by_defect(cases: _Rows, kept: NDArray[np.bool_]) -> Floats:
+        _, defect, sizes = np.unique(cases["defect"][kept], return_inverse=True, return_counts=True)
+        shares: Floats = np.bincount(defect, cases["noticed"][kept]) / sizes
+        return shares
+
+    return by_defect(a, in_a), by_defect(b, in_b)
+
+
+def _pair(pair: Pair, share_a: Floats, share_b: Floats, family: int) -> Pair:
+    """Fill in a pair's figures from its shares of each defect. `family` pairs are tested in all."""
+    if not len(share_a):
         return pair
-    _, defect, cases = np.unique(a["defect"][in_a], return_inverse=True, return_counts=True)
-    share_a: Floats = np.bincount(defect, (a["hits"] / a["scoreable"])[in_a]) / cases
-    share_b: Floats = np.bincount(defect, (b["hits"] / b["scoreable"])[in_b]) / cases
     differences = np.round(share_a - share_b, 15)
     differences[np.abs(differences) < 1e-12] = 0
     pair.defects = len(differences)
@@ -247,12 +303,11 @@ def _correct(pairs: list[Pair]) -> None:
             pair.defects_needed = pair.defects_needed_alone = pair.needed_for = None
 
 
-def _why_no_pair(noun: str, count: int) -> str:
-    if count == 0:
+def _why_no_pair(answer: Answer) -> str:
+    if not answer.populations:
         return "No run has a defect in it yet, so there is nothing to compare."
-    if count == 1:
-        return f"There is only one {noun}. To compare two, give their runs different populations."
-    return (
-        f"No two {noun}s were scored on the same defect in the same pairing, so no pair can be compared."
-        " Runs on the same site or task need the same pairing."
-    )
+    if answer.is_pooled:
+        return "The populations are samples of one detector, so they aren't compared as rivals."
+    if not answer.rivals:
+        return "There is only one detector. To compare two, give their runs different populations."
+    return "No two detectors had a fair try at the same defect, so no pair can be compared."

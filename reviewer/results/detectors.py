@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reviewer.estimators.intervals import Interval
+from reviewer.results.answer import ANSWER_COLUMNS, DetectorAnswer
 
 # The keys of a detector and of a pair in JSON, CSV and frames, with their types. A list is an interval.
 DETECTOR_COLUMNS: dict[str, type] = {
@@ -19,6 +20,8 @@ DETECTOR_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("false_positives", "unchecked", "controls", "control_findings"), int),
     **dict.fromkeys(("called_real", "called_false", "undecided", "uncalled"), int),
     "precision": float,
+    "side_effects": int,
+    **ANSWER_COLUMNS,
 }
 PAIR_COLUMNS: dict[str, type] = {
     "a": str,
@@ -48,6 +51,7 @@ class FindingCounts(NamedTuple):
     called_false: int | None = None
     undecided: int | None = None
     uncalled: int | None = None
+    side_effects: int | None = None
 
 
 @dataclass
@@ -55,20 +59,21 @@ class Detector:
     """One population's record. The counts are of verdicts, except `defects` and `only`."""
 
     population: str | None
+    answer: DetectorAnswer
     hits: int
     scoreable: int
     interval: Interval | None
     on_element: int
     not_scanned: int
     needs_review: int
-    # Hits that its controls gave too.
+    # Hits that its controls have too, on fewer sessions.
     in_baseline: int
     # Verdicts that are neither a hit nor a miss. Those not scanned are among them.
     unscored: int
     hits_as_ruled: int
     scoreable_as_ruled: int
     interval_as_ruled: Interval | None
-    # The defects that it was tested on, and those that it found and no other did.
+    # The defects on which it has a hit or a miss, and those that it noticed and no other did.
     defects: int
     only: int
     # Those of `only` on which no other was tested.
@@ -104,6 +109,7 @@ class Detector:
     def as_json(self) -> dict[str, Any]:
         return {
             "population": self.population,
+            **self.answer.as_json(),
             "hits": self.hits,
             "scoreable": self.scoreable,
             "rate": self.rate,
@@ -134,10 +140,10 @@ class Pair:
     a: str | None
     b: str | None
     defects: int = 0
-    # Found by one somewhere, and by the other nowhere.
+    # Noticed by one somewhere, and by the other nowhere.
     only_a: int = 0
     only_b: int = 0
-    # Found more often by one than by the other. The same as above, unless a defect recurs.
+    # Noticed more often by one than by the other. The same as above, unless a defect recurs.
     a_better: int = 0
     b_better: int = 0
     difference: float | None = None

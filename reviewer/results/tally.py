@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from reviewer.common.text import pluralise
+from reviewer.results.answer import Answer
 from reviewer.store.store import Row, Store
 
 UNREVIEWED = "unreviewed"
@@ -105,7 +106,7 @@ class Tallies:
     """The tally of a whole study, and of its parts.
 
     An `unmarked` tally leaves out the defects that are marked as not blind or as expected misses. There is
-    none where no defect is marked. `of_detectors` says that the populations are different tools.
+    none where no defect is marked.
     """
 
     whole: Tally
@@ -113,7 +114,7 @@ class Tallies:
     by_population: dict[str | None, Tally]
     controls: int
     controls_with_findings: int
-    of_detectors: bool = False
+    answer: Answer
     unmarked_by_population: dict[str | None, Tally] = field(default_factory=dict)
 
     @classmethod
@@ -129,9 +130,24 @@ class Tallies:
             {population: Tally.of(rows) for population, rows in populations.items()},
             controls["controls"],
             controls["with_findings"],
-            ruled.settings.analysis.populations == "detectors" and len(populations) > 1,
+            Answer.of(ruled),
             {name: tally for name, rows in populations.items() if (tally := _unmarked(rows))},
         )
+
+    @property
+    def of_detectors(self) -> bool:
+        return self.answer.rivals
+
+    def whole_json(self) -> dict[str, object]:
+        """Give the `tally` of `reviewer score --json`."""
+        return self.whole.as_json() | self.answer.whole.as_json()
+
+    def populations_json(self) -> list[dict[str, object]]:
+        """Give its `tally_by_population`."""
+        return [
+            {"population": one.population} | self.by_population[one.population].as_json() | one.as_json()
+            for one in self.answer.populations
+        ]
 
     def lines(self) -> dict[str, Tally]:
         """Give each tally a label, in the order to show them. Different detectors are never added up."""
@@ -145,7 +161,7 @@ class Tallies:
         return lines
 
     def _detector_lines(self) -> dict[str, Tally]:
-        ranked = sorted(self.by_population, key=lambda name: -self.by_population[name].rate)
+        ranked = [one.population for one in self.answer.detectors]
         lines = {f"Detector {name or '(none)'}": self.by_population[name] for name in ranked}
         for name in ranked:
             if name in self.unmarked_by_population:

@@ -1,4 +1,4 @@
-"""Copies standing calls into a store's `calls` table, where tallies and filters join them."""
+"""Copies standing calls into a store, where tallies and filters join them."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,10 +12,10 @@ from reviewer.store.store import Store
 
 _REASON_EXCERPT = 2000
 # DuckDB needs a couple of kilobytes for each row that it merges at once.
-BATCH = 500
+_BATCH = 500
 
-# In the order of the columns in queries/ruled/calls.sql.
-CallRow = tuple[str, str, str, str | None, str | None, str | None, str | None, bool]
+# In the order of the columns in queries/ruled/own_calls.sql.
+CallRow = tuple[str, str, str, str | None, str | None, bool, str | None, str | None, bool]
 
 
 def call_row(subject: Subject, claims: Sequence[Claim], is_stale: bool = False) -> CallRow:
@@ -27,6 +27,7 @@ def call_row(subject: Subject, claims: Sequence[Claim], is_stale: bool = False) 
         *subject,
         call,
         claims[0].overturned_to if call == "overturned" else None,
+        call == "overturned" and all(claim.ruling.text("to") == "miss" for claim in claims),
         # A ruling on many subjects would otherwise be held in memory once for each.
         "\n".join(reason[:_REASON_EXCERPT] for reason in reasons) or None,
         ", ".join(authors) or None,
@@ -41,11 +42,14 @@ def call_rows(standing: Standing, subjects: Iterable[Subject]) -> Iterator[CallR
 
 
 def store_calls(store: Store, rows: Iterable[CallRow]) -> None:
-    """Replace the rows of these subjects, a batch at a time."""
+    """Replace the rows of these subjects, a batch at a time, and work out again what they do to their runs."""
     store.prepare_calls()
-    waiting = iter(rows)
-    while batch := list(islice(waiting, BATCH)):
+    waiting, run_ids = iter(rows), set[str]()
+    while batch := list(islice(waiting, _BATCH)):
         store.cursor.execute(lookup("merge_calls"), {"rows": json.dumps(batch)})
+        run_ids.update(row[1] for row in batch)
+    if run_ids:
+        store.cursor.execute(lookup("join_calls"), {"run_ids": json.dumps(sorted(run_ids))})
 
 
 @contextmanager

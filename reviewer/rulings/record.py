@@ -10,7 +10,7 @@ from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
 from reviewer.rulings.anchors import Anchors
-from reviewer.rulings.calls_table import BATCH, CallRow, call_rows, in_one_step, store_calls
+from reviewer.rulings.calls_table import CallRow, call_rows, in_one_step, store_calls
 from reviewer.rulings.files import RulingFiles
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Standing
@@ -100,7 +100,7 @@ class Record:
             with self._lock:
                 subjects, self._unsynced = self._unsynced, set()
             try:
-                with in_one_step(self._store) if len(subjects) > BATCH else nullcontext():
+                with in_one_step(self._store) if subjects else nullcontext():
                     store_calls(self._store, call_rows(self.standing, subjects))
             except BaseException:
                 # A cancelled job interrupts the query; the next reader must still get these calls.

@@ -5,7 +5,7 @@ CAVEATS: dict[str, str] = {
     "invalid_evidence": "All that its sessions did there was malformed",
     "fires_without_defect": "The same signal fires there without the defect",
     "fires_everywhere": "The same signal fires on nearly every page that was scanned",
-    "in_baseline": "The control has the finding too, with nothing planted",
+    "in_baseline": "The control has the finding too, though on fewer sessions",
     "needs_review": "It would be a hit if possible findings counted",
     "nobody_arrived": "No session arrived on the defect's page",
     "single_session": "It rests on one session",

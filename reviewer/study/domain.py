@@ -15,12 +15,18 @@ Reason = Literal[
     "failed",
     "no_usable_session",
     "too_few_sessions",
+    "not_exposed",
     "passed",
+    "in_baseline",
     "not_scanned",
     "nobody_struggled",
     "nothing_passed",
 ]
-FindingClass = Literal["hit", "near_miss", "false_positive", "unchecked", "baseline", "discarded", "control"]
+FindingClass = Literal[
+    "hit", "side_effect", "near_miss", "false_positive", "unchecked", "baseline", "discarded", "control"
+]
+# A verdict's part in the answer.
+Outcome = Literal["element", "page", "elsewhere", "no_effect", "missed"]
 Basis = Literal["element", "page"]
 Certainty = Literal["certain", "possible"]
 Caveat = Literal[
@@ -63,6 +69,7 @@ class Defect(TypedDict):
     expected_miss: bool
     patch: str | None
     extra: Extra
+    by_name: bool
     locatable: bool
     spelling_keys: list[str]
 
@@ -96,6 +103,7 @@ class Run(TypedDict):
     has_scanned: bool
     scanned_pages: int
     population_has_control: bool
+    copy_of: str | None
 
 
 class Session(TypedDict):
@@ -130,6 +138,11 @@ class Verdict(TypedDict):
     needed_support: int
     reason: Reason
     scoreable: bool
+    # Both are None where the detector had no fair try.
+    outcome: Outcome | None
+    noticed: bool | None
+    needs_second_control: bool
+    copy_of: str | None
     caveats: list[Caveat]
     shown_caveats: list[Caveat]
     doubts: int
@@ -143,7 +156,11 @@ class RuledVerdict(Verdict):
     why: str | None
     authors: str | None
     stale: bool
+    # Whether the call was made only on the findings behind it.
+    implied: bool
     as_ruled: VerdictName
+    outcome_as_ruled: Outcome | None
+    noticed_as_ruled: bool | None
 
 
 # `class` is a keyword, so it can't be declared in a class body.

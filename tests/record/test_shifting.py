@@ -10,7 +10,7 @@ from itertools import count
 import pytest
 
 from reviewer.common.matching import split_address, traits_of
-from reviewer.importing import import_scans
+from reviewer.importing.files import import_scans
 from reviewer.rulings.finding_anchors import AnchoredPeers
 from reviewer.runs.numbering import number_rows
 from reviewer.scanners.scan import Reported, Scan

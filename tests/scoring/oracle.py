@@ -5,14 +5,22 @@ It imports nothing from the product. Tables are lists of dicts of text, as a CSV
 
 import json
 import re
-from copy import copy
-from functools import cache
+from collections import Counter
+from functools import cache, cached_property
+from statistics import mean
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 RANK = {None: 0, "page": 1, "element": 2}
 SCORED = ("hit", "miss", "no_effect")
 EXEMPT_FROM_ARRIVAL = "slow"
+# By reason. Any other reason is short.
+VERDICTS = {
+    **dict.fromkeys(("no_page", "unlocatable", "no_control_for_margin"), "not_scoreable"),
+    **dict.fromkeys(("in_baseline", "nothing_passed"), "miss"),
+    "passed": "hit",
+    "nobody_struggled": "no_effect",
+}
 
 
 class Site(NamedTuple):
@@ -20,6 +28,9 @@ class Site(NamedTuple):
     element: str
     session: str | None
     spellings: str = ""
+
+
+NOWHERE = Site("", "", None)
 
 
 @cache
@@ -46,6 +57,10 @@ def listed(cell):
 
 def alike(one, other, *columns):
     return all(one[column] == other[column] for column in columns)
+
+
+def is_test(finding):
+    return finding["type"] == "test_failed" and bool(finding["fingerprint"])
 
 
 def best(bases):
@@ -129,8 +144,8 @@ class Oracle:
     def is_counted(self, finding):
         return finding["certainty"] != "possible" or self.criterion["count_possible"]
 
-    def counting(self, finding, defect):
-        if not self.is_counted(finding):
+    def counting(self, finding, defect, even_possible=False):
+        if not (even_possible or self.is_counted(finding)):
             return []
         if listed(defect["expects"]) and finding["type"] not in listed(defect["expects"]):
             return []
@@ -138,37 +153,110 @@ class Oracle:
         return [site for site in self.sites(finding) if landing(site, defect) in bases]
 
     def basis(self, finding, defect):
-        return best(landing(site, defect) for site in self.counting(finding, defect))
-
-    def support(self, finding, defect):
         sites = self.counting(finding, defect)
+        return best(landing(site, defect) for site in sites if not self.is_held_back(finding, site))
+
+    def support(self, finding, defect, even_possible=False):
+        sites = self.counting(finding, defect, even_possible)
         if not sites:
             return 0
         return (
             len({site.session for site in sites}) if self.evidence(finding) else int(finding["affected"] or 1)
         )
 
-    def controls(self, run):
-        clean = [
+    def clean_runs(self, run):
+        return [
             other
             for other in self.runs.values()
             if not listed(other["defect_id"])
             and other["status"] != "failed"
             and alike(run, other, "population", "pairing")
         ]
+
+    def controls(self, run):
+        clean = self.clean_runs(run)
         return [other for other in clean if alike(run, other, "replicate")] or clean
 
     def control_findings(self, run):
         return [finding for control in self.controls(run) for finding in self.rows("findings", control)]
 
-    def control_support(self, run, defect):
-        return max((self.support(finding, defect) for finding in self.control_findings(run)), default=0)
+    def control_support(self, run, defect, even_possible=False):
+        return max(
+            (self.support(one, defect, even_possible) for one in self.control_findings(run)), default=0
+        )
 
-    def passing(self, run, defect):
+    def places(self, finding):
+        return [] if self.is_discarded(finding) else self.sites(finding) or [NOWHERE]
+
+    def keys(self, site):
+        """What the site's element can be known by. All the spellings of a defect's are one."""
+        keys = set()
+        for name in names(site.element, site.spellings) or {""}:
+            planted = [d for d in self.tables["defects"] if page_of(d["page"]) == site.page]
+            keys |= {(site.page, name)} | {
+                (site.page, *names(d["element"])) for d in planted if name in names(d["element"])
+            }
+        return keys
+
+    def sessions_at(self, finding, key):
+        there = {site.session for site in self.places(finding) if key in self.keys(site)}
+        return len(there) if there != {None} else int(finding["affected"] or 1)
+
+    def most_sessions(self, finding):
+        return max(self.sessions_at(finding, key) for site in self.places(finding) for key in self.keys(site))
+
+    def is_red_in_a_control(self, finding):
+        clean = self.clean_runs(self.runs[finding["run_id"]])
+        red = {f["fingerprint"] for run in clean for f in self.rows("findings", run) if is_test(f)}
+        for run in clean:
+            red |= {row["test"] for row in self.rows("tested", run) if row["outcome"] in ("failed", "flaky")}
+        return is_test(finding) and finding["fingerprint"] in red
+
+    def twins(self, finding, site):
+        """For each finding of the controls that is the same as this one here: ours, theirs, and if reworded."""
+        run, twins = self.runs[finding["run_id"]], []
+        own = max(self.sessions_at(finding, key) for key in self.keys(site))
+        if self.is_red_in_a_control(finding):
+            return [(own, own, False)]
+        paired = self.is_paired(finding, run)
+        for other in self.control_findings(run):
+            if other["type"] != finding["type"] or (self.is_counted(finding) and not self.is_counted(other)):
+                continue
+            both_marked = bool(finding["fingerprint"] and other["fingerprint"])
+            control = self.runs[other["run_id"]]
+            if paired and any(other is one for one in self.same_thing(finding, control)):
+                twins.append((own, self.most_sessions(other), False))
+            if both_marked:
+                has_gone = len(self.same_thing(other, run)) < len(self.same_thing(other, control))
+                if paired or is_test(finding) or not has_gone:
+                    continue
+            for key in self.keys(site) & {key for there in self.places(other) for key in self.keys(there)}:
+                twins.append((self.sessions_at(finding, key), self.sessions_at(other, key), both_marked))
+        return twins
+
+    def is_held_back(self, finding, site):
+        twins = self.twins(finding, site)
+        return bool(twins) and max(twin[0] for twin in twins) <= max(twin[1] for twin in twins)
+
+    def is_known(self, finding, defect):
+        sites = self.counting(finding, defect)
+        return bool(sites) and all(self.twins(finding, site) for site in sites)
+
+    def is_no_stronger(self, finding, defect, even_possible=False):
+        sites = self.counting(finding, defect, even_possible)
+        return bool(sites) and all(self.is_held_back(finding, site) for site in sites)
+
+    def supported(self, run, defect, even_possible=False):
         needed = max(1, self.criterion["min_support"])
         if self.criterion["margin"]:
-            needed = max(needed, self.control_support(run, defect) + self.criterion["margin"])
-        return [finding for finding in self.rows("findings", run) if self.support(finding, defect) >= needed]
+            needed = max(needed, self.control_support(run, defect, even_possible) + self.criterion["margin"])
+        return [
+            one for one in self.rows("findings", run) if self.support(one, defect, even_possible) >= needed
+        ]
+
+    def passing(self, run, defect, even_possible=False):
+        supported = self.supported(run, defect, even_possible)
+        return [one for one in supported if not self.is_no_stronger(one, defect, even_possible)]
 
     def scans(self, run, page):
         return {
@@ -180,6 +268,8 @@ class Oracle:
     def looked(self, run, defect):
         if not self.rows("scanned", run):
             return True
+        if not page_of(defect["page"]):
+            return any(row["ok"] != "false" for row in self.rows("scanned", run))
         scans = self.scans(run, page_of(defect["page"]))
         if not listed(defect["expects"]):
             return any(ok for _, ok in scans)
@@ -188,28 +278,145 @@ class Oracle:
             for rule in listed(defect["expects"])
         )
 
-    def is_broken(self, run):
+    def has_too_few(self, run):
         usable = self.usable(run)
-        nobody_usable = self.rows("sessions", run) and not usable
-        return run["status"] == "failed" or nobody_usable or len(usable) < self.criterion["min_sessions"]
+        return bool(self.rows("sessions", run) and not usable) or len(usable) < self.criterion["min_sessions"]
+
+    def spoiled(self, run):
+        """The reason why the run shows nothing, if there is one."""
+        if self.criterion["margin"] and not self.controls(run):
+            return "no_control_for_margin"
+        if run["status"] == "failed" or {row["outcome"] for row in self.rows("tested", run)} == {"skipped"}:
+            return "failed"
+        if self.has_too_few(run):
+            return (
+                "too_few_sessions"
+                if self.usable(run) or not self.rows("sessions", run)
+                else "no_usable_session"
+            )
+        return None
+
+    def reason(self, run, defect):
+        expects, usable = listed(defect["expects"]), self.usable(run)
+        if not page_of(defect["page"]):
+            return "no_page"
+        if expects and all(self.levels.get(kind) == "none" for kind in expects):
+            return "unlocatable"
+        if self.spoiled(run):
+            return self.spoiled(run)
+        if self.passing(run, defect):
+            return "passed"
+        if self.supported(run, defect):
+            return "in_baseline"
+        if not self.looked(run, defect):
+            return "not_scanned"
+        if usable and all(session["struggled"] == "false" for session in usable.values()):
+            return "nobody_struggled"
+        least = max(1, self.criterion["min_support"])
+        if any(
+            self.is_known(f, defect) and self.support(f, defect) >= least for f in self.rows("findings", run)
+        ):
+            return "in_baseline"
+        return "nothing_passed"
 
     def verdict(self, run, defect):
-        expects, usable = listed(defect["expects"]), self.usable(run)
-        if (
-            not page_of(defect["page"])
-            or (expects and all(self.levels.get(kind) == "none" for kind in expects))
-            or (self.criterion["margin"] and not self.controls(run))
-        ):
-            return "not_scoreable"
-        if self.is_broken(run):
-            return "short"
-        if self.passing(run, defect):
-            return "hit"
-        if not self.looked(run, defect):
-            return "short"
-        if usable and all(session["struggled"] == "false" for session in usable.values()):
-            return "no_effect"
-        return "miss"
+        return VERDICTS.get(self.reason(run, defect), "short")
+
+    def is_fair(self, run, defect):
+        if self.spoiled(run):
+            return False
+        return self.reason(run, defect) in ("passed", "in_baseline") or self.looked(run, defect)
+
+    def content(self, run):
+        """What a run did and found, without ids. The random studies have no times."""
+
+        def cells(row, *left_out):
+            row = row | {key: page_of(row[key]) for key in ("page", "to_page") if key in row}
+            return str({key: cell for key, cell in row.items() if key not in ("run_id", *left_out)})
+
+        return Counter(
+            cells(row)
+            for table in ("sessions", "events", "findings", "evidence")
+            for row in self.rows(table, run)
+        )
+
+    def copy_of(self, run):
+        for other in self.runs.values():
+            if other is run:
+                return None
+            if (
+                self.rows("events", run)
+                and alike(run, other, "defect_id", "population", "pairing")
+                and (run["status"] == "failed") == (other["status"] == "failed")
+                and self.content(run) == self.content(other)
+            ):
+                return other["run_id"]
+
+    def raised(self, run):
+        return [
+            (f, site) for f in self.rows("findings", run) if self.is_counted(f) for site in self.places(f)
+        ]
+
+    def is_steady(self, run):
+        clean = [one for one in self.clean_runs(run) if not self.has_too_few(one) and not self.copy_of(one)]
+        raised = [self.raised(one) for one in clean]
+
+        def in_all(is_same):
+            return all(any(is_same(*alarm) for alarm in alarms) for alarms in raised)
+
+        def is_shared(finding, site):
+            def has_its_fingerprint(other, there):
+                return alike(finding, other, "type", "fingerprint") and (
+                    is_test(other) or there.page == site.page
+                )
+
+            if finding["fingerprint"] and in_all(has_its_fingerprint):
+                return True
+            return not is_test(finding) and any(
+                in_all(
+                    lambda other, there, key=key: other["type"] == finding["type"] and key in self.keys(there)
+                )
+                for key in self.keys(site)
+            )
+
+        if len(clean) < 2:
+            return raised == [[]]
+        return all(is_shared(*alarm) for alarms in raised for alarm in alarms)
+
+    def controls_skipped(self, run, page):
+        clean = [one for one in self.clean_runs(run) if self.rows("scanned", one)]
+        listing = [self.scans(one, page) for one in clean]
+        return bool(page and clean) and not any(ok for scans in listing for _, ok in scans)
+
+    def is_telling(self, finding):
+        """Whether it shows that its run's one defect was noticed, though it makes no hit."""
+        run = self.runs[finding["run_id"]]
+        if len(self.defects(run)) != 1 or not self.controls(run) or not self.is_counted(finding):
+            return False
+        (defect,) = self.defects(run)
+        if not self.is_fair(run, defect) or self.is_no_stronger(finding, defect) or self.is_hit(finding):
+            return False
+        new = [site for site in self.places(finding) if not self.twins(finding, site)]
+        outcomes = [
+            {row["outcome"] for row in self.rows("tested", one) if row["test"] == finding["fingerprint"]}
+            for one in self.clean_runs(run)
+        ]
+        if new and is_test(finding) and all("passed" in outcome for outcome in outcomes):
+            return True
+        if is_test(finding) and set().union(*outcomes) == {"skipped"}:
+            return False
+        needed = max(1, self.criterion["min_support"], self.criterion["margin"])
+        return self.is_steady(run) and any(
+            self.sessions_at(finding, key) >= needed
+            for site in new
+            if not self.controls_skipped(run, site.page)
+            for key in self.keys(site)
+        )
+
+    def noticed(self, run, defect):
+        if not self.is_fair(run, defect):
+            return None
+        return self.verdict(run, defect) == "hit" or any(map(self.is_telling, self.rows("findings", run)))
 
     def same_thing(self, finding, run):
         return [
@@ -221,7 +428,7 @@ class Oracle:
         ]
 
     def is_paired(self, finding, run):
-        if not finding["fingerprint"]:
+        if not finding["fingerprint"] or is_test(finding):
             return False
         theirs = [self.same_thing(finding, control) for control in self.controls(run)]
         their_elements = {other["element"].strip() for others in theirs for other in others}
@@ -240,8 +447,8 @@ class Oracle:
             self.same_thing(finding, run),
             key=lambda one: (
                 not self.is_counted(one),
-                is_on_defect(one),
                 one["element"].strip() not in their_elements,
+                is_on_defect(one),
             ),
         ):
             pairs = (free_counted if self.is_counted(one) else free) > 0
@@ -252,19 +459,16 @@ class Oracle:
         return False
 
     def is_baseline(self, finding, run):
-        if self.is_paired(finding, run):
+        if any(self.is_no_stronger(finding, defect) for defect in self.defects(run)):
             return True
-        twins = [
-            other
-            for other in self.control_findings(run)
-            if other["type"] == finding["type"]
-            and not (other["fingerprint"] and finding["fingerprint"])
-            and (self.is_counted(other) or not self.is_counted(finding))
-        ]
-        if not self.sites(finding):
-            return any(not self.sites(twin) and not self.is_discarded(twin) for twin in twins)
-        known = {site[:2] for twin in twins for site in self.sites(twin)}
-        return all(site[:2] in known for site in self.sites(finding))
+        return all(any(not twin[2] for twin in self.twins(finding, site)) for site in self.places(finding))
+
+    def is_hit(self, finding):
+        run = self.runs[finding["run_id"]]
+        return any(
+            self.verdict(run, defect) == "hit" and finding in self.passing(run, defect)
+            for defect in self.defects(run)
+        )
 
     def finding_class(self, finding):
         run = self.runs[finding["run_id"]]
@@ -273,14 +477,14 @@ class Oracle:
             return "discarded"
         if not listed(run["defect_id"]):
             return "control"
-        if any(
-            self.verdict(run, defect) == "hit" and finding in self.passing(run, defect) for defect in defects
-        ):
+        if self.is_hit(finding):
             return "hit"
         if self.is_baseline(finding, run):
             return "baseline"
         if any(landing(site, defect) for site in self.sites(finding) for defect in defects):
             return "near_miss"
+        if self.is_telling(finding):
+            return "side_effect"
         return "false_positive" if self.controls(run) and self.is_counted(finding) else "unchecked"
 
     def has_stray(self, finding, run, defect):
@@ -324,11 +528,6 @@ class Oracle:
         }
         return len(pages) >= 10 and len(fired & pages) / len(pages) >= 0.8
 
-    def would_be_hit(self, run, defect):
-        lenient = copy(self)
-        lenient.criterion = self.criterion | {"count_possible": True}
-        return lenient.verdict(run, defect) == "hit"
-
     def hit_caveats(self, run, defect, support):
         passing, usable = self.passing(run, defect), self.usable(run)
         behind = {site.session for finding in passing for site in self.counting(finding, defect)} - {None}
@@ -340,8 +539,7 @@ class Oracle:
         )
         return {
             "fires_without_defect": all(self.has_stray(finding, run, defect) for finding in passing),
-            "in_baseline": self.control_support(run, defect) > 0
-            or all(self.is_paired(f, run) for f in passing),
+            "in_baseline": all(self.is_known(finding, defect) for finding in passing),
             "invalid_evidence": self.is_all_malformed(
                 run, [s for f in passing for s in self.counting(f, defect)]
             ),
@@ -355,8 +553,8 @@ class Oracle:
     def caveats(self, run, defect, verdict, support):
         applies = {
             "no_control": not self.controls(run),
-            "not_scanned": verdict == "short" and not self.is_broken(run),
-            "needs_review": verdict == "miss" and self.would_be_hit(run, defect),
+            "not_scanned": self.reason(run, defect) == "not_scanned",
+            "needs_review": verdict == "miss" and self.passing(run, defect, even_possible=True),
             "not_blind": defect["blind"] == "false",
             "expected_miss": defect["expected_miss"] == "true",
         }
@@ -375,18 +573,35 @@ class Oracle:
         basis = best(self.basis(finding, defect) for finding in self.passing(run, defect))
         return {
             "verdict": verdict,
+            "reason": self.reason(run, defect),
+            "noticed": self.noticed(run, defect),
+            "copy_of": self.copy_of(run),
             "basis": basis if verdict == "hit" else None,
             "support": support,
             "control_support": self.control_support(run, defect),
             "caveats": self.caveats(run, defect, verdict, support),
         }
 
+    @cached_property
     def verdicts(self):
         return {
             (run["run_id"], defect["defect_id"]): self.judged(run, defect)
             for run in self.runs.values()
             for defect in self.defects(run)
         }
+
+    def answer(self, population):
+        """Planted, noticed and located."""
+        tries = {}
+        for (run_id, defect_id), row in self.verdicts.items():
+            run = self.runs[run_id]
+            if run["population"] == population and row["noticed"] is not None and not row["copy_of"]:
+                tries.setdefault(defect_id, {}).setdefault(run["pairing"], []).append(row)
+
+        def total(holds):
+            return sum(mean(mean(map(holds, reruns)) for reruns in one.values()) for one in tries.values())
+
+        return len(tries), total(lambda row: row["noticed"]), total(lambda row: row["verdict"] == "hit")
 
     def classes(self):
         return {(f["run_id"], f["finding_id"]): self.finding_class(f) for f in self.tables["findings"]}

@@ -17,7 +17,8 @@ PAGES = [
 ELEMENTS = ["", "", "#pay", "#pay", " #pay ", "#menu", "[name=pay]", '[name="pay"]']
 SPELLINGS = ["", "", "", '["#pay"]', """["#other", "[name='pay']"]"""]
 FILLER_PAGES = [f"/filler/{number}" for number in range(9)]
-TYPES = ["rage", "rage", "gap", "slow", "undeclared"]
+TYPES = ["rage", "rage", "gap", "slow", "undeclared", "test_failed"]
+OUTCOMES = ["passed"] * 6 + ["failed", "flaky", "skipped"]
 FLAGS = ["", "", "true", "false"]
 SESSIONS = ["1", "01", "a", "b", "c", "d"]
 
@@ -58,7 +59,9 @@ def random_tables(random):
         }
         for defect_id in ("7", "007", "d")
     ]
-    tables = {name: [] for name in ("runs", "findings", "sessions", "evidence", "events", "scanned")}
+    tables = {
+        name: [] for name in ("runs", "findings", "sessions", "evidence", "events", "scanned", "tested")
+    }
     tables["defects"] = defects
     fingerprints = pick([[""], ["", "a", "b"], ["a"]])
     for number in range(random.randint(6, 24)):
@@ -76,10 +79,22 @@ def random_tables(random):
         _fill_run(random, tables, {"run_id": run["run_id"]}, place, fingerprints)
         if random.random() < 0.35:
             _scan(random, tables, {"run_id": run["run_id"]}, pages)
+        for test in pick([[], ["a", "b"], ["a", "b"], ["a"]]):
+            tables["tested"].append({"run_id": run["run_id"], "test": test, "outcome": pick(OUTCOMES)})
+        if random.random() < 0.25:
+            _repeat(tables, run, pick(["", "1", "2"]), pick([run["defect_id"], run["defect_id"], ""]))
     left_out = [name for name in ("sessions", "evidence", "events") if random.random() < 0.2]
     return {
         name: random.sample(rows, len(rows)) for name, rows in tables.items() if rows and name not in left_out
     }
+
+
+def _repeat(tables, run, replicate, defect_id):
+    """Run it again with the same results, perhaps as its own control."""
+    again = {"run_id": f"{run['run_id']}-again"}
+    for rows in tables.values():
+        rows += [row | again for row in rows if row.get("run_id") == run["run_id"]]
+    tables["runs"][-1] |= {"replicate": replicate, "defect_id": defect_id}
 
 
 def _fill_run(random, tables, key, place, fingerprints):

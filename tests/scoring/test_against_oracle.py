@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from reviewer.results.answer import Answer
 from reviewer.study.settings import with_criterion
 from reviewer.workspace import Workspace
 from tests.scoring.oracle import EXEMPT_FROM_ARRIVAL, Oracle
@@ -12,9 +13,9 @@ from tests.scoring.random_studies import random_criterion, random_levels, random
 from tests.support import write_study
 
 # Between them, these reach every verdict, class and caveat.
-TELLING_SEEDS = (5, 6, 7, 12, 45)
+TELLING_SEEDS = (43, 55, 35, 8)
 MORE_SEEDS = [seed for seed in range(int(os.environ.get("ORACLE_STUDIES", 14))) if seed not in TELLING_SEEDS]
-KEYS = ("verdict", "basis", "support", "control_support", "caveats")
+KEYS = ("verdict", "basis", "support", "control_support", "caveats", "reason", "noticed", "copy_of")
 
 
 def drawn(seed):
@@ -28,8 +29,11 @@ def assert_agree(store, oracle):
         (row["run_id"], row["defect_id"]): {k: row[k] for k in KEYS} for row in store.query("score_verdicts")
     }
     classes = {(row["run_id"], row["finding_id"]): row["class"] for row in store.query("score_findings")}
-    assert verdicts == oracle.verdicts()
+    assert verdicts == oracle.verdicts
     assert classes == oracle.classes()
+    for one in Answer.of(store).populations:
+        figures = (one.ruled.planted, one.ruled.noticed, one.ruled.located)
+        assert figures == pytest.approx(oracle.answer(one.population or ""))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +60,7 @@ def test_the_random_studies_reach_every_verdict_class_and_caveat():
     for study, criteria in map(drawn, TELLING_SEEDS):
         for oracle in (Oracle(*study, criterion) for criterion in criteria):
             classes.update(oracle.classes().values())
-            for row in oracle.verdicts().values():
+            for row in oracle.verdicts.values():
                 verdicts.add((row["verdict"], row["basis"]))
                 caveats.update(row["caveats"])
-    assert (len(verdicts), len(classes), len(caveats)) == (6, 7, 15)
+    assert (len(verdicts), len(classes), len(caveats)) == (6, 8, 15)

@@ -1,0 +1,26 @@
+-- Where the findings of runs with a control point, with a row for each spelling of the element, as a `key`.
+-- The spellings of a defect's element all have the key of its first. A finding with no site has no page.
+CREATE TABLE places AS
+WITH numbered AS (
+    SELECT
+        raw_findings.rowid::INTEGER AS finding, run, type, fingerprint, affected,
+        certainty = 'certain' OR count_possible AS counted
+    FROM raw_findings JOIN runs USING (run_id) CROSS JOIN criterion
+    WHERE control_set IS NOT NULL AND raw_findings.rowid NOT IN (SELECT finding FROM discards)
+),
+spelled AS (
+    SELECT numbered.*, session_id, page, element, unnest(coalesce(spelling_keys, [''])) AS spelling
+    FROM numbered LEFT JOIN (SELECT finding, session_id, page, element, spelling_keys FROM sites) USING (finding)
+),
+planted AS (
+    SELECT DISTINCT page, unnest(spelling_keys) AS spelling, spelling_keys[1] AS first_spelling FROM defects
+),
+keyed AS NOT MATERIALIZED (
+    SELECT spelled.*, coalesce(first_spelling, spelling) AS key FROM spelled LEFT JOIN planted USING (page, spelling)
+)
+SELECT finding, run, type, fingerprint, counted, page, element, key, coalesce(affected, 1) AS support
+FROM keyed WHERE session_id IS NULL
+UNION ALL
+SELECT DISTINCT
+    finding, run, type, fingerprint, counted, page, element, key, count(DISTINCT session_id) OVER (PARTITION BY finding, page, key)
+FROM keyed WHERE session_id IS NOT NULL;

@@ -1,0 +1,79 @@
+"""The further figures of each detector in a comparison, as columns for the terminal and the report."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from reviewer.estimators.intervals import Share
+from reviewer.render.answer_text import percent
+from reviewer.results.compare import Comparison
+from reviewer.results.detectors import Detector
+
+
+class Detail(NamedTuple):
+    """A column. `figure` gives None where a detector has no such figure."""
+
+    title: str
+    meaning: str
+    figure: Callable[[Detector], int | str | None]
+
+    def cell(self, detector: Detector) -> str:
+        figure = self.figure(detector)
+        if figure is None:
+            return "–"
+        return figure if isinstance(figure, str) else f"{figure:,}"
+
+
+def _with_percent(part: int, whole: int) -> str | None:
+    return f"{Share(part, whole)} ({percent(part / whole)})" if whole else None
+
+
+def _hits_as_ruled(one: Detector) -> str | None:
+    if (one.hits, one.scoreable) == (one.hits_as_ruled, one.scoreable_as_ruled):
+        return None
+    return _with_percent(one.hits_as_ruled, one.scoreable_as_ruled)
+
+
+def _precision(one: Detector) -> str | None:
+    real, false = one.findings.called_real or 0, one.findings.called_false or 0
+    return _with_percent(real, real + false)
+
+
+_HITS = (
+    Detail(
+        "hits",
+        "as frozen, among the verdicts that are a hit or a miss",
+        lambda one: _with_percent(one.hits, one.scoreable),
+    ),
+    Detail("as ruled", "the same after the reviewers' calls, where that differs", _hits_as_ruled),
+    Detail("only it", "defects that no other noticed", lambda one: one.only),
+    Detail("in baseline", "hits that a control has too, on fewer sessions", lambda one: one.in_baseline),
+    Detail("not scanned", "it didn't look there, which is no miss", lambda one: one.not_scanned),
+    Detail("needs review", "misses where it reported a possible problem", lambda one: one.needs_review),
+)
+_FINDINGS = (
+    Detail("side effects", "findings by which it noticed a defect", lambda one: one.findings.side_effects),
+    Detail(
+        "false positives",
+        "findings that neither a defect nor the control explains",
+        lambda one: one.findings.false_positives,
+    ),
+    Detail("unchecked", "those with no control, or only possible", lambda one: one.findings.unchecked),
+    Detail("on controls", "findings with nothing planted", lambda one: one.findings.control_findings),
+    Detail("precision", "real problems, among the findings that a reviewer has called", _precision),
+    Detail("uncalled", "findings that nobody has called", lambda one: one.findings.uncalled),
+)
+
+
+def hit_details(comparison: Comparison) -> list[Detail]:
+    """List the columns about verdicts for which some detector has a figure."""
+    details = [one for one in _HITS if comparison.pairs or one.title != "only it"]
+    return _filled(details, comparison)
+
+
+def finding_details(comparison: Comparison) -> list[Detail]:
+    """List the columns about findings for which some detector has a figure."""
+    return _filled(_FINDINGS, comparison)
+
+
+def _filled(details: Iterable[Detail], comparison: Comparison) -> list[Detail]:
+    return [detail for detail in details if any(map(detail.figure, comparison.detectors))]
