@@ -18,9 +18,8 @@ unlocatable AS (
     SELECT coalesce(list(type), []) AS types FROM signals WHERE level = 'none'
 )
 SELECT
-    position, defect_id, pages.page, elements[1] AS element, elements, listed.types AS expects,
-    dose, description, blind, expected_miss, patch, extra,
-    pages.page IS NULL AND listed.types = [defect_id] AS by_name,
+    listed.* EXCLUDE (types) REPLACE (pages.page AS page, elements[1] AS element, listed.types AS expects),
+    pages.page IS NULL AND listed.types = [listed.defect_id] AS by_name,
     (pages.page IS NOT NULL OR by_name) AND NOT (len(listed.types) > 0 AND list_has_all(unlocatable.types, listed.types))
         AS locatable,
     list_transform(elements, lambda spelling: spelling_key(spelling)) AS spelling_keys
