@@ -38,7 +38,8 @@ reasoned AS (
             WHEN usable_sessions < min_sessions THEN 'too_few_sessions'
         END AS spoiled,
         CASE
-            WHEN NOT locatable THEN if(defects.page IS NULL, 'no_page', 'unlocatable')
+            WHEN defects.page IS NULL AND NOT by_name THEN 'no_page'
+            WHEN NOT locatable THEN 'unlocatable'
             WHEN spoiled IS NOT NULL THEN spoiled
             WHEN closeness IS NOT NULL THEN 'passed'
             WHEN held_support >= needed_support(min_support, margin, in_controls.control_support) THEN 'in_baseline'

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Interval
 from reviewer.estimators.paired import LEVEL
-from reviewer.render.answer_text import MOST_NAMED, listed, percent as percent, sentences
+from reviewer.render.answer_text import MOST_NAMED, listed, sentences
+from reviewer.render.answer_text import percent as percent
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Pair
 from reviewer.results.survival import named

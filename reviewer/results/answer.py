@@ -147,7 +147,7 @@ class DefectAnswer(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    """`populations` are in the order of the runs. They are `rivals` unless they are samples of one detector."""
+    """`populations` are in the order of the runs. They are `rivals`, or samples of one detector."""
 
     populations: list[DetectorAnswer]
     whole: DetectorAnswer

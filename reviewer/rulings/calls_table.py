@@ -42,7 +42,7 @@ def call_rows(standing: Standing, subjects: Iterable[Subject]) -> Iterator[CallR
 
 
 def store_calls(store: Store, rows: Iterable[CallRow]) -> None:
-    """Replace the rows of these subjects, a batch at a time, and work out again what they do to their runs."""
+    """Replace the rows of these subjects, a batch at a time, and work out what that does to their runs."""
     store.prepare_calls()
     waiting, run_ids = iter(rows), set[str]()
     while batch := list(islice(waiting, _BATCH)):

@@ -15,7 +15,6 @@ Reason = Literal[
     "failed",
     "no_usable_session",
     "too_few_sessions",
-    "not_exposed",
     "passed",
     "in_baseline",
     "not_scanned",

@@ -130,7 +130,7 @@ def test_a_hit_falls_only_when_every_finding_behind_it_is_dismissed(tmp_path):
     assert desk.as_ruled("verdict:r/d") == "hit"
     desk.rule("finding:r/2", "pre_existing")
     assert desk.as_ruled("verdict:r/d") == "miss"
-    assert desk.tally.calls_text == "1 unreviewed (1 lost to calls on their findings)"
+    assert desk.tally.calls_text == "1 overturned"
     desk.rule("verdict:r/d", "unsure")
     assert desk.tally.calls_text == "1 unsure"
     assert desk.as_ruled("verdict:r/d") == "hit"

@@ -7,6 +7,7 @@ import json
 import re
 from collections import Counter
 from functools import cache, cached_property
+from itertools import takewhile
 from statistics import mean
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -213,7 +214,7 @@ class Oracle:
         return is_test(finding) and finding["fingerprint"] in red
 
     def twins(self, finding, site):
-        """For each finding of the controls that is the same as this one here: ours, theirs, and if reworded."""
+        """For each like finding of the controls: our sessions here, theirs, and whether it is reworded."""
         run, twins = self.runs[finding["run_id"]], []
         own = max(self.sessions_at(finding, key) for key in self.keys(site))
         if self.is_red_in_a_control(finding):
@@ -341,9 +342,7 @@ class Oracle:
         )
 
     def copy_of(self, run):
-        for other in self.runs.values():
-            if other is run:
-                return None
+        for other in takewhile(lambda other: other is not run, self.runs.values()):
             if (
                 self.rows("events", run)
                 and alike(run, other, "defect_id", "population", "pairing")
@@ -351,6 +350,7 @@ class Oracle:
                 and self.content(run) == self.content(other)
             ):
                 return other["run_id"]
+        return None
 
     def raised(self, run):
         return [

@@ -9,7 +9,7 @@ ON_PAGE = "seeded,f,rage,/cart,,"
 @pytest.mark.parametrize(
     ("findings", "fires"),
     [
-        pytest.param([ON_ELEMENT, "control,s,rage,/cart,#pay,"], True, id="in the control"),
+        pytest.param([ON_ELEMENT + "2", "control,s,rage,/cart,#pay,"], True, id="in the control"),
         pytest.param([ON_ELEMENT, "faq,s,rage,/cart,#pay,"], True, id="in another arm and pairing"),
         pytest.param([ON_PAGE, "faq,s,rage,/cart,#pay,"], True, id="on a better basis"),
         pytest.param([ON_ELEMENT, "faq,s,rage,/cart,,"], False, id="on a worse basis"),
@@ -36,9 +36,12 @@ def test_fires_without_defect(score, findings, fires):
     assert ("seeded" in scored.with_caveat("fires_without_defect")) == fires
 
 
-def test_in_baseline_is_only_on_hits(score):
-    scored = score("control,f,gap,/cart,,\nfound,f,rage,/cart,#pay,", arms="found missed")
-    assert scored.with_caveat("in_baseline") == {"found"}
+def test_in_baseline_is_on_hits_that_the_control_has_on_fewer_sessions(score):
+    findings = """control,f,rage,/cart,#pay,1
+        more,f,rage,/cart,#pay,2
+        same,f,rage,/cart,#pay,1
+        new_rule,f,dead,/cart,#pay,1"""
+    assert score(findings, arms="more same new_rule").with_caveat("in_baseline") == {"more"}
 
 
 @pytest.mark.slow

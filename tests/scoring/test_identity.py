@@ -98,7 +98,7 @@ def test_an_old_finding_that_moves_onto_the_defect_is_in_the_baseline(score):
             added,new,t,/cart,#pay,x
             added,old,t,/cart,#after,x""",
     )
-    assert scored.with_caveat("in_baseline") == {"moved"}
+    assert scored.column("reason") == {"moved": "in_baseline", "added": "passed"}
     assert (scored.classes["new"], scored.classes["old"]) == ("hit", "baseline")
 
 

@@ -14,7 +14,8 @@ def test_what_the_tally_leaves_out_is_named(worked):
     text = reviewer("score", "-C", worked).stdout
     assert re.search(r"All +4 hits in 6 +67% +2 +2", text)
     assert all(
-        f"Not counted: 1 {verdict} verdict" in text for verdict in ("short", "no_effect", "not_scoreable")
+        f"Neither a hit nor a miss: 1 {verdict} verdict" in text
+        for verdict in ("short", "no_effect", "not_scoreable")
     )
     assert "single_session: It rests on one session." in text
     assert "as frozen" not in text

@@ -68,7 +68,7 @@ def test_evidence_from_unusable_sessions_is_dropped(score):
 
 def test_a_site_needs_a_page_and_a_signal_that_can_localise(score):
     scored = score("seeded,no_page,rage,,#pay,\nseeded,level_none,slow,/cart,#pay,")
-    assert scored.classes == {"no_page": "false_positive", "level_none": "false_positive"}
+    assert scored.classes == {"no_page": "side_effect", "level_none": "side_effect"}
 
 
 def test_a_page_signal_loses_its_element(score):
@@ -103,7 +103,7 @@ def test_a_finding_outlives_the_arrival_rule_if_one_site_does(score):
         evidence="run_id,finding_id,session_id,page\nseeded,two_sites,a,/cart\nseeded,two_sites,a,/help",
         events="run_id,session_id,seq,page\nseeded,a,1,/help",
     )
-    assert scored.classes == {"two_sites": "false_positive", "never_had_one": "false_positive"}
+    assert scored.classes == {"two_sites": "side_effect", "never_had_one": "side_effect"}
 
 
 @pytest.mark.parametrize(

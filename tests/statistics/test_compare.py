@@ -61,7 +61,7 @@ def test_every_figure_of_a_detector(scanners):
     wide, narrow = printed["detectors"]
     assert (wide["population"], wide["hits"], wide["scoreable"], wide["rate"]) == ("=wide", 3, 4, 0.75)
     assert wide["interval"] == pytest.approx([0.1941, 0.9937], abs=1e-4)
-    assert (wide["on_element"], wide["only"], wide["hits_as_ruled"], wide["rate_as_ruled"]) == (2, 2, 2, 0.5)
+    assert (wide["on_element"], wide["only"], wide["hits_as_ruled"], wide["rate_as_ruled"]) == (2, 1, 2, 0.5)
     assert (wide["false_positives"], wide["control_findings"], wide["uncalled"]) == (1, 1, 2)
     assert (wide["precision"], wide["undecided"]) == (pytest.approx(2 / 3), 1)
     assert (narrow["hits"], narrow["scoreable"], narrow["not_scanned"], narrow["needs_review"]) == (
@@ -71,34 +71,34 @@ def test_every_figure_of_a_detector(scanners):
         1,
     )
     assert narrow["false_positives"] is narrow["control_findings"] is narrow["precision"] is None
-    assert (printed["any"], printed["defects"]) == (3, 4)
+    assert (printed["any"], printed["defects"]) == (2, 4)
 
 
-def test_a_pair_uses_only_what_both_were_tested_on(scanners):
+def test_a_pair_is_as_ruled_and_uses_only_what_both_were_tested_on(scanners):
     (pair,) = reviewer_json("compare", "-C", scanners)["pairs"]
     assert (pair["a"], pair["b"], pair["defects"], pair["only_a"], pair["only_b"]) == (
         "=wide",
         "narrow",
         3,
-        1,
+        0,
         0,
     )
-    assert (pair["difference"], pair["p"], pair["p_holm"]) == (pytest.approx(1 / 3), 1, 1)
+    assert (pair["difference"], pair["p"], pair["p_holm"]) == (0, 1, 1)
     text = " ".join(reviewer("compare", "-C", scanners).stdout.split())
     assert "=wide and narrow can't be told apart on 3 shared defects" in text
     assert f"would take about {pair['defects_needed']} defects" in text
-    assert "weren't all scored on the same defects" in text and "1 had no other detector scored" in text
+    assert "didn't all have a fair try at the same" in text and "1 had no other detector tried" in text
 
 
 def test_set_tries_another_criterion(scanners):
     printed = reviewer_json("compare", "-C", scanners, "--set", "count_possible=true")
-    assert (by_name(printed)["narrow"]["hits"], printed["any"]) == (2, 4)
-    assert (printed["pairs"][0]["difference"], printed["pairs"][0]["needed_for"]) == (0, 0.1)
+    assert (by_name(printed)["narrow"]["hits"], printed["any"]) == (2, 3)
+    assert (printed["pairs"][0]["a"], printed["pairs"][0]["difference"]) == ("narrow", pytest.approx(1 / 3))
 
 
 def test_by_splits_on_a_column_of_the_defects(scanners):
     groups = reviewer_json("compare", "-C", scanners, "--by", "kind")["groups"]
-    assert [(group["value"], group["any"]) for group in groups] == [("forms", 2), ("images", 0), (None, 1)]
+    assert [(group["value"], group["any"]) for group in groups] == [("forms", 1), ("images", 0), (None, 1)]
     assert groups[2]["pairs"][0]["p"] is None
     assert "Kind: images" in reviewer("compare", "-C", scanners, "--by", "kind").stdout
     with pytest.raises(ReviewerError, match="no column 'kinds'"):
@@ -120,7 +120,7 @@ def test_frames_hold_what_the_command_prints(scanners):
     study, printed = Study(scanners), reviewer_json("compare", "-C", scanners)
     assert study.detectors().to_dicts() == printed["detectors"]
     assert study.pairs().to_dicts() == printed["pairs"]
-    assert study.found_by_any(count_possible=True).to_dicts() == [{"any": 4, "defects": 4}]
+    assert study.found_by_any(count_possible=True).to_dicts() == [{"any": 3, "defects": 4}]
     assert study.detectors(by="Kind")["group"].to_list() == ["forms", "forms", "images", "images", None, None]
 
 
@@ -142,9 +142,9 @@ def test_a_defect_that_recurs_counts_once(tmp_path):
     defects = [{"defect_id": name, "page": "/"} for name in dict.fromkeys(case[0] for case in cases)]
     comparison = compared(write_study(tmp_path, DETECTORS, defects=defects, runs=runs, findings=findings))
     (pair,) = comparison.pairs
-    assert (pair.a, pair.defects, pair.only_a, pair.only_b) == ("A", 4, 1, 3)
-    assert (pair.difference, pair.p, pair.told_apart) == (-0.5, 0.625, False)
-    assert comparison.detectors[0].interval.low < 0.1
+    assert (pair.a, pair.defects, pair.only_a, pair.only_b) == ("B", 4, 3, 1)
+    assert (pair.difference, pair.p, pair.told_apart) == (0.5, 0.625, False)
+    assert comparison.detectors[1].interval.low < 0.1
     assert "B is ahead by 50.0 percentage points" in headline(comparison)
 
 
@@ -152,8 +152,8 @@ def test_a_defect_that_recurs_counts_once(tmp_path):
     ("runs", "why"),
     [
         ("", "nothing to compare"),
-        ("r,chip,,", "only one population"),
-        ("r,chip,A,here\ns,chip,B,there", "need the same pairing"),
+        ("r,chip,,", "only one detector"),
+        ("r,chip,A,here\ns,chip,B,there", "samples of one detector"),
     ],
 )
 def test_without_a_pair_it_says_why(tmp_path, runs, why):
