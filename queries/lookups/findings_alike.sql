@@ -7,20 +7,20 @@ WITH wanted AS (
 alike AS MATERIALIZED (
     SELECT
         finding, run_id, finding_id, type, plain_page, element, summary, fingerprint,
-        extra['snippet'] AS snippet, extra['line'] AS line, extra['lookalike_round'] AS lookalike_round
+        extra['snippet'] AS snippet, extra['line'] AS line
     FROM findings
     SEMI JOIN wanted ON wanted.run_id = findings.run_id AND wanted.type = findings.type
         AND wanted.page IS NOT DISTINCT FROM plain_page
     WHERE run BETWEEN $first_run AND $last_run
 ),
-with_query AS (
-    SELECT rowid::INTEGER AS finding, page FROM raw_findings
-    WHERE contains(page, '?') AND rowid IN (SELECT finding FROM alike)
+as_written AS (
+    SELECT rowid::INTEGER AS finding, if(contains(page, '?'), page, NULL) AS page, lookalike_round FROM raw_findings
+    WHERE (contains(page, '?') OR lookalike_round IS NOT NULL) AND rowid IN (SELECT finding FROM alike)
 ),
 behind AS (
     SELECT finding, list(DISTINCT [session_id, coalesce(plain_page, ''), coalesce(element, '')]) AS evidence
     FROM evidence SEMI JOIN alike USING (finding)
     GROUP BY finding
 )
-SELECT alike.*, with_query.page, evidence
-FROM alike LEFT JOIN with_query USING (finding) LEFT JOIN behind USING (finding);
+SELECT alike.*, as_written.page, lookalike_round, evidence
+FROM alike LEFT JOIN as_written USING (finding) LEFT JOIN behind USING (finding);

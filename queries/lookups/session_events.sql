@@ -1,7 +1,7 @@
 -- A session's events. `on_element` marks those on the element of the defect, which may be null.
 SELECT
     seq, time, action, page, element, state, valid, to_page, changed, page_error, http_status, agent_note,
-    screenshot, extra['failure'] AS failure,
+    screenshot, failure,
     coalesce(
         same_element(
             spelling_keys(element, spellings), (SELECT spelling_keys FROM defects WHERE defect_id = $defect_id)

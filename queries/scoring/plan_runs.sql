@@ -12,8 +12,8 @@ listed AS (
     -- A failed run holds its row only if the harness made it, and so may try it again or has left it failed.
     SELECT
         false, rowid, defect_id, population, pairing, replicate,
-        if(status = 'ok' OR extra['attempts'] IS NOT NULL OR extra['deviation'] IS NOT NULL, status, NULL),
-        (extra['deviation'] IS NULL AND status = 'failed')::INTEGER
+        if(status = 'ok' OR attempts IS NOT NULL OR deviation IS NOT NULL, status, NULL),
+        (deviation IS NULL AND status = 'failed')::INTEGER
     FROM raw_runs
 ),
 sides AS (

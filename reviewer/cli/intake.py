@@ -43,6 +43,7 @@ def init_command(folder: Path, as_json: bool) -> None:
     epilog=example(
         "reviewer import clean.json --run control --population axe",
         "reviewer import seeded.json --run seeded --population axe --defect no_alt",
+        "reviewer import junit.xml --run dead-pay --population suite --defect dead_pay",
         "reviewer import traces/ --run agents --defect dead_button",
         "reviewer import audit.csv --matrix --hit error --hit warning --keep category",
     ),
@@ -99,9 +100,10 @@ def init_command(folder: Path, as_json: bool) -> None:
 def import_command(**given: Any) -> None:
     """Add reports, traces or a table of published results to the study.
 
-    Reports are those of SARIF 2.1.0, axe-core, Lighthouse, pa11y, pa11y-ci and W3C EARL. Traces are
-    browser-use histories, Playwright traces, rrweb recordings and tables of events, or a folder of
-    them. Each is recognised by its content, and together they make one run.
+    Reports are those of test suites (JUnit XML and Playwright's JSON) and of scanners (SARIF 2.1.0,
+    axe-core, Lighthouse, pa11y, pa11y-ci and W3C EARL). Traces are browser-use histories, Playwright
+    traces, rrweb recordings and tables of events. Each is recognised by its content, also in a folder,
+    and together they make one run.
     """
     from reviewer.cli.importing import ImportRequest, carry_out
 

@@ -27,14 +27,16 @@ def _note_uncommitted_results(folder: Path, committed: list[str]) -> None:
     """Warn if seals are committed while results are not, since a clone would then fail `verify`."""
     from reviewer.common.git import Repository
     from reviewer.freeze.problems import some_of
-    from reviewer.freeze.run_content import RESULT_TABLES
     from reviewer.freeze.seal_files import SEALS
     from reviewer.study.folder import table_of
+    from reviewer.study.schema import RESULT_TABLES
 
     if not any(path.startswith(SEALS) for path in committed):
         return
     repository = Repository.require(folder, "--commit")
     untracked = repository.listing("ls-files", "--others", "--exclude-standard", "-z")
     changed = repository.listing("diff", "HEAD", "--name-only", "--relative", "-z")
-    if results := [path for path in (*changed, *untracked) if table_of(path) in RESULT_TABLES]:
+    # Ignored pictures too, since a seal covers them all the same.
+    pictures = repository.listing("ls-files", "--others", "--modified", "-z", "--", "screenshots")
+    if results := [path for path in (*changed, *untracked) if table_of(path) in RESULT_TABLES] + pictures:
         warn(f"Commit the results too, or a clone will have seals without their runs: {some_of(results, 3)}.")

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from reviewer.common.decoding import WINDOWS_1252, encoding_of
 from reviewer.common.text import quoted
@@ -28,7 +29,7 @@ def choose_encoding(
         return encoding, None
     line, text = fault
     return encoding, (
-        f"{name}, line {line}: some bytes are not valid {encoding.replace('_', '-')}, and were read as"
+        f"{name}, line {line}: some bytes are not valid {encoding}, and were read as"
         f" {quoted(text.decode(encoding, 'replace'))}. Correct them, and save the file as UTF-8."
     )
 
@@ -49,9 +50,9 @@ def _first_fault(blocks: Iterable[bytes], encoding: str) -> tuple[int, bytes] | 
     """Find the first bytes that the encoding can't read: their line, and the part of it around them."""
     decoder = codecs.getincrementaldecoder(encoding)()
     line = 1
-    for block in blocks:
+    for block in chain(blocks, [b""]):
         try:
-            decoder.decode(block)
+            decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
             before, after = error.object[: error.start], error.object[error.start :]
             around = before[-45:].rpartition(b"\n")[2] + after[:30].splitlines()[0]

@@ -59,10 +59,10 @@ def safe_path(base: Path, stored: str, boundary: Path | None = None) -> Path:
     for part in (*reversed(Path(stored).parents[:-1]), Path(stored)):
         if (base / part).is_symlink() and not _is_inside(base / part, limit):
             raise ReviewerError(
-                f"{quoted(part.as_posix())} is a link that leads outside {limit}, so it is not followed."
+                f"{quoted(part.as_posix())} is a link that leads outside {limit}, or into git's own files."
                 " Put the file or folder itself there."
             )
-    raise ReviewerError(f"The path {quoted(stored)} leads outside {limit}.")
+    raise ReviewerError(f"The path {quoted(stored)} leads outside {limit}, or into git's own files.")
 
 
 def _is_inside(path: Path, limit: Path) -> bool:

@@ -3,12 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NoReturn
 
-from reviewer.common.bounded import read_bytes
 from reviewer.common.decoding import decode
-from reviewer.common.encoding_notice import choose_encoding
 from reviewer.common.errors import ReviewerError
 from reviewer.common.limits import MEGABYTE
 from reviewer.common.text import quoted
@@ -20,26 +17,6 @@ MAX_DEPTH = 200
 
 class _NotExact(ValueError):
     """JSON that two programs could read differently."""
-
-
-def read_json(
-    path: Path,
-    name: str,
-    advice: str = "",
-    *,
-    most: int = MAX_BYTES,
-    notices: list[str] | None = None,
-    encoding: str | None = None,
-) -> Any:
-    """Read a JSON file that another program wrote. It may be gzipped, and in any usual encoding.
-
-    If its accents may be misread, `notices` gets a sentence. `encoding` is the study's setting of that name.
-    """
-    content = read_bytes(path, name, most, unpack=True, pipes=True)
-    chosen, notice = choose_encoding(name, content, lambda: [content], encoding)
-    if notice and notices is not None:
-        notices.append(notice)
-    return parse_json(decode(content, chosen), name, advice)
 
 
 def parse_json(

@@ -87,7 +87,7 @@ def _draft_pending(
     # A seal whose own file was edited has to be restored, so it is neither held nor superseded.
     altered = altered_seals(files, repository, revisions(repository, SEALS), manifest.held_seals)
     standing = {path: seal for path, seal in standing_seals(files, manifest).items() if path not in altered}
-    broken = broken_seals(folder, drafter.workspace.store, standing)
+    broken = broken_seals(folder, drafter.workspace.store.cursor, standing)
     if not (superseding or changes or rulings):
         superseding = "all"
     chosen = _chosen(broken, superseding)
@@ -95,7 +95,7 @@ def _draft_pending(
         changes,
         rulings,
         seals=[seal for seal in unheld_seals(files, manifest) if seal.path not in altered],
-        supersession=supersede(drafter.workspace.store, chosen, standing, moment),
+        supersession=supersede(drafter.workspace, chosen, standing, moment),
         left_broken=[one for one in broken if one not in chosen],
     )
     heading: dict[str, Any] = {

@@ -10,6 +10,7 @@ from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.git import Repository
 from reviewer.freeze import items
 from reviewer.freeze.amendment_text import AmendmentText
+from reviewer.freeze.cover import WHOLE
 from reviewer.freeze.entries import Amendment, Change, HeldRuling, HeldSeal, Item
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import find_contents, keep_contents
@@ -108,6 +109,7 @@ class Drafter:
         entry = self._entry(manifest, heading, additions)
         entry["run_changes"] = _run_changes_entry(runs, additions.supersession, rejoining)
         states = present_states(workspace.store, effects.scored_after)
+        entry["covers"] = WHOLE.as_json()
         entry["run_states"] = state_entries(manifest.run_states or {}, states)
 
         # The file ends with its entry's hash, and the entry has the file's, so that one comes last.

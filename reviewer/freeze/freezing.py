@@ -11,6 +11,7 @@ from reviewer.common.git import Repository
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise
 from reviewer.freeze import items
+from reviewer.freeze.cover import WHOLE
 from reviewer.freeze.documents import present_moment, render_document
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import revisions
@@ -99,6 +100,7 @@ def plan_freeze(
             "study": repository.prefix,
             "folders": [{"path": path} for path in sorted(set(named.folders))],
             "results": items.results_hashes(WorkingFiles(folder)),
+            "covers": WHOLE.as_json(),
             "run_states": state_entries({}, states),
         },
         "items": [

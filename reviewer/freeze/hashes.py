@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _CHUNK = 2**20
 # A file's times are coarse, so a second edit straight after the first may leave them as they were.
 _SETTLED_NS = 2 * 10**9
+_LONGEST_POINTER = 1024
 _LFS_POINTER = re.compile(rb"version \S+/spec/v1\noid sha256:([0-9a-f]{64})\nsize \d+\n")
 
 
@@ -54,15 +55,19 @@ class WorkingFiles:
         self._root = repository_root(folder)
         self._parents: dict[str, str] = {}
 
+    def _safe(self, path: str) -> Path:
+        """A frozen item may be named beside the study, but no link in the study leads there."""
+        return safe_path(self.folder, path, self._root if path.split("/")[0] == ".." else None)
+
     def _locate(self, path: str) -> tuple[str, os.stat_result] | None:
         parent, _, name = path.rpartition("/")
         if parent not in self._parents:
-            self._parents[parent] = str(safe_path(self.folder, parent or ".", self._root))
+            self._parents[parent] = str(self._safe(parent or "."))
         location = f"{self._parents[parent]}/{name}"
         try:
             status = os.lstat(location)
             if stat.S_ISLNK(status.st_mode):
-                status = safe_path(self.folder, path, self._root).stat()
+                status = self._safe(path).stat()
         except OSError:
             return None
         return (location, status) if stat.S_ISREG(status.st_mode) else None
@@ -138,6 +143,9 @@ def _remembered_hashes(location: str, _unchanged: Signature) -> FileHashes:
 def _hash_file(location: str) -> FileHashes:
     exact, with_lf, is_binary = hashlib.sha256(), None, False
     with Path(location).open("rb") as file:
+        if pointed_to := lfs_object(file.read(_LONGEST_POINTER)):
+            return FileHashes(pointed_to, pointed_to)
+        file.seek(0)
         while chunk := file.read(_CHUNK):
             if chunk.endswith(b"\r"):
                 chunk += file.readline(_CHUNK)

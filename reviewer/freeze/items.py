@@ -13,8 +13,8 @@ from reviewer.freeze.canonical import canonical_hash
 from reviewer.freeze.entries import Change, is_portable
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.manifest import Manifest, repository_root
+from reviewer.study import format1
 from reviewer.study.folder import SETTINGS_FILE, table_files, table_of
-from reviewer.study.schema import TABLES
 
 if TYPE_CHECKING:
     from reviewer.common.git import Repository
@@ -33,7 +33,7 @@ class Named(NamedTuple):
 
 def is_always_frozen(path: str, by_first_release: bool = False) -> bool:
     """Tell whether a file is frozen by being there. The first release knew neither walk.toml nor .ndjson."""
-    if by_first_release and (path == WALK_FILE or ".ndjson" in path.lower()):
+    if by_first_release and (path == WALK_FILE or format1.is_later_form(path)):
         return False
     return path in (SETTINGS_FILE, WALK_FILE) or table_of(path) in FROZEN_TABLES
 
@@ -104,9 +104,7 @@ def check_freezable(folder: Path, paths: Iterable[str]) -> None:
             raise ReviewerError(
                 f"{quoted(path)} is a link, of which git keeps no content. Put the file itself there."
             )
-        root = repository_root(folder)
-        if ".git" in safe_path(folder, path, root).resolve().relative_to(root).parts:
-            raise ReviewerError(f"{quoted(path)} can't be frozen: it leads into git's own files.")
+        safe_path(folder, path, repository_root(folder))
 
 
 def pending_changes(
@@ -143,6 +141,6 @@ def changed_tables(files: WorkingFiles, manifest: Manifest) -> list[str] | None:
     if then is None:
         return None
     now = results_hashes(files)
-    # The first release passed over the files of tables that came later.
-    unseen = {name for name, table in TABLES.items() if table.added and manifest.run_states is None}
-    return [table for table in sorted({*then, *now} - unseen) if then.get(table) != now.get(table)]
+    # A link says nothing of the files of tables that came after it.
+    known = manifest.cover.as_json().keys() if manifest.run_states is not None else format1.FIRST_TABLES
+    return [table for table in sorted({*then, *now} & {*then, *known}) if then.get(table) != now.get(table)]

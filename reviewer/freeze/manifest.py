@@ -16,6 +16,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 from reviewer.freeze import entries
 from reviewer.freeze.canonical import canonical_hash
+from reviewer.freeze.cover import EARLIER_COVERS, Cover, cover_in
 from reviewer.freeze.documents import (
     MEBIBYTE,
     parse_document,
@@ -51,6 +52,8 @@ class Manifest:
     first_states: dict[str, RunState | None] | None
     first_results: dict[str, Any] | None
     amendments: tuple[Amendment, ...]
+    # What the hashes in `run_states` cover. The last link says, since it records each run whose hash is new.
+    cover: Cover
     document: dict[str, Any] = field(repr=False)
 
     @cached_property
@@ -172,6 +175,7 @@ def parse_manifest(content: bytes, depth: int | None = None) -> Manifest:
         item = Item(entries.path_in(node["path"], depth), entries.sha256_in(node["sha256"]))
         if items.setdefault(item.path, item) is not item:
             raise refusal(node["path"], f"{quoted(item.path)} is listed twice")
+    covers = [start, *document["amendments"].items][-1]["covers"]
     return Manifest(
         commit=commit,
         frozen_on=entries.day_in(start["committed"]),
@@ -182,5 +186,6 @@ def parse_manifest(content: bytes, depth: int | None = None) -> Manifest:
         first_states=entries.run_states_in(start),
         first_results=start["results"].optional(dict),
         amendments=tuple(entries.amendment_in(node, depth) for node in document["amendments"].items),
+        cover=cover_in(covers) if covers else EARLIER_COVERS[2],
         document=document.value,
     )

@@ -66,10 +66,10 @@ def _seal_diff(folder: Path, repository: Repository | None, path: str) -> str:
     if seal is None:
         raise ReviewerError("The seal is gone.")
     with result_tables(folder) as tables:
-        present = dict(read_contents(tables, [seal.run_id])).get(seal.run_id)
-    if seal.matches(present):
+        present = dict(read_contents(folder, tables, [seal.run_id], seal.cover)).get(seal.run_id)
+    if present == seal.content:
         raise ReviewerError("The seal's earlier content is not in git's history.")
-    now = _lines(seal.run_id, present.covered_by(seal.format)) if present else None
+    now = _lines(seal.run_id, present) if present else None
     return unified(path, _lines(seal.run_id, seal.content), now)
 
 

@@ -65,7 +65,7 @@ def run_changes(
     states = manifest.run_states
     hashes = None if states is None else {run_id: state.sha256 for run_id, state in states.items()}
     earlier_verdicts = None if states is None else recorded_verdicts(states)
-    now = present_hashes(store)
+    now = present_hashes(store, manifest.cover)
     if earlier_verdicts is None and (hashes == now or changed_tables(files, manifest) == []):
         return RunChanges()
     unknown = None if verdicts is not None else "The earlier items are not in git's history."
@@ -107,7 +107,7 @@ def _from_history(repository: Repository, manifest: Manifest) -> _Earlier:
             if not table_files(folder)["runs"]:
                 return _Earlier({}, [])
             store = Workspace(folder).store
-            return _Earlier(present_hashes(store), store.query("compared_verdicts"))
+            return _Earlier(present_hashes(store, manifest.cover), store.query("compared_verdicts"))
     raise ReviewerError("The earlier results are not in git's history.")
 
 

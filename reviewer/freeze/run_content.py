@@ -1,11 +1,12 @@
 """A run's content: everything that scores it, whatever its rows' order, ids and files.
 
-The query `frozen_run_content` defines it. A seal holds it whole, and the manifest holds its hash.
+A seal holds it whole, and the manifest holds its hash. It is read from the tables as loaded, before any
+scoring setting, under a `Cover` that says which columns count. Stored hashes depend on how it is spelled.
 """
 
 import json
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,23 +16,29 @@ from duckdb import DuckDBPyConnection
 
 from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
+from reviewer.common.sql_quoting import identifier
 from reviewer.common.text import pluralise
-from reviewer.freeze.hashes import content_hash
+from reviewer.freeze.cover import WHOLE, Cover
+from reviewer.freeze.entries import is_portable
+from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.store.sql import lookup
 from reviewer.store.store import Store
+from reviewer.study import format1
 from reviewer.study.folder import table_files
-from reviewer.study.schema import TABLES
+from reviewer.study.schema import RESULT_TABLES, TABLES, Column
 from reviewer.study.settings import Settings, read_settings
 
 Values = dict[str, Any]
 # Each part of a run, with what one of its rows is called.
-PARTS = {"findings": "finding", "sessions": "session", "scanned": "scanned page", "events": "event log"}
-RESULT_TABLES = ("runs", "findings", "evidence", "sessions", "scanned", "events")
+PARTS = {
+    "findings": "finding",
+    "sessions": "session",
+    "scanned": "scanned page",
+    "events": "event log",
+    "tested": "test",
+    "pictures": "picture",
+}
 _ROWS_AT_ONCE = 200_000
-# What a seal of format 1 covers.
-_FIRST_RUN = ("population", "pairing", "replicate")
-_FIRST_FINDING = ("type", "page", "element", "summary", "affected")
-_FIRST_EVIDENCE = ("session_id", "page", "element")
 
 
 @dataclass(frozen=True)
@@ -54,18 +61,6 @@ class RunContent:
     def is_control(self) -> bool:
         return not self.run.get("defect_id", "").replace(";", "").strip()
 
-    def covered_by(self, seal_format: int) -> "RunContent":
-        """Return what a seal of that format covers. The first covers only a control's findings."""
-        if seal_format > 1:
-            return self
-        run = _only(self.run, (*_FIRST_RUN, "status") if self.is_control else self.run)
-        findings = [
-            _only(finding, _FIRST_FINDING)
-            | {"evidence": [_only(row, _FIRST_EVIDENCE) for row in finding["evidence"]]}
-            for finding in self.parts["findings"]
-        ]
-        return RunContent.of(run, {"findings": findings})
-
     def difference_from(self, earlier: "RunContent") -> str:
         """Say in a phrase how this differs from an earlier content of the run."""
         columns = {**earlier.run, **self.run}
@@ -81,28 +76,70 @@ class RunContent:
         return ", ".join(phrases)
 
 
-def read_contents(tables: DuckDBPyConnection, run_ids: Collection[str]) -> Iterator[tuple[str, RunContent]]:
+def read_contents(
+    folder: Path, tables: DuckDBPyConnection, run_ids: Collection[str], cover: Cover = WHOLE
+) -> Iterator[tuple[str, RunContent]]:
     """Read the present content of those of these runs that the study has, in the study's order."""
+    files = WorkingFiles(folder)
     for batch in _batches(tables, run_ids):
-        found: dict[str, dict[str, list[Values]]] = {run_id: {} for run_id in batch}
-        rows = tables.execute(lookup("frozen_run_content"), {"run_ids": json.dumps(batch)}).fetchall()
-        for run_id, part, content in rows:
-            found[run_id].setdefault(part, []).append(json.loads(content))
+        found: dict[str, dict[str, list[Values]]] = {run_id: defaultdict(list) for run_id in batch}
+        wanted = {"run_ids": json.dumps(batch)}
+        for run_id, part, content in tables.execute(_content_query(cover), wanted).fetchall():
+            found[run_id][part].append(json.loads(content))
+        if cover.pictures:
+            for run_id, path in tables.execute(lookup("frozen_pictures"), wanted).fetchall():
+                found[run_id]["pictures"].append({"path": path, "sha256": picture_hash(files, path)})
         for run_id, parts in found.items():
             yield run_id, RunContent.of(parts["run"][0], parts)
 
 
-def run_hashes(tables: DuckDBPyConnection) -> dict[str, str]:
-    """Hash the content of every run. No row reaches Python, so this suits a study of any size."""
+def picture_hash(files: WorkingFiles, path: str) -> str | None:
+    """Hash a picture, or give None if the study has no such file."""
+    try:
+        hashes = files.hashes(path) if is_portable(path) and ".." not in path.split("/") else None
+    except ReviewerError:
+        return None
+    return hashes.exact if hashes else None
+
+
+def run_hashes(tables: DuckDBPyConnection, cover: Cover) -> dict[str, str]:
+    """Hash the rows of every run. No row reaches Python, so this suits a study of any size."""
     query = (
         "SELECT run_id, sha256(string_agg(part || content, chr(10) ORDER BY part, content))"
-        f" FROM ({lookup('frozen_run_content')}) GROUP BY run_id"
+        f" FROM ({_content_query(cover)}) GROUP BY run_id"
     )
     hashes = {}
     for batch in _batches(tables, None):
         found = dict(tables.execute(query, {"run_ids": json.dumps(batch)}).fetchall())
         hashes.update({run_id: found[run_id] for run_id in batch})
     return hashes
+
+
+def _content_query(cover: Cover) -> str:
+    """Write SQL that gives `run_id`, `part` and `content`, for the runs in the JSON list $run_ids."""
+    parts = []
+    for table, columns in cover.tables:
+        if table == "findings":
+            cells = {"cells": _named(columns), "evidence_cells": _named(cover.columns("evidence"))}
+            parts.append(lookup("frozen_content_findings").format(**cells))
+        elif table == "events":
+            parts.append(lookup("frozen_content_events").format(values=", ".join(map(_value, columns))))
+        elif table != "evidence":
+            part = "run" if table == "runs" else table
+            parts.append(lookup("frozen_content_rows").format(part=part, table=table, cells=_named(columns)))
+    wanted = """SELECT unnest(from_json($run_ids, '["VARCHAR"]')) AS run_id"""
+    return f"WITH wanted AS ({wanted})\n" + "UNION ALL\n".join(parts)
+
+
+def _named(columns: Sequence[Column]) -> str:
+    return ", ".join(f"{identifier(column.name)} := {_value(column)}" for column in columns)
+
+
+def _value(column: Column) -> str:
+    if column.kind != "text" or column.name in format1.SEALED_VERBATIM:
+        return identifier(column.name)
+    # A checkout may convert the line breaks inside a cell.
+    return rf"replace({identifier(column.name)}, e'\r\n', e'\n')"
 
 
 @contextmanager
@@ -147,10 +184,6 @@ def _filled(row: Values) -> Values:
 
 def _sorted_rows(rows: list[Values]) -> list[Values]:
     return sorted(map(_filled, rows), key=_text)
-
-
-def _only(row: Values, names: Collection[str]) -> Values:
-    return {name: row.get(name) for name in names}
 
 
 def _text(value: object) -> str:

@@ -8,25 +8,27 @@ from collections.abc import Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from reviewer.freeze.cover import WHOLE, Cover
 from reviewer.freeze.entries import RunState
 from reviewer.freeze.run_content import run_hashes
 from reviewer.store.store import Row, Store
 
 # Past this the verdicts would crowd the manifest, and are scored again from git's history.
 MOST_VERDICTS = 100_000
-_hashes_in: WeakKeyDictionary[Store, dict[str, str]] = WeakKeyDictionary()
+_hashes_in: WeakKeyDictionary[Store, dict[Cover, dict[str, str]]] = WeakKeyDictionary()
 
 
-def present_hashes(store: Store) -> dict[str, str]:
+def present_hashes(store: Store, cover: Cover) -> dict[str, str]:
     """Hash each run of a store, once."""
-    if store not in _hashes_in:
-        _hashes_in[store] = run_hashes(store.cursor)
-    return _hashes_in[store]
+    known = _hashes_in.setdefault(store, {})
+    if cover not in known:
+        known[cover] = run_hashes(store.cursor, cover)
+    return known[cover]
 
 
 def present_states(store: Store, verdicts: list[Row]) -> dict[str, RunState]:
     """Give the state of each run. `verdicts` are rows of the query `compared_verdicts`."""
-    hashes = present_hashes(store)
+    hashes = present_hashes(store, WHOLE)
     if len(verdicts) > MOST_VERDICTS:
         return {run_id: RunState(sha256, None) for run_id, sha256 in hashes.items()}
     grouped: dict[str, dict[str, list[str]]] = {run_id: {} for run_id in hashes}

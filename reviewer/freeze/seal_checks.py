@@ -1,29 +1,33 @@
 """Checks runs against their seals, and seals against the manifest, the stamps and git's history."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from duckdb import DuckDBPyConnection
+
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.common.text import quoted
+from reviewer.freeze.cover import Cover, left_out
 from reviewer.freeze.entries import HeldSeal
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import Revision
 from reviewer.freeze.manifest import Manifest
 from reviewer.freeze.problems import Code, Verification, some_of
-from reviewer.freeze.run_content import RunContent, read_contents, result_tables
-from reviewer.freeze.seal_files import SEAL_FORMAT, SEALS, Seal, read_seal
+from reviewer.freeze.run_content import RunContent, picture_hash, read_contents, result_tables
+from reviewer.freeze.seal_files import SEALS, Seal, read_seal
 from reviewer.freeze.seal_summaries import SealSummary, altered_seals, standing_seals
 from reviewer.store.store import Store
 
-# The seals that a store is known to match, so that the app needn't read its runs again.
-_matched_in: WeakKeyDictionary[Store, set[SealSummary]] = WeakKeyDictionary()
+# The seals whose rows some tables are known to have, so that the app needn't read its runs again.
+_matched_in: WeakKeyDictionary[DuckDBPyConnection, set[SealSummary]] = WeakKeyDictionary()
 
 
 class BrokenSeal(NamedTuple):
-    """A seal whose run has changed. `present` is the run as it is now, or None if it is gone."""
+    """A seal whose run has changed. `present` is what it covers of the run now, or None if it is gone."""
 
     seal: Seal
     present: RunContent | None
@@ -32,28 +36,40 @@ class BrokenSeal(NamedTuple):
     def difference(self) -> str:
         if self.present is None:
             return "the run is gone"
-        return self.present.covered_by(self.seal.format).difference_from(self.seal.content)
+        return self.present.difference_from(self.seal.content)
 
 
-def broken_seals(folder: Path, store: Store | None, seals: Mapping[str, SealSummary]) -> list[BrokenSeal]:
+def broken_seals(
+    folder: Path, tables: DuckDBPyConnection, seals: Mapping[str, SealSummary]
+) -> list[BrokenSeal]:
     """Find those of these seals whose runs are no longer as they were sealed."""
-    matched = _matched_in.setdefault(store, set()) if store else set()
-    unchecked: dict[str, list[str]] = {}
+    files, matched = WorkingFiles(folder), _matched_in.setdefault(tables, set())
+    unchecked: dict[Cover, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for path, seal in seals.items():
-        if seal not in matched:
-            unchecked.setdefault(seal.run_id, []).append(path)
-    if not unchecked:
-        return []
+        if seal not in matched or any(picture_hash(files, name) != sha256 for name, sha256 in seal.pictures):
+            unchecked[seal.cover][seal.run_id].append(path)
     broken = []
-    with result_tables(folder, store) as tables:
-        for run_id, present in read_contents(tables, list(unchecked)):
-            for path in unchecked.pop(run_id):
-                if present.covered_by(seals[path].format).digest == seals[path].digest:
+    for cover, by_run in unchecked.items():
+        for run_id, present in read_contents(folder, tables, list(by_run), cover):
+            for path in by_run.pop(run_id):
+                if present.digest == seals[path].digest:
                     matched.add(seals[path])
                 else:
                     broken.append(BrokenSeal(read_seal(folder, path), present))
-    gone = [BrokenSeal(read_seal(folder, path), None) for paths in unchecked.values() for path in paths]
-    return broken + gone
+        broken += [BrokenSeal(read_seal(folder, path), None) for paths in by_run.values() for path in paths]
+    return broken
+
+
+def partly_sealed(tables: DuckDBPyConnection, seals: Collection[SealSummary]) -> dict[str, set[str]]:
+    """Name what each of these seals' runs has that none of its seals covers, for those that have any."""
+    gaps: dict[Cover, dict[str, set[str]]] = {}
+    for cover in {seal.cover for seal in seals}:
+        gaps[cover] = defaultdict(set)
+        for run_id, name in left_out(tables, cover):
+            gaps[cover][run_id].add(name)
+    # A later seal covers all that an earlier one does.
+    fullest = {seal.run_id: seal.cover for seal in sorted(seals, key=lambda seal: seal.cover.size)}
+    return {run_id: gaps[cover][run_id] for run_id, cover in fullest.items() if run_id in gaps[cover]}
 
 
 def check_seals(
@@ -72,8 +88,11 @@ def check_seals(
         noun = _noun(first.is_control).lower()
         result.fail(_code(first.is_control), path, f"The seal of {noun} {quoted(first.run_id)} was {how}.")
         seals.pop(path, None)
+    if not seals:
+        return
     try:
-        broken = broken_seals(files.folder, store, seals)
+        with result_tables(files.folder, store) as tables:
+            broken, partial = broken_seals(files.folder, tables, seals), partly_sealed(tables, seals.values())
     except ReviewerError as error:
         has_control = any(seal.is_control for seal in seals.values())
         result.fail(_code(has_control), SEALS, f"The sealed runs can't be read. {error.problems[0]}")
@@ -87,24 +106,24 @@ def check_seals(
             f"{_noun(is_control)} {quoted(seal.run_id)} differs from its seal: {one.difference}. "
             "Restore it, or supersede the seal with `reviewer amend --supersede RUN --why TEXT`.",
         )
-    result.notes += _notes(seals)
+    result.notes += _notes(seals, partial)
 
 
 def late_seals_note(run_ids: list[str]) -> str:
     return f"Sealed when a seeded run of the same pairing was already there: {some_of(run_ids)}."
 
 
-def _notes(seals: Mapping[str, SealSummary]) -> list[str]:
+def _notes(seals: Mapping[str, SealSummary], partial: Mapping[str, set[str]]) -> list[str]:
     notes = []
     controls = [seal for seal in seals.values() if seal.is_control]
     # A control that was sealed in time isn't late for having a fuller seal too.
     in_time = {seal.run_id for seal in controls if not seal.seeded_runs}
     if late := sorted({seal.run_id for seal in controls} - in_time):
         notes.append(late_seals_note(late))
-    whole = {seal.run_id for seal in seals.values() if seal.format == SEAL_FORMAT}
-    if partial := sorted({seal.run_id for seal in controls} - whole):
+    if partial:
+        names = ", ".join(sorted(set().union(*partial.values())))
         notes.append(
-            f"Sealed by the first release, which left out sessions and events: {some_of(partial)}. "
+            f"Sealed by an earlier release, which left out {names}: {some_of(sorted(partial))}. "
             "`reviewer seal --all` covers them too."
         )
     return notes

@@ -1,10 +1,10 @@
 """The files of seals, in freeze/baselines/.
 
 A seal's file is never overwritten. One of the wrong shape is an error, never an empty run.
-Format 1 holds a control's findings and evidence. Format 2 holds all the content of any run.
+From format 3 on, a seal says which columns it covers, and has the hashes of its run's pictures.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 from reviewer.common.files import safe_path
 from reviewer.common.shape import Node
 from reviewer.common.words import slug
+from reviewer.freeze.cover import EARLIER_COVERS, WHOLE, Cover, cover_in
 from reviewer.freeze.documents import (
     MEBIBYTE,
     parse_document,
@@ -21,20 +22,16 @@ from reviewer.freeze.documents import (
     write_document,
 )
 from reviewer.freeze.hashes import content_hash
-from reviewer.freeze.run_content import RunContent, Values
+from reviewer.freeze.run_content import PARTS, RunContent, Values
+from reviewer.study.schema import Column, Kind
 
 SEALS = "freeze/baselines"
-SEAL_FORMAT = 2
+SEAL_FORMAT = 3
 MAX_SEAL_BYTES = 256 * MEBIBYTE
 
-_RUN = dict.fromkeys(("defect_id", "population", "pairing", "replicate", "target", "detector_version"), str)
-_FINDING = dict.fromkeys(
-    ("page", "element", "summary", "certainty", "fingerprint", "spellings", "also_at"), str
-)
-_EVIDENCE = {"session_id": str, "page": str, "element": str, "seq": int}
-_SESSION = dict.fromkeys(("session_id", "persona", "archetype", "outcome", "goal_page"), str)
-_SCANNED = {"page": str, "type": str, "ok": bool}
-_EVENTS = {"session_id": str, "steps": int, "sha256": str}
+_KINDS: dict[Kind, type] = {"count": int, "integer": int, "number": float, "flag": bool}
+_EVENT_LOG = (Column("session_id"), Column("steps", "count"), Column("sha256"))
+_PICTURE = (Column("path", required=True), Column("sha256"))
 
 
 @dataclass(frozen=True)
@@ -45,22 +42,18 @@ class Seal:
     run_id: str
     content: RunContent
     seeded_runs: int
-    format: int = SEAL_FORMAT
+    cover: Cover = WHOLE
 
     @property
     def is_late(self) -> bool:
         """Whether it is a control that was sealed after a seeded run that relies on it."""
         return self.content.is_control and self.seeded_runs > 0
 
-    def matches(self, present: RunContent | None) -> bool:
-        """Tell whether a run is still as it was sealed. None is a run that is gone."""
-        return present is not None and present.covered_by(self.format) == self.content
-
 
 def draft_seal(run_id: str, content: RunContent, seeded_runs: int, moment: datetime) -> tuple[Seal, bytes]:
     """Make a seal and the bytes of its file, without writing it."""
-    run = {name: content.run.get(name) for name in _RUN}
-    heading = {"format": SEAL_FORMAT, "run_id": run_id, **run}
+    run = {column.name: content.run.get(column.name) for column in WHOLE.columns("runs")}
+    heading = {"format": SEAL_FORMAT, "run_id": run_id, **run, "covers": WHOLE.as_json()}
     document = render_document(
         heading | {"sealed_at": moment.isoformat(), "seeded_runs": seeded_runs, **content.parts}
     )
@@ -84,28 +77,34 @@ def read_seal(folder: Path, path: str) -> Seal:
 
 def parse_seal(path: str, content: bytes) -> Seal:
     document = parse_document(path, content, SEAL_FORMAT)
-    seal_format = document["format"].required(int)
-    parts = {"findings": [_finding(node) for node in required_items(document["findings"])]}
-    if seal_format > 1:
-        session = _SESSION | {"usable": bool, "struggled": bool}
-        parts["sessions"] = [_values(node, session) for node in required_items(document["sessions"])]
-        parts["scanned"] = [_values(node, _SCANNED) for node in required_items(document["scanned"])]
-        parts["events"] = [_event_log(node) for node in required_items(document["events"])]
+    cover = EARLIER_COVERS.get(document["format"].required(int)) or cover_in(document["covers"])
+    parts = {
+        table: [_row(node, table, cover) for node in required_items(document[table])]
+        for table, _ in cover.tables
+        if table in PARTS
+    }
+    if cover.pictures:
+        parts["pictures"] = [_values(node, _PICTURE) for node in required_items(document["pictures"])]
     # A failed run is never sealed.
-    run = RunContent.of(_values(document, _RUN) | {"status": "ok"}, parts).covered_by(seal_format)
-    run_id, seeded_runs = document["run_id"].required(str), document["seeded_runs"].required(int)
-    return Seal(path, run_id, run, seeded_runs, seal_format)
+    content = RunContent.of(_values(document, cover.columns("runs")) | {"status": "ok"}, parts)
+    return Seal(path, document["run_id"].required(str), content, document["seeded_runs"].required(int), cover)
 
 
-def _values(node: Node, kinds: Mapping[str, type]) -> Values:
+def _row(node: Node, table: str, cover: Cover) -> Values:
+    if table == "events":
+        return _values(node, _EVENT_LOG) | {
+            "pages": [one.required(str) for one in required_items(node["pages"])]
+        }
+    row = _values(node, cover.columns(table))
+    if table == "findings":
+        row["evidence"] = [_row(one, "evidence", cover) for one in required_items(node["evidence"])]
+    return row
+
+
+def _values(node: Node, columns: Sequence[Column]) -> Values:
     node.required(dict)
-    return {name: node[name].optional(kind) for name, kind in kinds.items()}
-
-
-def _finding(node: Node) -> Values:
-    finding = {"type": node["type"].required(str), **_values(node, _FINDING | {"affected": int})}
-    return finding | {"evidence": [_values(row, _EVIDENCE) for row in required_items(node["evidence"])]}
-
-
-def _event_log(node: Node) -> Values:
-    return _values(node, _EVENTS) | {"pages": [page.required(str) for page in required_items(node["pages"])]}
+    values = {}
+    for column in columns:
+        cell, kind = node[column.name], _KINDS.get(column.kind, str)
+        values[column.name] = cell.required(kind) if column.required else cell.optional(kind)
+    return values

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
+from reviewer.freeze.cover import Cover
 from reviewer.freeze.entries import HeldSeal
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import Revision
@@ -21,13 +22,15 @@ class SealSummary(NamedTuple):
     run_id: str
     is_control: bool
     seeded_runs: int
-    format: int
+    cover: Cover
     digest: str
+    pictures: tuple[tuple[str, str | None], ...]
 
     @classmethod
     def of(cls, seal: Seal) -> "SealSummary":
         content = seal.content
-        return cls(seal.run_id, content.is_control, seal.seeded_runs, seal.format, content.digest)
+        pictures = tuple((picture["path"], picture.get("sha256")) for picture in content.parts["pictures"])
+        return cls(seal.run_id, content.is_control, seal.seeded_runs, seal.cover, content.digest, pictures)
 
 
 # By the hash of a seal's file, or its object id in git.

@@ -16,8 +16,8 @@ from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.rescoring import up_to_date
 from reviewer.freeze.run_content import read_contents
-from reviewer.freeze.seal_checks import broken_seals
-from reviewer.freeze.seal_files import SEAL_FORMAT, Seal, draft_seal, read_seal, write_seal
+from reviewer.freeze.seal_checks import broken_seals, partly_sealed
+from reviewer.freeze.seal_files import Seal, draft_seal, read_seal, write_seal
 from reviewer.freeze.seal_summaries import SealSummary, standing_seals
 from reviewer.workspace import Workspace
 
@@ -28,7 +28,7 @@ class Sealing:
 
     `seals` are the new ones. `already` has the ids of the runs that were sealed before, and `differing`
     those of them that no longer match their seals. `widened` are the runs whose new seal stands beside one
-    of the first format. `paths` are the seals, new and old, that match their runs.
+    that covers less. `paths` are the seals, new and old, that match their runs.
     """
 
     seals: list[Seal]
@@ -46,7 +46,7 @@ def seal(
 ) -> Sealing:
     """Seal the named runs, or else every run or every control that didn't fail.
 
-    A run that has a seal keeps it. If that is of the first format and the run is asked for, by name
+    A run that has a seal keeps it. If that leaves out some of it and the run is asked for, by name
     or by `every_run`, it gets a full seal as well.
     """
     folder = workspace.folder
@@ -61,11 +61,13 @@ def seal(
             if not wanted:
                 raise _nothing_to_seal(every_run)
         earlier = _seals_of(folder, set(wanted))
-        differing = {broken.seal.run_id for broken in broken_seals(folder, workspace.store, earlier)}
-        good_enough = SEAL_FORMAT if every_run or run_ids is not None else 1
-        sealed = differing | {one.run_id for one in earlier.values() if one.format >= good_enough}
+        tables = workspace.store.cursor
+        differing = {broken.seal.run_id for broken in broken_seals(folder, tables, earlier)}
+        sealed = {one.run_id for one in earlier.values()}
+        if every_run or run_ids is not None:
+            sealed -= partly_sealed(tables, earlier.values()).keys() - differing
         seals = []
-        for run_id, content in read_contents(workspace.store.cursor, set(wanted) - sealed):
+        for run_id, content in read_contents(folder, tables, set(wanted) - sealed):
             new, document = draft_seal(run_id, content, sealable[run_id]["seeded_runs"], present_moment(now))
             write_seal(folder, new.path, document)
             seals.append(new)

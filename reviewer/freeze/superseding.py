@@ -11,13 +11,16 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from reviewer.common.job import Job
+from reviewer.freeze.cover import WHOLE
 from reviewer.freeze.entries import SupersededSeal
-from reviewer.freeze.run_content import RESULT_TABLES, Values
+from reviewer.freeze.run_content import Values, read_contents
 from reviewer.freeze.seal_checks import BrokenSeal
-from reviewer.freeze.seal_files import SEAL_FORMAT, Seal, draft_seal
+from reviewer.freeze.seal_files import Seal, draft_seal
 from reviewer.freeze.seal_summaries import SealSummary
 from reviewer.results.diff import VerdictChange, verdict_changes
 from reviewer.store.store import Store
+from reviewer.study.schema import RESULT_TABLES
+from reviewer.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -30,25 +33,26 @@ class Supersession:
 
 
 def supersede(
-    store: Store, broken: Sequence[BrokenSeal], standing: Mapping[str, SealSummary], moment: datetime
+    workspace: Workspace, broken: Sequence[BrokenSeal], standing: Mapping[str, SealSummary], moment: datetime
 ) -> Supersession:
     """Draft a new seal for each of these runs, unless it is gone or has failed."""
     if not broken:
         return Supersession()
+    store = workspace.store
     sealable = {row["run_id"]: row for row in store.query("frozen_sealable_runs")}
     broken_paths = {one.seal.path for one in broken}
     # An amendment that was interrupted may have written the new seal already.
     successors = {
         seal.run_id: path
         for path, seal in standing.items()
-        if path not in broken_paths and seal.format == SEAL_FORMAT
+        if path not in broken_paths and seal.cover == WHOLE
     }
     new_seals = []
-    for seal, present in broken:
-        if present and seal.run_id in sealable and seal.run_id not in successors:
-            new, document = draft_seal(seal.run_id, present, sealable[seal.run_id]["seeded_runs"], moment)
-            new_seals.append((new, document))
-            successors[seal.run_id] = new.path
+    to_seal = {one.seal.run_id for one in broken}.intersection(sealable) - successors.keys()
+    for run_id, content in read_contents(workspace.folder, store.cursor, to_seal):
+        new, document = draft_seal(run_id, content, sealable[run_id]["seeded_runs"], moment)
+        new_seals.append((new, document))
+        successors[run_id] = new.path
     superseded = [
         SupersededSeal(one.seal.path, one.seal.run_id, one.difference, successors.get(one.seal.run_id))
         for one in broken
@@ -58,7 +62,7 @@ def supersede(
 
 def _moved_verdicts(store: Store, broken: Sequence[BrokenSeal]) -> list[VerdictChange]:
     """Score the study with these runs as they were sealed, and compare every verdict."""
-    fullest_last = sorted((one.seal for one in broken), key=lambda seal: seal.format)
+    fullest_last = sorted((one.seal for one in broken), key=lambda seal: seal.cover.size)
     seals = list({seal.run_id: seal for seal in fullest_last}.values())
     with store.rescored(store.settings, Job(), prepare=lambda cursor: _put_back(cursor, seals)) as as_sealed:
         return verdict_changes(as_sealed.query("compared_verdicts"), store.query("compared_verdicts"))
@@ -91,13 +95,11 @@ def _table_rows(seal: Seal) -> dict[str, list[Values]]:
         finding_id = {"finding_id": str(number)}
         findings.append({"certainty": "certain", **finding, **finding_id})
         evidence += [row | finding_id for row in finding["evidence"]]
-    rows = {"runs": [seal.content.run], "findings": findings, "evidence": evidence}
-    if seal.format == 1:
-        return rows
     # A seal keeps only the pages that a session arrived on, so each becomes one step.
     events = [
         {"session_id": log.get("session_id"), "seq": seq, "page": page, "valid": page is not None}
         for log in parts["events"]
         for seq, page in enumerate(log["pages"] or [None])
     ]
-    return rows | {"sessions": parts["sessions"], "scanned": parts["scanned"], "events": events}
+    rows = parts | {"runs": [seal.content.run], "findings": findings, "evidence": evidence, "events": events}
+    return {table: rows[table] for table, _ in seal.cover.tables}

@@ -18,7 +18,6 @@ from reviewer.freeze.run_changes import RunChanges
 from reviewer.freeze.run_states import present_hashes
 from reviewer.freeze.seal_checks import check_seals
 from reviewer.freeze.stamps import check_stamps
-from reviewer.freeze.state import upgrade_notices
 from reviewer.rulings.files import RulingFiles
 from reviewer.store.store import Store
 from reviewer.study.folder import table_files
@@ -70,7 +69,7 @@ class _Verifier:
         check_seals(result, self.files, manifest, store, self.repository, self.history, stamps.seals)
         self._note_loose_ends(links)
         if workspace:
-            result.notes += plan_notes(workspace.store) + upgrade_notices(workspace)
+            result.notes += plan_notes(workspace.store)
         self._note_edited_results(store)
         if not manifest.preregistered:
             result.notes.append("This is no pre-registration: the freeze didn't come before every finding.")
@@ -84,7 +83,7 @@ class _Verifier:
             if workspace and not workspace.is_outdated():
                 return workspace
             has_plan = bool(table_files(self.folder)["plan"])
-            if has_plan or self._may_have_edits() or self.manifest.is_from_first_release:
+            if has_plan or self._may_have_edits():
                 return Workspace(self.folder)
         except ReviewerError as error:
             self.result.notes.append(
@@ -100,7 +99,7 @@ class _Verifier:
         pending = RunChanges()
         if store and self._may_have_edits():
             recorded = {run_id: state.sha256 for run_id, state in (manifest.run_states or {}).items()}
-            pending = RunChanges.between(recorded, present_hashes(store))
+            pending = RunChanges.between(recorded, present_hashes(store, manifest.cover))
         result.notes += results_notes(self.files, manifest, pending)
         amended = [run_id for amendment in manifest.amendments for run_id in amendment.altered_runs]
         result.edited_runs = sorted({*result.edited_runs, *amended, *pending.edited, *pending.removed})

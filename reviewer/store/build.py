@@ -23,6 +23,7 @@ from reviewer.store.incremental import (
 from reviewer.store.inputs import Inputs, is_only_a_ledger
 from reviewer.store.load import Loader, Unplaced
 from reviewer.store.scoring import score
+from reviewer.study import format1
 from reviewer.study.folder import missing_table
 from reviewer.study.schema import TABLES
 from reviewer.tables.source import Source
@@ -89,22 +90,23 @@ def _load(
         loaders.append(loader := Loader(connection, table, inputs.folder, inputs.settings, progress.announce))
         load = loader.create if files[name] == inputs.files[name] else loader.append
         load(files[name])
-    _leave_out_partial_sessions(connection, loaders)
+    _leave_out_partial_sessions(connection, loaders, inputs)
     return loaders
 
 
-def _leave_out_partial_sessions(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader]) -> None:
-    """Keep an older study open, if its sessions.ndjson lacks sessions that its other tables name.
+def _leave_out_partial_sessions(
+    connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader], inputs: Inputs
+) -> None:
+    """Keep a study of format 1 open, if its sessions.ndjson lacks sessions that its other tables name.
 
     Without a sessions table any session id will do, so these rows were right while that file was ignored.
     """
-    sessions = next(loader for loader in loaders if loader.table.name == "sessions")
-    if not sessions.is_all_on_trial:
+    if not any(map(format1.is_later_form, inputs.files["sessions"])):
         return
+    sessions = next(loader for loader in loaders if loader.table.name == "sessions")
     for name in ("evidence", "events"):
         if faults := faults_between(connection, TABLES[name], ["sessions"]):
-            sessions.leave_out_all_on_trial(f"in {name}, {faults[0].problem}".rstrip())
-            return
+            sessions.leave_out_if_all_doubtful(f"in {name}, {faults[0].problem}".rstrip())
 
 
 def _keep_notices(
@@ -130,9 +132,12 @@ def _keep_notices(
 def _check(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader], inputs: Inputs) -> None:
     whole = [loader.table.name for loader in loaders if not loader.problems]
     for loader in loaders:
-        if inputs.files[loader.table.name]:
+        name = loader.table.name
+        if inputs.files[name]:
+            # In format 1, a later table may also have rows of runs that the study lacks.
+            parents = () if inputs.settings.format == 1 and format1.is_later_table(name) else whole
             faults = faults_within(connection, loader.table)
-            loader.report(faults + faults_between(connection, loader.table, whole))
+            loader.report(faults + faults_between(connection, loader.table, parents))
     if problems := [message for loader in loaders for message in loader.problems.messages()]:
         raise ReviewerError(*problems)
 

@@ -10,14 +10,6 @@ from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.store.sql import model_sources
 from reviewer.study.schema import TABLES, Table
 
-_PARENTS = {
-    "runs": ("defects",),
-    "plan": ("defects",),
-    "findings": ("runs",),
-    "sessions": ("runs",),
-    "evidence": ("runs", "findings", "sessions"),
-    "events": ("runs", "sessions"),
-}
 _BLANK_IN_TOTALS = {"runs": "defect_id, population, pairing, target", "defects": "page, element, expects"}
 
 
@@ -57,7 +49,7 @@ def faults_between(
 ) -> list[Fault]:
     """The table's ids that point at nothing. Only the `whole` tables can show that an id is unknown."""
     faults = []
-    for parent in (TABLES[name] for name in _PARENTS.get(table.name, ()) if name in whole):
+    for parent in (TABLES[name] for name in table.parents if name in whole):
         if parent.name == "sessions" and not connection.execute("FROM raw_sessions LIMIT 1").fetchall():
             continue
         check = "unknown_defects" if parent.name == "defects" else "unknown_ids"

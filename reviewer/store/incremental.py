@@ -15,7 +15,7 @@ from reviewer.common.sql_quoting import identifier, literal
 from reviewer.common.version import __version__
 from reviewer.store.inputs import Inputs
 from reviewer.store.sql import model_sources
-from reviewer.study.folder import has_added_form
+from reviewer.study import format1
 from reviewer.study.schema import TABLES
 
 # Events are ordered by their seq. In every other table a row's position counts, so new files must come last.
@@ -35,7 +35,7 @@ class ReusableTables(NamedTuple):
 def _provenance(inputs: Inputs) -> dict[str, list[str]]:
     """For each table: how it was read, then each file that it was read from. And how they were scored."""
     scoring = hashlib.sha256(ascii((model_sources(), inputs.settings)).encode()).hexdigest()
-    reading = (__version__, duckdb.__version__, inputs.settings.encoding)
+    reading = (__version__, duckdb.__version__, inputs.settings.format, inputs.settings.encoding)
     return {"scoring": [scoring]} | {
         table: [
             ascii((*reading, TABLES[table], inputs.settings.columns.get(table))),
@@ -69,7 +69,7 @@ def compare_with(recorded: dict[str, list[str]], inputs: Inputs) -> ReusableTabl
     to_add = {}
     for table, names in inputs.files.items():
         # Whether such a file is left out depends on the other tables.
-        if any(map(has_added_form, names)):
+        if inputs.settings.format == 1 and any(map(format1.is_later_form, names)):
             continue
         before, now = set(recorded.get(table, ())), provenance[table]
         in_order = table in _IN_ANY_ORDER or before == set(now[: len(before)])

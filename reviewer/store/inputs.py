@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import duckdb
 
-from reviewer.common.errors import ReviewerError
 from reviewer.common.version import __version__
 from reviewer.store.sql import model_sources
 from reviewer.study.folder import SETTINGS_FILE, table_files
@@ -50,10 +49,12 @@ def read_inputs(folder: Path) -> Inputs:
     if not files["defects"] and is_only_a_ledger(folder):
         # Its logs may well be called events.jsonl or runs.csv.
         return Inputs(folder, Settings(), {table: [] for table in files}, {})
-    signatures = {}
-    for name in (name for names in files.values() for name in names):
-        try:
-            signatures[name] = signature((folder / name).stat())
-        except OSError as error:
-            raise ReviewerError(f"Can't read {name}: {error.strerror}.") from error
+    signatures = {name: _signature_of(folder, name) for names in files.values() for name in names}
     return Inputs(folder, read_settings(folder), files, signatures)
+
+
+def _signature_of(folder: Path, name: str) -> Signature:
+    try:
+        return signature(os.stat(f"{folder}/{name}"))  # noqa: PTH116 (a Path for each of thousands is slow)
+    except OSError:
+        return (0, 0, 0, 0)  # Reading the file will say what is wrong.

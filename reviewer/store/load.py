@@ -2,9 +2,6 @@
 
 DuckDB reads clean files directly. Any other file is staged: read in Python, which gives the same
 rows for a clean file, and can say exactly what is wrong with a bad one.
-
-A file whose name the first release ignored (scanned.csv, findings.ndjson) may hold anything. If it has a
-problem, it is left out whole with a notice, so that an older study still opens.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,15 +14,15 @@ from reviewer.common.connection import execute_with_progress
 from reviewer.common.errors import ReviewerError
 from reviewer.store.checks import Fault, faults_between, faults_within
 from reviewer.store.raw_table import EXTRA, RawTable
-from reviewer.study.folder import has_added_form
-from reviewer.study.schema import TABLES, Table
+from reviewer.study import format1
+from reviewer.study.schema import Table
 from reviewer.study.settings import Settings
 from reviewer.tables.column_matching import Naming
 from reviewer.tables.formats import read_batches
 from reviewer.tables.problems import Place, Problems, where
 from reviewer.tables.read_duckdb import NOT_CLEAN, Shape, insert_statement, shape_of
 from reviewer.tables.read_python import Announce, stage
-from reviewer.tables.source import Source
+from reviewer.tables.source import Source, Unpacked
 
 # Python reads this many bytes in about the time that one query takes to start.
 _SMALL = 100_000
@@ -69,13 +66,13 @@ class Loader:
         self._raw = RawTable(connection, table)
         self._folder = folder
         self._encoding = settings.encoding
-        self._naming = Naming(table, settings.columns.get(table.name, {}))
+        self._naming = Naming(table, settings.columns.get(table.name, {}), settings.format == 1)
         self._announce = announce
         self._sources: list[Source] = []
         self._read_all = False
         self._left_out: set[str] = set()
-        # Whether every row came from a file that the first release ignored.
-        self.is_all_on_trial = False
+        # In format 1, the files that may hold something else.
+        self._doubtful: set[str] = set()
 
     @property
     def notices(self) -> list[str]:
@@ -92,17 +89,15 @@ class Loader:
 
     def append(self, files: Sequence[str], is_whole: bool = False) -> None:
         """Add the rows of more files. `is_whole` says that the table has no others."""
-        self._sources = [Source(self._folder / name, name, self._encoding) for name in files]
-        usual = [source for source in self._sources if not has_added_form(source.name)]
-        on_trial = [source for source in self._sources if has_added_form(source.name)]
-        # No older study opened without a file in another form for each required table.
-        if self.table.added or (self.table.required and not usual and is_whole):
-            usual, on_trial = self._sources, []
-        self._load_grouped(usual)
+        unpacked = Unpacked()
+        self._sources = [Source(self._folder / name, name, self._encoding, unpacked) for name in files]
+        if self._naming.is_format_1:
+            self._doubtful = format1.doubtful_files(self.table, files, is_whole)
+        on_trial = [
+            one for one in self._sources if one.name in self._doubtful and format1.is_later_form(one.name)
+        ]
+        self._load_grouped(self._sources[: len(self._sources) - len(on_trial)])
         if on_trial:
-            self.is_all_on_trial = not self._connection.execute(
-                f"FROM raw_{self.table.name} LIMIT 1"
-            ).fetchall()
             self._load_on_trial(on_trial)
 
     def _load_grouped(self, sources: list[Source]) -> None:
@@ -115,15 +110,14 @@ class Loader:
             self._load(shape, group)
 
     def _load_on_trial(self, sources: list[Source]) -> None:
-        """Keep the rows of those files that have no problem, alone or beside the rows already loaded."""
+        """Keep the rows of those files whose keys and ids fit the rows that are already loaded."""
         [(earlier_rows,)] = self._connection.execute(f"SELECT count(*) FROM raw_{self.table.name}").fetchall()
-        loaded = {name for (name,) in self._connection.execute("SHOW TABLES").fetchall()}
-        parents = [name for name in TABLES if f"raw_{name}" in loaded]
+        loaded = {name.removeprefix("raw_") for (name,) in self._connection.execute("SHOW TABLES").fetchall()}
         self._raw.make_room()
         self._connection.begin()
-        stage(self._connection, self._naming, sources, self.problems, self._announce, self._leave_out)
+        self._stage(sources)
         faults = faults_within(self._connection, self.table)
-        faults += faults_between(self._connection, self.table, parents)
+        faults += faults_between(self._connection, self.table, loaded)
         faults = [fault for fault in faults if fault.row >= earlier_rows]
         if not faults:
             self._connection.commit()
@@ -132,27 +126,30 @@ class Loader:
         for source in sources:
             self.problems.notices.forget(source.name)
         if len(sources) == 1:
-            self._leave_out(sources[0], faults[0].problem)
+            self._leave_out(sources[0].name, faults[0].problem)
         else:
             self._load_on_trial(sources[: len(sources) // 2])
             self._load_on_trial(sources[len(sources) // 2 :])
 
-    def leave_out_all_on_trial(self, problem: str) -> None:
-        """Empty a table whose rows all came from files on trial, and say why."""
-        self._connection.execute(f"DELETE FROM raw_{self.table.name}")
-        for source in self._sources:
-            if has_added_form(source.name) and source.name not in self._left_out:
-                self._leave_out(source, problem)
+    def leave_out_if_all_doubtful(self, problem: str) -> None:
+        """Empty the table if every one of its files may hold something else, and say why."""
+        if self._doubtful and len(self._doubtful) == len(self._sources) and self._read_all:
+            self._connection.execute(f"DELETE FROM raw_{self.table.name}")
+            for name in sorted(self._doubtful - self._left_out):
+                self._leave_out(name, problem)
 
-    def _leave_out(self, source: Source, problem: str) -> None:
-        self._left_out.add(source.name)
-        self.problems.notices.forget(source.name)
-        self.problems.notices.add(
-            f"left out of the {self.table.name} table",
-            source.name,
-            f"{source.name} is left out of the {self.table.name} table, with all of its rows. Mend it, or"
-            f" rename it if it holds something else. Its first problem: {problem}",
+    def _stage(self, sources: list[Source]) -> None:
+        left_out = stage(
+            self._connection, self._naming, sources, self.problems, self._announce, self._doubtful
         )
+        for name, problem in left_out.items():
+            self._leave_out(name, problem)
+
+    def _leave_out(self, name: str, problem: str) -> None:
+        self._left_out.add(name)
+        self.problems.notices.forget(name)
+        notice = format1.left_out_notice(self.table.name, name, problem)
+        self.problems.notices.add(f"left out of the {self.table.name} table", name, notice)
 
     def _shape(self, source: Source) -> Shape | None:
         # Every defect's id and element has a rule that only Python applies, and there are never many.
@@ -167,9 +164,8 @@ class Loader:
         if self.problems.full or (shape and self._read_directly(shape, sources)):
             return
         if shape is None or len(sources) == 1 or _is_small(sources):
-            leave_out = self._leave_out if self.table.added else None
             self._raw.make_room()
-            stage(self._connection, self._naming, sources, self.problems, self._announce, leave_out)
+            self._stage(sources)
         else:
             self._load(shape, sources[: len(sources) // 2])
             self._load(shape, sources[len(sources) // 2 :])
@@ -178,8 +174,6 @@ class Loader:
         self._announce(sources, 0)
         try:
             positions = self._naming.positions(sources[0].name, shape.header)
-            if positions.repeated:
-                return False
             filled = [*positions.own, EXTRA] if positions.extra else list(positions.own)
             self._raw.make_room(filled, is_large=not _is_small(sources))
             insert = insert_statement(self.table, shape, sources, positions, self._raw.stored_columns())
@@ -231,7 +225,8 @@ class Loader:
 
 
 def _grouped(shaped: list[tuple[Shape | None, Source]]) -> list[_Group]:
-    return [(shape, [source for _, source in run]) for shape, run in groupby(shaped, lambda pair: pair[0])]
+    runs = groupby(shaped, lambda pair: (pair[0], format1.is_written_by_us(pair[1].name)))
+    return [(shape, [source for _, source in run]) for (shape, _), run in runs]
 
 
 def _is_small(sources: Sequence[Source]) -> bool:

@@ -8,10 +8,14 @@ from pathlib import Path
 from reviewer.common.files import write_atomically
 from reviewer.common.text import one_line
 from reviewer.study.folder import SETTINGS_FILE, table_files
-from reviewer.study.schema import TABLES
 
-# A header-only sessions, evidence or events table would suggest that a scanner's study needs one.
-_TABLES = ("defects", "plan", "runs", "findings")
+# Only the tables and columns that people fill in by hand. The others are for importers.
+_HEADERS = {
+    "defects": "defect_id,page,element,expects,dose,description,blind,expected_miss,patch",
+    "plan": "defect_id,population,pairing,replicate,sessions",
+    "runs": "run_id,defect_id,population,pairing,replicate,target,started_at,cost,detector_version,status",
+    "findings": "run_id,finding_id,type,page,element,summary,affected",
+}
 
 
 def create_study(folder: Path) -> tuple[list[str], list[str]]:
@@ -24,13 +28,11 @@ def create_study(folder: Path) -> tuple[list[str], list[str]]:
     }
     kept = []
     present = table_files(folder) if folder.is_dir() else {}
-    for name in _TABLES:
+    for name, header in _HEADERS.items():
         if present.get(name):
             kept.append(present[name][0])
         else:
-            # The added columns are for importers to fill, and would only be more commas to type.
-            titles = [column.name for column in TABLES[name].columns if not column.added]
-            contents[f"{name}.csv"] = ",".join(titles) + "\n"
+            contents[f"{name}.csv"] = header + "\n"
     written = []
     for name, content in contents.items():
         if os.path.lexists(folder / name):

@@ -1,10 +1,14 @@
 """Which files of a study folder hold which table."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
 from reviewer.common.text import quoted
+from reviewer.study import format1
+from reviewer.study.saving import finish_saving
 from reviewer.study.schema import TABLES
 
 SETTINGS_FILE = "study.toml"
@@ -15,59 +19,61 @@ FORMS = ", ".join(suffix for suffix in SUFFIXES if not suffix.endswith(".gz"))
 
 def is_hidden(relative_path: str) -> bool:
     """Tell whether a path is a draft, such as a dot file or the "~$name" beside an open workbook."""
-    return any(part.startswith((".", "~$")) for part in relative_path.split("/"))
-
-
-def has_added_form(name: str) -> bool:
-    """Tell whether a file is in a form that the first release ignored, and so may hold anything."""
-    return name.lower().removesuffix(".gz").endswith(".ndjson")
+    path = f"/{relative_path}"
+    return "/." in path or "/~$" in path
 
 
 def table_of(relative_path: str) -> str | None:
     """Name the table that a path belongs to, if any. The path is from the study, with forward slashes."""
-    *folders, name = relative_path.split("/")
-    if is_hidden(relative_path):
+    if not relative_path.lower().endswith(SUFFIXES) or is_hidden(relative_path):
         return None
-    suffix = next((suffix for suffix in SUFFIXES if name.lower().endswith(suffix)), None)
-    if suffix is None:
-        return None
-    table = (folders[0] if folders else name[: -len(suffix)]).lower()
+    top, is_in_folder, _ = relative_path.lower().partition("/")
+    table = top if is_in_folder else top.removesuffix(".gz").rpartition(".")[0]
     return table if table in TABLES else None
 
 
 def table_files(folder: Path) -> dict[str, list[str]]:
     """List each table's files in reading order: NAME.* first, then NAME/ by name, and .ndjson files last."""
     files: dict[str, list[str]] = {table: [] for table in TABLES}
-    for name in sorted(names_in(folder), key=has_added_form):
-        table = table_of(name)
-        if table is None:
-            continue
-        # Under a name that an older study was free to use, a broken link must not stop it from opening.
-        if (TABLES[table].added or has_added_form(name)) and not os.path.isfile(folder / name):  # noqa: PTH113
-            continue
-        files[table].append(name)
+    for name in sorted(names_in(folder), key=format1.is_later_form):
+        if table := table_of(name):
+            files[table].append(name)
     return files
 
 
 def names_in(folder: Path) -> list[str]:
-    """List the files at the top of a study, and then all those under its tables' folders."""
+    """List the files at the top of a study, and then all those under its tables' folders.
+
+    A link by which a table would lead out of the study is refused.
+    """
+    finish_saving(folder)
     try:
-        entries = sorted((entry.name, entry.is_dir()) for entry in os.scandir(folder))
-        names = [name for name, is_folder in entries if not is_folder]
-        for table in (name for name, is_folder in entries if is_folder and name.lower() in TABLES):
-            on_error = None if TABLES[table.lower()].added else _raise_unless_gone
-            for parent, _, children in sorted(os.walk(folder / table, onerror=on_error)):
-                prefix = Path(parent).relative_to(folder).as_posix()
-                names.extend(f"{prefix}/{child}" for child in sorted(children))
+        names, children = _entries(folder, "")
+        waiting = [child for child in children if child.lower() in TABLES]
+        under = {}
+        while waiting:
+            child = waiting.pop()
+            with suppress(FileNotFoundError):
+                under[child], deeper = _entries(folder, f"{child}/")
+                waiting += deeper
     except OSError as error:
         raise ReviewerError(f"Can't open {error.filename}: {error.strerror}.") from error
-    return names
+    return names + [name for child in sorted(under) for name in under[child]]
 
 
-def _raise_unless_gone(error: OSError) -> None:
-    # Skipping a folder that can't be read would score the study without its rows.
-    if not isinstance(error, FileNotFoundError):
-        raise error
+def _entries(folder: Path, prefix: str) -> tuple[list[str], list[str]]:
+    """List the files and the folders that are directly under `prefix`, as paths in the study."""
+    files, folders = [], []
+    with os.scandir(folder / prefix) as entries:
+        for entry in entries:
+            name = prefix + entry.name
+            if entry.is_symlink() and (table_of(name) or name.lower() in TABLES):
+                safe_path(folder, name)
+            if not entry.is_dir():
+                files.append(name)
+            elif not (prefix and entry.is_symlink()):  # Following it could go round for ever.
+                folders.append(name)
+    return sorted(files), folders
 
 
 def missing_table(folder: Path, table: str) -> str:

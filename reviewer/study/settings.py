@@ -1,37 +1,46 @@
-"""study.toml: read, checked, and given its defaults."""
+"""study.toml: each setting with its type, its limits and its default."""
 
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
 
 from reviewer.common.bounded import read_bytes
+from reviewer.common.encoding_notice import choose_encoding
 from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.files import safe_path
 from reviewer.common.formats import check_format
 from reviewer.common.limits import SETTINGS_BYTES
 from reviewer.common.text import quoted
-from reviewer.common.words import parse_flag
+from reviewer.study.declared import as_typed, read_declared
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.schema import TABLES
 from reviewer.study.toml_file import parse_toml
 
-FORMAT = 1
+FORMAT = 2
+
+_Count = Annotated[int, Meta(ge=0, le=10**9)]
+_Positive = Annotated[int, Meta(ge=1, le=10**9)]
+_Filled = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 
 
 class Signal(NamedTuple):
     """One [signals.TYPE] section. A threshold that is None takes its rule's default."""
 
-    level: str = "element"
-    streak: int | None = None
+    level: Literal["element", "page", "none"] = "element"
+    streak: _Positive | None = None
     needs_arrival: bool = True
-    ignore: tuple[str, ...] = ()
-    returns: int | None = None
-    min_status: int | None = None
+    ignore: Annotated[tuple[str, ...], Meta(description='a list like ["#next-month"]')] = ()
+    returns: _Positive | None = None
+    min_status: Annotated[int, Meta(ge=100, le=599)] | None = None
 
 
 class Criterion(NamedTuple):
-    min_support: int = 1
-    margin: int = 0
-    min_sessions: int = 0
+    min_support: _Count = 1
+    margin: _Count = 0
+    min_sessions: _Count = 0
     page_signals: bool = True
     arrival_required: bool = False
     count_possible: bool = False
@@ -39,33 +48,35 @@ class Criterion(NamedTuple):
 
 class Analysis(NamedTuple):
     reference_population: str | None = None
-    populations: str = "samples"
-    bootstrap_seed: int = 20261006
-    resamples: int = 10000
+    populations: Literal["samples", "detectors"] = "samples"
+    bootstrap_seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 20261006
+    resamples: Annotated[int, Meta(ge=1, le=10**6)] = 10000
     independent_sessions: bool = False
 
 
 class Ceiling(NamedTuple):
     defect_id: str
-    rate: float
+    rate: Annotated[float, Meta(ge=0, le=1)]
     pairing: str | None = None
 
 
 class Pages(NamedTuple):
-    aliases: Mapping[str, str] = {}
-    routes: tuple[str, ...] = ()
-    keep_query: tuple[str, ...] = ()
+    aliases: Annotated[Mapping[str, str], Meta(description='pairs like "/home" = "/"')] = {}
+    routes: Annotated[tuple[str, ...], Meta(description='a list like ["/item/:id"]')] = ()
+    keep_query: Annotated[tuple[str, ...], Meta(description='a list like ["id"]')] = ()
 
 
 class Assertion(NamedTuple):
     """One [[assertions]] section: a sentence, and the query that tells whether it holds."""
 
-    id: str
-    says: str
-    sql: str
+    id: _Filled
+    says: _Filled
+    sql: _Filled
 
 
 class Settings(NamedTuple):
+    # The earlier releases needed neither this key nor the file.
+    format: _Positive = 1
     title: str | None = None
     synthetic: bool = False
     signals: Mapping[str, Signal] = {}
@@ -73,7 +84,10 @@ class Settings(NamedTuple):
     analysis: Analysis = Analysis()
     ceilings: tuple[Ceiling, ...] = ()
     pages: Pages = Pages()
-    columns: Mapping[str, Mapping[str, str]] = {}
+    columns: Annotated[
+        Mapping[str, Mapping[str, str]],
+        Meta(description='[columns.TABLE] sections, with lines like type = "Rule"'),
+    ] = {}
     encoding: str | None = None
     assertions: tuple[Assertion, ...] = ()
 
@@ -86,221 +100,64 @@ class Settings(NamedTuple):
         return None
 
 
-class _Rule(NamedTuple):
-    wanted: str
-    accepts: Callable[[Any], bool]
-
-
-def _whole(least: int, most: int = 10**9) -> _Rule:
-    return _Rule(
-        f"a whole number from {least} to {most:,}",
-        lambda value: type(value) is int and least <= value <= most,
-    )
-
-
-def _one_of(*words: str) -> _Rule:
-    return _Rule(" or ".join(f'"{word}"' for word in words), lambda value: value in words)
-
-
-def _all(kind: type, values: Iterable[Any]) -> bool:
-    return all(isinstance(value, kind) for value in values)
-
-
-def _texts(example: str) -> _Rule:
-    return _Rule(f"a list like {example}", lambda value: isinstance(value, list) and _all(str, value))
-
-
-def _is_encoding(name: Any) -> bool:
-    try:
-        "a".encode(name)
-    except (LookupError, TypeError, ValueError):
-        return False
-    return True
-
-
-_TEXT = _Rule("text in quotes", lambda value: isinstance(value, str))
-_FLAG = _Rule("true or false", lambda value: isinstance(value, bool))
-_SECTION = _Rule("a [section]", lambda value: isinstance(value, dict))
-_TOP = {
-    "format": _whole(1),
-    "title": _TEXT,
-    "synthetic": _FLAG,
-    "signals": _Rule("[signals.TYPE] sections", lambda v: isinstance(v, dict) and _all(dict, v.values())),
-    "criterion": _SECTION,
-    "analysis": _SECTION,
-    "ceilings": _Rule("[[ceilings]] sections", lambda v: isinstance(v, list) and _all(dict, v)),
-    "pages": _SECTION,
-    "columns": _SECTION,
-    "encoding": _Rule('the name of an encoding, like "utf-8" or "windows-1250"', _is_encoding),
-    "assertions": _Rule("[[assertions]] sections", lambda v: isinstance(v, list) and _all(dict, v)),
-}
-_SIGNAL = {
-    "level": _one_of("element", "page", "none"),
-    "streak": _whole(1),
-    "needs_arrival": _FLAG,
-    "ignore": _texts('["#next-month"]'),
-    "returns": _whole(1),
-    "min_status": _whole(100, 599),
-}
-_CRITERION = {
-    "min_support": _whole(0),
-    "margin": _whole(0),
-    "min_sessions": _whole(0),
-    "page_signals": _FLAG,
-    "arrival_required": _FLAG,
-    "count_possible": _FLAG,
-}
-_ANALYSIS = {
-    "reference_population": _TEXT,
-    "populations": _one_of("samples", "detectors"),
-    "bootstrap_seed": _whole(0, 2**63 - 1),
-    "resamples": _whole(1, 10**6),
-    "independent_sessions": _FLAG,
-}
-_CEILING = {
-    "defect_id": _TEXT,
-    "pairing": _TEXT,
-    "rate": _Rule("a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1),
-}
-_PAGES = {
-    "aliases": _Rule('pairs like "/home" = "/"', lambda v: isinstance(v, dict) and _all(str, v.values())),
-    "routes": _texts('["/item/:id"]'),
-    "keep_query": _texts('["id"]'),
-}
-_FILLED_TEXT = _Rule("some text in quotes", lambda value: isinstance(value, str) and bool(value.strip()))
-_ASSERTION = dict.fromkeys(Assertion._fields, _FILLED_TEXT)
-
-
-class _Checker:
-    """Collects every problem, so that one reading reports them all."""
-
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.problems: list[str] = []
-
-    def section(self, name: str, values: Mapping[str, Any], rules: Mapping[str, _Rule]) -> dict[str, Any]:
-        """The values that pass their rules."""
-        place = f"{self.source}, {name}" if name else self.source
-        accepted = {}
-        for key, value in values.items():
-            if key not in rules:
-                self.problems.append(f"{place}: unknown key {quoted(key)}. {suggestion(key, rules)}")
-            elif not rules[key].accepts(value):
-                advice = " Write it without quotes." if rules[key].accepts(_typed(value)) else ""
-                self.problems.append(
-                    f"{place}: {key} is {quoted(value)}, but must be {rules[key].wanted}.{advice}"
-                )
-            elif isinstance(value, list):
-                accepted[key] = tuple(value)
-            else:
-                accepted[key] = value
-        return accepted
-
-    def ceilings(self, sections: Iterable[dict[str, Any]]) -> tuple[Ceiling, ...]:
-        ceilings = []
-        for number, section in enumerate(sections, 1):
-            name = f"[[ceilings]] number {number}"
-            values = self.section(name, section, _CEILING)
-            missing = [key for key in ("defect_id", "rate") if key not in section]
-            self.problems.extend(f"{self.source}, {name}: {key} is missing." for key in missing)
-            if {"defect_id", "rate"} <= values.keys():
-                ceilings.append(Ceiling(**values))
-        return tuple(ceilings)
-
-    def assertions(self, sections: Iterable[dict[str, Any]]) -> tuple[Assertion, ...]:
-        by_id: dict[str, Assertion] = {}
-        for number, section in enumerate(sections, 1):
-            name = f"[[assertions]] number {number}"
-            values = self.section(name, section, _ASSERTION)
-            missing = [key for key in _ASSERTION if key not in section]
-            self.problems.extend(f"{self.source}, {name}: {key} is missing." for key in missing)
-            if values.keys() != _ASSERTION.keys():
-                continue
-            if values["id"] in by_id:
-                self.problems.append(f"{self.source}, {name}: the id {quoted(values['id'])} is used twice.")
-            by_id[values["id"]] = Assertion(**values)
-        return tuple(by_id.values())
-
-    def columns(self, sections: dict[str, Any]) -> dict[str, dict[str, str]]:
-        return {
-            table: self.section(f"[columns.{table}]", names, {c.name: _TEXT for c in TABLES[table].columns})
-            for table, names in self.section("[columns]", sections, dict.fromkeys(TABLES, _SECTION)).items()
-        }
-
-    def finish(self) -> None:
-        if self.problems:
-            raise ReviewerError(*self.problems)
-
-
 def read_settings(folder: Path) -> Settings:
     """Read a study's study.toml. A study without one has the defaults."""
-    try:
-        with (folder / SETTINGS_FILE).open("rb") as file:
-            return parse_settings(file.read(SETTINGS_BYTES + 1))
-    except (FileNotFoundError, NotADirectoryError):
-        for misnamed in folder.glob("[Ss][Tt][Uu][Dd][Yy].[Tt][Oo][Mm][Ll]*"):
-            if misnamed.name.lower() in (SETTINGS_FILE, f"{SETTINGS_FILE}.txt"):
-                raise ReviewerError(f"{misnamed.name} would be ignored. Rename it {SETTINGS_FILE}.") from None
-        return Settings()
-    except OSError as error:
-        raise ReviewerError(f"Can't read {SETTINGS_FILE}: {error.strerror}.") from error
+    return parse_settings(settings_bytes(folder))
+
+
+def settings_bytes(folder: Path) -> bytes:
+    """Read the bytes of a study's study.toml, which are none if it has no such file."""
+    if os.path.lexists(folder / SETTINGS_FILE):
+        return read_bytes(safe_path(folder, SETTINGS_FILE), SETTINGS_FILE, SETTINGS_BYTES)
+    for misnamed in folder.glob("[Ss][Tt][Uu][Dd][Yy].[Tt][Oo][Mm][Ll]*"):
+        if misnamed.name.lower() in (SETTINGS_FILE, f"{SETTINGS_FILE}.txt"):
+            raise ReviewerError(f"{misnamed.name} would be ignored. Rename it {SETTINGS_FILE}.")
+    return b""
 
 
 def encoding_notices(folder: Path) -> list[str]:
     """Return a notice if study.toml isn't Unicode, since its aliases and names may then be misread."""
-    from reviewer.common.encoding_notice import choose_encoding
-
-    try:
-        content = read_bytes(folder / SETTINGS_FILE, SETTINGS_FILE, SETTINGS_BYTES)
-    except ReviewerError:
-        return []
+    content = settings_bytes(folder)
     _, notice = choose_encoding(SETTINGS_FILE, content, lambda: [content], None)
     # The `encoding` setting is for the tables: it can't be read before its own file is.
     return [notice.partition(", or name its encoding")[0].removesuffix(".") + "."] if notice else []
 
 
 def parse_settings(content: bytes) -> Settings:
-    """Parse the bytes of a study.toml, reporting all of its problems at once."""
+    """Parse the bytes of a study.toml."""
     document = parse_toml(content, SETTINGS_FILE)
-    version = document.get("format")
-    if type(version) is int:
-        check_format(SETTINGS_FILE, version, FORMAT)
-    check = _Checker(SETTINGS_FILE)
-    top = check.section("", document, _TOP)
-    settings = Settings(
-        title=top.get("title"),
-        synthetic=top.get("synthetic", False),
-        signals={
-            name: Signal(**check.section(f"[signals.{name}]", values, _SIGNAL))
-            for name, values in top.get("signals", {}).items()
-        },
-        criterion=Criterion(**check.section("[criterion]", top.get("criterion", {}), _CRITERION)),
-        analysis=Analysis(**check.section("[analysis]", top.get("analysis", {}), _ANALYSIS)),
-        ceilings=check.ceilings(top.get("ceilings", [])),
-        pages=Pages(**check.section("[pages]", top.get("pages", {}), _PAGES)),
-        columns=check.columns(top.get("columns", {})),
-        encoding=top.get("encoding"),
-        assertions=check.assertions(top.get("assertions", [])),
-    )
-    check.finish()
+    # First, because a newer format may have keys that this version doesn't know.
+    if type(document.get("format")) is int:
+        check_format(SETTINGS_FILE, document["format"], FORMAT)
+    settings = read_declared(Settings, document, SETTINGS_FILE)
+    if problems := list(_wrong_names(settings)):
+        raise ReviewerError(*problems)
     return settings
+
+
+def _wrong_names(settings: Settings) -> Iterator[str]:
+    try:
+        "a".encode(settings.encoding or "utf-8")
+    except (LookupError, ValueError):
+        yield (
+            f"{SETTINGS_FILE}: encoding is {quoted(settings.encoding)}, but must be the name of an encoding,"
+            ' like "utf-8" or "windows-1250".'
+        )
+    for table, titles in settings.columns.items():
+        if table not in TABLES:
+            yield f"{SETTINGS_FILE}, [columns]: unknown key {quoted(table)}. {suggestion(table, TABLES)}"
+            continue
+        known = [column.name for column in TABLES[table].columns]
+        for name in (name for name in titles if name not in known):
+            yield f"{SETTINGS_FILE}, [columns.{table}]: unknown key {quoted(name)}. {suggestion(name, known)}"
+    first_with: dict[str, int] = {}
+    for number, assertion in enumerate(settings.assertions, 1):
+        if first_with.setdefault(assertion.id, number) != number:
+            place = f"{SETTINGS_FILE}, [[assertions]] number {number}"
+            yield f"{place}: the id {quoted(assertion.id)} is used twice."
 
 
 def with_criterion(settings: Settings, changes: Mapping[str, Any], source: str = "--set") -> Settings:
     """Return the settings with some of the criterion changed. A value may be text, as typed."""
-    check = _Checker(source)
-    typed = {key.removeprefix("criterion."): _typed(value) for key, value in changes.items()}
-    accepted = check.section("", typed, _CRITERION)
-    check.finish()
-    return settings._replace(criterion=settings.criterion._replace(**accepted))
-
-
-def _typed(value: Any) -> Any:
-    """Read text such as "3" or "yes" as the number or flag that it spells."""
-    if not isinstance(value, str):
-        return value
-    word = value.strip().lower()
-    if word.isdecimal() and len(word) < 20:
-        return int(word)
-    flag = parse_flag(word)
-    return value if flag is None else flag
+    typed = {key.removeprefix("criterion."): as_typed(value) for key, value in changes.items()}
+    return settings._replace(criterion=read_declared(Criterion, settings.criterion._asdict() | typed, source))

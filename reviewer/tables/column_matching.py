@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
 from reviewer.common.words import fold_title
+from reviewer.study import format1
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.schema import Table
 from reviewer.tables.header import distinct_titles
@@ -18,33 +19,30 @@ class Positions(NamedTuple):
 
     own: dict[str, int]
     extra: dict[str, int]
-    repeated: tuple[str, ...] = ()  # added columns that several titles could be, and so none is
 
 
 class Naming:
     """A table's column names, and the user's own for them. A file may use either."""
 
-    def __init__(self, table: Table, theirs: Mapping[str, str]) -> None:
+    def __init__(self, table: Table, theirs: Mapping[str, str], is_format_1: bool = False) -> None:
         self.table = table
-        added = {column.name for column in table.columns if column.added}
-        # An empty title says that the user's column of this name is their own.
-        self._disowned = {name for name in added if theirs.get(name) == ""}
-        self._theirs = {name: title for name, title in theirs.items() if name not in self._disowned}
-        # An older study may use these names for something else.
-        self.yielding = added - theirs.keys()
+        self.is_format_1 = is_format_1
         self._required = [column.name for column in table.columns if column.required]
+        # An empty title says that the user's column of this name is their own.
+        self._disowned = {name for name, title in theirs.items() if not title and name not in self._required}
+        self._theirs = {name: title for name, title in theirs.items() if name not in self._disowned}
+        self.may_be_own = format1.later_columns(table) - theirs.keys() if is_format_1 else set()
         self._found: set[str] | None = None
 
     def recognise(self, cells: Sequence[str]) -> int:
         """Count the table's columns that a row names. It is 0 if a required one is missing."""
-        matches = self._matches(cells)
+        matches = self.matches(cells)
         return len(matches) if all(name in matches for name in self._required) else 0
 
     def positions(self, file: str, header: Header, users_own: Collection[str] = ()) -> Positions:
         """Find the table's columns in a header, except those that this file uses for something else."""
-        matches = self._matches(header.titles)
-        repeated = tuple(name for name in matches if name in self.yielding and len(matches[name]) > 1)
-        matches = {name: at for name, at in matches.items() if name not in (*users_own, *repeated)}
+        matches = self.matches(header.titles)
+        matches = {name: at for name, at in matches.items() if name not in users_own}
         problems = [self._missing(name, header) for name in self._required if name not in matches]
         if not matches and not problems:
             problems.append(f"it has none of the columns of {self.table.name}. {_listed(header)}")
@@ -56,9 +54,13 @@ class Naming:
             raise ReviewerError(*(f"{where(file, header.place)}: {problem}" for problem in problems))
         own = {name: indexes[0] for name, indexes in matches.items()}
         self._found = {*(self._found or ()), *own}
+        only_ours = {
+            index
+            for name, index in own.items()
+            if name not in self.may_be_own or not format1.stays_in_extra(self.table.name, name, file)
+        }
         titles = enumerate(distinct_titles(header.titles))
-        extra = {title: index for index, title in titles if index not in own.values()}
-        return Positions(own, extra, repeated)
+        return Positions(own, {title: index for index, title in titles if index not in only_ours})
 
     def check_all_found(self) -> None:
         """After the last file: a mapped column that no file has is a mistake, not an empty column."""
@@ -72,8 +74,8 @@ class Naming:
                 )
             )
 
-    def _matches(self, titles: Sequence[str]) -> dict[str, list[int]]:
-        """The user's names come first, and an exact spelling before a loose one."""
+    def matches(self, titles: Sequence[str]) -> dict[str, list[int]]:
+        """Find each column's titles. The user's names come first, and an exact spelling before a loose."""
         free: dict[str, list[int]] = {}
         for index, title in enumerate(titles):
             free.setdefault(fold_title(title), []).append(index)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reviewer.common.text import one_line, pluralise
 from reviewer.common.words import fold_title
+from reviewer.study import format1
 from reviewer.study.folder import FORMS, SUFFIXES, is_hidden, names_in, table_of
 from reviewer.study.schema import TABLES
 
@@ -37,7 +38,7 @@ def _about_file(folder: Path, name: str) -> str | None:
     parent, _, base = name.rpartition("/")
     if parent:
         table = name.partition("/")[0].lower()
-        if TABLES[table].added:
+        if format1.is_later_table(table):
             return None
     else:
         table = _table_named_like(base.partition(".")[0]) or _table_with_header(folder / name) or ""
@@ -113,7 +114,7 @@ def _required(table: str) -> set[str]:
 def _titles(path: Path) -> set[str]:
     """Return the folded words between separators in a file's first line. Titles are ASCII in any encoding."""
     with suppress(OSError):
-        if path.is_file():
+        if path.is_file() and not (path.is_symlink() or path.parent.is_symlink()):
             with path.open("rb") as file:
                 line = file.readline(4096).decode("ascii", "ignore")
             return {fold_title(title) for title in re.split("[,;:|\t]", line)}

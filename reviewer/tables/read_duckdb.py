@@ -7,6 +7,7 @@ import duckdb
 
 from reviewer.common.connection import exact_path, is_addressable
 from reviewer.common.limits import ROW_CHARACTERS
+from reviewer.common.spreadsheet import MARK
 from reviewer.common.sql_quoting import literal
 from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.study.schema import Column, Table
@@ -76,10 +77,12 @@ def shape_of(connection: duckdb.DuckDBPyConnection, source: Source, recognise: R
             header, query = text_query(connection, source)
         except (duckdb.Error, UnicodeError):
             return None
-        return Shape(header, query=query)
+        return None if MARK in header.titles else Shape(header, query=query)
     layout = plain_layout(source, recognise)
+    if layout is None or MARK in layout.header.titles:
+        return None
     # DuckDB drops a last line that is longer than its buffer, without an error.
-    if layout is None or not source.has_only_short_lines():
+    if not source.has_only_short_lines():
         return None
     return Shape(layout.header, layout.separator, source.is_packed)
 

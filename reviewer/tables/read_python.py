@@ -3,7 +3,8 @@
 import csv
 import json
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from typing import TextIO
@@ -13,11 +14,13 @@ import duckdb
 from reviewer.common import limits
 from reviewer.common.connection import exact_path
 from reviewer.common.sql_quoting import literal
+from reviewer.study import format1
 from reviewer.study.schema import Column
-from reviewer.tables.cell_notices import CellsOfColumn
+from reviewer.tables.cell_notices import CellsOfColumn, cell_name
 from reviewer.tables.cells import Bad, has_rule, plain_values
 from reviewer.tables.column_matching import Naming, Positions
 from reviewer.tables.formats import read_batches
+from reviewer.tables.notices import Notices
 from reviewer.tables.problems import Problems
 from reviewer.tables.read_duckdb import composed_columns, csv_scan, trimmed
 from reviewer.tables.source import BLANKS, Batch, Source
@@ -27,112 +30,127 @@ Announce = Callable[[Sequence[Source], float], None]
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class _NotOurs(Exception):
-    """A cell doesn't fit a column that an older study was free to use for something else."""
-
-    def __init__(self, column: str, fault: str) -> None:
-        self.column = column
-        self.fault = fault
-
-
 def stage(
     connection: duckdb.DuckDBPyConnection,
     naming: Naming,
     sources: Sequence[Source],
     problems: Problems,
     announce: Announce,
-    leave_out: Callable[[Source, str], None] | None = None,
-) -> None:
+    may_leave_out: Collection[str] = (),
+) -> dict[str, str]:
     """Add the files' rows to `raw_NAME`. A bad cell is noted in `problems`, and stored as empty.
 
-    With `leave_out`, a file that has a problem adds no rows, and is passed to it with the first problem.
+    A file named in `may_leave_out` adds no rows if it holds something else. Return the first problem of each.
     """
+    left_out = {}
     with tempfile.TemporaryDirectory(prefix="reviewer-") as scratch:
         path = Path(scratch) / "rows.csv"
         longest = 0
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             for source in sources:
-                start = file.tell()
-                reading = _FileReading(naming, source, Problems(problems.notices))
-                longest = max(longest, reading.write(file, announce))
-                if leave_out and reading.problems:
-                    _cut_back(file, start)
-                    leave_out(source, reading.problems.messages()[0])
-                else:
-                    problems.extend(reading.problems)
+                reading = _FileReading(naming, source, file, announce)
+                found = reading.write(problems.notices)
+                if found and naming.is_format_1:
+                    found = reading.write_without_own_columns(found)
+                if found and source.name in may_leave_out and reading.is_unrelated():
+                    reading.take_back(problems.notices)
+                    left_out[source.name] = found.messages()[0]
+                    continue
+                problems.extend(found)
+                longest = max(longest, reading.longest)
                 if problems.full:
-                    return
+                    return left_out
         if path.stat().st_size:
             connection.execute(_insert_statement(naming, path, longest))
-
-
-def _cut_back(file: TextIO, position: int) -> None:
-    file.seek(position)
-    file.truncate()
+    return left_out
 
 
 class _FileReading:
-    """Reads one file's rows, and spells each cell plainly."""
+    """Reads one file's rows, spells each cell plainly, and writes them at the end of a CSV file."""
 
-    def __init__(self, naming: Naming, source: Source, problems: Problems) -> None:
-        self.problems = problems
+    def __init__(self, naming: Naming, source: Source, file: TextIO, announce: Announce) -> None:
+        self.longest = 0
         self._naming = naming
         self._source = source
-        self._users_own: dict[str, str] = {}  # for each column that is not ours in this file, the reason
-        self._longest = 0
+        self._file = file
+        self._start = file.tell()
+        self._announce = announce
+        self._users_own: list[str] = []
 
-    def write(self, file: TextIO, announce: Announce) -> int:
-        """Write the rows as CSV, and return the length of the longest."""
-        start, notices = file.tell(), self.problems.notices
-        while True:
-            try:
-                with self.problems.gathering(self._source.name):
-                    self._write_batches(file, announce)
-                break
-            except _NotOurs as misfit:
-                self._users_own[misfit.column] = misfit.fault
-                _cut_back(file, start)
-                notices.forget(self._source.name)
-                self.problems = Problems(notices)
-        for name, fault in self._users_own.items():
-            notices.add(
-                f"with a {name} column of your own",
-                self._source.name,
-                f"{fault} So in this file {name} is kept as your own column, and plays no part in scoring."
-                f' If that is what you mean, put {name} = "" under [columns.{self._naming.table.name}]'
-                " in study.toml.",
-            )
-        return self._longest
-
-    def _write_batches(self, file: TextIO, announce: Announce) -> None:
-        writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    def write(self, notices: Notices) -> Problems:
+        problems = Problems(notices)
+        writer = csv.writer(self._file, quoting=csv.QUOTE_ALL, lineterminator="\n")
         columns = self._naming.table.columns
         # One date or number can say how to read all the others in its file, so such a file is one batch.
         size = limits.ROWS if any(column.kind in ("moment", "number") for column in columns) else 5000
-        announce([self._source], 0)
-        for batch in read_batches(self._source, self._naming.recognise, self.problems, size):
-            announce([self._source], 0)
-            rows = zip(*self._plain_columns(batch), strict=True)
-            self._longest = max(self._longest, max(map(writer.writerow, rows), default=0))
+        self._announce([self._source], 0)
+        with problems.gathering(self._source.name):
+            for batch in read_batches(self._source, self._naming.recognise, problems, size):
+                self._announce([self._source], 0)
+                rows = zip(*self._plain_columns(batch, problems), strict=True)
+                self.longest = max(self.longest, max(map(writer.writerow, rows), default=0))
+        return problems
 
-    def _plain_columns(self, batch: Batch) -> list[Sequence[str]]:
+    def take_back(self, notices: Notices) -> None:
+        self._file.seek(self._start)
+        self._file.truncate()
+        notices.forget(self._source.name)
+
+    def write_without_own_columns(self, problems: Problems) -> Problems:
+        """Read the file again, if its problems may come from columns that are the user's own."""
+        found = self._cells
+        self._users_own = [
+            name for name in found if name in self._naming.may_be_own and format1.is_own_column(found[name])
+        ]
+        if not self._users_own:
+            return problems
+        self.take_back(problems.notices)
+        for name in self._users_own:
+            notice = format1.own_column_notice(self._naming.table.name, self._source.name, found.pop(name))
+            problems.notices.add(f"with a {name} column of your own", self._source.name, notice)
+        return self.write(problems.notices)
+
+    def is_unrelated(self) -> bool:
+        return format1.is_unrelated_file(self._source.name, self._cells)
+
+    @cached_property
+    def _cells(self) -> dict[str, format1.Cells]:
+        """What the whole file has under each of our names. It is empty if the file is no such table."""
+        table, found = self._naming.table, {}
+        with (ignored := Problems()).gathering():
+            for batch in read_batches(self._source, self._naming.recognise, ignored):
+                titles = batch.header.titles
+                matches = self._naming.matches(titles) if self._naming.recognise(titles) else {}
+                for column in (column for column in table.columns if column.name in matches):
+                    index, *others = matches[column.name]
+                    cells = found.setdefault(column.name, format1.Cells(column, set(), {}, bool(others)))
+                    if has_rule(table, column):
+                        self._sort_cells(cells, index, batch)
+        return found
+
+    def _sort_cells(self, cells: format1.Cells, index: int, batch: Batch) -> None:
+        places = {
+            row[index].strip(BLANKS): place for row, place in zip(batch.rows, batch.places, strict=True)
+        }
+        for text, value in plain_values(self._naming.table, cells.column, places).items():
+            if isinstance(value, Bad):
+                cells.misfits[text] = f"{cell_name(self._source, places[text], index)}: {value}"
+            else:
+                cells.values.add(value)
+
+    def _plain_columns(self, batch: Batch, problems: Problems) -> list[Sequence[str]]:
         positions = self._naming.positions(self._source.name, batch.header, self._users_own)
-        for name in positions.repeated:
-            self._users_own.setdefault(name, f"{self._source.name} has several columns named {name}.")
-        if not batch.rows:
-            return []
-        cells = list(zip(*batch.rows, strict=True))
         plain: list[Sequence[str]] = []
         for column in self._naming.table.columns:
-            index = positions.own.get(column.name)
-            if index is None:
-                plain.append([""] * len(batch.rows))
+            if column.name in positions.own:
+                plain.append(self._plain_column(column, positions.own[column.name], batch, problems))
             else:
-                plain.append(self._plain_column(column, index, batch, cells[index]))
+                plain.append([""] * len(batch.rows))
         return [*plain, _extras(batch, positions)]
 
-    def _plain_column(self, column: Column, index: int, batch: Batch, cells: Sequence[str]) -> Sequence[str]:
-        table, notices = self._naming.table, self.problems.notices
+    def _plain_column(self, column: Column, index: int, batch: Batch, problems: Problems) -> Sequence[str]:
+        table, notices = self._naming.table, problems.notices
+        cells = [row[index] for row in batch.rows]
         if not column.required and not has_rule(table, column):
             CellsOfColumn(self._source, column.name, index, batch.places, cells).note_errors(notices)
             return cells
@@ -144,12 +162,11 @@ class _FileReading:
         if column.required and "" in values:
             values[""] = Bad(f"{column.name} is empty, but every row needs one.")
         if bad := {text: value for text, value in values.items() if isinstance(value, Bad)}:
-            if column.name in self._naming.yielding:
-                text, fault = next(iter(bad.items()))
-                raise _NotOurs(column.name, f"{placed.first(text)}: {fault}")
+            may_be_own = column.name in self._naming.may_be_own
+            advice = f" {format1.how_to_keep(table.name, column.name)}" if may_be_own else ""
             for place, text in zip(batch.places, texts, strict=True):
                 if text in bad:
-                    self.problems.add(self._source.name, place, bad[text])
+                    problems.add(self._source.name, place, bad[text] + advice)
             values |= dict.fromkeys(bad, "")
         placed.note_errors(notices, "that text" if column.kind == "text" and not column.choices else "empty")
         if column.kind == "moment" and not bad:

@@ -6,11 +6,12 @@ import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from reviewer.common import limits
-from reviewer.common.decoding import mark_length
+from reviewer.common.decoding import without_mark
 from reviewer.common.encoding_notice import choose_encoding
 from reviewer.common.errors import ReviewerError
 from reviewer.tables.notices import Notices
@@ -40,12 +41,36 @@ class Batch(NamedTuple):
     rows: list[Sequence[str]]
 
 
-class Source(NamedTuple):
+class Unpacked:
+    """How far the compressed files of one table have been unpacked, so that a limit holds for their sum."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[str, tuple[int, int]] = {}
+        self._size = self._packed = 0
+
+    def check(self, name: str, size: int, packed: int) -> None:
+        """Note that `packed` bytes of a file gave `size`. A file that is read again counts once."""
+        earlier_size, earlier_packed = self._sizes.get(name, (0, 0))
+        if size > earlier_size:
+            self._sizes[name] = (size, packed)
+            self._size += size - earlier_size
+            self._packed += packed - earlier_packed
+        if self._size > max(limits.UNPACKED_FREELY, limits.EXPANSION * self._packed):
+            others = ", with the table's other compressed files," if len(self._sizes) > 1 else ""
+            raise ReviewerError(
+                f"{name}{others} unpacks to more than the limit of {limits.EXPANSION} times its size."
+                " If it is a real table, save it as plain CSV."
+            )
+
+
+@dataclass(frozen=True)
+class Source:
     """One file of a table."""
 
     path: Path
     name: str  # as messages give it
     encoding: str | None = None  # the study's setting
+    unpacked: Unpacked = field(default_factory=Unpacked)  # shared by the table's files
 
     @property
     def is_packed(self) -> bool:
@@ -78,11 +103,8 @@ class Source(NamedTuple):
             raise ReviewerError(
                 f"{self.name} holds more than the limit of {limits.megabytes(most)}. Split it into several."
             )
-        if size > max(limits.UNPACKED_FREELY, limits.EXPANSION * packed):
-            raise ReviewerError(
-                f"{self.name} unpacks to more than the limit of {limits.EXPANSION} times its size."
-                " If it is a real table, save it as plain CSV."
-            )
+        if size > packed:
+            self.unpacked.check(self.name, size, packed)
 
     def check_width(self, columns: int) -> None:
         if columns > limits.COLUMNS:
@@ -111,11 +133,11 @@ class Source(NamedTuple):
         with self.reading(), gzip.open(self.path) if self.is_packed else self.path.open("rb") as file:
             text = io.TextIOWrapper(file, encoding, "replace", newline)
             try:
-                skipped = mark_length(text.read(3))
+                start = text.read(3)
             except UnicodeError as error:
                 raise ReviewerError(f"{self.name} can't be read as {encoding}: {error}.") from error
             text.seek(0)
-            text.read(skipped)
+            text.read(len(start) - len(without_mark(start)))
             yield text
 
     def _sample(self) -> bytes:

@@ -11,7 +11,7 @@ import reviewer
 from reviewer.common.bounded import read_bytes, read_text
 from reviewer.common.decoding import decode
 from reviewer.common.formats import FormatTooNew, check_format
-from reviewer.common.json_files import parse_json, read_json
+from reviewer.common.json_files import parse_json
 from reviewer.common.shape import Node
 from reviewer.common.times import format_iso, parse_iso
 from reviewer.common.words import fold_title, parse_flag, slug
@@ -28,10 +28,10 @@ WORDS = [
     "日本語",
     "Привет",
     "😀",
-    "\x1b[0m",
+    '<meta charset="windows-1252"> é',
     "plain",
 ]
-FRAMES = ["a\n{0}", "id\n{0}\n", "run_id;x\n" + "{0};{0}\n" * 30, '[{{"a": "{0}"}}]', 'title = "{0}"\r\n']
+FRAMES = ["run_id\n{0}", "run_id;x\n" + "{0};{0}\n" * 30, '[{{"a": "{0}"}}]', 'title = "{0}"\r\n']
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "cp1252"]
 
 
@@ -44,7 +44,13 @@ def test_short_files_decode_whether_their_length_is_odd_or_even(encoding):
 
 @pytest.mark.parametrize(
     ("content", "text"),
-    [(b"", ""), (b"\xef\xbb\xbf", ""), (b"ab\x92\x81", "ab’\ufffd"), (b"\xef\xbb\xbfid\n\x92", "id\n’")],
+    [
+        ("\x1b[0m\0é in a long line".encode(), "\x1b[0m\0é in a long line"),
+        (b"", ""),
+        (b"\xef\xbb\xbf", ""),
+        (b"ab\x92\x81", "ab’\ufffd"),
+        (b"\xef\xbb\xbfid\n\x92", "id\n’"),
+    ],
 )
 def test_odd_bytes_still_decode(content, text):
     assert decode(content) == text
@@ -96,14 +102,6 @@ def test_a_bounded_read_does_not_wait_for_a_pipe(tmp_path):
 )
 def test_bad_json_names_its_cause(text, options, problem):
     assert problem in refusal(lambda: parse_json(text, "a.json", **options))
-
-
-def test_json_in_windows_1252_gets_a_notice_unless_the_encoding_is_named(tmp_path):
-    path, notices = tmp_path / "a.json", []
-    path.write_bytes('["Łódź"]'.encode("cp1250"))
-    assert read_json(path, "a.json", notices=notices, encoding="cp1250") == ["Łódź"] and not notices
-    read_json(path, "a.json", notices=notices)
-    assert notices[0].startswith("a.json was read as Windows-1252")
 
 
 def test_a_wrong_shape_names_its_place():

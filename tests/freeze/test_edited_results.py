@@ -7,13 +7,12 @@ import shutil
 import pytest
 
 from reviewer.freeze import amending, run_states
+from reviewer.freeze.cover import EARLIER_COVERS
 from reviewer.freeze.freezing import freeze
 from reviewer.freeze.manifest import MANIFEST, read_manifest
-from reviewer.freeze.run_content import RESULT_TABLES, read_contents, run_hashes
+from reviewer.freeze.run_content import read_contents, run_hashes
 from reviewer.freeze.seals import read_seals, seal
 from reviewer.freeze.verifying import verify
-from reviewer.store.sql import lookup
-from reviewer.study.schema import TABLES
 from reviewer.workspace import Workspace
 from tests.freeze.support import amend, append, clone, codes, edit, notes, rewrite_manifest
 from tests.support import commit_all, git, reviewer, reviewer_json, write_study
@@ -140,17 +139,14 @@ def test_a_seal_covers_all_that_scores_its_run(sealed, file, old, new, code):
     assert codes(sealed) == {code}
 
 
-def test_every_column_of_the_results_is_sealed_or_known_not_to_score():
-    query = lookup("frozen_run_content")
-    columns = {column.name for table in RESULT_TABLES for column in TABLES[table].columns}
-    assert {name for name in columns if name not in query} == {"cost", "started_at"}
-
-
 def test_stored_hashes_never_change(study):
     """Manifests and seals that users have hold these, so another value here needs a new format."""
     tables = Workspace(study).store.cursor
-    assert run_hashes(tables)["r"] == "18f9448860d596c608bb08e940d1fb7a310366230d754d9ff2086e3126946ba2"
-    (log,) = dict(read_contents(tables, ["r"]))["r"].parts["events"]
+    assert (
+        run_hashes(tables, EARLIER_COVERS[2])["r"]
+        == "18f9448860d596c608bb08e940d1fb7a310366230d754d9ff2086e3126946ba2"
+    )
+    (log,) = dict(read_contents(study, tables, ["r"], EARLIER_COVERS[2]))["r"].parts["events"]
     assert (
         log["sha256"]
         == hashlib.sha256(b'[1,null,"click","/",null,null,true' + b",null" * 7 + b"]").hexdigest()
@@ -222,7 +218,7 @@ def test_a_seal_of_the_first_format_ignores_new_columns_and_can_be_widened(study
         study,
         findings="run_id,finding_id,type,page,element,fingerprint\nc,1,dead,/,#pay,f\nr,1,dead,/,#pay,f",
     )
-    assert "left out sessions and events: c." in notes(study)
+    assert "left out columns of findings, events, scanned, sessions: c." in notes(study)
     assert seal(Workspace(study)).seals == []
     assert [one["late"] for one in reviewer_json("seal", "-C", study, "--all")["sealed"]] == [False, False]
     assert "Sealed" not in notes(study)

@@ -1,7 +1,6 @@
 import re
 
-from reviewer.study.schema import TABLES
-from reviewer.study.settings import Criterion, parse_settings
+from reviewer.study.settings import FORMAT, Criterion, parse_settings
 from tests.support import reviewer, reviewer_json
 
 
@@ -10,7 +9,7 @@ def test_a_new_study_opens_with_the_default_criterion(tmp_path):
     assert "reviewer import" in reviewer("init", folder).stdout
     assert reviewer_json("score", "-C", folder)["verdicts"] == []
     settings = parse_settings((folder / "study.toml").read_bytes())
-    assert (settings.title, settings.criterion) == (folder.name, Criterion())
+    assert (settings.format, settings.title, settings.criterion) == (FORMAT, folder.name, Criterion())
 
 
 def test_the_commented_settings_are_valid_and_every_column_is_explained(tmp_path):
@@ -19,7 +18,8 @@ def test_the_commented_settings_are_valid_and_every_column_is_explained(tmp_path
     settings = parse_settings(text.encode())
     assert settings.signals and settings.ceilings and settings.pages.routes and settings.columns
     readme = (tmp_path / "README.md").read_text("utf-8")
-    assert [c.name for table in TABLES.values() for c in table.columns if c.name not in readme] == []
+    titles = [title for path in tmp_path.glob("*.csv") for title in path.read_text().strip().split(",")]
+    assert titles and [title for title in titles if title not in readme] == []
 
 
 def test_nothing_is_overwritten_or_doubled(tmp_path):

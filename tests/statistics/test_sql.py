@@ -10,6 +10,7 @@ import pytest
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Cancelled, Job
 from reviewer.results.user_sql import VIEWS, UserSql, saved_queries
+from reviewer.study.schema import TABLES
 from reviewer.workspace import Workspace
 from tests.support import ROOT, reviewer, reviewer_json, start_reviewer
 
@@ -26,7 +27,12 @@ def test_every_view_is_documented_with_exactly_its_columns(sql):
     documented = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", manual, re.MULTILINE))
     assert {name for (name,) in sql.run("SHOW TABLES").rows} == set(VIEWS)
     for name in VIEWS:
-        assert ", ".join(sql.run(f"FROM {name}").columns) == documented[name]
+        columns = sql.run(f"FROM {name}").columns
+        if documented[name].startswith("The columns of"):
+            others = re.findall(r", and (\w+)", documented[name])
+            assert set(columns) == {*(column.name for column in TABLES[name].columns), "extra", *others}
+        else:
+            assert ", ".join(columns) == documented[name]
 
 
 def test_the_manuals_examples_run(sql):

@@ -1,12 +1,19 @@
-"""A study of the first release that already uses one of the added names."""
+"""Studies that earlier releases stored, some with their own use for a name that came later.
+
+Never edit the files of tests/data/format-1/ or tests/data/format-1-second-release/.
+"""
 
 import csv
 import json
 
 import pytest
 
+from reviewer.freeze.amending import amend
+from reviewer.freeze.seals import seal
+from reviewer.freeze.verifying import verify
 from reviewer.workspace import Workspace
-from tests.support import copy_study, reviewer, write_study
+from tests.freeze.support import clone, codes, edit, notes
+from tests.support import commit_all, copy_study, reviewer, reviewer_json, rulings, write_study
 
 
 def add_columns(path, **cells):
@@ -34,36 +41,69 @@ def test_content_that_does_not_fit_stays_the_users_own(study):
     add_columns(study / "findings.csv", certainty="high", spellings="colour, color")
     add_columns(study / "events.csv", changed="2026-03-14")
     (study / "scanned.csv").write_text("document,pages\nreceipt.pdf,2\n")
+    (study / "tested.csv").write_text("run_id,test,outcome\nlab 4,blood,negative\n")
     after, notices = scored(study)
     assert after == before
-    assert all(word in notices for word in ("'high'", "'2026-03-14'", "scanned.csv"))
+    assert all(word in notices for word in ("'high'", "'2026-03-14'", "scanned.csv", "tested.csv"))
     assert "high" in reviewer("sql", "-C", study, "SELECT DISTINCT extra['certainty'] FROM findings").stdout
 
 
-@pytest.mark.slow
-def test_content_that_fits_never_moves_a_verdict_silently(study):
-    before, _ = scored(study)
-    add_columns(study / "findings.csv", certainty="possible")
-    after, notices = scored(study)
-    assert "hit" in before and "hit" not in after
-    assert (
-        f"findings.certainty had a meaning, and that meaning moves {before.count('hit')} verdicts" in notices
-    )
-    with (study / "study.toml").open("a") as file:
-        file.write('\n[columns.findings]\ncertainty = ""\n')
-    assert scored(study)[0] == before
+def test_a_column_that_both_releases_showed_as_the_users_stays_in_extra(study):
+    add_columns(study / "runs.csv", seed="7")
+    assert Workspace(study).store.rows("SELECT DISTINCT seed, extra['seed'] AS own FROM runs") == [
+        {"seed": "7", "own": "7"}
+    ]
+
+
+def test_a_study_that_the_second_release_stored_opens_whole(tmp_path):
+    stored = copy_study("format-1-second-release", tmp_path / "study")
+    store = Workspace(stored).store
+    assert {row["run_id"]: (row["verdict"], row["basis"]) for row in store.verdicts()} == {
+        "by-hand": ("hit", "element"),
+        "traced": ("hit", "element"),
+        "scanner.site.no_label": ("hit", "element"),
+        "scanner.site.crash": ("short", None),
+    }
+    tables = ("findings", "evidence", "sessions", "events", "scanned")
+    assert [store.value(f"SELECT count(*) FROM {table}") for table in tables] == [22, 4, 1, 5, 2]
+    assert store.rows(
+        "SELECT attempts, commit[:7] AS start, deviation, extra FROM runs WHERE status = 'failed'"
+    ) == [{"attempts": 1, "start": "07b2131", "deviation": "2cb129b396f4", "extra": None}]
+    assert store.rows("SELECT summary, extra FROM findings WHERE run_id = 'by-hand'") == [
+        {"summary": "'+' does\nnothing", "extra": {"certainty": "weak"}}
+    ]
+    assert [ruling["status"] for ruling in rulings(stored)] == ["current"] * 3
+    assert [one["result"] for one in reviewer_json("check", "-C", stored)["assertions"]] == ["holds"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "old", "new"),
+    [
+        ("format-1", "findings.csv", "\n001,f1,", "\n001,f1,another_"),
+        ("format-1-second-release", "events/traced-d84973128c.csv", "#gone", "#here"),
+    ],
+)
+def test_a_stored_study_verifies_and_its_seals_still_bind(tmp_path, name, file, old, new):
+    # The stored files come without their history; a shallow clone is how git says so.
+    stored = clone(commit_all(copy_study(name, tmp_path / "origin")), tmp_path / "study", "--depth=1")
+    # A new run makes `verify` compare each earlier run with its hash in the manifest.
+    (stored / "runs").mkdir(exist_ok=True)
+    (stored / "runs" / "zz.csv").write_text("run_id\nlater\n")
+    result = verify(stored)
+    assert (result.problems, result.edited_runs) == ([], [])
+    edit(stored / file, old, new)
+    assert codes(stored) & {"baseline_changed", "results_changed"}
 
 
 @pytest.mark.slow
-def test_a_query_still_finds_a_column_that_fits_in_extra(study):
-    add_columns(study / "findings.csv", fingerprint="ab12", certainty="possible", owner="checkout team")
-    add_columns(study / "events.csv", screenshot="shots/1.png")
-    query = """
-        SELECT DISTINCT f.extra['fingerprint'], f.extra['certainty'], f.extra['owner'], e.extra['screenshot']
-        FROM findings f, events e
-    """
-    (row,) = json.loads(reviewer("sql", "-C", study, query, "--json").stdout)["rows"]
-    assert list(row.values()) == ["ab12", "possible", "checkout team", "shots/1.png"]
+def test_a_stored_study_can_be_sealed_more_fully_and_amended(tmp_path):
+    origin = commit_all(copy_study("format-1-second-release", tmp_path / "origin"))
+    stored = clone(origin, tmp_path / "study", "--depth=1")
+    assert "left out columns of events, pictures: traced." in notes(stored)
+    assert [one.run_id for one in seal(Workspace(stored), every_run=True).seals] == ["traced"]
+    edit(stored / "study.toml", "Stored", "Kept")
+    assert amend(Workspace(stored), "A new title").runs.runs == []
+    assert "left out" not in notes(stored)
 
 
 @pytest.mark.parametrize(("listed", "left_out"), [("a", True), ("ab", False)])

@@ -215,6 +215,49 @@ def test_a_users_column_with_an_added_name_stays_theirs(read, title, value):
     assert "must be" in refusal(read, files, f'[columns.findings]\n{title.lower()} = "{title}"')
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "cell"),
+    [
+        ("findings.csv", f"{FINDINGS},certainty\nr,1,t,/,possible\nr,2,t,/,posible\n", "posible"),
+        ("findings.csv", f"{FINDINGS},certainty\nr,1,t,/,\nr,2,t,/,Possibel\n", "Possibel"),
+        ("findings.csv", f"{FINDINGS},certainty\nr,1,t,/,possible\nr,2,t,/,maybe\n", "maybe"),
+        ("findings.csv", f'{FINDINGS},spellings\nr,1,t,/,"[""#a""]"\nr,2,t,/,[#b\n', "[#b"),
+        ("events.csv", "run_id,session_id,seq,changed\nr,s,1,true\nr,s,2,ture\n", "ture"),
+        ("scanned.csv", "run_id,page,ok\nr,/a,false\nr,/b,flase\n", "flase"),
+        ("scanned.csv", "run_id,page,ok\nr,/a,false\nr,/b,nope\n", "nope"),
+        ("scanned.csv", "run_id,page,ok\nr,/a,false\nr,/b,c,true\n", "r,/b,c,true"),
+        ("tested.csv", "run_id,test,outcome\nr,a,passed\nr,b,faild\n", "faild"),
+        ("events.ndjson", '\n\n{"run_id": "r", "session_id": "s", "seq": 1, "valid": "flase"}', "flase"),
+    ],
+)
+@pytest.mark.parametrize("toml", ["format = 1", "format = 2"])
+def test_a_slip_under_one_of_our_names_is_refused_in_every_format(read, name, content, cell, toml):
+    problem = refusal(read, {name: content}, toml)
+    assert problem.startswith(f"{name}, row 3:") and f"'{cell}'" in problem
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("findings.csv", f"{FINDINGS},certainty\nr,1,t,/,weak\n", "row 2: certainty is 'weak'"),
+        ("findings.csv", f"{FINDINGS},fingerprint,fingerprint\nr,1,t,/,a,b\n", "are both fingerprint"),
+        ("runs.csv", "run_id,attempts\nr,many\n", "row 2: attempts is 'many'"),
+        ("scanned.csv", "document,pages\nreceipt.pdf,2\n", "row 1: the column 'run_id' is missing"),
+        ("tested.csv", "run_id,test,outcome\nr,blood,negative\n", "row 2: outcome is 'negative'"),
+        ("events.ndjson", '{"level": "info"}', "row 1: the column 'run_id' is missing"),
+    ],
+)
+def test_what_format_1_takes_as_the_users_own_is_an_error_in_format_2(read, name, content, problem):
+    assert len(read({name: content})[1]) == 1
+    assert problem in refusal(read, {name: content}, "format = 2")
+
+
+def test_format_2_lets_a_column_be_declared_the_users_own(read):
+    toml = 'format = 2\n[columns.runs]\nattempts = ""'
+    [row], notices = read({"runs.csv": "run_id,attempts,seed\nr,many,7\n"}, toml)
+    assert (row["attempts"], row["seed"], row["extra"], notices) == (None, "7", {"attempts": "many"}, [])
+
+
 def test_two_columns_with_one_added_name_are_both_the_users(read):
     [row], [notice] = read({"findings.csv": f"{FINDINGS},fingerprint,fingerprint\nr,1,t,/,a,b\n"})
     assert row["extra"] == {"fingerprint": "a", "fingerprint (6)": "b"} and "several columns" in notice

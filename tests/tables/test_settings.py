@@ -19,17 +19,33 @@ def test_any_encoding_and_line_end(encoding, line_end):
         ("[criterion]\nmargn = 1", "[criterion]: unknown key 'margn'. Did you mean 'margin'?"),
         ("[criterion]\nmargin = -1", "[criterion]: margin is '-1', but must be a whole number from 0"),
         ('[criterion]\nmargin = "1"', "Write it without quotes."),
-        ('[signals.a]\nlevel = "Page"', '[signals.a]: level is \'Page\', but must be "element" or "page"'),
+        (
+            '[signals.a]\nlevel = "Page"',
+            '[signals.a]: level is \'Page\', but must be "element" or "none" or "page"',
+        ),
         ('[columns.run]\nrun_id = "a"', "[columns]: unknown key 'run'. Did you mean 'runs'?"),
         ('[pages]\nroutes = "/a"', "[pages]: routes is '/a', but must be a list"),
         ("[[ceilings]]\nrate = 0.5", "[[ceilings]] number 1: defect_id is missing."),
-        ("format = 2", "newer than this version's 1. Upgrade reviewer."),
+        ("format = 3\nlater = 1", "newer than this version's 2. Upgrade reviewer."),
+        ("criterion = 1", "criterion is '1', but must be a [section]."),
+        ("[[ceilings]]\ndefect_id = 'a'\nrate = nan", "rate is 'nan', but must be a number from 0 to 1."),
+        ("[criterion]\nmargin = true", "margin is 'True', but must be a whole number"),
+        ("[signals]\nlevel = 'page'", "must be [signals.NAME] sections."),
+        ("[columns.runs]\npairng = 'a'", "[columns.runs]: unknown key 'pairng'. Did you mean 'pairing'?"),
+        ("encoding = 'latin-99'", "encoding is 'latin-99', but must be the name of an encoding"),
+        ("[[assertions]]\nid = 'a'\nsays = 'b'\nsql = ' '", "sql is ' ', but must be some text in quotes."),
+        ("[[assertions]]\nid = 'a'\nsays = 'b'\nsql = 'c'\n" * 2, "number 2: the id 'a' is used twice."),
         ("\ntitle = Shop\n", "(at line 2, column 9). The line is 'title = Shop'."),
         ("title\u00a0= 'a'", "The line is 'title<no-break space>= 'a''."),
     ],
 )
 def test_a_mistake_is_named(toml, problem):
     assert problem in refusal(parse_settings, toml.encode())
+
+
+def test_every_mistake_is_named_at_once():
+    toml = b"titel = 'a'\n[criterion]\nmargin = 'x'\n[signals.a]\nstreak = 0\n"
+    assert len(refusal(parse_settings, toml).splitlines()) == 3
 
 
 def test_a_misnamed_file_is_not_ignored(tmp_path):

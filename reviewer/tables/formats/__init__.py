@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reviewer.common.spreadsheet import MARK, unguarded
 from reviewer.tables.problems import Problems
 from reviewer.tables.source import Batch, Recogniser, Source
 
@@ -23,4 +24,13 @@ def read_batches(
         from reviewer.tables.formats.records import batches
     else:
         from reviewer.tables.formats.delimited import batches
-    return batches(source, recognise, problems, size)
+    return map(_without_guards, batches(source, recognise, problems, size))
+
+
+def _without_guards(batch: Batch) -> Batch:
+    """Take off the apostrophes that keep text from being a formula, if the file says that it has them."""
+    if MARK not in batch.header.titles:
+        return batch
+    kept = [index for index, title in enumerate(batch.header.titles) if title != MARK]
+    titles, *rows = (tuple(unguarded(row[at]) for at in kept) for row in (batch.header.titles, *batch.rows))
+    return Batch(batch.header._replace(titles=titles), batch.places, list(rows))

@@ -51,7 +51,7 @@ def batches(source: Source, recognise: Recogniser, problems: Problems, size: int
         merges = [merge for merge in merges if merge.top > header_row]
         _note_wide_merges(source, merges, problems.notices)
         body = (row for row in islice(_rows(source, found.sheet), header_row, None) if row[1])
-        for batch in in_batches(header, _filled_down(body, merges), size):
+        for batch in in_batches(header, _within_limits(source, _filled_down(body, merges)), size):
             # A sheet's rows end at their last value, and may reach beyond the header.
             width = max(map(len, [header.titles, *batch.rows]))
             yield Batch(
@@ -151,6 +151,15 @@ def _filled_down(rows: _Rows, merges: Sequence[Merge]) -> _Rows:
         for merge in starting.get(place[0], ()):
             if merge.left <= len(cells):
                 reaching[merge.left - 1] = (merge.bottom, cells[merge.left - 1])
+        yield place, cells
+
+
+def _within_limits(source: Source, rows: _Rows) -> _Rows:
+    """A workbook holds a repeated or merged text only once, so its cells can add up to far more than it."""
+    characters, packed = 0, source.checked_size()
+    for place, cells in rows:
+        characters += sum(map(len, cells))
+        source.check_unpacked(characters, packed, limits.WORKBOOK_BYTES)
         yield place, cells
 
 

@@ -1,0 +1,91 @@
+"""Which columns a seal, or a manifest's hash of a run, covers.
+
+Each stored record says what it covers, and is checked under that alone. So a column that is added to the
+schema is in every new seal, and never breaks an old one.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from reviewer.common.formats import FormatTooNew
+from reviewer.common.shape import Node
+from reviewer.common.sql_quoting import identifier, literal
+from reviewer.common.text import quoted
+from reviewer.freeze.documents import refusal
+from reviewer.study import format1
+from reviewer.study.schema import RESULT_TABLES, TABLES, Column
+
+
+class Cover(NamedTuple):
+    """The columns of each table, in the order in which they are hashed, and whether pictures count too."""
+
+    tables: tuple[tuple[str, tuple[Column, ...]], ...]
+    pictures: bool
+
+    @property
+    def size(self) -> int:
+        return sum(len(columns) for _, columns in self.tables)
+
+    def columns(self, table: str) -> tuple[Column, ...]:
+        return dict(self.tables).get(table, ())
+
+    def as_json(self) -> dict[str, str]:
+        return {table: " ".join(column.name for column in columns) for table, columns in self.tables}
+
+
+def _sealed_columns(table: str) -> tuple[Column, ...]:
+    # These ids say which run, finding or event log a row is in, and a finding may be renumbered.
+    ids = ("run_id", "finding_id", "session_id") if table == "events" else ("run_id", "finding_id")
+    return tuple(column for column in TABLES[table].columns if column.sealed and column.name not in ids)
+
+
+def _cover_of(names: Mapping[str, str], pictures: bool) -> Cover:
+    """Raises KeyError with a table or column that isn't in the schema."""
+    tables = []
+    for table, listed in names.items():
+        known = {column.name: column for column in TABLES[table].columns}
+        tables.append((table, tuple(known[name] for name in listed.split())))
+    return Cover(tuple(tables), pictures)
+
+
+WHOLE = Cover(tuple((table, _sealed_columns(table)) for table in RESULT_TABLES), pictures=True)
+# By the format of the seal.
+EARLIER_COVERS = {number: _cover_of(names, pictures=False) for number, names in format1.SEAL_COVERS.items()}
+
+
+def cover_in(node: Node) -> Cover:
+    """Read what `as_json` wrote."""
+    node.required(dict)
+    try:
+        cover = _cover_of({table: names.text for table, names in node.members.items()}, pictures=True)
+    except KeyError as error:
+        fault = f"it covers {quoted(error.args[0])}, which this version doesn't know. Upgrade reviewer."
+        raise FormatTooNew(*node.error(fault).problems) from None
+    is_sound = all(
+        table in RESULT_TABLES and len(set(columns)) == len(columns) > 0 for table, columns in cover.tables
+    )
+    if not (is_sound and all(map(cover.columns, ("runs", "findings", "evidence")))):
+        raise refusal(node, "it must list columns of the runs and of their results, each once")
+    return cover
+
+
+def left_out(tables: DuckDBPyConnection, cover: Cover) -> Iterator[tuple[str, str]]:
+    """Give each run that has something which the cover leaves out, with the name of that."""
+    for table, columns in WHOLE.tables:
+        filled = [
+            f"{identifier(column.name)} IS DISTINCT FROM {literal(column.default)}"
+            for column in columns
+            if column not in cover.columns(table)
+        ]
+        if filled:
+            name = f"columns of {table}" if cover.columns(table) else table
+            yield from _runs_where(tables, table, " OR ".join(filled), name)
+    if not cover.pictures:
+        yield from _runs_where(tables, "events", "screenshot IS NOT NULL", "pictures")
+
+
+def _runs_where(tables: DuckDBPyConnection, table: str, condition: str, name: str) -> list[tuple[str, str]]:
+    rows = tables.execute(f"SELECT DISTINCT run_id FROM raw_{table} WHERE {condition}").fetchall()
+    return [(run_id, name) for (run_id,) in rows]

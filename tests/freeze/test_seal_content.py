@@ -1,0 +1,126 @@
+"""What a seal covers: every column that plays a part in a result, and the pictures."""
+
+import json
+
+import pytest
+
+from reviewer.common.connection import connect
+from reviewer.common.formats import FormatTooNew
+from reviewer.freeze.cover import WHOLE
+from reviewer.freeze.documents import present_moment
+from reviewer.freeze.freezing import freeze
+from reviewer.freeze.run_content import read_contents, run_hashes
+from reviewer.freeze.seal_files import draft_seal, parse_seal
+from reviewer.freeze.seals import seal
+from reviewer.freeze.verifying import verify
+from reviewer.store.load import load_table
+from reviewer.study.schema import RESULT_TABLES, TABLES, Column
+from reviewer.study.settings import Settings
+from reviewer.workspace import Workspace
+from tests.freeze.support import codes, edit
+from tests.support import commit_all, write_study
+from tests.tables.support import refusal
+
+RESULTS = {
+    "runs": "run_id,defect_id,screenshot\nr,d,screenshots/r.png",
+    "findings": "run_id,finding_id,type,page\nr,1,dead,/",
+    "sessions": "run_id,session_id\nr,s",
+    "evidence": "run_id,finding_id,session_id\nr,1,s",
+    "events": "run_id,session_id,seq,page,screenshot\nr,s,1,/a,screenshots/1.png\nr,s,2,/b,",
+    "scanned": "run_id,page,ok\nr,/,true",
+    "tested": "run_id,test,outcome\nr,pays,passed",
+}
+NOT_SEALED = {
+    "runs": "started_at cost failure commit seed deviation attempts reports",
+    "findings": "lookalike_round",
+    "tested": "seconds",
+}
+ANOTHER_VALUE = {
+    "text": "'other'",
+    "count": "99",
+    "integer": "coalesce({0}, 0) + 90",
+    "number": "0.5",
+    "flag": "NOT coalesce({0}, false)",
+    "moment": "'2026-01-01'",
+}
+
+
+@pytest.fixture
+def study(tmp_path):
+    folder = write_study(tmp_path / "study", "format = 2", defects="defect_id,page\nd,/", **RESULTS)
+    (folder / "screenshots").mkdir()
+    for name in ("r.png", "1.png"):
+        (folder / "screenshots" / name).write_bytes(b"\x89PNG\0" + name.encode())
+    return folder
+
+
+@pytest.fixture
+def tables(study):
+    with connect() as connection:
+        for name in RESULT_TABLES:
+            load_table(connection, TABLES[name], study, [f"{name}.csv"], Settings())
+        yield connection
+
+
+def content_of(study, tables, cover=WHOLE):
+    return dict(read_contents(study, tables, ["r"], cover))["r"]
+
+
+def test_a_change_to_any_column_shows_but_for_those_that_play_no_part(study, tables):
+    before, unseen = run_hashes(tables, WHOLE), {}
+    for table in RESULT_TABLES:
+        for column in (one for one in TABLES[table].columns if one.name not in ("run_id", "finding_id")):
+            value = ANOTHER_VALUE[column.kind].format(f'"{column.name}"')
+            tables.execute(f'BEGIN; UPDATE raw_{table} SET "{column.name}" = {value}')
+            if run_hashes(tables, WHOLE) == before:
+                unseen[table] = f"{unseen.get(table, '')} {column.name}".strip()
+            tables.rollback()
+    assert unseen == NOT_SEALED
+
+
+def test_a_seal_reads_back_as_the_content_that_it_was_made_from(study, tables):
+    for table in RESULT_TABLES:
+        for column in (one for one in TABLES[table].columns if not one.name.endswith(("_id", "status"))):
+            value = ANOTHER_VALUE[column.kind].format(f'"{column.name}"')
+            tables.execute(f'UPDATE raw_{table} SET "{column.name}" = {value}')
+    drafted, document = draft_seal("r", content_of(study, tables), 0, present_moment(None))
+    assert parse_seal(drafted.path, document) == drafted
+
+
+def test_a_seal_is_checked_under_the_columns_that_it_lists(study, tables):
+    """So a column that joins the schema later, even one that the run has filled, doesn't break it."""
+    lacking = Column("doubt")
+    earlier = WHOLE._replace(
+        tables=tuple(
+            (table, tuple(one for one in columns if one != lacking)) for table, columns in WHOLE.tables
+        )
+    )
+    _, document = draft_seal("r", content_of(study, tables, earlier), 0, present_moment(None))
+    stored = json.loads(document) | {"covers": earlier.as_json()}
+    read = parse_seal("r.json", json.dumps(stored).encode())
+    tables.execute("UPDATE raw_events SET doubt = 'a canvas'")
+    assert content_of(study, tables, read.cover) == read.content != content_of(study, tables)
+
+    stored["covers"]["events"] += " later"
+    with pytest.raises(FormatTooNew, match=r"it covers 'later'.*Upgrade reviewer"):
+        parse_seal("r.json", json.dumps(stored).encode())
+    stored["covers"] = {"runs": "status"}
+    assert "must list columns" in refusal(parse_seal, "r.json", json.dumps(stored).encode())
+
+
+def test_verify_fails_on_a_page_that_no_longer_loaded_a_test_or_a_picture(study):
+    workspace = Workspace(commit_all(study))
+    freeze(workspace)
+    seal(workspace, every_run=True)
+    assert verify(study, workspace).ok
+    for name in ("r.png", "1.png"):
+        edit(study / "screenshots" / name, "PNG", "GIF")
+        (problem,) = verify(study, workspace).problems
+        assert "1 picture changed" in problem.message
+        edit(study / "screenshots" / name, "GIF", "PNG")
+    for file, old, new in [("scanned.csv", "true", "false"), ("tested.csv", "passed", "failed")]:
+        edit(study / file, old, new)
+        assert codes(study) == {"results_changed"}
+        edit(study / file, new, old)
+    (study / "screenshots" / "1.png").unlink()
+    assert codes(study) == {"results_changed"}
