@@ -1,6 +1,5 @@
 """Makes a finding of each failed test, at the place that its trace or its error names."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 from reviewer.redaction import Redactor
 from reviewer.scanners.cases import FAILED, FLAKY, SKIPPED, Case, distinct_tests
 from reviewer.scanners.error_places import ErrorPlace, having, place_in
-from reviewer.scanners.scan import TEST_FAILED, Reported, Scan
+from reviewer.scanners.scan import TEST_FAILED, Reported, Scan, spellings_cell
 from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, name_element
 
 _LONGEST_MESSAGE = 500
@@ -80,7 +79,7 @@ def _finding(test: Case, scan: Scan, redactor: Redactor) -> Reported:
         summary=f"{test.name}: {message}" if message else test.name,
         certainty="possible" if test.outcome == FLAKY else "certain",
         fingerprint=test.name,
-        spellings=json.dumps(names[1:], ensure_ascii=False) if names[1:] else "",
+        spellings=spellings_cell(names[1:]),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reviewer.common.shape import Node
 from reviewer.common.text import pluralise, quoted
+from reviewer.scanners.earl_pointers import elements_of
 from reviewer.scanners.linked_data import Graph, Resource, local_name
 from reviewer.scanners.scan import (
     NO_RULE_ID,
@@ -16,6 +17,7 @@ from reviewer.scanners.scan import (
     Scan,
     cell,
     places_cell,
+    spellings_cell,
 )
 
 _NAME = "EARL"
@@ -38,7 +40,6 @@ _FINDINGS = ("certain", "possible")
 _REVERSED_TERMS = {"assertions": "subject", "assertedThat": "assertedBy"}
 _ADDRESSES = ("redirectedTo", "source", "url", "uri", "absoluteURI", "requestURI")
 _TESTS = ("test", "testcase", "testRequirement")
-_MAX_POINTER_DEPTH = 5
 
 
 def _graph(document: Node) -> Graph:
@@ -164,28 +165,14 @@ def _finding(result: Resource, whole: Reported) -> Reported:
     # QualWeb lists each element's own result under the rule's.
     parts = [part for source in result.linked("source") for part in source.linked("result")]
     alike = [part for part in parts if _OUTCOMES.get(_outcome_word(part)) == whole.certainty]
-    pointers = [pointer for part in (result, *alike) for pointer in part.linked("pointer")]
-    first, *others = dict.fromkeys(element for pointer in pointers for element in _elements(pointer)) or [""]
+    first, *others = elements_of([result, *alike]) or [[]]
     return whole._replace(
-        element=first,
+        element=first[0] if first else "",
+        spellings=spellings_cell(first[1:]),
         summary=result.text("description", "info", "title"),
         snippet=result.text("html"),
-        also_at=places_cell([(whole.page, element) for element in others]),
+        also_at=places_cell([(whole.page, names[0]) for names in others]),
     )
-
-
-def _elements(pointer: Resource, depth: int = 0) -> list[str]:
-    """A pointer is a selector, an object with an expression or a line, or a group of pointers."""
-    if expression := pointer.text("expression", "css"):
-        return [expression]
-    if line := pointer.text("lineNumber"):
-        return [f"line {line}"]
-    members = pointer.linked("groupPointer")
-    if not members or depth > _MAX_POINTER_DEPTH:
-        return [pointer.address] if pointer.address else []
-    if pointer.is_a("EquivalentPointers"):
-        members = members[:1]
-    return list(dict.fromkeys(element for member in members for element in _elements(member, depth + 1)))
 
 
 FORMAT = ReportFormat(_NAME, _recognises, _read, reads_lists=True)

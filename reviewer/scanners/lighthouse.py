@@ -1,6 +1,5 @@
 """Lighthouse's result, bare or wrapped: by PageSpeed Insights, its Node API or a user flow."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -15,6 +14,8 @@ from reviewer.scanners.scan import (
     Reported,
     ReportFormat,
     Scan,
+    by_own_id,
+    spellings_cell,
 )
 
 _NAME = "Lighthouse"
@@ -33,8 +34,6 @@ _UNSCORED = {
 }
 # The warning is translated, but in each language it ends as "(Status code: 404)" does.
 _BAD_STATUS = re.compile(r"[:\uff1a]\s*([45]\d\d)\s*[)\uff09]")
-# The end of a selector such as "main > div > button#pay".
-_OWN_ID = re.compile(r"(?:^|>\s)[\w-]+(#[^\s>]+)$")
 # Lighthouse's own report shows an audit as passed from this score up.
 _PASS_MARK = 0.9
 
@@ -154,7 +153,7 @@ def _read_failed(whole: Reported, audit: Node, is_accessibility: bool, scan: Sca
                 element=node["selector"].text,
                 summary=node["explanation"].text or whole.summary,
                 snippet=node["snippet"].text,
-                spellings=_spellings(node["selector"].text),
+                spellings=spellings_cell(by_own_id(node["selector"].text)),
             )
             for node in _elements(detail)
         ]
@@ -167,12 +166,6 @@ def _read_failed(whole: Reported, audit: Node, is_accessibility: bool, scan: Sca
                 scan.add_undecided(finding)
     for finding in on_elements(details) or [whole]:
         scan.add(finding)
-
-
-def _spellings(selector: str) -> str:
-    """Lighthouse gives a path even to an element with an id, which other scanners name by that id alone."""
-    own = _OWN_ID.search(selector)
-    return json.dumps([own[1], own[0].removeprefix(">").strip()]) if own else ""
 
 
 def _is_a(node: Node, kind: str) -> bool:

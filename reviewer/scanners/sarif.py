@@ -8,6 +8,7 @@ from functools import cached_property
 from reviewer.common.fingerprints import tool_fingerprint
 from reviewer.common.shape import Node
 from reviewer.common.text import quoted
+from reviewer.scanners import semgrep
 from reviewer.scanners.sarif_places import WITHHELD, place_of
 from reviewer.scanners.scan import (
     INFORMATIONAL,
@@ -213,10 +214,15 @@ def _fingerprint(result: Node, summary: str) -> str:
 def _read_invocation(invocation: Node, tool: str, scan: Scan) -> None:
     """§3.20.21 and §3.20.22: a notification of the level error means that the run failed."""
     by_level = defaultdict(list)
+    skips = []
     for key in ("toolExecutionNotifications", "toolConfigurationNotifications"):
         for notification in invocation[key].items:
             text = notification["message"]["text"].text or notification["descriptor"]["id"].text
-            by_level[notification["level"].text or "warning"].append(text or "no reason given")
+            if skip := semgrep.skip_in(tool, text):
+                skips.append(skip)
+            else:
+                by_level[notification["level"].text or "warning"].append(text or "no reason given")
+    semgrep.record_skips(skips, scan)
     scan.notes += [f"{tool} warned: {text}" for text in by_level["warning"]]
     stopped = invocation["processStartFailureMessage"].text or invocation["exitSignalName"].text
     if stopped:

@@ -27,6 +27,10 @@ MAX_TEXT = 250_000_000
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LINE_BREAK = re.compile("[\r\n]+")
+_MOST_SPELLINGS = 40
+_LONGEST_SPELLING = 500
+# The end of a selector such as "main > div > button#pay".
+_OWN_ID = re.compile(r"(?:^|>\s)[\w-]+(#[^\s>]+)$")
 # What Chrome and Firefox show when a page doesn't load, and where WebDriver starts.
 _BROWSER_ERROR = re.compile(r"chrome-error:|about:(?:neterror|certerror|blocked|httpsonlyerror)|data:,$")
 
@@ -63,6 +67,18 @@ def cell(text: str, limit: int = MAX_CELL) -> str:
     if len(text) > limit:
         text = text[: limit - 1] + "…"
     return text.strip() if text.isprintable() else _UNSTORABLE.sub("�", _LINE_BREAK.sub(" ", text)).strip()
+
+
+def by_own_id(selector: str) -> list[str]:
+    """Some tools give a path even to an element with an id, which others name by that id alone."""
+    own = _OWN_ID.search(selector)
+    return [own[1], own[0].removeprefix(">").strip()] if own else []
+
+
+def spellings_cell(spellings: Sequence[str]) -> str:
+    """Spell an element's other names as a `spellings` cell. Those that don't fit in one are left out."""
+    fitting = [name for name in spellings[:_MOST_SPELLINGS] if len(name) <= _LONGEST_SPELLING]
+    return json.dumps([cell(name) for name in fitting], ensure_ascii=False) if fitting else ""
 
 
 def places_cell(places: Sequence[tuple[str, str]]) -> str:

@@ -5,7 +5,7 @@ import pytest
 from reviewer.common.fingerprints import text_fingerprint
 from reviewer.scanners.scan_tables import ScanOptions, scan_tables
 from tests.intake.reports import PAGE, axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of, table
-from tests.support import reviewer, reviewer_json, write_study
+from tests.support import copy_study, reviewer, reviewer_json, write_study
 
 
 def tables_of(tmp_path, *documents, **options):
@@ -194,3 +194,33 @@ def test_events_are_imported_and_detected_unless_told_not_to(tmp_path):
     assert [finding["type"] for finding in reviewer_json(*flags, "--replace")["new"]] == ["dead_click"]
     assert "only with" in reviewer(*flags, "--needs-review", status=2).stderr
     assert "separate runs" in reviewer(*flags, save(tmp_path / "axe.json", axe()), status=2).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", ["semgrep-rule-timeout", "semgrep-parse-error"])
+def test_a_file_that_semgrep_skipped_is_short_and_any_other_is_a_miss(tmp_path, case):
+    study = copy_study(f"cases/scans/{case}", tmp_path / "study")
+    reviewer("import", study / "clean.json", "--run", "clean", "-C", study)
+    reviewer("import", study / "seeded.json", "--run", "seeded", "--defect", "*", "-C", study)
+    verdicts = {row["defect_id"]: row["verdict"] for row in reviewer_json("score", "-C", study)["verdicts"]}
+    assert verdicts == {"skipped": "short", "other_file": "miss"}
+
+
+@pytest.mark.parametrize(
+    ("messages", "skipped"),
+    [
+        (["Timeout when running a on my app/x.py:\n "], [("my app/x.py", "a")]),
+        ([f"Timeout when running {rule} on x.py:\n " for rule in "abc"], [("x.py", "")]),
+        (["Out of memory when running a on ./x.py:\n Heap space exceeded"], [("x.py", "")]),
+        (["Lexical error at line C:\\src\\x.py:12:\n unrecognized symbol"], [("C:/src/x.py", "")]),
+        (["Rule parse error in rule a:\n Missing field"], []),
+    ],
+)
+def test_semgrep_names_what_it_skipped_in_a_message(tmp_path, messages, skipped):
+    notifications = [{"level": "warning", "message": {"text": text}} for text in messages]
+    invocation = {"executionSuccessful": True, "toolExecutionNotifications": notifications}
+    rows = tables_of(tmp_path, sarif(driver={"name": "Semgrep OSS"}, invocations=[invocation])).scanned
+    assert [row["page"] for row in rows if row["ok"] and row["page"] != "*"] == [
+        f for f, rule in skipped if rule
+    ]
+    assert [(row["page"], row["type"]) for row in rows if not row["ok"]] == skipped

@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from reviewer.common.errors import ReviewerError
+from reviewer.importing.files import reports_among
 from reviewer.scanners import reports, scan
 from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.study.settings import Settings
 from tests.intake.reports import axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of
 from tests.support import reviewer, start_reviewer
 
@@ -135,3 +137,16 @@ def test_awkward_text_is_stored_and_recognised_again(tmp_path, worked):
     reviewer("import", report, "--run", "odd", "-C", worked)
     reviewer("score", "-C", worked)
     assert "Nothing changed" in reviewer("import", report, "--run", "odd", "-C", worked).stdout
+
+
+def test_limits_hold_for_the_sum_of_a_runs_reports(tmp_path, monkeypatch):
+    content = json.dumps(axe(("label", "#a", "x" * 400))).encode()
+    for name in "abc":
+        (tmp_path / f"{name}.json.gz").write_bytes(gzip.compress(content))
+    assert len(reports_among([tmp_path], (), Settings())) == 3
+    monkeypatch.setattr(reports, "MAX_UNPACKED", 2 * len(content))
+    with pytest.raises(ReviewerError, match=r"up to c\.json\.gz unpack to is larger than the limit"):
+        reports_among([tmp_path], (), Settings())
+    monkeypatch.setattr(scan, "MAX_TEXT", 800)
+    with pytest.raises(ReviewerError, match=r"b\.json\.gz: the run's findings hold more than the limit"):
+        reports_among(sorted(tmp_path.iterdir()), (), Settings())

@@ -1,5 +1,6 @@
 """Published results: EARL reports in each shape, and tables of defects by detectors."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -110,6 +111,43 @@ def test_earl_pointers_name_the_elements_of_one_finding(tmp_path):
         ("Rule", "#a", [[A, "#c"]]),
         ("Rule", "/html[1]", []),
     ]
+
+
+def expression(text):
+    return {"@type": "ptr:ExpressionPointer", "ptr:expression": text}
+
+
+LINE = {"@type": "ptr:LineCharPointer", "ptr:lineNumber": 7}
+
+
+@pytest.mark.parametrize(
+    ("pointer", "names", "others"),
+    [
+        ({"@type": "ptr:CSSSelectorPointer", "@value": "#a"}, ["#a"], []),
+        ("main > img#a", ["main > img#a", "#a", "img#a"], []),
+        (
+            'p:is(.a, .b), [title="a, b"]',
+            ["p:is(.a, .b)", 'p:is(.a, .b), [title="a, b"]'],
+            ['[title="a, b"]'],
+        ),
+        (expression("/html[1]/p[1]/text()[1]"), ["/html[1]/p[1]", "/html[1]/p[1]/text()[1]"], []),
+        (expression('//*[@id="a"]/@role'), ['//*[@id="a"]', '//*[@id="a"]/@role', "#a"], []),
+        (expression("/"), [""], []),
+        (
+            {"@type": "ptr:EquivalentPointers", "ptr:groupPointer": [LINE, expression("#a")]},
+            ["#a", "line 7"],
+            [],
+        ),
+        ({"@type": "ptr:RelatedPointers", "ptr:groupPointer": [expression("#a"), "#b"]}, ["#a"], ["#b"]),
+        ({"@type": "ptr:StartEndPointer", "ptr:startPointer": LINE}, ["line 7"], []),
+        ({"@id": "#pointer-1", "ptr:offset": 310}, [""], []),
+    ],
+)
+def test_each_form_of_earl_pointer_names_its_element(tmp_path, pointer, names, others):
+    report = [{"subject": A, "test": "alt", "result": {"outcome": "failed", "pointer": pointer}}]
+    (finding,) = tables_of(tmp_path, report).findings
+    assert [finding["element"], *json.loads(finding["spellings"] or "[]")] == names
+    assert [element for _, element in finding["also_at"]] == others
 
 
 def test_earl_on_a_whole_site_neither_repeats_its_pages_nor_hides_them(tmp_path):
