@@ -12,13 +12,15 @@ import click
 import numpy as np
 import polars as pl
 
+from benchmarks.real_series import LAYOUTS, Rates, rates, read_series
 from benchmarks.seeded_logs import KINDS, SeededLog, write_log
-from reviewer.cli.output import print_table
+from reviewer.cli.output import print_table, warn
 from reviewer.followup.attribution.result import Attribution
 from reviewer.followup.changes import measurement
 from reviewer.followup.changes.logs import LogSource
 
 LOGS_OF_A_KIND = 100
+SERIES = Path(__file__).resolve().parents[2] / "shared" / "data" / "series"
 
 
 class Tally(NamedTuple):
@@ -74,13 +76,36 @@ def seconds_for(workdir: Path, rows: int) -> float:
 
 def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, str]]:
     """Rows of what, beside, figure and target."""
-    return _figures(workdir, scale, _tallies(workdir, scale, 0))
+    real = _on_real_series(SERIES, scale, 0)
+    return _figures(workdir, scale, _tallies(workdir, scale, 0)) + _real_figures(real)
+
+
+def _seeds(scale: float, first: int) -> range:
+    return range(first, first + max(1, round(LOGS_OF_A_KIND * scale)))
+
+
+def _on_real_series(folder: Path, scale: float, first_seed: int) -> dict[str, Rates]:
+    series = read_series(folder)
+    if not series:
+        warn(f"There are no series in {folder}, so only made-up logs are measured.")
+        return {}
+    return {name: rates(series, name, _seeds(scale, first_seed)) for name in LAYOUTS}
+
+
+def _real_figures(real: dict[str, Rates]) -> list[tuple[str, str, float, str]]:
+    if not real:
+        return []
+    false_causes = 100 * max(each.false_causes for each in real.values())
+    coverage = 100 * min(each.coverage for each in real.values())
+    return [
+        ("placebos on real series `caused`, in the worst design", "100 placebos", false_causes, "≤ 5"),
+        ("intervals that hold the truth, in the worst design", "100 intervals", coverage, "≥ 93"),
+    ]
 
 
 def _tallies(workdir: Path, scale: float, first_seed: int) -> dict[str, Tally]:
     workdir.mkdir(parents=True, exist_ok=True)
-    seeds = range(first_seed, first_seed + max(1, round(LOGS_OF_A_KIND * scale)))
-    return {kind: tally(workdir, kind, seeds) for kind in KINDS}
+    return {kind: tally(workdir, kind, _seeds(scale, first_seed)) for kind in KINDS}
 
 
 def _figures(workdir: Path, scale: float, tallies: dict[str, Tally]) -> list[tuple[str, str, float, str]]:
@@ -98,12 +123,16 @@ def _figures(workdir: Path, scale: float, tallies: dict[str, Tally]) -> list[tup
 @click.command()
 @click.option("--scale", default=1.0, help="A multiple of the usual number of logs and rows.")
 @click.option("--seed", default=0, help="The first seed.")
-def main(scale: float, seed: int) -> None:
+@click.option("--series", default=SERIES, type=Path, help="A folder of real series, as CSV files.")
+def main(scale: float, seed: int, series: Path) -> None:
+    real = _on_real_series(series, scale, seed)
+    designs = [(name, *(f"{share:.1%}" for share in each)) for name, each in real.items()]
+    print_table(["design, on real series", "placebos caused", "coverage", "effects found"], designs)
     with tempfile.TemporaryDirectory() as name:
         tallies = _tallies(Path(name), scale, seed)
         kinds = [(kind, f"{100 * each.credit:.1f}", f"{each.caused:.0%}") for kind, each in tallies.items()]
         print_table(["kind of log", "credit", "caused"], kinds)
-        figures = _figures(Path(name), scale, tallies)
+        figures = _figures(Path(name), scale, tallies) + _real_figures(real)
         print_table(["what", "beside", "figure", "target"], [(a, b, f"{c:.1f}", d) for a, b, c, d in figures])
 
 

@@ -80,8 +80,8 @@ def _side_by_side(rng: Generator) -> SeededLog:
 
 def _paired(rng: Generator) -> SeededLog:
     inputs = int(rng.integers(25, 150))
-    order = np.arange(2 * inputs)
-    pair, on = (order // 2, order % 2 == 1) if rng.random() < 0.5 else (order % inputs, order >= inputs)
+    order = np.arange(2 * inputs) if rng.random() < 0.5 else rng.permutation(2 * inputs)
+    pair, on = order // 2, order % 2 == 1
     times = _times(rng, 2 * inputs, HOUR * rng.uniform(1, 30))
     shift = rng.normal(0, rng.uniform(0.3, 1), inputs)[pair]
     return SeededLog(times, on, shift, columns={"input": pair}, noise=rng.uniform(0.05, 0.18))

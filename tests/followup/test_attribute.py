@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.attribution import tally
+from benchmarks.real_series import LAYOUTS, rates, read_series
 from benchmarks.seeded_logs import KINDS
 from reviewer.followup.attribution.log import Covariate, Log
 from reviewer.followup.attribution.verdict import attribute as attribute_arrays
@@ -69,9 +70,10 @@ def test_more_rows_in_a_block_are_not_more_evidence(tmp_path):
 
 def test_pairs_cancel_the_inputs(tmp_path):
     sizes = np.exp(np.random.default_rng(1).normal(0, 1, 30))
+    moments = np.random.default_rng(1).permutation(60).reshape(2, 30).tolist()
     rows = [
         {
-            "time": at(30 * on + n),
+            "time": at(moments[on][n]),
             "state": on,
             "seconds": size * (1 + 0.3 * on + n % 3 / 50),
             "input": f"i{n}",
@@ -93,6 +95,51 @@ def test_pairs_replayed_one_side_after_the_other_do_not_cancel_a_trend(tmp_path)
     ]
     found = attribute(tmp_path, rows, "--pair=input")
     assert (found["verdict"], names(found)[0]) == ("cannot_tell", "drift")
+
+
+def test_pairs_replayed_one_side_after_the_other_show_no_cause_however_steady_each_side_is(tmp_path):
+    rows = [row | {"input": n % 40} for n, row in enumerate(switch_back(2, count=2, rows=40))]
+    found = attribute(tmp_path, rows, "--pair=input")
+    assert (found["verdict"], found["design"], found["controls_drift"]) == ("cannot_tell", "paired", False)
+    assert found["ratio"] == pytest.approx(2, rel=0.05) and "taking turns" in found["needed"]
+
+
+def test_rows_without_a_partner_do_not_make_pairs_take_turns(tmp_path):
+    rows = switch_back(2, count=12, rows=10)
+    rows = [row | {"input": n % 10 if n < 10 or n >= 110 else ""} for n, row in enumerate(rows)]
+    assert attribute(tmp_path, rows, "--pair=input")["verdict"] == "cannot_tell"
+
+
+def test_inputs_that_recur_in_every_block_are_held_equal(tmp_path):
+    rows = switch_back(1.3, count=8, rows=10)
+    rows = [r | {"input": n % 10, "seconds": float(r["seconds"]) * 2 ** (n % 10)} for n, r in enumerate(rows)]
+    found = attribute(tmp_path, rows, "--pair=input")
+    assert (found["verdict"], found["ratio"]) == ("caused", pytest.approx(1.3, rel=0.05))
+
+
+def test_false_starts_are_judged_where_the_states_took_turns(tmp_path):
+    starts = [(("on", "off")[n % 2], 3, 8) for n in range(6)]
+    found = attribute(
+        tmp_path, blocks(("off", 1, 400), ("off", 3, 30), *starts, ("on", 3, 30), ("on", 9, 400))
+    )
+    assert found["verdict"] != "caused" and found["ratio"] == pytest.approx(1, abs=0.1)
+    assert "far from any switch" in found["notes"][0]
+
+
+def test_a_job_that_keeps_time_with_strict_alternation_is_no_cause():
+    row = np.arange(3000)
+    values = np.exp(np.random.default_rng(1).normal(0, 0.2, len(row)) + 0.4 * (row % 6 == 1))
+    found = attribute_arrays(Log(300.0 * row, row % 2 == 1, values))
+    assert found.verdict == "cannot_tell" and found.interval[0] < 1 < found.interval[1]
+    assert "in random order" in found.need.text
+
+
+@pytest.mark.slow
+def test_placebos_on_real_series_are_seldom_caused(shared_data):
+    series = read_series(shared_data / "series")
+    found = [rates(series, name, range(4)) for name in LAYOUTS]
+    false_causes, coverage, power = np.mean(found, axis=0)
+    assert false_causes <= 0.05 and coverage >= 0.93 and power >= 0.5
 
 
 def test_a_column_that_follows_the_switch_blocks_a_cause_until_it_is_ignored(tmp_path):

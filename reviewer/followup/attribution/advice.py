@@ -9,6 +9,7 @@ from reviewer.followup.attribution.design import Design
 from reviewer.followup.attribution.estimate import Estimate
 from reviewer.followup.attribution.log import DAY, HOUR, Log
 from reviewer.followup.attribution.result import TIME_OF_DAY, Need, duration
+from reviewer.followup.attribution.rhythm import alternates_strictly
 from reviewer.followup.attribution.suspects import Suspect
 
 # Standard errors between the truth and a boundary, for the interval to clear it four times in five.
@@ -32,6 +33,8 @@ def more_of_the_same(log: Log, design: Design, found: Estimate, smallest: float)
         action = f"Log about {pluralise(math.ceil(growth * len(design.units.unit)), 'more row')} side by side"
     else:
         action = f"Keep alternating for about {2 * math.ceil(growth * len(design.blocks) / 2):,} more blocks"
+    if alternates_strictly(log):
+        action += ", in random order"
     return _timed(action, growth * log.span)
 
 
@@ -51,7 +54,7 @@ def a_switch_back(log: Log, found: Estimate, smallest: float, suspect: Suspect |
     elif suspect and (column := suspect.choice.term.column):
         action += f", with {quoted(column.name)} the same in both"
     need = _timed(action, seconds)
-    text = f"{need.text} Or replay the same inputs both ways."
+    text = f"{need.text} Or replay the same inputs both ways, with on and off taking turns."
     if suspect and suspect.standing == "inseparable" and suspect.choice.term.column:
         text += " If that column is part of the change, leave it out with --ignore."
     return need._replace(text=text)

@@ -36,6 +36,9 @@ class Estimate(NamedTuple):
 
         return float(stdtrit(max(self.freedom, 1), (1 + LEVEL) / 2)) * self.error
 
+    def widened(self, variance: float) -> "Estimate":
+        return self._replace(error=float(np.sqrt(self.error**2 + variance)))
+
 
 def huber_values(observed: Floats, fitted: Floats) -> Floats:
     """Huber's pseudo-values: least squares on them follows the typical row, whatever the tails do."""

@@ -10,7 +10,6 @@ from reviewer.followup.attribution.log import DAY, HOUR
 LEVEL = 0.975
 DRIFT = "drift"
 TIME_OF_DAY = "time_of_day"
-CONTROLS_DRIFT = ("paired", "switch_back")
 
 
 class Block(NamedTuple):
@@ -48,6 +47,7 @@ class Attribution:
     confounders: tuple[Confounder, ...] = ()
     need: Need | None = None
     notes: tuple[str, ...] = ()
+    controls_drift: bool = False
 
 
 def times(ratio: float) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from reviewer.followup.attribution.design import MIN_BLOCKS, Design
 from reviewer.followup.attribution.log import DAY, HOUR, Covariate, Floats, Ints, Log, run_numbers
-from reviewer.followup.attribution.result import CONTROLS_DRIFT, DRIFT, TIME_OF_DAY
+from reviewer.followup.attribution.result import DRIFT, TIME_OF_DAY
 
 SWITCH = "switch"
 # A log must be this long to show the same hours twice.
@@ -75,7 +75,7 @@ def _drift_terms(log: Log, design: Design) -> Iterator[Term]:
     if design.name == "off_on_off":
         yield _steps(DRIFT, log.times, np.array([block.start for block in design.blocks[1:]]), 3)
     yield _steps(DRIFT, log.times, np.unique(np.quantile(log.times, np.linspace(0.04, 0.96, 47))), 11)
-    if design.name not in CONTROLS_DRIFT:
+    if not design.controls_drift:
         # One hump is also what a daily cycle looks like, and that is the commoner cause.
         doubt = 12 if design.name == "off_on_off" else 7
         yield Term(DRIFT, "curve", lambda rows: elapsed[rows, None] ** np.array([1, 2]), doubt)
@@ -147,7 +147,7 @@ def _label_terms(name: str, log: Log, design: Design, column: Covariate) -> Iter
         if len(levels) >= MIN_BLOCKS:
             return
     # That something else changed just once, in this window, is itself a reason to suspect it.
-    doubt = -3 if len(levels) == 2 and _changes_once(column) and design.name not in CONTROLS_DRIFT else 0
+    doubt = -3 if len(levels) == 2 and _changes_once(column) and not design.controls_drift else 0
     yield Term(name, "levels", lambda rows: (column.values[rows, None] == levels[1:]).astype(float), doubt)
 
 

@@ -15,24 +15,29 @@ from reviewer.followup.attribution.design import (
     Design,
     blocks_of,
     design_of,
-    paired_units,
+    inputs_levelled,
+    paired_design,
+    pairs_by_block,
+    partnered,
 )
-from reviewer.followup.attribution.estimate import estimate
+from reviewer.followup.attribution.estimate import Estimate, estimate
 from reviewer.followup.attribution.log import Floats, Log, bounded_ratio
 from reviewer.followup.attribution.result import (
-    CONTROLS_DRIFT,
     DRIFT,
     TIME_OF_DAY,
     Attribution,
     Confounder,
     Need,
 )
+from reviewer.followup.attribution.rhythm import alternates_strictly, rhythm_variance
 from reviewer.followup.attribution.selection import Choice, Search, without
 from reviewer.followup.attribution.suspects import Suspect, entangled, evidenced, rivals
-from reviewer.followup.attribution.terms import SWITCH, candidates
+from reviewer.followup.attribution.terms import SWITCH, Term, candidates
 from reviewer.followup.attribution.wording import confounder
 
 _MIN_EVENTS = 10
+# Under a random walk or a trend, two halves differ by about four times the variance of the level within each.
+_UNSEEN_DRIFT = 4
 
 
 def attribute(log: Log, threshold: float = 1.1, changes: Mapping[str, float] | None = None) -> Attribution:
@@ -40,20 +45,26 @@ def attribute(log: Log, threshold: float = 1.1, changes: Mapping[str, float] | N
     log = log.in_time_order()
     if not log.on.any() or log.on.all():
         return Attribution("cannot_tell", None, blocks_of(log), need=_other_state(log))
-    history = design = design_of(log)
     notes = []
-    if pairs := paired_units(log):
-        design = replace(history, name="paired", units=pairs)
-        if unpaired := len(log) - len(pairs.rows):
+    if pairs := partnered(log):
+        if unpaired := len(log) - len(pairs):
             notes.append(f"Left out of the comparison: {pluralise(unpaired, 'row')} with no partner.")
-    elif log.pairs is not None:
-        notes.append(f"Fewer than {MIN_PAIRS} inputs were run both ways, so the pairs are not used.")
+        log, history = pairs, design_of(pairs, in_pairs=True)
+        design = paired_design(log, history)
+        if not design.controls_drift:
+            notes.append("The pairs hold the input equal, but on and off didn't take turns in time.")
+    else:
+        if log.pairs is not None:
+            notes.append(f"Fewer than {MIN_PAIRS} inputs were run both ways, so the pairs are not used.")
+        history = design = design_of(log)
+        if far := len(log) - len(design.units.rows):
+            notes.append(f"Left out of the comparison: {pluralise(far, 'row')} far from any switch.")
     if need := _too_little(log):
         return Attribution("cannot_tell", design.name, design.blocks, _plain_ratio(log), need=need)
     inside = {name: at for name, at in (changes or {}).items() if log.times[0] < at <= log.times[-1]}
     case = _Case(log, history, threshold, inside)
-    found = case.controlled(design) if design.name in CONTROLS_DRIFT else case.uncontrolled()
-    return replace(found, notes=(*notes, *found.notes))
+    found = case.controlled(design) if design.controls_drift else case.uncontrolled(design)
+    return replace(found, notes=(*notes, *found.notes), controls_drift=design.controls_drift)
 
 
 def _other_state(log: Log) -> Need:
@@ -93,8 +104,8 @@ class _Case:
             choice for choice in (*without(search.story, SWITCH), *tangled) if choice.name not in inseparable
         ]
         terms = [choice.settled() for choice in dict.fromkeys(held)]
-        in_blocks = design.name == "switch_back" and not design.side_by_side
-        found = estimate(log, design.units, terms, may_walk=in_blocks)
+        rhythm = rhythm_variance(inputs_levelled(log) if design.name == "paired" else log)
+        found = self._across_units(design, terms).widened(rhythm)
         ratio, low, high = (log.ratio_of(found.effect + side * found.margin) for side in (0, -1, 1))
 
         known = evidenced(log, design, search, self._smallest)
@@ -102,10 +113,10 @@ class _Case:
         move = sum(search.shares(search.story).values())
         blocking = [Suspect(choice, move, "inseparable") for choice in inseparable.values()]
         blocking += [s for s in shown if s.share * found.effect > 0 and abs(s.share) > abs(found.effect)]
-        if design.name == "paired" and self._history.name not in CONTROLS_DRIFT:
-            blocking += self._between_replays(found.effect)
         verdict = self._by_interval(ratio, low, high)
-        if verdict == "caused" and blocking:
+        # A rhythm that can't be seen may be as large as the smallest effect that matters.
+        may_be_rhythm = alternates_strictly(log) and low <= self._threshold and high >= 1 / self._threshold
+        if verdict == "caused" and (blocking or may_be_rhythm):
             verdict = "cannot_tell"
         # The fit can't show what a tangled term does by itself, so it is named if it could do it all.
         doubts = [s for s in rivals(search, shown) if s.name in {choice.name for choice in tangled}]
@@ -122,27 +133,38 @@ class _Case:
             verdict, design.name, design.blocks, ratio, (low, high), confounders, need, (*notes,)
         )
 
-    def _between_replays(self, effect: float) -> list[Suspect]:
-        """Pairs cancel the input, but not the time between one side's replay and the other's."""
-        log, history = self._log, self._history
-        terms = [term for term in candidates(log, history, {}) if term.shape in ("trend", "cycle")]
-        search = Search(log, history.units, terms, keep_switch=True)
-        if search.score(without(search.story, SWITCH)) > search.score(search.story):
-            return []
-        suspects = evidenced(log, history, search, self._smallest)
-        return [suspect for suspect in suspects if suspect.share * effect > effect**2 / 2]
+    def _across_units(self, design: Design, terms: list[Term]) -> Estimate:
+        in_blocks = not design.side_by_side
+        if design.name != "paired" or not in_blocks:
+            return estimate(self._log, design.units, terms, may_walk=in_blocks)
+        if len(self._log) > 3 * len(design.units.unit):
+            # Inputs that recur in many blocks tell nothing about time, so the blocks stay the evidence.
+            return estimate(inputs_levelled(self._log), self._history.units, terms, may_walk=True)
+        # A pair shares the luck of two blocks, each with other pairs. This is clustering in two ways.
+        by_off, by_on, by_both = (
+            estimate(self._log, units, terms) for units in pairs_by_block(self._log, design.units)
+        )
+        wider, narrower = sorted((by_off, by_on), key=lambda found: -found.error)
+        return wider.widened(max(narrower.error**2 - by_both.error**2, 0))
 
-    def uncontrolled(self) -> Attribution:
+    def _with_unseen_drift(self, compared: Design, found: Estimate) -> tuple[float, float, float]:
+        """Give the ratio and its interval, allowing for as much drift as the log shows within each state."""
+        log, drift = self._log, _UNSEEN_DRIFT * found.unit_variance * found.row_variance
+        ratio = _plain_ratio(log)
+        if compared.name == "paired":
+            found = estimate(log, compared.units, [])
+            ratio = log.ratio_of(found.effect)
+        elif not log.is_rate:
+            of_medians = math.hypot(*(_median_error(log.scaled[rows]) for rows in (log.on, ~log.on)))
+            found = found._replace(effect=math.log(ratio), error=max(found.error, of_medians))
+        margin = found.widened(drift).margin
+        return ratio, log.ratio_of(found.effect - margin), log.ratio_of(found.effect + margin)
+
+    def uncontrolled(self, compared: Design) -> Attribution:
         log, design = self._log, self._history
         search = Search(log, design.units, candidates(log, design, self._changes), keep_switch=False)
         found = estimate(log, design.units, [])
-        ratio = _plain_ratio(log)
-        if log.is_rate:
-            low, high = (log.ratio_of(found.effect + side * found.margin) for side in (-1, 1))
-        else:
-            of_medians = math.hypot(*(_median_error(log.scaled[rows]) for rows in (log.on, ~log.on)))
-            spread = log.ratio_of(found._replace(error=max(found.error, of_medians)).margin)
-            low, high = ratio / spread, ratio * spread
+        ratio, low, high = self._with_unseen_drift(compared, found)
 
         known = evidenced(log, design, search, self._smallest)
         shown = [suspect for suspect in known if suspect.standing == "shown"]
@@ -156,13 +178,13 @@ class _Case:
         is_quiet = not (shown or self._changes) and self._by_interval(ratio, low, high) == "no_effect"
         if is_quiet and self._controls_agree():
             confounders = self._named(design, search, known)
-            return Attribution("no_effect", design.name, design.blocks, ratio, (low, high), confounders)
+            return Attribution("no_effect", compared.name, design.blocks, ratio, (low, high), confounders)
         suspects += drift
         noise = estimate(log, design.units, [choice.settled() for choice in without(search.story, SWITCH)])
         first = suspects[0] if suspects else None
         need = advice.a_switch_back(log, noise._replace(effect=found.effect), self._smallest, first)
         confounders = self._named(design, search, suspects)
-        return Attribution("cannot_tell", design.name, design.blocks, ratio, (low, high), confounders, need)
+        return Attribution("cannot_tell", compared.name, design.blocks, ratio, (low, high), confounders, need)
 
     def _controls_agree(self) -> bool:
         controls = [block.centre for block in self._history.blocks[::2]]

@@ -77,6 +77,16 @@ class Entry:
         return _text(self.fields, key) or ""
 
     @property
+    def files(self) -> list[str]:
+        """The files that the change touched. They are only shown, and never opened."""
+        named = self.fields.get("files") or []
+        return [str(name) for name in (named if isinstance(named, list) else [named])]
+
+    @property
+    def commit(self) -> str:
+        return str(self.fields.get("commit") or "")
+
+    @property
     def subject(self) -> Subject:
         return Subject("change", "", self.id)
 

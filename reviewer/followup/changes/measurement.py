@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from reviewer.followup.attribution.log import Log
-from reviewer.followup.attribution.result import CONTROLS_DRIFT, LEVEL, Attribution
+from reviewer.followup.attribution.result import LEVEL, Attribution
 from reviewer.followup.attribution.verdict import attribute
 from reviewer.followup.changes.drift import largest_drift
 from reviewer.followup.changes.logs import LogSource, read_log
@@ -40,6 +40,7 @@ class Measurement:
             "interval": found.interval and list(found.interval),
             "level": LEVEL,
             "design": found.design,
+            "controls_drift": found.controls_drift,
             "rows": self.rows,
             "blocks": [
                 {
@@ -64,7 +65,7 @@ def measure(source: LogSource, threshold: float, changes: Mapping[str, float] | 
     with threadpool_limits(1, "blas"):
         found = attribute(log, threshold, changes)
     found = replace(found, notes=(*notes, *found.notes))
-    drift = None if found.design in CONTROLS_DRIFT else largest_drift(log)
+    drift = None if found.controls_drift else largest_drift(log)
     return Measurement(found, len(log), points_of(log), label_of(source), threshold, drift)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise
 from reviewer.followup.attribution.design import MIN_ROWS, blocks_of
-from reviewer.followup.attribution.result import CONTROLS_DRIFT, Attribution, Confounder, times
+from reviewer.followup.attribution.result import Attribution, Confounder, times
 from reviewer.followup.changes.entry import MEASURES, Entry
 from reviewer.followup.changes.ledger import Ledger
 from reviewer.followup.changes.logs import LogSource, read_log
@@ -65,7 +65,7 @@ class Reading:
 
     @property
     def controls_drift(self) -> bool:
-        return self.design in CONTROLS_DRIFT
+        return bool(self.measurement and self.measurement.found.controls_drift)
 
     @property
     def recorded_later(self) -> bool:
@@ -107,6 +107,8 @@ class Reading:
             "overdue": self.is_overdue,
             "held_uncontrolled": self.held_uncontrolled,
             "largest_drift": self.measurement.drift if self.measurement else None,
+            "files": self.entry.files,
+            "commit": self.entry.commit or None,
             "revert": self.entry.text("revert") or None,
         }
 
