@@ -90,6 +90,29 @@ def test_what_cannot_be_told_is_unknown(interval, tested, value):
     assert codes(interval, tested, value) == ["untraced"]
 
 
+@pytest.mark.parametrize(
+    ("tested", "value", "code"),
+    [
+        ([B - A], GAP, "different_arrays"),
+        ([A - B], round(GAP, 3), "different_arrays"),
+        ([A, B], GAP, "different_arrays"),
+        ([CONTRIBUTIONS], GAP, "untraced"),
+        ([16 * CONTRIBUTIONS], round(GAP, 1), "untraced"),
+        ([B - A], np.median(B - A), "untraced"),
+        ([B - A], np.exp(np.mean(B - A)), "untraced"),
+        ([A, B], B.mean() / A.mean(), "untraced"),
+        ([OFFER, B - A], GAP, "untraced"),
+        ([OFFER, A, B], GAP, "untraced"),
+        ([B - A], None, "untraced"),
+    ],
+)
+def test_with_an_interval_computed_in_line_the_test_is_held_against_the_value(tested, value, code):
+    own = helpers()
+    with reviewer.trace(own, tests=["flip"]) as traced:
+        effect = {"value": value, "ci95": [GAP - 1, GAP + 1], "p_value": own.flip(*tested)}
+    assert [problem["code"] for problem in traced.audit({"slopes": effect})] == [code]
+
+
 def test_scipys_statistic_stands_in_for_a_missing_value():
     assert codes(with_scipy, [CONTRIBUTIONS], None) == []
     assert codes(with_scipy, [B - A], None) == ["different_arrays"]

@@ -9,7 +9,7 @@ import numpy as np
 from reviewer.followup.attribution.log import Floats
 from reviewer.followup.audit.checks import UNTRACED
 from reviewer.followup.audit.samples import Samples
-from reviewer.followup.audit.totals import adds_up_to, is_among
+from reviewer.followup.audit.totals import adds_up_to, is_among, may_be_among, usual_effects
 
 
 class Mismatch(NamedTuple):
@@ -30,6 +30,16 @@ def find_mismatch(interval: Samples, test: Samples, value: float | None) -> Mism
     if _same_data(interval, test) or _derives(test, interval) or _derives(interval, test):
         return None
     return _other_values(interval, test)
+
+
+def find_other_quantity(test: Samples, value: float | None) -> Mismatch | None:
+    """With no interval to compare, say whether what was tested is surely not the effect's value."""
+    tested = _tested_array(test)
+    if value is None or tested is None or is_among(value, test.statistics):
+        return None
+    if may_be_among(value, usual_effects(tested, test.arrays)):
+        return None
+    return _against_value(test.helper, tested, value)
 
 
 def find_strict_mismatch(given: Sequence[Samples], value: float | None) -> Mismatch | None:

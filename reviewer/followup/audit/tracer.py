@@ -21,6 +21,7 @@ from reviewer.followup.audit.effects import Effect, find_effects, interval_ends,
 from reviewer.followup.audit.mismatches import (
     Mismatch,
     find_mismatch,
+    find_other_quantity,
     find_repeated_units,
     find_strict_mismatch,
 )
@@ -166,9 +167,8 @@ class trace:
         value = _finite(effect.get("value"))
         mismatch: Mismatch | None
         if unknown := [key for key, found in sources.items() if not found]:
-            mismatch = Mismatch(
-                UNTRACED, f"No traced call on an array returned its {' or its '.join(unknown)}."
-            )
+            detail = f"No traced call on an array returned its {' or its '.join(unknown)}."
+            mismatch = (test and find_other_quantity(test, value)) or Mismatch(UNTRACED, detail)
         else:
             mismatch = self._mismatch(interval, test, value)
         return {
