@@ -1,6 +1,7 @@
 """Commands that record a change with its prediction, and resolve it."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from reviewer.cli.options import (
 )
 from reviewer.cli.output import print_json, say, warn
 from reviewer.common.errors import ReviewerError
+from reviewer.common.text import quoted
 
 _CHANGE_KEYS = ("id", "what", "before", "after", "revert", "made_at", "resolve_by")
 _LOG_KEYS = ("log", "pattern", "time", "value", "state", "switches", "switch_time", "switch_state")
@@ -62,6 +64,19 @@ def _stored(folder: Path, given: str | None, allowed: tuple[Path, ...]) -> str |
     return path.as_posix()
 
 
+def _commit_id(folder: Path, revision: str) -> str:
+    """Pin a revision, since HEAD or a branch will move. The change may also be in another repository."""
+    from reviewer.common.git import Repository
+
+    repository = Repository.find(folder)
+    if found := repository and repository.resolve(revision):
+        return found
+    if not re.fullmatch(r"[0-9a-fA-F]{7,64}", revision):
+        raise ReviewerError(f"--in-commit {quoted(revision)} is no commit here. Give the commit's hash.")
+    warn(f"There is no commit {revision} here, so it is recorded as you gave it.")
+    return revision
+
+
 @click.command(
     "change",
     epilog=example(
@@ -74,6 +89,8 @@ def _stored(folder: Path, given: str | None, allowed: tuple[Path, ...]) -> str |
 @click.option("--revert", required=True, help="How to take it back.")
 @click.option("--resolve-by", required=True, metavar="YYYY-MM-DD", help="When it should be settled.")
 @click.option("--made-at", metavar="TIME", help="When it takes effect, in ISO 8601. By default, now.")
+@click.option("--file", "files", metavar="PATH", multiple=True, help="A file that it changes. Repeatable.")
+@click.option("--in-commit", metavar="REV", help="The commit that makes the change.")
 @click.option("--decision", metavar="ID", help="The decision that it follows from.")
 @click.option("--id", help="A name for it. By default, a random one.")
 @click.option(
@@ -123,6 +140,8 @@ def change_command(
     fields = {key: given[key] for key in _CHANGE_KEYS} | {
         "author": (author or "").strip() or identity(folder)
     }
+    fields["files"] = [_stored(folder, file, ()) for file in given["files"] if file]
+    fields["commit"] = given["in_commit"] and _commit_id(folder, given["in_commit"].strip())
     if decision:
         fields["decision"] = find_decision(open_workspace(folder).record, decision).id
     fields["prediction"] = {key: given[key] for key in _PREDICTION_KEYS} | {

@@ -48,6 +48,19 @@ def test_it_says_what_is_still_needed(worked):
     assert "1 more on row" in reading["needed"]
 
 
+def test_an_entry_names_the_files_and_the_commit_that_it_changed(worked):
+    commit_all(worked)
+    head = git(worked, "rev-parse", "HEAD").strip()
+    change(worked, "--file=src/cache.py", f"--file={worked / 'a b.toml'}", "--in-commit=HEAD")
+    reading = resolved(worked)["cache"]
+    assert (reading["files"], reading["commit"]) == (["src/cache.py", "a b.toml"], head)
+    shown = reviewer("resolve", "cache", "-C", worked).stdout
+    assert "src/cache.py, a b.toml" in shown and head in shown
+    assert "as you gave it" in change(worked, id="other", in_commit="0123456").stderr
+    assert resolved(worked)["other"]["commit"] == "0123456"
+    assert "'mian' is no commit" in change(worked, id="third", in_commit="mian", status=2).stderr
+
+
 def test_a_rate(worked):
     rows = switch_back(1, count=20, rows=60)
     for n, row in enumerate(rows):

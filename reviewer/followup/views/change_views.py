@@ -64,6 +64,8 @@ def entry_lines(reading: Reading, outcome: str, decision: Ruling | None, width: 
     )
     if entry.text("before") or entry.text("after"):
         page.field("Versions", f"{entry.text('before') or '?'} → {entry.text('after') or '?'}")
+    page.field("Changed", ", ".join(entry.files))
+    page.field("Commit", entry.commit)
     page.field("Revert", entry.text("revert"))
     made = f"made {entry.date}, " if entry.date else ""
     page.field("Dates", f"{made}to resolve by {entry.resolve_by}")
