@@ -4,7 +4,7 @@
 WITH numbered AS (
     SELECT
         run_id, session_id, seq, page, element, spellings,
-        NOT changed OR state_stays OR (repeats AND state_as_before) AS is_known,
+        NOT changed OR (NOT is_doubted AND (state_stays OR (repeats AND state_as_before))) AS is_known,
         sum((repeats IS NOT true)::INTEGER) OVER (ROWS UNBOUNDED PRECEDING) AS series
     FROM stored_steps
     WHERE is_suspect AND element IS NOT NULL

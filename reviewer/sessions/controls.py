@@ -20,12 +20,10 @@ class Way(Flag):
     CANVAS = auto()
     # Only a style, a picture or a single character changes.
     DETAIL = auto()
-    # A text changes into another of the same length, which looks the same once it is masked.
-    MASKED_TEXT = auto()
     # The browser refuses a form, and shows a bubble on a field.
     VALIDATION = auto()
-    # A link leads to the page that is showing, whose address a script has set.
-    ADDRESS = auto()
+    # A request goes out, and the page changes only when it is answered.
+    SERVER = auto()
 
 
 _CONTROL_TAGS = frozenset({"a", "button", "input", "select", "textarea", "label", "summary", "option"})
@@ -192,12 +190,13 @@ def ways_to_work(target: Target) -> Way:
     attributes = target.attributes
     shows_its_state = "aria-expanded" in attributes or "aria-pressed" in attributes or target.tag == "summary"
     if shows_its_state or _role(target) in _CHOICE_ROLES:
-        return Way.NONE
-    # Any button may open a tab or save a file, whatever it is called.
-    ways = Way.WINDOW | Way.CANVAS | Way.MASKED_TEXT
-    words = _words(target)
+        return Way.SERVER
+    # Any link or button may open a tab or save a file, whatever it is called.
+    ways = Way.SERVER | Way.WINDOW
     if link_address(target):
-        return Way.WINDOW | Way.ADDRESS
+        return ways
+    ways |= Way.CANVAS
+    words = _words(target)
     if (
         _DEVICE_WORDS.search(words)
         or _DEVICE_SIGN.search(words)

@@ -6,9 +6,8 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 Attributes = Mapping[str, str]
-# `covered`: something that a person can't see takes the press. `intercepted`: something else takes it, and
-# the source can't tell whether that shows. `unreachable`: no scrolling brings the control into view.
-Obstacle = Literal["covered", "intercepted", "unreachable"]
+# `covered`: something that a person can't see takes the press. `unreachable`: no scrolling shows the control.
+Obstacle = Literal["covered", "unreachable"]
 
 
 class Target(NamedTuple):
@@ -38,7 +37,7 @@ class Event:
     failure: str | None = None
     to_page: str | None = None
     changed: bool | None = None
-    # Why a click after which nothing was seen to happen is only possibly dead.
+    # Why the trouble that the step shows is only possible. With no `changed`, a click is then possibly dead.
     doubt: str | None = None
     page_error: str | None = None
     http_status: int | None = None
@@ -61,7 +60,7 @@ class Event:
     def cells(self) -> dict[str, object]:
         """Return the row that the run writer takes."""
         cells = {name: getattr(self, name) for name in _COLUMNS}
-        return {name: None if value in ((), []) else value for name, value in cells.items()}
+        return {name: None if value in ((), [], "") else value for name, value in cells.items()}
 
 
 _COLUMNS = tuple(field.name for field in fields(Event))

@@ -107,12 +107,11 @@ RULES = (
     Rule("possibly dead", "its form has nothing to send", lambda click: click.form_empty),
     Rule("possibly dead", "it may have had nothing to do", _is_idle),
     Rule("possibly dead", "the browser may have refused its form", _misses(Way.VALIDATION)),
-    Rule("possibly dead", "it may lead to the page that is showing", _misses(Way.ADDRESS)),
-    Rule("possibly dead", "it may have changed a text that is masked", _misses(Way.MASKED_TEXT)),
     Rule("possibly dead", "it may have redrawn a canvas", _misses(Way.CANVAS)),
     Rule("possibly dead", "it may have changed only a style or one character", _misses(Way.DETAIL)),
     Rule("possibly dead", "it may have copied, printed, played or picked something", _misses(Way.DEVICE)),
     Rule("possibly dead", "it may have opened a tab, a download or a dialog", _misses(Way.WINDOW)),
+    Rule("possibly dead", "its answer may still have been on its way", _misses(Way.SERVER)),
 )
 
 

@@ -1,7 +1,8 @@
 import json
 from pathlib import Path
 
-from reviewer.sessions.traces.reading import open_traces
+from reviewer.sessions.signals.detection import detect
+from reviewer.sessions.traces.reading import Traces
 from reviewer.study.settings import Settings
 
 RECORDINGS = Path(__file__).parent / "recordings"
@@ -9,13 +10,27 @@ RECORDINGS = Path(__file__).parent / "recordings"
 
 def read(*paths, **options):
     """Return the traces, and the sessions as (row, events)."""
-    traces = open_traces(paths, Settings(), **options)
+    traces = Traces(paths, Settings(), **options)
     return traces, list(traces.sessions)
 
 
 def events_of(path, **options):
     ((_, events),) = read(path, **options)[1]
     return events
+
+
+def findings_of(path):
+    ((session, events),) = read(path)[1]
+    rows = [{**event, "session_id": session["session_id"]} for event in events]
+    return detect([session], rows, Settings()).findings
+
+
+def found(path):
+    return {(row["type"], row["element"], row["certainty"]) for row in findings_of(path)}
+
+
+def certain(path):
+    return {(kind, element) for kind, element, certainty in found(path) if certainty == "certain"}
 
 
 def saved(folder, document, name="trace.json"):

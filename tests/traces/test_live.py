@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.traces.record.server import serving
-from tests.traces.test_recordings import certain
+from tests.traces.support import certain
 
 
 @pytest.mark.slow

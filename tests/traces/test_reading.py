@@ -5,7 +5,6 @@ import pytest
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.sessions.traces.reading import is_trace, trace_files
-from reviewer.sessions.traces.rows import SessionCleaner
 from tests.traces.support import RECORDINGS, columns, events_of, read, saved
 
 
@@ -103,38 +102,19 @@ def test_only_a_picture_beside_the_trace_is_copied(tmp_path):
     assert not any(event["screenshot"] for event in events_of(tmp_path / "in/log.csv"))
 
 
-@pytest.mark.parametrize(
-    ("text", "cleaned"),
-    [
-        ("Typed 'S3cret pass!' as ANN", "Typed '[typed]' as [typed]"),
-        ("GET /x?p=s3cret%20pass%21 failed", "GET /x?p=[typed] failed"),
-        ("Planning 7 steps, typed '7'", "Planning 7 steps, typed '[typed]'"),
-        ("Saved /home/kim/a.pdf and C:\\Users\\Kim Lee\\b.pdf", "Saved ~/a.pdf and ~\\b.pdf"),
-        (
-            "at file:///Users/kim/app.js, from http://site/home/feed",
-            "at file://~/app.js, from http://site/home/feed",
-        ),
-        ("Sent Cookie: sid=abc; x=1", "Sent Cookie: [removed]"),
-    ],
-)
-def test_notes_and_errors_are_cleaned(text, cleaned):
-    assert SessionCleaner({"s3cret pass!", "ann", "7"}).prose(text) == cleaned
+def test_keys_that_are_pressed_one_by_one_are_one_typed_text(tmp_path):
+    presses = "".join(f"press,/,#pin,{key},\n" for key in [*"tulix", "Backspace", "p", "Enter"])
+    (tmp_path / "log.csv").write_text(
+        f"action,page,element,key,agent_note\n{presses}click,/,#go,,Sent tulip\n"
+    )
+    events = events_of(tmp_path / "log.csv")
+    assert events[-1]["agent_note"] == "Sent [typed]" and not any(event.get("key") for event in events)
 
 
-def test_a_path_or_id_is_kept_if_it_was_there_before_the_typing():
-    cleaner = SessionCleaner({"admin", "Buy milk"})
-    assert (
-        cleaner.address("http://u:p@site/admin/login?token=abc&tab=2")
-        == "http://site/admin/login?token=[removed]&tab=2"
+def test_a_secret_column_and_a_token_in_the_goal_page_go_on_any_action(tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "action,page,password,agent_note,goal_page\n"
+        "click,/,Fig-Heron-2208,Used Fig-Heron-2208,/bill?token=x9Yq\n"
     )
-    cleaner.note_typing(["admin", "Buy milk"])
-    assert (cleaner.address("/admin/users"), cleaner.identifier("admin-menu")) == (
-        "/admin/users",
-        "admin-menu",
-    )
-    assert not cleaner.renamed_pages
-    assert (cleaner.address("/todo/buy-milk?q=Buy+m"), cleaner.label("Delete Buy milk")) == (
-        "/todo/[typed]?q=[typed]",
-        "Delete [typed]",
-    )
-    assert cleaner.renamed_pages
+    ((session, events),) = read(tmp_path / "log.csv")[1]
+    assert "Heron" not in repr(events) and session["goal_page"] == "/bill?token=[removed]"

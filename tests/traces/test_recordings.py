@@ -4,25 +4,22 @@ from collections import Counter
 
 import pytest
 
-from reviewer.sessions.signals.detection import detect
 from reviewer.sessions.traces.detecting import detect_runs
-from reviewer.study.settings import Settings
 from reviewer.workspace import Workspace
 from tests.support import reviewer
 from tests.traces.record.server import COOKIE
-from tests.traces.support import RECORDINGS, columns, events_of, read
+from tests.traces.support import RECORDINGS, certain, columns, events_of, found, read
 
-FORMATS = ["playwright.zip", "playwright-hurried.zip", "rrweb.json", "browser-use.json.gz"]
-
-
-def certain(path):
-    ((session, events),) = read(path)[1]
-    rows = [{**event, "session_id": session["session_id"]} for event in events]
-    findings = detect([session], rows, Settings()).findings
-    return {(row["type"], row["element"]) for row in findings if row["certainty"] == "certain"}
+SURE_FORMATS = ["playwright.zip", "playwright-hurried.zip", "browser-use.json.gz"]
+FORMATS = [*SURE_FORMATS, "rrweb.json"]
 
 
-@pytest.mark.parametrize("name", FORMATS)
+def test_rrweb_reports_the_dead_button_but_is_never_sure_of_a_button():
+    assert ("dead_click", "#dead", "possible") in found(RECORDINGS / "rrweb.json")
+    assert certain(RECORDINGS / "rrweb.json") == set()
+
+
+@pytest.mark.parametrize("name", SURE_FORMATS)
 def test_only_the_dead_button_is_certain(name):
     assert certain(RECORDINGS / name) - {("dead_click", "#dead")} == {("rage_click", "#dead")}
 
@@ -56,7 +53,7 @@ def test_each_format_gives_the_faults_that_it_records():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", SURE_FORMATS)
 def test_an_imported_dead_button_is_a_hit_on_the_element(tmp_path, name):
     (tmp_path / "defects.csv").write_text("defect_id,page,element\nd,/,[id='dead']\n")
     reviewer("import", RECORDINGS / name, "--run", "seeded", "--defect", "d", "-C", tmp_path)
@@ -71,7 +68,7 @@ def test_no_typed_text_cookie_or_picture_is_kept():
     text = repr(sessions).lower()
     assert traces.formats == {"playwright": 3, "rrweb": 2, "browser-use": 2}
     assert "/found?city=[typed]" in text and "cannot count [typed]" in text
-    for secret in ("plum", "quince", "elm row", COOKIE, "screenshot"):
+    for secret in ("plum", "quince", "elm row", COOKIE, "\\xff\\xd8"):
         assert secret not in text
 
 
@@ -96,4 +93,4 @@ def test_screenshots_are_copied_when_asked():
 def test_public_traces(shared_data, name, actions):
     events = events_of(shared_data / "traces" / name)
     assert Counter(event["action"] for event in events) == actions
-    assert detect([], [{**event, "session_id": "s"} for event in events], Settings()).findings == []
+    assert found(shared_data / "traces" / name) == set()

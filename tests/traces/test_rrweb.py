@@ -42,9 +42,11 @@ def signals(events):
 
 
 def changed(events):
-    return [event["changed"] for event in events]
+    """List each step's `changed`, or STILL for a click that is possibly dead."""
+    return [STILL if event["doubt"] else event["changed"] for event in events]
 
 
+STILL = "possibly dead"
 BUTTON = element(10, "button", [element(11, "span", [text(12, "Save")])])
 THREE_CLICKS = [(time, click(10)) for time in (1000, 2000, 3000)]
 
@@ -65,9 +67,18 @@ def test_a_lone_still_click_is_only_possibly_dead(tmp_path, clicks):
 @pytest.mark.parametrize(
     "classes", ["", "focus:ring-2 print:hidden data-[state=open]:bg", "focus-ring mat-warn"]
 )
-def test_three_still_clicks_are_certain_whatever_their_style(tmp_path, classes):
-    events = replay(tmp_path, [element(10, "button", **{"class": classes})], *THREE_CLICKS)
-    assert signals(events) == {("dead_click", "certain"), ("rage_click", "certain")}
+def test_three_still_clicks_are_certain_only_on_a_control_that_shows_its_state(tmp_path, classes):
+    button = element(10, "button", **{"class": classes})
+    assert signals(replay(tmp_path, [button], *THREE_CLICKS)) == {
+        ("dead_click", "possible"),
+        ("rage_click", "possible"),
+    }
+    button["attributes"]["aria-expanded"] = "false"
+    assert signals(replay(tmp_path, [button], *THREE_CLICKS)) == {
+        ("dead_click", "certain"),
+        ("rage_click", "certain"),
+    }
+    assert signals(replay(tmp_path, [button], *THREE_CLICKS[:2])) == {("dead_click", "possible")}
 
 
 def test_focus_that_leaves_and_returns_was_in_another_window(tmp_path):
@@ -76,7 +87,7 @@ def test_focus_that_leaves_and_returns_was_in_another_window(tmp_path):
 
     clicks_and_blurs = [*THREE_CLICKS, *focus(80, 6, 10)]
     assert changed(replay(tmp_path, [BUTTON], *clicks_and_blurs, *focus(700, 5, 10))) == [True] * 3
-    assert changed(replay(tmp_path, [BUTTON], *clicks_and_blurs, *focus(81, 5, 2))) == [False] * 3
+    assert changed(replay(tmp_path, [BUTTON], *clicks_and_blurs, *focus(81, 5, 2))) == [STILL] * 3
 
 
 def test_clicks_after_another_tab_was_recorded_are_on_their_own_page(tmp_path):
@@ -92,7 +103,7 @@ def test_clicks_after_another_tab_was_recorded_are_on_their_own_page(tmp_path):
     recording = [{"type": kind, "timestamp": time, "data": data} for kind, time, data in timed]
     assert columns(events_of(saved(tmp_path, recording)), "page", "element", "changed", action="click") == [
         ("http://site/", "#docs", True),
-        *[("http://site/", 'role=button[name="Save"]', False)] * 3,
+        *[("http://site/", 'role=button[name="Save"]', None)] * 3,
     ]
 
 
@@ -103,14 +114,14 @@ def test_editable_text_never_names_what_is_around_it(tmp_path):
 
 def test_rows_that_share_a_test_id_have_different_spellings(tmp_path):
     rows = [element(number, "button", **{"data-testid": "row"}) for number in (20, 21)]
-    first, second, _wait = replay(tmp_path, rows, (1000, click(20)), (2000, click(21)))
+    first, second = replay(tmp_path, rows, (1000, click(20)), (2000, click(21)))
     assert first["element"] == second["element"] and first["spellings"] != second["spellings"]
 
 
 def test_a_ticking_number_hides_no_dead_click_and_a_stepper_is_no_clock(tmp_path):
     clicks = [(time, click(10)) for time in (3100, 4100, 5100)]
     ticks = [(time, retext(str(time))) for time in range(500, 9000, 500)]
-    assert changed(replay(tmp_path, [BUTTON], *clicks, *ticks)) == [False] * 3
+    assert changed(replay(tmp_path, [BUTTON], *clicks, *ticks)) == [STILL] * 3
     steps = [(time + 5, retext(str(time))) for time, _ in clicks]
     assert changed(replay(tmp_path, [BUTTON], *clicks, *steps)) == [True] * 3
 
@@ -121,7 +132,7 @@ def test_focus_and_ripples_are_no_answer(tmp_path):
         "attributes": [{"id": 10, "attributes": {"class": "Mui-focusVisible"}}],
         "adds": [{"parentId": 10, "node": element(30, "span", **{"class": "ripple"})}],
     }
-    assert changed(replay(tmp_path, [BUTTON], *THREE_CLICKS, (1010, feedback))) == [False] * 3
+    assert changed(replay(tmp_path, [BUTTON], *THREE_CLICKS, (1010, feedback))) == [STILL] * 3
 
 
 def test_a_slow_answer_may_belong_to_an_earlier_click(tmp_path):
@@ -135,7 +146,7 @@ def test_a_slow_answer_may_belong_to_an_earlier_click(tmp_path):
 def test_two_still_clicks_and_one_that_may_be_answered_late_are_not_certain(tmp_path):
     clicks = [(time, click(10)) for time in (1000, 5000, 9000, 9500)]
     events = replay(tmp_path, [BUTTON], *clicks, (10_200, retext("Saved")))
-    assert signals(events) == {("dead_click", "possible")}
+    assert signals(events) == {("dead_click", "possible"), ("rage_click", "possible")}
 
 
 def test_an_answer_may_come_as_the_button_goes_down(tmp_path):
@@ -154,7 +165,7 @@ def test_a_click_that_a_script_passes_on_is_one_answered_click(tmp_path):
 
 def test_a_button_beside_a_hidden_file_input_may_work_it(tmp_path):
     nodes = [element(20, "input", type="file", hidden=""), BUTTON]
-    assert changed(replay(tmp_path, nodes, *THREE_CLICKS)) == [None] * 3
+    assert "picked" in replay(tmp_path, nodes, *THREE_CLICKS)[0]["doubt"]
 
 
 def test_a_click_on_an_unknown_node_has_no_effect_either_way(tmp_path):

@@ -21,7 +21,7 @@ SELECT
             'Clicked again and again, and the page did not answer',
             'Clicked again and again; whether the page answered is not known'
         )
-        WHEN 'dead_click' THEN if(certain, 'A click had no visible effect', 'The state of the page was the same after a click')
+        WHEN 'dead_click' THEN if(certain, 'A click had no visible effect', 'Nothing was seen to follow a click, but it may have worked')
         WHEN 'dead_input' THEN 'The field did not take the value'
         WHEN 'error_click' THEN 'An uncaught error followed a step'
         WHEN 'error_page' THEN 'The page loaded with an error status'

@@ -7,13 +7,13 @@
 CREATE OR REPLACE TABLE stored_steps AS
 WITH hashed AS (
     SELECT
-        run_id, session_id, seq, page, to_page, element, spellings, changed,
+        run_id, session_id, seq, page, to_page, element, spellings, changed, doubt IS NOT NULL AS is_doubted,
         hash(run_id, session_id) AS session,
         hash(page) AS place,
         if(state IS NULL, NULL, hash(state)) AS look,
         if(spellings IS NULL, NULL, hash(spellings)) AS names,
         action = 'click' AND coalesce(NOT changed, to_page = page, true) AS unanswered
-    FROM raw_events
+    FROM ordered_events
     WHERE valid
 ),
 aimed AS (
@@ -36,7 +36,8 @@ neighboured AS (
 ),
 compared AS (
     SELECT
-        run_id, session_id, session, seq, page, to_page, element, spellings, changed, is_first, is_last, unanswered,
+        run_id, session_id, session, seq, page, to_page, element, spellings, changed, is_doubted,
+        is_first, is_last, unanswered,
         NOT is_first AND seq <= last_seq AS is_misplaced,
         is_first OR place <> last_place AS has_moved,
         NOT is_last AND look = next_look AND (place = next_place OR page IS NULL OR next_place = hash(NULL::VARCHAR))
@@ -50,7 +51,8 @@ compared AS (
 )
 SELECT
     * EXCLUDE (unanswered, is_repeated),
-    unanswered AND (NOT changed OR state_stays OR repeats OR is_repeated OR getvariable('streak') = 1) AS is_suspect
+    unanswered AND (NOT changed OR is_doubted OR state_stays OR repeats OR is_repeated OR getvariable('streak') = 1)
+        AS is_suspect
 FROM compared
 WHERE is_suspect OR has_moved OR to_page IS NOT NULL OR is_last OR is_misplaced;
 

@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from reviewer.sessions.event import Target
+from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.browser_use_listing import AgentTurn, judge_turns, listing_of
-from reviewer.sessions.traces.controls import Target
 from reviewer.sessions.traces.pictures import picture_beside
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep, RecordedTrace
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step
 
 Item = dict[str, Any]
 
@@ -85,10 +86,10 @@ def read_browser_use(history: list[Item], path: Path) -> RecordedTrace:
         started = (item.get("metadata") or {}).get("step_start_time")
         for step in steps:
             step.page = state.get("url") or None
-            step.time = started * 1000 if isinstance(started, int | float) else None
+            step.at = started * 1000 if isinstance(started, int | float) else 0
         if steps:
-            steps[0].note = " ".join(filter(None, [_agent_words(item), steps[0].note])) or None
-            steps[0].screenshot = partial(
+            steps[0].agent_note = " ".join(filter(None, [_agent_words(item), steps[0].agent_note])) or None
+            steps[0].picture = partial(
                 _screenshot, path, state.get("screenshot"), state.get("screenshot_path")
             )
         tabs = len(state.get("tabs") or ())
@@ -111,7 +112,7 @@ def _as_list(value: Any) -> list[Any]:
     return [] if value is None else [value]
 
 
-def _steps(item: Item, secrets: set[str]) -> Iterator[RecordedStep]:
+def _steps(item: Item, secrets: set[str]) -> Iterator[Step]:
     plans = [_named(plan) for plan in _as_list((item.get("model_output") or {}).get("action"))]
     results = [result or {} for result in _as_list(item.get("result"))]
     elements = _as_list((item.get("state") or {}).get("interacted_element"))
@@ -119,7 +120,7 @@ def _steps(item: Item, secrets: set[str]) -> Iterator[RecordedStep]:
         # What it only planned to type may still be in its words.
         secrets.update(_typed(name, parameters))
     if not plans and results and results[0].get("error"):
-        yield RecordedStep("none", valid=False, failure=str(results[0]["error"]))
+        yield Step("none", valid=False, failure=str(results[0]["error"]))
     previous = None
     for index, ((name, parameters), result) in enumerate(zip(plans, results, strict=False)):
         content = str(result.get("extracted_content") or result.get("long_term_memory") or "")
@@ -151,14 +152,14 @@ def _typed(name: str, parameters: Item) -> tuple[str, ...]:
     return ()
 
 
-def _step(name: str, parameters: Item, result: Item, content: str, element: Any) -> RecordedStep:
-    step = RecordedStep(_ACTIONS.get(name, name), typed=_typed(name, parameters))
+def _step(name: str, parameters: Item, result: Item, content: str, element: Any) -> Step:
+    step = Step(_ACTIONS.get(name, name), typed=_typed(name, parameters), key=parameters.get("keys"))
     if isinstance(element, dict) and step.action not in PASSIVE_ACTIONS:
-        step.target = _target(element, content)
+        step.click = Click(_target(element, content), known_control=True)
     elif step.action == "click" and (said := _CLICKED.match(content)):
         # The element is missing where the click opened a tab, but the result describes it.
         attributes = {"id": said["id"]} if said["id"] else {}
-        step.target = Target(said["tag"], attributes, said["label"] or "", said[0])
+        step.click = Click(Target(said["tag"], attributes, said["label"], said[0]), known_control=True)
     if result.get("error") or name == "none" or _NEVER_RAN.match(content):
         step.valid = False
         step.failure = str(result.get("error") or content or "The model gave no action.")
@@ -172,7 +173,7 @@ def _step(name: str, parameters: Item, result: Item, content: str, element: Any)
     elif step.action == "view":
         step.to_page = parameters.get("url")
     elif step.action == "done":
-        step.note = str(parameters.get("text") or "")
+        step.agent_note = str(parameters.get("text") or "")
     return step
 
 

@@ -8,18 +8,17 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import compress, count, pairwise
 from operator import ne
 from typing import NamedTuple
 
-from reviewer.sessions.traces.controls import UNSEEN_EVERYWHERE, expectation, words_pattern
+from reviewer.sessions.controls import Way, opens_elsewhere
+from reviewer.sessions.judging import judge
 from reviewer.sessions.traces.effects import CLOCK_TEXT, digits_alike, is_pointer_feedback
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep, same_target
+from reviewer.sessions.traces.steps import Step, same_target
 
-_UNSEEN = words_pattern(
-    f"{UNSEEN_EVERYWHERE}|download|export|next|prev|previous|slide|carousel|zoom|toggle|theme|dark"
-    "|increase|decrease|increment|decrement|plus|minus|more|fewer|less|add one|stepper|counter|quantity|qty"
-)
+_BLIND_TO = Way.DEVICE | Way.DETAIL | Way.VALIDATION
 _INDEX = re.compile(r"\[\d+\]\*?<")
 _NOT_THE_PAGE = re.compile(r"\n(?:<page_stats>|Current tab:|Recent browser events:).*")
 
@@ -30,7 +29,7 @@ class AgentTurn(NamedTuple):
     page: str | None
     tabs: int
     listing: list[str]
-    steps: list[RecordedStep]
+    steps: list[Step]
 
 
 def listing_of(message: object) -> list[str]:
@@ -52,8 +51,8 @@ def _between(message: str, tag: str) -> str:
     return message[start : message.find(f"</{tag}>", start)] if start >= 0 else ""
 
 
-def _acting(turn: AgentTurn) -> list[RecordedStep]:
-    return [step for step in turn.steps if step.valid and step.action not in PASSIVE_ACTIONS]
+def _acting(turn: AgentTurn) -> list[Step]:
+    return [step for step in turn.steps if step.acts]
 
 
 def _restless_lines(turns: Sequence[AgentTurn]) -> set[tuple[str | None, str, str]]:
@@ -138,25 +137,33 @@ def judge_turns(turns: Sequence[AgentTurn]) -> None:
                 step.changed = any(f"value={step.typed[0][:30]}" in line for line in after) or None
             if step.action == "click":
                 result = results.get((turn.page, step.target.identity if step.target else None))
-                _judge_click(step, state if one_control and (alone or not differs) else None, result, before)
+                is_seen = one_control and bool(after) and not differs
+                _judge_click(step, state if is_seen or alone else None, result, before, is_seen)
             elif step is acting[0]:
                 step.state = state
     _credit_restyling([step for turn in turns for step in _acting(turn)])
 
 
-def _judge_click(step: RecordedStep, state: str | None, result: set[str] | None, listing: list[str]) -> None:
-    if step.target is None:
+def _judge_click(
+    step: Step, state: str | None, result: set[str] | None, listing: list[str], seen: bool
+) -> None:
+    """A click is `seen` if the listing stayed equal, and no other action may have put it back."""
+    if (click := step.click) is None:
         return
-    expected = expectation(step.target, step.page, _UNSEEN, known_control=True)
-    if expected == "answers" or (result and result <= set(listing)):
-        step.changed = True
-    # A stepper's or a carousel's button often has no word on it, and its count is too short to be listed.
-    is_wordless = 0 < len(step.target.label) < 3 and not step.target.label.isalpha()
-    if step.changed or (expected == "must_change" and not is_wordless):
+    click.page, click.blind_to = step.page or "", _BLIND_TO
+    if opens_elsewhere(click.target):
+        # Not every download reaches the agent's files.
+        click.blind_to |= Way.WINDOW
+    click.answered, click.watched = bool(step.changed), seen and state is not None
+    click.result_shows = bool(result and result <= set(listing))
+    changed, step.doubt = judge(click)
+    step.changed = changed or None
+    # The last click of a history is not seen, but its state still tells of the click before it.
+    if step.changed or judge(replace(click, watched=True)).changed is False:
         step.state = state
 
 
-def _credit_restyling(steps: Sequence[RecordedStep]) -> None:
+def _credit_restyling(steps: Sequence[Step]) -> None:
     """A click was answered if its element had other attributes by the next click, as a toggle's class."""
     answered = False
     for step, following in pairwise(steps):
@@ -170,3 +177,4 @@ def _credit_restyling(steps: Sequence[RecordedStep]) -> None:
         )
         if answered:
             step.changed = following.changed = True
+            step.doubt = following.doubt = None

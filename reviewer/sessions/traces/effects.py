@@ -1,7 +1,4 @@
-"""Decides whether each click had a visible effect, from the changes that were seen after it.
-
-`changed` is false only where the page was watched and stayed still. Any doubt leaves it unknown.
-"""
+"""Works out which of the changes in a trace answered each click, and has the clicks judged."""
 
 import re
 from bisect import bisect_right
@@ -11,8 +8,10 @@ from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 
-from reviewer.sessions.traces.controls import Attributes, expectation
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, PageChange, RecordedStep, same_target
+from reviewer.sessions.controls import Way, works_a_clock
+from reviewer.sessions.event import Attributes
+from reviewer.sessions.judging import judge
+from reviewer.sessions.traces.steps import PageChange, Step, same_target
 
 _TRIES = 3
 # All in milliseconds.
@@ -22,11 +21,11 @@ _SLOW_ANSWER = 3000
 
 _DIGITS = re.compile(r"\d+")
 CLOCK_TEXT = re.compile(r"\d:\d\d:\d\d|\d ?(?:s|secs?|seconds?) (?:ago|left|remaining)\b")
-_CLOCK_NAME = re.compile(r"clock|timer|(?<!s)tick(?:s|er)?\b|countdown|elapsed|uptime", re.IGNORECASE)
-_WORKS_A_CLOCK = re.compile(r"\b(?:start|stop|pause|resume|reset|restart|refresh|reload|sync|lap)\b")
-_POINTER_FEEDBACK = re.compile(
-    r"focus|hover|ripple|touched|wave-|waves-|data-pressed|is-pressed", re.IGNORECASE
-)
+_CLOCK_NAME = re.compile(r"(?i)clock|timer|(?<!s)tick(?:s|er)?\b|countdown|elapsed|uptime")
+_POINTER_FEEDBACK = re.compile(r"(?i)focus|hover|ripple|touched|waves?-|(?:data|is)-pressed")
+# The same few names come again and again.
+_clock_name = lru_cache(4096)(_CLOCK_NAME.search)
+_feedback_name = lru_cache(4096)(_POINTER_FEEDBACK.search)
 
 
 @lru_cache(maxsize=4096)
@@ -44,25 +43,15 @@ def text_change(place: Hashable, time: float, before: str, after: str, holder: A
     if digits_alike(before) != digits_alike(after):
         return PageChange(place, time)
     names = f"{holder.get('id')} {holder.get('class')} {holder.get('role')}"
-    return PageChange(place, time, True, _names_a_clock(names) or CLOCK_TEXT.search(after) is not None)
-
-
-@lru_cache(maxsize=1024)
-def _names_a_clock(names: str) -> bool:
-    return _CLOCK_NAME.search(names) is not None
+    return PageChange(place, time, True, bool(_clock_name(names) or CLOCK_TEXT.search(after)))
 
 
 def is_pointer_feedback(name: str, before: object, after: object) -> bool:
     """Tell whether an attribute's change only shows focus, hover or a ripple, which a dead button has too."""
     if name == "class":
         differing = set(str(before or "").split()) ^ set(str(after or "").split())
-        return all(map(_names_feedback, differing))
-    return _names_feedback(name)
-
-
-@lru_cache(maxsize=4096)
-def _names_feedback(name: str) -> bool:
-    return _POINTER_FEEDBACK.search(name) is not None
+        return all(map(_feedback_name, differing))
+    return _feedback_name(name) is not None
 
 
 def is_ripple(attributes: Attributes) -> bool:
@@ -73,7 +62,7 @@ def is_ripple(attributes: Attributes) -> bool:
 class _Ticking:
     """The places whose numbers move by themselves, such as a clock."""
 
-    def __init__(self, steps: Sequence[RecordedStep]) -> None:
+    def __init__(self, steps: Sequence[Step]) -> None:
         times: dict[Hashable, list[float]] = defaultdict(list)
         unprompted: Counter[Hashable] = Counter()
         clicks = Counter(step.target.identity for step in steps if step.target)
@@ -99,7 +88,7 @@ class _Ticking:
             place: median(later - earlier for earlier, later in pairwise(moments))
             for place, moments in self._times.items()
         }
-        self._arrivals = [step.time or 0 for step in steps if step.to_page]
+        self._arrivals = [step.at for step in steps if step.to_page]
 
     def was_moving(self, place: Hashable, time: float) -> bool:
         """Tell whether the place kept its beat across this moment, rather than being set off by it."""
@@ -114,67 +103,64 @@ class _Ticking:
         return arrival > 0 and moments[index] - self._arrivals[arrival - 1] <= longest + _LONG_ENOUGH
 
 
-def _own_changes(step: RecordedStep, ticking: _Ticking) -> list[PageChange]:
+def _own_changes(step: Step, ticking: _Ticking) -> list[PageChange]:
     changes = [change for change in step.changes if not change.idle]
-    if not changes or (step.target is not None and _WORKS_A_CLOCK.search(step.target.words())):
+    if not changes or (step.target is not None and works_a_clock(step.target)):
         return changes
     return [
         change
         for change in changes
-        if not change.clock and not (change.numeric and ticking.was_moving(change.place, step.time or 0))
+        if not change.clock and not (change.numeric and ticking.was_moving(change.place, step.at))
     ]
 
 
-def judge_clicks(recorded: Sequence[RecordedStep], unseen: re.Pattern[str]) -> None:
-    """Set `changed` on each click that lacks it. `unseen` is as in `expectation`."""
-    steps = [step for step in recorded if step.valid and step.action not in PASSIVE_ACTIONS]
+def judge_clicks(recorded: Sequence[Step], blind_to: Way) -> None:
+    """Judge each click that its reader hasn't. `blind_to` is what the format would have missed."""
+    steps = [step for step in recorded if step.acts]
     ticking = _Ticking(steps)
     effects = [_own_changes(step, ticking) for step in steps]
     # For each control, the places that it changed, for as long as nothing else has changed them.
     showing: dict[Hashable, set[Hashable]] = {}
-    quiet = set()
+    # The clicks in a row on one element after which the page stayed still, by their indexes.
+    series: list[list[int]] = []
     for index, (step, changes) in enumerate(zip(steps, effects, strict=True)):
-        places = {change.place for change in changes}
-        if step.action == "click" and step.changed is None:
-            if changes or step.to_page:
-                step.changed = True
-            elif step.target is not None:
-                expected = expectation(step.target, step.page, unseen)
-                if expected == "answers" or step.target.identity in showing:
-                    step.changed = True
-                elif expected == "must_change" and step.watched_until is not None:
-                    quiet.add(index)
+        if step.action == "click" and step.changed is None and (changes or step.to_page):
+            step.changed = True
+        elif step.action == "click" and step.changed is None and step.click:
+            step.click.result_shows = step.click.target.identity in showing
+            if not series or series[-1][-1] != index - 1 or not same_target(steps[index - 1], step):
+                series.append([])
+            series[-1].append(index)
         if step.to_page:
             showing = {}
-        elif places:
+        elif places := {change.place for change in changes}:
             showing = {control: result for control, result in showing.items() if result.isdisjoint(places)}
             if step.action == "click" and step.target is not None:
                 showing[step.target.identity] = places
-    _judge_quiet(steps, effects, quiet)
+    for indexes in series:
+        _judge_series(steps, effects, indexes, blind_to)
 
 
-def _judge_quiet(steps: list[RecordedStep], effects: list[list[PageChange]], quiet: set[int]) -> None:
-    """Call a quiet click dead if the page had time to answer it, or if it was tried three times."""
-    first = 0
-    for index, step in enumerate(steps):
-        if index not in quiet:
-            continue
-        if index - 1 not in quiet or not same_target(steps[index - 1], step):
-            first = index
-        following = steps[index + 1] if index + 1 < len(steps) else None
-        repeated = following is not None and same_target(step, following)
-        if repeated and index + 1 in quiet:
-            continue
-        watched_until = _still_until(steps, effects, index)
-        for click in steps[first : index + 1]:
-            start = click.time or 0
-            if repeated and following and _may_answer(following, effects[index + 1], start):
-                continue
-            if index - first + 1 >= _TRIES or watched_until - start >= _LONG_ENOUGH:
-                click.changed = False
+def _judge_series(steps: list[Step], effects: list[list[PageChange]], indexes: list[int], blind: Way) -> None:
+    """A still click was watched for long enough if the page had time to answer, or if it was tried thrice."""
+    last = indexes[-1]
+    still_until = _still_until(steps, effects, last)
+    is_repeated = last + 1 < len(steps) and same_target(steps[last], steps[last + 1])
+    is_insisted_on = len(indexes) >= _TRIES
+    for step in (steps[index] for index in indexes):
+        click = step.click
+        assert click is not None
+        click.page = step.page or ""
+        click.blind_to = blind & ~Way.SERVER if is_insisted_on else blind
+        click.watched = (
+            step.watched_until is not None
+            and (is_insisted_on or still_until - step.at >= _LONG_ENOUGH)
+            and not (is_repeated and _may_answer(steps[last + 1], effects[last + 1], step.at))
+        )
+        step.changed, step.doubt = judge(click)
 
 
-def _still_until(steps: list[RecordedStep], effects: list[list[PageChange]], index: int) -> float:
+def _still_until(steps: list[Step], effects: list[list[PageChange]], index: int) -> float:
     """Return until when the page stayed still, through any later steps that changed nothing."""
     until = steps[index].watched_until or 0
     for later in range(index + 1, min(index + 10, len(steps))):
@@ -185,34 +171,8 @@ def _still_until(steps: list[RecordedStep], effects: list[list[PageChange]], ind
     return until
 
 
-def doubt_lone_clicks(steps: list[RecordedStep]) -> None:
-    """Leave a click dead only if it was tried three times in a row, in a format that misses some effects.
-
-    Nobody opens a tab three times over. Any other still click gets the same `state` as the step after it,
-    which makes it a possible dead click. If it is the last step, the time that was watched becomes a wait.
-    """
-    streaks: list[list[int]] = []
-    for index, step in enumerate(steps):
-        if step.action == "click" and step.changed is False:
-            if streaks and streaks[-1][-1] == index - 1 and same_target(steps[index - 1], step):
-                streaks[-1].append(index)
-            else:
-                streaks.append([index])
-    lone = {index for streak in streaks if len(streak) < _TRIES for index in streak}
-    for index in sorted(lone):
-        step = steps[index]
-        if step is steps[-1]:
-            steps.append(RecordedStep("wait", step.watched_until, step.page))
-        following = steps[index + 1]
-        step.changed, step.state = None, step.state or f"still-{index + 1}"
-        # An equal state would count a repeat whose effect is unknown towards a certain rage click.
-        if following.changed is not None or not same_target(step, following):
-            following.state = step.state
-
-
-def _may_answer(repeat: RecordedStep, changes: list[PageChange], start: float) -> bool:
+def _may_answer(repeat: Step, changes: list[PageChange], start: float) -> bool:
     """Tell whether what followed a repeated click may be the slow answer to the click made at `start`."""
-    moment = repeat.time or 0
-    if changes and min(change.time for change in changes) - moment <= _IMMEDIATE:
+    if changes and min(change.time for change in changes) - repeat.at <= _IMMEDIATE:
         return False
-    return moment - start <= _SLOW_ANSWER
+    return repeat.at - start <= _SLOW_ANSWER

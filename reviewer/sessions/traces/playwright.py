@@ -7,13 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewer.sessions.traces.controls import (
-    UNSEEN_EVERYWHERE,
-    UNSEEN_OUTSIDE_THE_PAGE,
-    target_of,
-    words_pattern,
-)
+from reviewer.sessions.controls import Way
 from reviewer.sessions.traces.effects import judge_clicks
+from reviewer.sessions.traces.markup import click_on
 from reviewer.sessions.traces.playwright_archive import (
     NEWEST_VERSION,
     BrowserCall,
@@ -31,12 +27,11 @@ from reviewer.sessions.traces.playwright_snapshots import (
     lineage,
     path_to,
 )
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep, RecordedTrace
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step
 
-_UNSEEN = words_pattern(UNSEEN_EVERYWHERE)
+_BLIND_TO = Way.DEVICE | Way.VALIDATION
 # Some releases that wrote these versions recorded no downloads, dialogs or new tabs.
 _VERSIONS_WITHOUT_EVENTS = (5, 6, 7)
-_UNSEEN_WITHOUT_EVENTS = words_pattern(f"{UNSEEN_EVERYWHERE}|{UNSEEN_OUTSIDE_THE_PAGE}")
 _ANSWERS = frozenset({"download", "dialog", "page", "popup", "fileChooser", "Dialog", "Artifact"})
 _NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
 
@@ -55,8 +50,8 @@ def read_playwright(entries: TraceEntries, path: Path, name: str) -> RecordedTra
     trace = RecordedTrace(session.steps, entries.epoch, secrets=_cookies(entries.requests))
     moments = [frame.get("timestamp", 0) for frame in entries.frames]
     for step in session.acting if moments else ():
-        frame = entries.frames[max(0, bisect_left(moments, step.time or 0) - 1)]
-        step.screenshot = partial(
+        frame = entries.frames[max(0, bisect_left(moments, step.at) - 1)]
+        step.picture = partial(
             read_picture, path, name, frame.get("file") or f"resources/{frame.get('sha1')}"
         )
     if entries.version > NEWEST_VERSION:
@@ -82,10 +77,10 @@ class _Session:
         for snapshot in entries.snapshots:
             # A call waits for its element, and acts only after this snapshot.
             if _phase(snapshot) in ("action", "input") and (step := by_call.get(_call_id(snapshot))):
-                step.time = max(step.time or 0, snapshot["timestamp"])
-        self.steps = sorted(by_call.values(), key=lambda step: step.time or 0)
-        self.acting = [step for step in self.steps if step.valid and step.action not in PASSIVE_ACTIONS]
-        self._starts = [step.time or 0 for step in self.acting]
+                step.at = max(step.at, snapshot["timestamp"])
+        self.steps = sorted(by_call.values(), key=lambda step: step.at)
+        self.acting = [step for step in self.steps if step.acts]
+        self._starts = [step.at for step in self.acting]
         self._main_frames: set[str] = set()
         self._frame_of: dict[int, str] = {}
         self._tab_of: dict[int, str] = {}
@@ -98,9 +93,9 @@ class _Session:
         has_events = entries.version not in _VERSIONS_WITHOUT_EVENTS or any(
             event.get("method") in _ANSWERS for event in entries.events
         )
-        judge_clicks(self.steps, _UNSEEN if has_events else _UNSEEN_WITHOUT_EVENTS)
+        judge_clicks(self.steps, _BLIND_TO if has_events else _BLIND_TO | Way.WINDOW)
 
-    def _cause(self, time: float) -> RecordedStep | None:
+    def _cause(self, time: float) -> Step | None:
         index = bisect_left(self._starts, time)
         return self.acting[index - 1] if index else None
 
@@ -144,7 +139,7 @@ class _Session:
                 if field and cause.changed is not True and not cause.to_page:
                     cause.changed = took_value(cause, field.call, field.before, element_at(root, field.path))
 
-    def _aim(self, step: RecordedStep, snapshot: Entry, root: DomElement, marks: list[Any]) -> None:
+    def _aim(self, step: Step, snapshot: Entry, root: DomElement, marks: list[Any]) -> None:
         """Take the step's element from a snapshot's mark. Older traces keep earlier calls' marks too."""
         call_id = _call_id(snapshot)
         own = [element for mark, element in marks if mark in ("", call_id, snapshot.get("snapshotName"))]
@@ -152,8 +147,8 @@ class _Session:
         if path is None:
             return
         selectors = step.target.selectors if step.target else ()
-        target = target_of(lineage(root, path), selectors)
-        step.target = target._replace(identity=(snapshot["frameId"], target.identity))
+        click = step.click = click_on(lineage(root, path), selectors)
+        click.target = click.target._replace(identity=(snapshot["frameId"], click.target.identity))
         if _phase(snapshot) == "after":
             return
         self._frame_of[id(step)] = snapshot["frameId"]
@@ -204,7 +199,7 @@ class _Session:
     def _fill_pages(self) -> None:
         """Where snapshots are missing, a step's page is where the steps before it led."""
         for call_id, step in self._by_call.items():
-            if step.valid and step.action not in PASSIVE_ACTIONS and not step.to_page:
+            if step.acts and not step.to_page:
                 arrivals = (_NAVIGATED.match(line) for line in self._calls[call_id].log)
                 logged = [match[1] for match in arrivals if match and match[1].rstrip("#") != step.page]
                 asked = self._calls[call_id].parameters.get("url") if step.action == "view" else None

@@ -3,10 +3,11 @@
 import html
 import re
 
-from reviewer.sessions.traces.controls import Target
+from reviewer.sessions.event import Target
+from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.playwright_archive import BrowserCall
 from reviewer.sessions.traces.playwright_snapshots import VALUE, DomElement
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, Step
 
 _METHODS = {
     "click": "click dblclick tap mouseClick touchscreenTap",
@@ -40,7 +41,7 @@ _TEST_ID = re.compile(r'internal:(?:testid|attr)=\[([\w-]+)="([^"]*)"[si]?\]')
 _ROLE = re.compile(r'internal:role=(\w+)\[name="([^"]*)"[si]?\]')
 
 
-def step_of(call: BrowserCall) -> RecordedStep | None:
+def step_of(call: BrowserCall) -> Step | None:
     """Return the step that a call makes, or None for Playwright's own housekeeping."""
     if call.owner not in ("Frame", "Page", "ElementHandle") and call.method != "newPage":
         return None
@@ -52,15 +53,17 @@ def step_of(call: BrowserCall) -> RecordedStep | None:
         action = "wait"
     elif action == "click" and parameters.get("button", "left") != "left":
         action = "context_click"
-    step = RecordedStep(action, call.start, failure=call.error)
+    step = Step(action, at=call.start, failure=call.error)
     if action not in PASSIVE_ACTIONS:
-        step.target = _logged_target(call)
+        step.click = Click(target) if (target := _logged_target(call)) else None
         acted = any(line.strip().endswith("action done") for line in call.log)
         step.valid = acted or (call.finished and call.error is None)
     if action == "check" and "did not change its state" in (call.error or ""):
         step.action, step.valid, step.changed = "click", True, False
     elif action == "type":
         step.typed = (str(parameters.get("value", parameters.get("text", ""))),)
+    elif action == "press" and call.method != "keyboardUp":
+        step.key = str(parameters.get("key"))
     return step
 
 
@@ -79,9 +82,7 @@ def _logged_target(call: BrowserCall) -> Target | None:
     return Target("", {}, "", selectors, selectors) if selectors else None
 
 
-def took_value(
-    step: RecordedStep, call: BrowserCall, before: DomElement, after: DomElement | None
-) -> bool | None:
+def took_value(step: Step, call: BrowserCall, before: DomElement, after: DomElement | None) -> bool | None:
     """Tell whether a field took what was typed or chosen, from how it looked before and after."""
     if after is None or after[0] != before[0] or after[1].get("id") != before[1].get("id"):
         return None

@@ -5,17 +5,19 @@ in post-order, of the same frame's snapshot `n` before this one.
 """
 
 from collections.abc import Iterator
-from functools import partial
+from itertools import accumulate
 from typing import Any
 
-from reviewer.sessions.traces.controls import Attributes, Markup
+from reviewer.sessions.event import Attributes
 from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
+from reviewer.sessions.traces.markup import UNSHOWN_TAGS, Node
 from reviewer.sessions.traces.steps import PageChange
 
 DomElement = list[Any]
 VALUE = "__playwright_value_"
+_CHECKED = "__playwright_checked_"
 _TARGET = "__playwright_target__"
-_UNSHOWN_TAGS = ("SCRIPT", "STYLE", "LINK", "META", "BASE", "NOSCRIPT")
+_UNSHOWN_TAGS = tuple(map(str.upper, UNSHOWN_TAGS))
 
 
 class FrameSnapshots:
@@ -64,19 +66,30 @@ def path_to(root: DomElement, wanted: DomElement) -> list[int] | None:
     return None
 
 
-def lineage(root: DomElement, path: list[int]) -> list[Markup]:
+class Element(Node):
+    """An element of a snapshot."""
+
+    __slots__ = ()
+
+    @property
+    def attributes(self) -> Attributes:
+        attributes: dict[str, str] = self.raw[1]
+        if VALUE in attributes:
+            attributes = attributes | {"value": attributes[VALUE]}
+        if _CHECKED in attributes:
+            attributes = attributes | {"checked": ""}
+            if attributes[_CHECKED] != "true":
+                del attributes["checked"]
+        return attributes
+
+    def children(self) -> Iterator[str | Node]:
+        return (child if type(child) is str else Element(child, child[0]) for child in self.raw[2:])
+
+
+def lineage(root: DomElement, path: list[int]) -> list[Node]:
     """Return the element at a path, followed by its ancestors."""
-    nodes = [Markup(root[0].lower(), root[1], 1, partial(_contents, root), tuple)]
-    parent = root
-    for index in path:
-        element = parent[index]
-        position = sum(
-            type(sibling) is list and sibling[0] == element[0] for sibling in parent[2 : index + 1]
-        )
-        contents, neighbours = partial(_contents, element), partial(_neighbours, parent, index)
-        nodes.append(Markup(element[0].lower(), element[1], position, contents, neighbours))
-        parent = element
-    return nodes[::-1]
+    elements = accumulate(path, lambda parent, index: parent[index], initial=root)
+    return [Element(element, element[0]) for element in reversed(list(elements))]
 
 
 def element_at(root: DomElement, path: list[int]) -> DomElement | None:
@@ -87,22 +100,6 @@ def element_at(root: DomElement, path: list[int]) -> DomElement | None:
             return None
         element = element[index]
     return element
-
-
-def _neighbours(parent: DomElement, index: int) -> Iterator[tuple[str, Attributes]]:
-    for side in (parent[index - 1 : 1 : -1], parent[index + 1 :]):
-        if element := next((node for node in side if type(node) is list), None):
-            yield element[0].lower(), element[1]
-
-
-def _contents(element: DomElement) -> Iterator[str | tuple[str, Attributes]]:
-    for child in element[2:]:
-        if type(child) is str:
-            yield child
-        elif child[0] not in _UNSHOWN_TAGS:
-            yield child[0].lower(), child[1]
-            if child[0] != "TEXTAREA":
-                yield from _contents(child)
 
 
 def differences(

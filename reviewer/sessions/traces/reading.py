@@ -12,6 +12,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.sequences import shared_length
 from reviewer.common.text import pluralise, quoted
+from reviewer.redaction import TYPED, Kept, Redactor
 from reviewer.runs.tables import RecordedSession
 from reviewer.sessions.traces.recognising import (
     EVENTS_TABLE,
@@ -23,10 +24,9 @@ from reviewer.sessions.traces.recognising import (
     shape_errors_named,
     starts_like_a_trace,
 )
-from reviewer.sessions.traces.redaction import MARK
-from reviewer.sessions.traces.rows import SessionCleaner, event_rows, moment_of
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, DamagedTrace, RecordedTrace
-from reviewer.sessions.traces.table import clean_events, is_events_table, read_table, session_facts
+from reviewer.sessions.traces.rows import event_rows, moment_of, page_of, redactor_for
+from reviewer.sessions.traces.steps import DamagedTrace, RecordedTrace
+from reviewer.sessions.traces.table import as_trace, is_events_table, read_table, session_facts, table_rows
 from reviewer.study.folder import SUFFIXES
 from reviewer.study.settings import Settings
 
@@ -56,29 +56,24 @@ def trace_files(folder: Path) -> list[Path]:
     ]
 
 
-def open_traces(
-    paths: Sequence[Path],
-    settings: Settings,
-    screenshots: bool = False,
-    job: Job | None = None,
-    goal_page: str | None = None,
-) -> "Traces":
-    """Prepare to read these files and folders. Nothing is read until the result's `sessions` are."""
-    return Traces(paths, settings, screenshots, job or Job(), goal_page)
-
-
 def _is_table(path: Path, settings: Settings) -> bool:
     return path.name.lower().endswith(SUFFIXES) and is_events_table(path, settings)
 
 
 class Traces:
-    """A stream of `sessions`. The other attributes are complete once it has been read to its end.
+    """A stream of `sessions`, read on demand. The other attributes are complete once it is read to its end.
 
     `formats` counts sessions by format, and `run` holds what is known of the runs table's columns.
     """
 
     def __init__(
-        self, paths: Sequence[Path], settings: Settings, screenshots: bool, job: Job, goal_page: str | None
+        self,
+        paths: Sequence[Path],
+        settings: Settings,
+        screenshots: bool = False,
+        job: Job | None = None,
+        goal_page: str | None = None,
+        kept: Kept | None = None,
     ) -> None:
         self.formats: Counter[str] = Counter()
         self.passed_over = 0
@@ -87,12 +82,13 @@ class Traces:
         self._settings = settings
         self._screenshots = screenshots
         self._goal_page = goal_page
+        self._kept = kept or Kept(settings.pages.keep_query)
         self._ids: set[str] = set()
         self._damaged: list[str] = []
         self._cautions: Counter[str] = Counter()
         self._first_with: dict[str, str] = {}
         self._pictures = 0
-        self.sessions = self._read(paths, job)
+        self.sessions = self._read(paths, job or Job())
 
     def _read(self, paths: Sequence[Path], job: Job) -> Iterator[RecordedSession]:
         files = _named_files(paths)
@@ -139,16 +135,16 @@ class Traces:
         return {"session_id": session_id, "persona": session_id, "usable": True, "goal_page": self._goal_page}
 
     def _from_trace(self, trace: RecordedTrace, name: str) -> RecordedSession:
-        cleaner = SessionCleaner(trace.secrets.union(*(step.typed for step in trace.steps)))
-        events = list(event_rows(trace, cleaner, self._screenshots))
+        redactor = redactor_for(trace, self._kept)
+        events = list(event_rows(trace, redactor, self._screenshots))
         session = self._session(_ENDING.sub("", name)) | {"outcome": trace.outcome}
-        if not any(step.valid and step.action not in PASSIVE_ACTIONS for step in trace.steps):
+        if not any(step.acts for step in trace.steps):
             session["usable"] = False
             trace.cautions.append("no action that reached a page, which makes a session unusable")
         if trace.steps and (start := moment_of(trace, trace.steps[0])):
             earliest: datetime = self.run.get("started_at", start)
             self.run["started_at"] = min(start, earliest)
-        self._remember(name, trace.cautions, cleaner, events)
+        self._remember(name, trace.cautions, redactor, events)
         return RecordedSession(session, events)
 
     def _from_table(self, path: Path, name: str) -> Iterator[RecordedSession]:
@@ -156,18 +152,24 @@ class Traces:
             cautions = (
                 ["an id that an earlier file had too, and got a number"] if session_id in self._ids else []
             )
-            session = self._session(session_id or _ENDING.sub("", name)) | session_facts(events, name)
-            cleaner = clean_events(events, path, self._screenshots)
+            facts, trace = session_facts(events, name), as_trace(events)
+            redactor = redactor_for(trace, self._kept)
+            events = list(table_rows(events, trace, redactor, path if self._screenshots else None))
+            session = self._session(redactor.identifier(session_id or "") or _ENDING.sub("", name))
+            session |= {
+                key: redactor.text(fact) if isinstance(fact, str) else fact for key, fact in facts.items()
+            }
+            session["goal_page"] = page_of(facts.get("goal_page", self._goal_page), redactor)
             self.formats[EVENTS_TABLE] += 1
-            self._remember(name, cautions, cleaner, events)
+            self._remember(name, cautions, redactor, events)
             yield RecordedSession(session, events)
 
     def _remember(
-        self, name: str, cautions: list[str], cleaner: SessionCleaner, events: list[dict[str, Any]]
+        self, name: str, cautions: list[str], redactor: Redactor, events: list[dict[str, Any]]
     ) -> None:
-        if cleaner.renamed_pages:
+        if redactor.renamed_pages:
             cautions.append(
-                f"typed text in the path of a page, which now reads {MARK} and may match no defect"
+                f"typed text in the path of a page, which now reads {TYPED} and may match no defect"
             )
         for caution in cautions:
             self._cautions[caution] += 1
@@ -190,6 +192,9 @@ class Traces:
             self.notes.append(f"In all, {len(self._damaged):,} traces are damaged, and marked unusable.")
         if self._screenshots and not self._pictures:
             self.notes.append("No screenshot was found, in the traces or beside them.")
+
+
+open_traces = Traces
 
 
 def _named_files(paths: Sequence[Path]) -> list[tuple[str, str, bool]]:

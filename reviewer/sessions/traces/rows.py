@@ -1,154 +1,147 @@
 """Turns a recorded session into rows of the events table, with names for elements and no typed text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
-from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, name_element
-from reviewer.sessions.traces.controls import Target
+from reviewer.common.text import one_line
+from reviewer.redaction import Kept, Redactor, Secret, is_secret_name
+from reviewer.sessions.event import Target
+from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, Named, name_element
 from reviewer.sessions.traces.pictures import is_picture
-from reviewer.sessions.traces.redaction import Redactor, segments_of
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedStep, RecordedTrace, same_target
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step, same_target
 
 _LONGEST_NOTE = 1000
 _IDENTIFIERS = frozenset({"id", "class", "name", "type", "role", *TEST_ID_ATTRIBUTES})
-_NAMING = _IDENTIFIERS | {"aria-label", "placeholder", "title", "href"}
+_LABELS = ("aria-label", "placeholder", "title")
+_PROSE_COLUMNS = ("agent_note", "page_error", "failure", "failed_request", "abandoned_step")
+_CHARACTER_KEY = re.compile(r"(?:Shift\+)?(?:Key|Digit|Numpad)?(.)", re.DOTALL)
 
 
-class SessionCleaner:
-    """Removes a session's typed text, a step at a time.
-
-    Notes, errors and queries lose all of it. A path or an element's name loses only what was typed before
-    it first appeared, so that typing "admin" doesn't rename the page /admin on which it was typed.
-    """
-
-    def __init__(self, all_values: set[str]) -> None:
-        self.everything = Redactor(all_values)
-        self.renamed_pages = False
-        self._typed: set[str] = set()
-        self._so_far = Redactor(())
-        self._known: set[str] = set()
-        self._addresses: dict[str, str] = {}
-
-    def note_typing(self, values: Sequence[str]) -> None:
-        """Take these values as typed from now on."""
-        if not self._typed.issuperset(values):
-            self._typed.update(values)
-            self._so_far = Redactor(self._typed)
-
-    def prose(self, text: str | None) -> str | None:
-        """Clean a note or an error, and cut it to a length that a table can show."""
-        if not text:
-            return None
-        cleaned = " ".join(self.everything.prose(text[: 20 * _LONGEST_NOTE]).split())
-        return cleaned if len(cleaned) <= _LONGEST_NOTE else cleaned[: _LONGEST_NOTE - 1] + "…"
-
-    def address(self, written: str | None) -> str | None:
-        """Clean an address. A blank tab is no page."""
-        if not written or written.startswith(("about:", "chrome:", "chrome-error:")):
-            return None
-        if written not in self._addresses:
-            without_query = self.everything.query(written)
-            cleaned = self._so_far.path(without_query, self._known)
-            self.renamed_pages |= cleaned.partition("?")[0] != without_query.partition("?")[0]
-            self._known.update(segments_of(cleaned))
-            self._addresses[written] = cleaned
-        return self._addresses[written]
-
-    def label(self, text: str) -> str:
-        """Clean the words on an element."""
-        return self._so_far.prose(text)
-
-    def identifier(self, text: str) -> str:
-        """Clean an id or a selector. A plain word stays: typing "password" doesn't rename `#password`."""
-        if self._so_far.words(text) == text:
-            return text
-        return Redactor([value for value in self._typed if not value.isalpha()]).words(text)
-
-    def selector(self, text: str) -> str:
-        """Clean a selector. One that quotes the page's text is cleaned as a label is."""
-        quotes_text = any(sign in text for sign in ("text=", "text(", "role=", "label=", "value="))
-        return self.label(text) if quotes_text else self.identifier(text)
+def redactor_for(trace: RecordedTrace, kept: Kept) -> Redactor:
+    """Make the redactor that knows the session's cookies and all that it typed."""
+    _join_keys(trace.steps)
+    secrets = [Secret(value, private=True) for value in trace.secrets]
+    for step in trace.steps:
+        secrets += [Secret(value, private=_is_secret_field(step)) for value in step.typed]
+    return Redactor(secrets, kept)
 
 
-def event_rows(trace: RecordedTrace, cleaner: SessionCleaner, screenshots: bool) -> Iterator[dict[str, Any]]:
+def _character(step: Step) -> str | None:
+    """Return the one character that a step typed, or "" for a key that goes with typing."""
+    if step.key in ("Shift", "Backspace", "Space"):
+        return " " if step.key == "Space" else ""
+    match = _CHARACTER_KEY.fullmatch(step.key or "".join(step.typed))
+    return match[1] if match else None
+
+
+def _join_keys(steps: Sequence[Step]) -> None:
+    """Take each series of single keys as one typed text."""
+    acting = (step for step in steps if step.action not in PASSIVE_ACTIONS)
+    for is_typing, series in groupby(acting, lambda step: _character(step) is not None):
+        text = ""
+        for step in series if is_typing else ():
+            text = text[:-1] if step.key == "Backspace" else text + (_character(step) or "")
+            last = step
+        if text:
+            last.typed += (text,)
+
+
+def _is_secret_field(step: Step) -> bool:
+    if not step.typed:
+        return False
+    names = [step.element or ""]
+    if target := step.target:
+        names += [target.label, *target.selectors[:1]]
+        names += [target.attributes.get(name, "") for name in ("type", "name", "id")]
+    return any(map(is_secret_name, names))
+
+
+def event_rows(trace: RecordedTrace, redactor: Redactor, screenshots: bool) -> Iterator[dict[str, Any]]:
     """Give one row for each step."""
-    names: dict[Any, tuple[str | None, str | None]] = {}
     previous = None
-    for seq, step in enumerate(_without_pauses(trace.steps), 1):
-        page = cleaner.address(step.page)
-        element = spellings = None
-        if step.target is not None:
+    for step in _without_pauses(trace.steps):
+        step.seq = previous.seq + 1 if previous else 1
+        step.time = moment_of(trace, step)
+        if previous and not previous.changed and same_target(previous, step):
             # Focus may add a class, and a repeated click must still have the same spellings.
-            key = (step.page, step.target.identity)
-            if key not in names or previous is None or previous.changed or not same_target(previous, step):
-                names[key] = _names(step.target, cleaner)
-            element, spellings = names[key]
-        cleaner.note_typing(step.typed)
-        row: dict[str, Any] = {
-            "seq": seq,
-            "time": moment_of(trace, step),
-            "action": step.action,
-            "page": page,
-            "element": element,
-            "state": step.state,
-            "valid": step.valid,
-            "to_page": cleaner.address(step.to_page) if step.valid else None,
-            "changed": step.changed if step.valid else None,
-            "page_error": cleaner.prose(step.page_error),
-            "http_status": step.http_status,
-            "agent_note": cleaner.prose(step.note),
-            "spellings": spellings,
-            "failure": cleaner.prose(step.failure and step.failure.strip().partition("\n")[0]),
-        }
-        if screenshots and step.screenshot and (picture := step.screenshot()) and is_picture(picture):
-            row["screenshot"] = picture
+            step.element, step.spellings = previous.element, previous.spellings
+        elif step.target:
+            step.element, step.spellings = names_of(step.target, redactor)
+        if not step.valid:
+            step.to_page = step.changed = None
+        step.failure = step.failure and step.failure.strip().partition("\n")[0]
+        if screenshots and step.picture and (picture := step.picture()) and is_picture(picture):
+            step.screenshot = picture
         previous = step
-        yield row
+        yield redacted(step.cells(), step.typed, redactor)
 
 
-def moment_of(trace: RecordedTrace, step: RecordedStep) -> datetime | None:
+def redacted(row: dict[str, Any], typed: Sequence[str], redactor: Redactor) -> dict[str, Any]:
+    """Redact a row's pages and prose, and note what its step typed."""
+    row["page"] = page_of(row["page"], redactor)
+    for value in typed:
+        redactor.note_typed(value)
+    row["to_page"] = page_of(row["to_page"], redactor)
+    return row | {column: prose(row[column], redactor) for column in _PROSE_COLUMNS if row.get(column)}
+
+
+def prose(text: str | None, redactor: Redactor) -> str | None:
+    """Redact a note or an error, and cut it to a length that a table can show."""
+    return one_line(" ".join(redactor.text(text).split()), _LONGEST_NOTE) if text else None
+
+
+def page_of(address: str | None, redactor: Redactor) -> str | None:
+    """Redact an address. A blank tab is no page."""
+    if not address or address.startswith(("about:", "chrome:", "chrome-error:")):
+        return None
+    return redactor.address(address)
+
+
+def moment_of(trace: RecordedTrace, step: Step) -> datetime | None:
     """Return when a step was taken, if the trace has a real clock."""
-    if step.time is None or trace.epoch is None:
+    if trace.epoch is None or not trace.epoch + step.at:
         return None
     try:
-        return datetime.fromtimestamp((trace.epoch + step.time) / 1000, UTC)
+        return datetime.fromtimestamp((trace.epoch + step.at) / 1000, UTC)
     except (ValueError, OverflowError, OSError):
         return None
 
 
-def _without_pauses(steps: Sequence[RecordedStep]) -> list[RecordedStep]:
+def _without_pauses(steps: Sequence[Step]) -> list[Step]:
     """Leave out the waits and looks between two clicks on one element, so that those clicks are in a row."""
-    kept: list[RecordedStep] = []
+    kept: list[Step] = []
     acted = -1
     for step in steps:
         if step.action not in PASSIVE_ACTIONS:
             if acted >= 0 and same_target(kept[acted], step):
-                notes = [pause.note for pause in kept[acted + 1 :] if pause.note]
-                step.note = " ".join([*notes, step.note or ""]).strip() or None
+                notes = [pause.agent_note for pause in (*kept[acted + 1 :], step) if pause.agent_note]
+                step.agent_note = " ".join(notes) or None
                 del kept[acted + 1 :]
             acted = len(kept)
         kept.append(step)
     return kept
 
 
-def _names(target: Target, cleaner: SessionCleaner) -> tuple[str | None, str | None]:
+def names_of(target: Target, redactor: Redactor) -> Named:
+    """Name an element, without any typed text that the page put into its words or attributes."""
     attributes = []
     for name, value in target.attributes.items():
         if name == "href":
-            attributes.append((name, cleaner.label(cleaner.everything.query(value))))
-        elif name in _NAMING:
-            attributes.append(
-                (name, cleaner.identifier(value) if name in _IDENTIFIERS else cleaner.label(value))
-            )
-    selectors = tuple(map(cleaner.selector, target.selectors))
-    return _named(target.tag, tuple(attributes), cleaner.label(target.label), selectors)
+            attributes.append((name, redactor.address(value)))
+        elif name in _IDENTIFIERS:
+            attributes.append((name, redactor.identifier(value)))
+        elif name in _LABELS:
+            attributes.append((name, redactor.label(value)))
+    selectors = tuple(map(redactor.selector, target.selectors))
+    return _named(target.tag, tuple(attributes), redactor.label(target.label), selectors)
 
 
 @lru_cache(maxsize=4096)
 def _named(
     tag: str, attributes: tuple[tuple[str, str], ...], label: str, selectors: tuple[str, ...]
-) -> tuple[str | None, str | None]:
-    named = name_element(tag, dict(attributes), label, others=selectors)
-    return named.element or None, named.cell()
+) -> Named:
+    return name_element(tag, dict(attributes), label, others=selectors)

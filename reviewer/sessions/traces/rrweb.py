@@ -3,16 +3,19 @@
 from itertools import pairwise
 from typing import Any
 
-from reviewer.sessions.traces.controls import (
-    UNSEEN_EVERYWHERE,
-    UNSEEN_OUTSIDE_THE_PAGE,
-    Target,
-    words_pattern,
+from reviewer.sessions.controls import Way
+from reviewer.sessions.judging import Click
+from reviewer.sessions.traces.effects import judge_clicks
+from reviewer.sessions.traces.rrweb_events import (
+    CUSTOM,
+    FULL_SNAPSHOT,
+    INCREMENTAL,
+    META,
+    RrwebEvent,
+    inflated,
 )
-from reviewer.sessions.traces.effects import doubt_lone_clicks, judge_clicks
-from reviewer.sessions.traces.rrweb_events import CUSTOM, FULL_SNAPSHOT, INCREMENTAL, META, Event, inflated
 from reviewer.sessions.traces.rrweb_tabs import OpenPages
-from reviewer.sessions.traces.steps import DamagedTrace, PageChange, RecordedStep, RecordedTrace
+from reviewer.sessions.traces.steps import DamagedTrace, PageChange, RecordedTrace, Step
 
 # rrweb's numbers for the sources of incremental events, and the kinds of mouse interaction.
 _MUTATION, _MOUSE, _SCROLL, _INPUT, _MEDIA, _CANVAS = 0, 2, 3, 5, 7, 9
@@ -25,10 +28,10 @@ _LONGEST_PRESS = 1000
 _SLOWEST_WINDOW = 1000
 _LATEST_EFFECT = 7000
 
-_UNSEEN = words_pattern(f"{UNSEEN_EVERYWHERE}|{UNSEEN_OUTSIDE_THE_PAGE}")
+_BLIND_TO = Way.WINDOW | Way.DEVICE | Way.VALIDATION | Way.SERVER
 
 
-def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
+def read_rrweb(events: list[RrwebEvent], name: str) -> RecordedTrace:
     """Turn the events of one recording into steps. Each browser window is replayed by itself."""
     if 10**9 < events[0]["timestamp"] < 10**10:
         raise DamagedTrace(f"{name} has timestamps in seconds, but rrweb writes milliseconds.")
@@ -44,8 +47,7 @@ def read_rrweb(events: list[Event], name: str) -> RecordedTrace:
         replay.finish(others=[other.opened for other in windows.values() if other is not replay])
         trace.steps += replay.steps
         trace.secrets |= replay.secrets
-    trace.steps.sort(key=lambda step: step.time or 0)
-    doubt_lone_clicks(trace.steps)
+    trace.steps.sort(key=lambda step: step.at)
     if any(step.action == "click" and step.target is None for step in trace.steps):
         trace.cautions.append("clicks on elements that no snapshot holds, whose names are unknown")
     return trace
@@ -55,7 +57,7 @@ class _Replay:
     """One window's steps, gathered an event at a time."""
 
     def __init__(self) -> None:
-        self.steps: list[RecordedStep] = []
+        self.steps: list[Step] = []
         self.secrets: set[str] = set()
         self.opened = 0.0
         self._pages = OpenPages()
@@ -65,7 +67,7 @@ class _Replay:
         self._focus: int | None = None
         self._knows_focus = False
         # The click after which its element lost the focus by itself, and that element.
-        self._left_by: tuple[RecordedStep, Any] | None = None
+        self._left_by: tuple[Step, Any] | None = None
         # The values of the field that is being typed into, with their times. The first is from before.
         self._values: list[tuple[float, str]] = []
 
@@ -93,12 +95,12 @@ class _Replay:
         """Judge the steps. `others` are the times at which other windows opened."""
         self._close_step(self._now)
         for step in self.steps:
-            if step.action == "click" and any(0 <= opened - (step.time or 0) < 3000 for opened in others):
+            if step.action == "click" and any(0 <= opened - step.at < 3000 for opened in others):
                 step.changed = True
-        judge_clicks(self.steps, _UNSEEN)
+        judge_clicks(self.steps, _BLIND_TO)
 
     def _since_step(self) -> float:
-        return self._now - (self.steps[-1].time or 0) if self.steps else float("inf")
+        return self._now - self.steps[-1].at if self.steps else float("inf")
 
     def _note(self, changes: list[PageChange]) -> None:
         if self.steps and changes:
@@ -106,10 +108,10 @@ class _Replay:
                 changes = [change._replace(idle=True) for change in changes if change.numeric]
             self.steps[-1].changes += changes
 
-    def _begin(self, action: str, target: Target | None, time: float) -> RecordedStep:
+    def _begin(self, action: str, click: Click | None, time: float) -> Step:
         self._close_step(time)
         self._left_by = None
-        step = RecordedStep(action, time, self._address, target, watched_until=time)
+        step = Step(action, self._address, at=time, click=click, watched_until=time)
         self.steps.append(step)
         return step
 
@@ -156,18 +158,18 @@ class _Replay:
         self._focus = node if is_gained else None
 
     def _click(self, node: Any) -> None:
-        target = self._pages.front.target(node)
+        click = self._pages.front.click_on(node)
         pressed_at, self._pressed_at = self._pressed_at, None
         last = self.steps[-1] if self.steps else None
         if pressed_at is None and last and last.action == "click" and last.target:
             at_once = self._now - (last.watched_until or 0) <= _SAME_GESTURE
-            if at_once and (target is None or target.identity != last.target.identity):
+            if at_once and (click is None or click.target.identity != last.target.identity):
                 # A label or a script passed the click on, as to a hidden file input.
                 last.changed = True
                 return
         if pressed_at is None or self._now - pressed_at > _LONGEST_PRESS:
             pressed_at = self._now
-        step = self._begin("click", target, pressed_at)
+        step = self._begin("click", click, pressed_at)
         step.watched_until = self._now
         if last:
             # Some controls answer as soon as the button goes down.
@@ -175,7 +177,7 @@ class _Replay:
             step.changes = [change._replace(idle=False) for change in step.changes]
             del last.changes[len(last.changes) - len(step.changes) :]
 
-    def _take_input(self, data: Event) -> None:
+    def _take_input(self, data: RrwebEvent) -> None:
         node = data.get("id")
         kind = self._pages.front.field_kind(node)
         before, value = self._pages.front.set_value(node, data)
@@ -191,7 +193,7 @@ class _Replay:
             "userTriggered", in_focus or (not after_click and (kind == "select" or not self._knows_focus))
         )
         if kind in ("type", "select") and by_person:
-            self._begin(kind, self._pages.front.target(node), self._now)
+            self._begin(kind, self._pages.front.click_on(node), self._now)
             self._values = [(0, before), (self._now, value)]
             return
         if kind == "type":

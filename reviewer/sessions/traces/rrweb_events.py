@@ -9,14 +9,14 @@ from typing import Any
 from reviewer.sessions.traces.limits import unpack_text
 from reviewer.sessions.traces.steps import DamagedTrace
 
-Event = dict[str, Any]
+RrwebEvent = dict[str, Any]
 
 # rrweb's numbers for the types of event.
 FULL_SNAPSHOT, INCREMENTAL, META, CUSTOM = 2, 3, 4, 5
 _WRAPPERS = ("events", "rrweb_data", "snapshots", "data", "session", "recording")
 
 
-def events_in(document: Any) -> list[Event]:
+def events_in(document: Any) -> list[RrwebEvent]:
     """Return the rrweb events of a JSON document, or none if it is something else."""
     events = list(_unwrapped(document, None, 0))
     is_recording = any(
@@ -28,7 +28,7 @@ def events_in(document: Any) -> list[Event]:
     return events if is_recording else []
 
 
-def _unwrapped(value: Any, window: Any, depth: int) -> Iterator[Event]:
+def _unwrapped(value: Any, window: Any, depth: int) -> Iterator[RrwebEvent]:
     if depth > 4:
         return
     if isinstance(value, list):

@@ -1,18 +1,17 @@
 """The page of an rrweb recording: a full snapshot, kept up to date by the mutations that follow it."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import pairwise
 from typing import Any
 
-from reviewer.sessions.traces.controls import NEAREST, Attributes, Markup, Target, target_of
+from reviewer.sessions.event import Attributes
+from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
+from reviewer.sessions.traces.markup import UNSHOWN_TAGS, Node, click_on
 from reviewer.sessions.traces.steps import PageChange
 
 # A node as rrweb writes it. This module adds the key "parent".
 DomNode = dict[str, Any]
 _TEXT = 3
-_UNSHOWN_TAGS = ("script", "style", "link", "meta", "noscript")
 _DEEPEST = 1000
 
 
@@ -104,7 +103,7 @@ class ReplayedPage:
         shown = [
             node
             for node in (*lost, *gained)
-            if node.get("tagName") not in _UNSHOWN_TAGS and not is_ripple(node.get("attributes") or {})
+            if node.get("tagName") not in UNSHOWN_TAGS and not is_ripple(node.get("attributes") or {})
         ]
         if any(node.get("type") != _TEXT for node in shown):
             return [PageChange(parent_id, time)]
@@ -145,59 +144,36 @@ class ReplayedPage:
         earlier, attributes["value"] = str(attributes.get("value") or ""), str(event.get("text") or "")
         return earlier, attributes["value"]
 
-    def target(self, node_id: Any) -> Target | None:
-        """Return the control that holds a node, or None if the recording never showed the node."""
-        elements = []
+    def click_on(self, node_id: Any) -> Click | None:
+        """Describe a click on the control that holds a node. None if the recording never showed the node."""
+        lineage = []
         node = self._nodes.get(node_id)
         for _ in range(_DEEPEST):
             if node is None:
                 break
             if "tagName" in node:
-                elements.append(node)
+                lineage.append(_Element(node, node["tagName"]))
             node = self._nodes.get(node["parent"]) if "parent" in node else None
-        if not elements:
+        if not lineage:
             return None
-        target = target_of(
-            [self._markup(element, height < NEAREST) for height, element in enumerate(elements)]
-        )
+        click = click_on(lineage)
         # The path counts from the root, so its length says which of the elements the control is.
-        control = elements[len(elements) - 1 - target.selectors[-1].count(" > ")]
-        return target._replace(identity=control.get("id"))
-
-    def _markup(self, node: DomNode, may_be_control: bool) -> Markup:
-        tag, position = node["tagName"], 1
-        siblings = self._nodes.get(node.get("parent"), {}).get("childNodes", [])
-        for sibling in siblings:
-            if sibling is node:
-                break
-            position += sibling.get("tagName") == tag
-        attributes = _as_text(node) if may_be_control else node.get("attributes") or {}
-        return Markup(
-            tag.lower(), attributes, position, partial(_contents, node), partial(_neighbours, siblings, node)
-        )
+        control = lineage[-1 - click.target.selectors[-1].count(" > ")]
+        click.target = click.target._replace(identity=control.raw.get("id"))
+        return click
 
 
-def _neighbours(siblings: list[DomNode], node: DomNode) -> Iterator[tuple[str, Attributes]]:
-    for before, after in pairwise(sibling for sibling in siblings if "tagName" in sibling):
-        if before is node or after is node:
-            other = after if before is node else before
-            yield other["tagName"], _as_text(other)
+class _Element(Node):
+    __slots__ = ()
 
+    @property
+    def attributes(self) -> Attributes:
+        written = self.raw.get("attributes") or {}
+        return {name: value if isinstance(value, str) else "" for name, value in written.items()}
 
-def _as_text(node: DomNode) -> Attributes:
-    return {
-        name: value if isinstance(value, str) else ""
-        for name, value in (node.get("attributes") or {}).items()
-    }
-
-
-def _contents(node: DomNode) -> Iterator[str | tuple[str, Attributes]]:
-    for child in node.get("childNodes") or ():
-        if child.get("type") == _TEXT:
-            yield child.get("textContent") or ""
-        elif child.get("tagName") not in _UNSHOWN_TAGS:
-            yield child.get("tagName", ""), _as_text(child)
-            # What is inside a field was typed there.
-            is_editable = (child.get("attributes") or {}).get("contenteditable", "false") != "false"
-            if child.get("tagName") != "textarea" and not is_editable:
-                yield from _contents(child)
+    def children(self) -> Iterator[str | Node]:
+        for child in self.raw.get("childNodes") or ():
+            if child.get("type") == _TEXT:
+                yield child.get("textContent") or ""
+            elif "tagName" in child:
+                yield _Element(child, child["tagName"])

@@ -1,11 +1,12 @@
-"""A recorded session as every reader gives it, before typed text is removed and it becomes table rows."""
+"""A recorded session as every reader gives it, before its elements are named and typed text is removed."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
-from reviewer.sessions.traces.controls import Target
+from reviewer.sessions.event import Event, Target
+from reviewer.sessions.judging import Click
 
 # These only watch the page, so what happens during one is still the effect of the step before it.
 PASSIVE_ACTIONS = frozenset({"wait", "expect", "read", "script"})
@@ -30,40 +31,43 @@ class PageChange(NamedTuple):
 
 
 @dataclass(slots=True)
-class RecordedStep:
-    """One action. `time` and `watched_until` are milliseconds, on the clock of its `RecordedTrace`."""
+class Step(Event):
+    """An event with what its reader saw. `at` and `watched_until` are milliseconds on the trace's clock."""
 
-    action: str
-    time: float | None = None
-    page: str | None = None
-    target: Target | None = None
-    valid: bool = True
-    failure: str | None = None
-    to_page: str | None = None
-    http_status: int | None = None
-    page_error: str | None = None
-    note: str | None = None
-    state: str | None = None
-    changed: bool | None = None
+    at: float = 0
+    # The element, whatever the action, with what is known of a click on it.
+    click: Click | None = None
     typed: tuple[str, ...] = ()
-    screenshot: Callable[[], bytes | None] | None = None
-    # What `effects.judge_clicks` decides `changed` from. `watched_until` is None if the effect wasn't seen.
+    # The name of the key that was pressed, such as "a" or "Enter".
+    key: str | None = None
+    picture: Callable[[], bytes | None] | None = None
     changes: list[PageChange] = field(default_factory=list)
+    # None if the step's effect wasn't seen.
     watched_until: float | None = None
+
+    @property
+    def target(self) -> Target | None:
+        return self.click.target if self.click else None
+
+    @property
+    def acts(self) -> bool:
+        """Whether it reached the page, and did more than look at it."""
+        return self.valid and self.action not in PASSIVE_ACTIONS
 
 
 @dataclass
 class RecordedTrace:
     """One session. `epoch` is the Unix time, in milliseconds, at which its steps' clock reads zero."""
 
-    steps: list[RecordedStep]
+    steps: list[Step]
     epoch: float | None = 0
     outcome: str | None = None
+    # Cookies, and other values that no step typed but that must not be stored.
     secrets: set[str] = field(default_factory=set)
     cautions: list[str] = field(default_factory=list)
 
 
-def same_target(one: RecordedStep, other: RecordedStep) -> bool:
+def same_target(one: Step, other: Step) -> bool:
     """Tell whether two steps are clicks on the same element of the same page."""
     return (
         one.action == other.action == "click"

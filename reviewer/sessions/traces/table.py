@@ -10,8 +10,10 @@ from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 from reviewer.common.words import fold_title, parse_flag
+from reviewer.redaction import Redactor, is_secret_name
 from reviewer.sessions.traces.pictures import picture_beside
-from reviewer.sessions.traces.rows import SessionCleaner
+from reviewer.sessions.traces.rows import prose, redacted
+from reviewer.sessions.traces.steps import RecordedTrace, Step
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
 from reviewer.study.schema import TABLES, Column
@@ -24,10 +26,7 @@ from reviewer.tables.source import Source
 EventRow = dict[str, Any]
 
 SESSION_COLUMNS = ("persona", "archetype", "outcome", "goal_page", "usable", "struggled")
-_TYPED_COLUMNS = frozenset(
-    map(fold_title, ("value", "text", "typed", "typed_text", "input", "keys", "password"))
-)
-_SECRET_COLUMN = re.compile(r"cookie|token|authorization", re.IGNORECASE)
+_TYPED_COLUMNS = frozenset(map(fold_title, ("value", "text", "typed", "typed_text", "input", "key", "keys")))
 _SYNONYMS = {
     "click": "tap clicked dblclick double_click",
     "type": "fill input input_text typed",
@@ -125,36 +124,37 @@ def session_facts(events: list[EventRow], name: str) -> EventRow:
     return facts
 
 
-def clean_events(events: list[EventRow], path: Path, screenshots: bool) -> SessionCleaner:
-    """Put the rows' actions in our words, and remove typed text and cookies. Return what did the removing."""
-    typed_at, secrets = [], set()
+def as_trace(events: list[EventRow]) -> RecordedTrace:
+    """Put the rows' actions in our words, and move typed text and cookies out of them, into a trace."""
+    trace = RecordedTrace([])
     for event in events:
-        folded = fold_title(event["action"])
-        event["action"] = _ACTIONS.get(folded, event["action"].lower())
+        event["action"] = _ACTIONS.get(fold_title(event["action"]), event["action"].lower())
+        step = Step(event["action"], element=event["element"])
         extra = event["extra"] = event["extra"] or {}
-        typed = []
-        for title in list(extra):
-            if _SECRET_COLUMN.search(title):
-                secrets.update(re.findall(r"[^\s=;,]{8,}", extra.pop(title) or ""))
-            elif fold_title(title) in _TYPED_COLUMNS and event["action"] not in ("click", "view", "select"):
-                typed.append(extra.pop(title) or "")
-        typed_at.append(
-            typed if event["action"] != "press" else [keys for keys in typed if not keys.istitle()]
-        )
-    cleaner = SessionCleaner(secrets.union(*typed_at))
-    for event, typed in zip(events, typed_at, strict=True):
-        event["page"] = cleaner.address(event["page"])
-        for column in ("element", "spellings"):
-            event[column] = event[column] and cleaner.selector(event[column])
-        cleaner.note_typing(typed)
-        event["to_page"] = cleaner.address(event["to_page"])
-        for column in ("agent_note", "page_error"):
-            event[column] = cleaner.prose(event[column])
-        event["state"] = event["state"] and cleaner.everything.prose(event["state"])
+        for title, value in list(extra.items()):
+            if is_secret_name(title):
+                trace.secrets.update(filter(None, [value, *re.findall(r"=([^\s=;,]{8,})", value or "")]))
+            elif fold_title(title) not in _TYPED_COLUMNS or step.action in ("click", "view", "select"):
+                continue
+            elif step.action == "press" and value and (len(value) == 1 or value.istitle()):
+                step.key = value
+            elif value:
+                step.typed += (value,)
+            del extra[title]
+        trace.steps.append(step)
+    return trace
+
+
+def table_rows(
+    events: list[EventRow], trace: RecordedTrace, redactor: Redactor, table: Path | None
+) -> Iterator[EventRow]:
+    """Redact the rows. Their screenshots are read from beside `table`, or left out if that is None."""
+    for event, step in zip(events, trace.steps, strict=True):
+        for column in ("element", "spellings", "broken_images"):
+            event[column] = event[column] and redactor.selector(event[column])
+        event["state"] = event["state"] and redactor.text(event["state"])
         event["screenshot"] = (
-            picture_beside(path, event["screenshot"]) if screenshots and event["screenshot"] else None
+            picture_beside(table, event["screenshot"]) if table and event["screenshot"] else None
         )
-        event.update(
-            {title: cleaner.prose(value) for title, value in event.pop("extra").items() if title not in event}
-        )
-    return cleaner
+        extra = {title: prose(value, redactor) for title, value in event.pop("extra").items()}
+        yield redacted(extra | event, step.typed, redactor)
