@@ -19,6 +19,7 @@ from reviewer.sessions.traces.playwright_archive import (
     read_picture,
 )
 from reviewer.sessions.traces.playwright_calls import step_of, took_value
+from reviewer.sessions.traces.playwright_endings import ending_of
 from reviewer.sessions.traces.playwright_snapshots import (
     DomElement,
     FrameSnapshots,
@@ -48,6 +49,7 @@ def read_playwright(entries: TraceEntries, path: Path, name: str) -> RecordedTra
     """Turn the entries of one trace into a session."""
     session = _Session(entries)
     trace = RecordedTrace(session.steps, entries.epoch, secrets=_cookies(entries.requests))
+    trace.ending = ending_of(entries, session.by_call)
     moments = [frame.get("timestamp", 0) for frame in entries.frames]
     for step in session.acting if moments else ():
         frame = entries.frames[max(0, bisect_left(moments, step.at) - 1)]
@@ -56,6 +58,8 @@ def read_playwright(entries: TraceEntries, path: Path, name: str) -> RecordedTra
         )
     if entries.version > NEWEST_VERSION:
         trace.cautions.append(f"a trace format newer than version {NEWEST_VERSION}, so check a timeline")
+    if entries.title and not trace.ending.test:
+        trace.cautions.append("no word of whether its test passed. Import the suite's JUnit XML for that")
     if entries.cut_short:
         trace.cautions.append("a last line that is cut short, which was left out")
     if not entries.snapshots and any(step.action == "click" for step in session.acting):
@@ -73,7 +77,7 @@ class _Session:
     def __init__(self, entries: TraceEntries) -> None:
         self._calls = entries.calls
         by_call = {call.id: step for call in entries.calls.values() if (step := step_of(call))}
-        self._by_call = by_call
+        self.by_call = by_call
         for snapshot in entries.snapshots:
             # A call waits for its element, and acts only after this snapshot.
             if _phase(snapshot) in ("action", "input") and (step := by_call.get(_call_id(snapshot))):
@@ -108,14 +112,14 @@ class _Session:
             marks = frame.add(snapshot["html"])
             root = frame.latest
             assert root is not None
-            own = self._by_call.get(_call_id(snapshot))
+            own = self.by_call.get(_call_id(snapshot))
             if snapshot.get("isMainFrame"):
                 self._main_frames.add(frame_id)
                 if own and (phase != "after" or own.action in PASSIVE_ACTIONS):
                     own.page = snapshot["frameUrl"]
                 if own:
                     self._tab_of[id(own)] = snapshot["pageId"]
-            if own and own.action not in PASSIVE_ACTIONS and id(own) not in self._frame_of:
+            if own and (own.click or own.action not in PASSIVE_ACTIONS) and id(own) not in self._frame_of:
                 self._aim(own, snapshot, root, marks)
             cause = self._cause(time)
             if cause is None or self._tab_of.get(id(cause)) != snapshot["pageId"]:
@@ -198,7 +202,7 @@ class _Session:
 
     def _fill_pages(self) -> None:
         """Where snapshots are missing, a step's page is where the steps before it led."""
-        for call_id, step in self._by_call.items():
+        for call_id, step in self.by_call.items():
             if step.acts and not step.to_page:
                 arrivals = (_NAVIGATED.match(line) for line in self._calls[call_id].log)
                 logged = [match[1] for match in arrivals if match and match[1].rstrip("#") != step.page]

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +30,11 @@ class BrowserCall:
     method: str
     parameters: Entry
     start: float
+    title: str = ""
+    end: float = inf
     finished: bool = False
     error: str | None = None
+    whole_error: str | None = None
     log: list[str] = field(default_factory=list)
 
 
@@ -43,6 +47,11 @@ class TraceEntries:
     events: list[Entry] = field(default_factory=list)
     requests: list[Entry] = field(default_factory=list)
     frames: list[Entry] = field(default_factory=list)
+    # What Playwright's own test runner adds.
+    runner_steps: dict[str, BrowserCall] = field(default_factory=dict)
+    test_errors: list[str] = field(default_factory=list)
+    expected_to_fail: bool = False
+    title: str = ""
     epoch: float | None = None
     version: int = 0
     cut_short: bool = False
@@ -94,15 +103,14 @@ def trace_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
-    """Read every entry of the trace. The test runner's steps are left out, as they repeat the browser's."""
+    """Read every entry of the trace."""
     members = trace_members(archive)
     limits.check_members(name, members)
     if len({member.filename.rpartition("/")[0] for member in members}) > 1:
         raise DamagedTrace(f"{name} holds several traces, in folders. Give each a zip file of its own.")
     entries = TraceEntries()
     for member in members:
-        if member.filename.endswith("test.trace") and len(members) > 1:
-            continue
+        is_runners = member.filename.endswith("test.trace") and len(members) > 1
         with archive.open(member) as file:
             # Reading no more than the index states keeps a false index from unpacking without end.
             content = file.read(member.file_size)
@@ -116,7 +124,7 @@ def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
                     raise DamagedTrace(f"{name}: line {number} of {member.filename} is not JSON.") from error
                 entries.cut_short = True
             else:
-                _file_entry(entries, entry)
+                _file_entry(entries, entry, is_runners)
     return entries
 
 
@@ -128,10 +136,11 @@ def _parsed(line: bytes) -> Any:
         return json.loads(line.decode(errors="replace"))
 
 
-def _file_entry(entries: TraceEntries, entry: Entry) -> None:
+def _file_entry(entries: TraceEntries, entry: Entry, is_runners: bool) -> None:
     kind = entry.get("type")
+    calls = entries.runner_steps if is_runners else entries.calls
     if kind == "log":
-        if call := entries.calls.get(entry.get("callId", "")):
+        if call := calls.get(entry.get("callId", "")):
             call.log.append(entry.get("message", ""))
     elif kind == "frame-snapshot":
         entries.snapshots.append(entry["snapshot"])
@@ -141,14 +150,15 @@ def _file_entry(entries: TraceEntries, entry: Entry) -> None:
         owner = facts.get("class") or facts["type"]
         call_id = facts.get("callId") or facts["id"]
         call = BrowserCall(call_id, owner, facts["method"], facts.get("params") or {}, facts["startTime"])
-        if owner != "Test" and not facts.get("internal"):
-            entries.calls[call_id] = call
+        call.title = facts.get("title") or facts.get("apiName") or ""
+        if not facts.get("internal"):
+            calls[call_id] = call
         if kind == "action":
             _finish(call, facts)
         if entries.epoch is None and facts.get("wallTime"):
             entries.epoch = facts["wallTime"] - call.start
     elif kind == "after":
-        if call := entries.calls.get(entry["callId"]):
+        if call := calls.get(entry["callId"]):
             _finish(call, entry)
     elif kind == "event":
         facts = entry.get("metadata") or entry
@@ -157,7 +167,11 @@ def _file_entry(entries: TraceEntries, entry: Entry) -> None:
         entries.requests.append(entry["snapshot"])
     elif kind == "screencast-frame":
         entries.frames.append(entry)
+    elif kind == "error":
+        entries.test_errors.append(str(entry.get("message") or ""))
     elif kind == "context-options":
+        entries.title = entries.title or str(entry.get("title") or "")
+        entries.expected_to_fail |= any(note.get("type") == "fail" for note in entry.get("annotations") or ())
         entries.version = max(entries.version, entry.get("version", 0))
         if entry.get("monotonicTime") and entry.get("wallTime"):
             entries.epoch = entry["wallTime"] - entry["monotonicTime"]
@@ -165,9 +179,16 @@ def _file_entry(entries: TraceEntries, entry: Entry) -> None:
 
 def _finish(call: BrowserCall, facts: Entry) -> None:
     call.finished = True
+    call.end = facts.get("endTime", call.start)
     call.log += facts.get("log") or []
     if error := facts.get("error"):
         call.error = error_text(error)
+        call.whole_error = error.get("message") if isinstance(error, dict) else None
+    elif call.method == "expect" and (facts.get("result") or {}).get("matches") is bool(
+        call.parameters.get("isNot")
+    ):
+        # Older releases give a failed assertion as a result.
+        call.error = "Expect failed"
 
 
 def error_text(error: Any) -> str:

@@ -38,6 +38,7 @@ _READS = re.compile(
 _RESOLVED = re.compile(r"resolved to (?:visible )?<([\w-]+)([^>]*)>([^<]*)")
 _ATTRIBUTE = re.compile(r'([\w:-]+)="([^"…]*)"')
 _TEST_ID = re.compile(r'internal:(?:testid|attr)=\[([\w-]+)="([^"]*)"[si]?\]')
+_TEXT = re.compile(r'internal:(text|label)="([^"]*)"[si]?')
 _ROLE = re.compile(r'internal:role=(\w+)\[name="([^"]*)"[si]?\]')
 
 
@@ -54,10 +55,12 @@ def step_of(call: BrowserCall) -> Step | None:
     elif action == "click" and parameters.get("button", "left") != "left":
         action = "context_click"
     step = Step(action, at=call.start, failure=call.error)
-    if action not in PASSIVE_ACTIONS:
+    has_failed = call.error is not None or not call.finished
+    if action not in PASSIVE_ACTIONS or has_failed:
         step.click = Click(target) if (target := _logged_target(call)) else None
+    if action not in PASSIVE_ACTIONS:
         acted = any(line.strip().endswith("action done") for line in call.log)
-        step.valid = acted or (call.finished and call.error is None)
+        step.valid = acted or not has_failed
     if action == "check" and "did not change its state" in (call.error or ""):
         step.action, step.valid, step.changed = "click", True, False
     elif action == "type":
@@ -71,8 +74,12 @@ def _logged_target(call: BrowserCall) -> Target | None:
     """Name the element from the call's log and selector, for when no snapshot marks it."""
     selector = call.parameters.get("selector") or call.parameters.get("source")
     selectors: tuple[str, ...] = ()
+    if call.method == "expect" and selector in (None, ":root"):
+        # An assertion on the page itself, such as on its address.
+        return None
     if isinstance(selector, str):
-        selectors = (_ROLE.sub(r'role=\1[name="\2"]', _TEST_ID.sub(r'[\1="\2"]', selector)),)
+        selector = _ROLE.sub(r'role=\1[name="\2"]', _TEST_ID.sub(r'[\1="\2"]', selector))
+        selectors = (_TEXT.sub(r"\1=\2", selector),)
     for line in reversed(call.log):
         if match := _RESOLVED.search(line):
             attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(match[2])}

@@ -14,6 +14,7 @@ from reviewer.common.sequences import shared_length
 from reviewer.common.text import pluralise, quoted
 from reviewer.redaction import TYPED, Kept, Redactor
 from reviewer.runs.tables import RecordedSession
+from reviewer.sessions.traces.failed_tests import FailedTests
 from reviewer.sessions.traces.recognising import (
     EVENTS_TABLE,
     files_under,
@@ -64,6 +65,7 @@ class Traces:
     """A stream of `sessions`, read on demand. The other attributes are complete once it is read to its end.
 
     `formats` counts sessions by format, and `run` holds what is known of the runs table's columns.
+    `tests` has the findings of the tests that failed.
     """
 
     def __init__(
@@ -79,6 +81,7 @@ class Traces:
         self.passed_over = 0
         self.notes: list[str] = []
         self.run: dict[str, Any] = {}
+        self.tests = FailedTests()
         self._settings = settings
         self._screenshots = screenshots
         self._goal_page = goal_page
@@ -108,6 +111,7 @@ class Traces:
             places = ", ".join(map(str, paths))
             found = f"There is no readable trace among the {pluralise(len(files), 'file')} in {places}."
             raise ReviewerError(*self._damaged[:_MOST_NAMED], f"{found} These are read: {_KINDS}.")
+        self.tests.finish()
         self._write_notes()
 
     def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
@@ -144,6 +148,7 @@ class Traces:
         if trace.steps and (start := moment_of(trace, trace.steps[0])):
             earliest: datetime = self.run.get("started_at", start)
             self.run["started_at"] = min(start, earliest)
+        self.tests.note(session["session_id"], trace, redactor)
         self._remember(name, trace.cautions, redactor, events)
         return RecordedSession(session, events)
 

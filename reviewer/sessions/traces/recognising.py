@@ -90,6 +90,15 @@ def read_trace(
         return _read_json(path, name, settings, notices) if is_json(path) else None
 
 
+def read_playwright_file(path: Path) -> RecordedTrace:
+    """Read a file that must be a Playwright trace. Its steps still hold what was typed."""
+    with shape_errors_named(path.name), _collector_paused():
+        found = _read_zip(path, path.name)
+    if found is None:
+        raise DamagedTrace(f"{path.name} is not a Playwright trace.")
+    return found[1]
+
+
 @contextmanager
 def shape_errors_named(name: str) -> Iterator[None]:
     """Within this, a value of a shape that the readers don't know is reported as damage to the trace."""

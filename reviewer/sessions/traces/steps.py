@@ -55,6 +55,16 @@ class Step(Event):
         return self.valid and self.action not in PASSIVE_ACTIONS
 
 
+class Ending(NamedTuple):
+    """How a test ended. `error` is "" if it passed, and `target` is the element of a call that failed."""
+
+    test: str = ""
+    error: str = ""
+    page: str | None = None
+    step: Step | None = None
+    target: Target | None = None
+
+
 @dataclass
 class RecordedTrace:
     """One session. `epoch` is the Unix time, in milliseconds, at which its steps' clock reads zero."""
@@ -62,6 +72,7 @@ class RecordedTrace:
     steps: list[Step]
     epoch: float | None = 0
     outcome: str | None = None
+    ending: Ending = field(default_factory=Ending)
     # Cookies, and other values that no step typed but that must not be stored.
     secrets: set[str] = field(default_factory=set)
     cautions: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""A loopback site with one dead button among every kind of false alarm, and a page of other faults."""
+"""A loopback site with one dead button among every kind of false alarm, and pages of other faults."""
 
 import io
 import threading
@@ -29,11 +29,17 @@ def _silence():
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         path = self.path.partition("?")[0]
-        if path == "/slow":
-            time.sleep(0.4)
+        time.sleep({"/slow": 0.4, "/slowest": 5.5}.get(path, 0))
+        if path == "/dropped":
+            return
+        if path.startswith("/missing"):
+            self.send_error(404)
+            return
         status, kind, body = {
             "/": (200, "text/html", (HERE / "index.html").read_bytes()),
             "/faults": (200, "text/html", (HERE / "faults.html").read_bytes()),
+            "/troubles": (200, "text/html", (HERE / "troubles.html").read_bytes()),
+            "/denied": (401, "text/plain", b"No"),
             "/found": (500, "text/html", b"<h1>Something broke</h1>"),
             "/menu.txt": (200, "text/plain", b"Soup"),
             "/chime.wav": (200, "audio/wav", _silence()),
@@ -44,6 +50,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Set-Cookie", f"visit={COOKIE}")
         self.end_headers()
         self.wfile.write(body)
+
+    do_POST = do_GET
 
     def log_message(self, *arguments):
         pass

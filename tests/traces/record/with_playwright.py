@@ -7,9 +7,10 @@ import json
 import shutil
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.traces.record.server import CLICKED, SECRET, serving
 
@@ -48,6 +49,20 @@ def meet_faults(page, address, pause):
     page.wait_for_timeout(300)
 
 
+def meet_troubles(page, address, pause):
+    page.goto(f"{address}/troubles")
+    for name in ("save", "sign-in", "offline", "search", "tracked", "gallery", "larger"):
+        page.click(f"#{name}")
+        page.wait_for_timeout(pause * 4)
+    for name, answer in (("quote", "A quote"), ("spinning", "A price")):
+        page.click(f"#{name}")
+        page.wait_for_selector(f"#said:text('{answer}')")
+        page.wait_for_timeout(pause)
+    for name in ("covered", "behind", "away"):
+        with suppress(Error):
+            page.click(f"#{name}", timeout=600)
+
+
 def trace(browser, address, script, path, pause):
     context = browser.new_context(accept_downloads=True)
     context.tracing.start(snapshots=True, screenshots=script is meet_faults)
@@ -83,7 +98,9 @@ def record(folder, bundle=None):
         trace(browser, address, visit, folder / "playwright.zip", 150)
         trace(browser, address, visit, folder / "playwright-hurried.zip", 0)
         trace(browser, address, meet_faults, folder / "playwright-faults.zip", 150)
+        trace(browser, address, meet_troubles, folder / "playwright-troubles.zip", 150)
         if bundle:
+            replay(browser, address, meet_troubles, folder / "rrweb-troubles.json", bundle)
             replay(browser, address, visit, folder / "rrweb.json", bundle)
             replay(browser, address, meet_faults, folder / "rrweb-faults.json", bundle)
         browser.close()
