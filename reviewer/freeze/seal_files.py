@@ -86,8 +86,8 @@ def parse_seal(path: str, content: bytes) -> Seal:
     if cover.pictures:
         parts["pictures"] = [_values(node, _PICTURE) for node in required_items(document["pictures"])]
     # A failed run is never sealed.
-    content = RunContent.of(_values(document, cover.columns("runs")) | {"status": "ok"}, parts)
-    return Seal(path, document["run_id"].required(str), content, document["seeded_runs"].required(int), cover)
+    run = RunContent.of(_values(document, cover.columns("runs")) | {"status": "ok"}, parts)
+    return Seal(path, document["run_id"].required(str), run, document["seeded_runs"].required(int), cover)
 
 
 def _row(node: Node, table: str, cover: Cover) -> Values:
@@ -103,7 +103,7 @@ def _row(node: Node, table: str, cover: Cover) -> Values:
 
 def _values(node: Node, columns: Sequence[Column]) -> Values:
     node.required(dict)
-    values = {}
+    values: Values = {}
     for column in columns:
         cell, kind = node[column.name], _KINDS.get(column.kind, str)
         values[column.name] = cell.required(kind) if column.required else cell.optional(kind)

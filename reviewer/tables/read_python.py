@@ -116,7 +116,8 @@ class _FileReading:
     @cached_property
     def _cells(self) -> dict[str, format1.Cells]:
         """What the whole file has under each of our names. It is empty if the file is no such table."""
-        table, found = self._naming.table, {}
+        table = self._naming.table
+        found: dict[str, format1.Cells] = {}
         with (ignored := Problems()).gathering():
             for batch in read_batches(self._source, self._naming.recognise, ignored):
                 titles = batch.header.titles
