@@ -1,4 +1,4 @@
 -- $run_ids is a JSON list.
-SELECT run_id, defect_id, verdict, basis
+SELECT run_id, defect_id, verdict, basis, outcome
 FROM verdicts
 WHERE run_id IN (SELECT unnest(from_json($run_ids, '["VARCHAR"]')));

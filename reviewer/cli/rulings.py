@@ -11,7 +11,7 @@ from reviewer.cli.recording import record_ruling
 from reviewer.common.text import pluralise
 from reviewer.rulings.listing import about, notes, ruling_json, state
 from reviewer.rulings.ruling import DIRECTIONS, SEEN
-from reviewer.rulings.subjects import DISPUTED, Subject, parse_subject, spelled_call
+from reviewer.rulings.subjects import Subject, parse_subject, spelled_call
 
 
 def _parsed(subjects: tuple[str, ...]) -> list[Subject]:
@@ -31,7 +31,11 @@ def _parsed(subjects: tuple[str, ...]) -> list[Subject]:
     "Verdicts: upheld, qualified, overturned, unsure.",
 )
 @click.option("--why", default="", help="The reason. Needed to qualify or overturn.")
-@click.option("--to", type=click.Choice(["hit", "miss"]), help="What an overturned verdict becomes.")
+@click.option(
+    "--to",
+    type=click.Choice(["hit", "miss"]),
+    help="What an overturned verdict becomes. A miss is then not noticed elsewhere either.",
+)
 @click.option("--settle", is_flag=True, help="Supersede everyone's calls, ending a dispute.")
 @ruling_options
 def rule_command(
@@ -45,7 +49,7 @@ def rule_command(
     record = record_ruling(
         lambda writer: writer.rule(parsed, spelled_call(call), why, to=to, settle=settle), [why], **shared
     )
-    if disputed := sum(record.standing.call(subject) == DISPUTED for subject in parsed):
+    if disputed := sum(map(record.standing.is_disputed, parsed)):
         warn(f"Another call differs: {pluralise(disputed, 'subject')} now disputed. --settle ends that.")
 
 

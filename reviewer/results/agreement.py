@@ -98,8 +98,8 @@ def _is_sighted(claim: Claim) -> bool:
 
 
 def _category(claim: Claim) -> str:
-    """Overturning a verdict that is neither hit nor miss can go two ways, and those differ."""
-    is_plain = claim.ruling.call != "overturned" or claim.anchor.get("verdict") in OPPOSITE
+    """Overturning a verdict that is no hit can go two ways, and those differ."""
+    is_plain = claim.overturned_to in (None, OPPOSITE.get(claim.anchor.get("verdict", "")))
     return claim.ruling.call if is_plain else claim.ruling.headline.replace(" ", "_")
 
 

@@ -91,7 +91,13 @@ class Anchors:
     def _verdicts(self, subjects: Iterable[Subject]) -> dict[Subject, Anchor]:
         run_ids = sorted({subject.scope for subject in subjects if subject.kind == "verdict"})
         rows = self._store.query("verdicts_in_runs", run_ids=json.dumps(run_ids)) if run_ids else []
-        return {Subject("verdict", row.pop("run_id"), row.pop("defect_id")): row for row in rows}
+        anchors = {}
+        for row in rows:
+            anchor = {"verdict": row["verdict"], "basis": row["basis"]}
+            if row["outcome"] == "elsewhere":
+                anchor["noticed"] = True
+            anchors[Subject("verdict", row["run_id"], row["defect_id"])] = anchor
+        return anchors
 
     def _in_runs(self, query: str, keys: Sequence[Sequence[str | None]]) -> list[dict[str, Any]]:
         """Run a lookup for some keys, each of which starts with a run id."""
@@ -124,4 +130,6 @@ def _follow_verdict(subject: Subject, anchor: Anchor, now: Anchor | None) -> Mat
     if (anchor.get("verdict"), anchor.get("basis")) != (now["verdict"], now["basis"]):
         note = f"it was {describe_verdict(anchor)}, and is now {describe_verdict(now)}"
         return Match(None, note, verdict_now=now["verdict"])
+    if anchor.get("noticed") and not now.get("noticed"):
+        return Match(None, "it was noticed elsewhere, and no longer is", verdict_now=now["verdict"])
     return Match(subject)

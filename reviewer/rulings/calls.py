@@ -33,7 +33,7 @@ def check_overturning(anchors: Mapping[Subject, Anchor], to: str | None) -> None
     """Raise unless each verdict has something else to become."""
     for subject, anchor in anchors.items():
         verdict = anchor.get("verdict")
-        if to and verdict == to:
+        if to and verdict == to and not anchor.get("noticed"):
             raise ReviewerError(f"{quoted(subject)} is already a {to}.")
         if verdict and not to and verdict not in OPPOSITE:
             raise ReviewerError(

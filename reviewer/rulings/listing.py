@@ -58,7 +58,7 @@ def notes(ruling: Ruling) -> list[str]:
 def claim_state(claim: Claim, standing: Standing) -> str:
     """Give a call's status on one subject, which is `disputed` while a differing call stands beside it."""
     status = standing.claim_status(claim)
-    is_disputed = status == "current" and claim.target and standing.call(claim.target) == DISPUTED
+    is_disputed = status == "current" and claim.target and standing.is_disputed(claim.target)
     return DISPUTED if is_disputed else status
 
 

@@ -1,7 +1,7 @@
 """A study's rulings against its present results. Safe to use from several threads and processes."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,13 @@ from typing import Any
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
-from reviewer.rulings.anchors import Anchors
+from reviewer.rulings.anchors import Anchor, Anchors
+from reviewer.rulings.calls import replaced_claims
 from reviewer.rulings.calls_table import CallRow, call_rows, in_one_step, store_calls
 from reviewer.rulings.files import RulingFiles
+from reviewer.rulings.layers import contrary_claims, hits_of
 from reviewer.rulings.ruling import Ruling
-from reviewer.rulings.status import Standing
+from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Store
 
@@ -35,6 +37,7 @@ class Record:
         self.standing = Standing([], self.anchors)
         # Goes up with every change, so that a screen knows when what it shows is out of date.
         self.version = 0
+        self._disputes: tuple[int, set[Subject]] = (-1, set())
         self._reload()
 
     @property
@@ -60,6 +63,38 @@ class Record:
             raise ReviewerError(f"No ruling has the id {quoted(wanted)}. {suggestion(wanted, ids)}")
         return by_id[matches[0]]
 
+    def call(self, subject: Subject) -> str | None:
+        """Give the call that stands on a subject. A hit and the findings behind it share their calls."""
+        rows = self.ruled().query("standing_call", kind=subject.kind, run_id=subject.scope, id=subject.id)
+        return rows[0]["call"] if rows else None
+
+    def claims(self, subject: Subject) -> list[Claim]:
+        """List the calls that bear on a subject: its own, then those on its hits or on its findings."""
+        hits = hits_of(self._store, [subject])
+        others = [one for hit in hits for one in (hit.findings if hit.verdict == subject else [hit.verdict])]
+        return [claim for one in (subject, *others) for claim in self.standing.current(one)]
+
+    def replaced(
+        self, anchors: Mapping[Subject, Anchor], call: str, author: str, settle: bool, blind: bool = False
+    ) -> dict[Subject, list[Claim]]:
+        """Give the calls that a new one supersedes, for each of its subjects.
+
+        One who is blind can't see which hit a finding makes, so their call replaces none on that.
+        """
+        replaced = {
+            subject: replaced_claims(self.standing, subject, anchor, author, settle)
+            for subject, anchor in anchors.items()
+        }
+        for subject, claim in () if blind else contrary_claims(self._store, self.standing, anchors, call):
+            if settle or claim.ruling.author == author:
+                replaced[subject].append(claim)
+        return replaced
+
+    def _joint_disputes(self) -> set[Subject]:
+        if self._disputes[0] != (version := self.version):
+            self._disputes = version, {Subject(*row.values()) for row in self.ruled().query("joint_disputes")}
+        return self._disputes[1]
+
     def refresh(self) -> bool:
         """Take in what changed on disk, and say whether anything did."""
         # Looking takes a while, and mostly finds nothing, so it doesn't hold up a call.
@@ -71,7 +106,7 @@ class Record:
     def _reload(self) -> bool:
         if not self._files.refresh():
             return False
-        standing = Standing(self._files.rulings, self.anchors, self._files.is_in_place)
+        standing = Standing(self._files.rulings, self.anchors, self._files.is_in_place, self._joint_disputes)
         self._files.remember_in_place(standing.take_found_in_place())
         self._unsynced.update(self.standing.subjects(), standing.subjects())
         self.standing = standing

@@ -60,7 +60,8 @@ def agreed_call(claims: Sequence[Claim]) -> str | None:
 class Standing:
     """The status of every ruling against one state of the results.
 
-    `is_in_place` tells which rulings are known to need no following.
+    `is_in_place` tells which rulings are known to need no following. `joint_disputes` gives the subjects
+    on which a call contradicts one on the other layer.
     """
 
     def __init__(
@@ -68,7 +69,9 @@ class Standing:
         rulings: Sequence[Ruling],
         anchors: Anchors,
         is_in_place: Callable[[Ruling], bool] = lambda ruling: False,
+        joint_disputes: Callable[[], Container[Subject]] = set,
     ) -> None:
+        self._joint_disputes = joint_disputes
         self.by_id: dict[str, Ruling] = {}
         self._claims_of: dict[str, list[Claim]] = defaultdict(list)
         self._claims_on: dict[Subject, list[Claim]] = defaultdict(list)
@@ -221,6 +224,9 @@ class Standing:
     def call(self, subject: Subject) -> str | None:
         return agreed_call(self.current(subject))
 
+    def is_disputed(self, subject: Subject) -> bool:
+        return self.call(subject) == DISPUTED or subject in self._joint_disputes()
+
     def subjects(self) -> list[Subject]:
         return list(self._claims_on)
 
@@ -231,14 +237,21 @@ class Standing:
 
     def touched_by(self, ruling: Ruling) -> set[Subject]:
         """Return the subjects whose call may have changed when the ruling was added."""
-        related, seen, touched = [ruling], {ruling.id}, set()
+        related, seen, touched = [ruling], {ruling.id}, set[Subject]()
+        replaced: dict[str, set[str]] = {}
+        for anchor in ruling.anchors.values():
+            for earlier, names in anchor.get("replaces", {}).items():
+                replaced.setdefault(earlier, set()).update(names)
+        for earlier, names in replaced.items():
+            touched |= {c.target or c.subject for c in self._claims_of.get(earlier, ()) if c.written in names}
         for current in related:
             touched |= {claim.target or claim.subject for claim in self.claims_of(current)}
             if ruling.kind == "withdrawal":
-                earlier = {id for id in (*ruling_subjects(current), *current.supersedes) if id in self.by_id}
-                earlier -= seen
-                seen |= earlier
-                related.extend(self.by_id[id] for id in earlier)
+                ids = {
+                    id for id in (*ruling_subjects(current), *current.supersedes) if id in self.by_id
+                } - seen
+                seen |= ids
+                related.extend(self.by_id[id] for id in ids)
         return touched
 
 

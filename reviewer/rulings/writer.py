@@ -12,9 +12,10 @@ from reviewer.common.files import safe_path
 from reviewer.common.git import Repository, identity
 from reviewer.common.text import quoted
 from reviewer.rulings.anchors import Anchor
-from reviewer.rulings.calls import check_call, check_overturning, others_have_called, replaced_claims
+from reviewer.rulings.calls import check_call, check_overturning, others_have_called
 from reviewer.rulings.record import Record
 from reviewer.rulings.ruling import DIRECTIONS, FORMAT, SEEN, UNBLINDING, Ruling
+from reviewer.rulings.status import Claim
 from reviewer.rulings.subjects import NEEDS_REASON, Subject, ruling_subject
 
 _MISSING_NAMED = 20
@@ -66,8 +67,8 @@ class RulingWriter:
             anchors = self._anchors(subjects)
             if call == "overturned":
                 check_overturning(anchors, to)
-            for subject, anchor in anchors.items():
-                anchor |= self._relation_to_earlier_calls(subject, anchor, settle)
+            for subject, claims in self.record.replaced(anchors, call, self.author, settle, blind).items():
+                anchors[subject] |= self._relation_to_earlier_calls(subject, claims)
             supersedes = dict.fromkeys(id for anchor in anchors.values() for id in anchor.get("replaces", ()))
             marks = {"to": to, "settles": settle, "blind": blind}
             details = {
@@ -80,12 +81,11 @@ class RulingWriter:
             topic = call if blind else f"{call} {about}"
             return self.write("triage", topic, why, subjects, supersedes, details)
 
-    def _relation_to_earlier_calls(self, subject: Subject, anchor: Anchor, settle: bool) -> Anchor:
-        standing = self.record.standing
+    def _relation_to_earlier_calls(self, subject: Subject, replaced: Sequence[Claim]) -> Anchor:
         relation: Anchor = {}
-        for claim in replaced_claims(standing, subject, anchor, self.author, settle):
+        for claim in replaced:
             relation.setdefault("replaces", {}).setdefault(claim.ruling.id, []).append(claim.written)
-        if others_have_called(standing, subject, self.author):
+        if others_have_called(self.record.standing, subject, self.author):
             relation["after_others"] = True
         return relation
 

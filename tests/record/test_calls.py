@@ -5,7 +5,8 @@ import os
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.results.preview import tally_after
+from reviewer.results.preview import tallies_after
+from reviewer.results.tally import Tallies
 from reviewer.rulings import calls
 from reviewer.rulings.subjects import Subject, parse_subject
 from tests.record.support import (
@@ -215,6 +216,7 @@ def test_ids_with_slashes_and_percent_signs(tmp_path):
         (f"{HIT} verdict:009/no_entry", "overturned", {"settle": True}, "1 hit in 6"),
         (SHORT, "overturned", {"to": "hit"}, "4 hits in 7"),
         ("finding:003/f1 finding:009/f2", "false_alarm", {}, "2 hits in 6"),
+        ("finding:009/f2", "confirmed", {}, "4 hits in 6"),
         ("verdict:009/tiny_button", "upheld", {}, "4 hits in 6"),
     ],
 )
@@ -223,9 +225,11 @@ def test_the_preview_is_what_the_call_then_gives(worked, subjects, call, options
     desk = Desk(worked)
     desk.rule("verdict:009/tiny_button", "overturned")
     before = desk.tally
-    preview = tally_after(desk.record, subjects_of(subjects), call, author=FIRST, **options)
+    preview = tallies_after(
+        desk.record, subjects_of(subjects), call, options.get("to"), FIRST, "settle" in options
+    )
     assert desk.tally == before
     assert len(Desk(worked).record.rulings) == 2
     desk.rule(subjects, call, **options)
-    assert preview == desk.tally
-    assert preview.ruled_text == expected
+    assert preview == Tallies.of(desk.record.ruled())
+    assert preview.whole.ruled_text == expected

@@ -1,0 +1,1 @@
+SELECT kind, run_id, id FROM joint_calls WHERE call = 'disputed';
