@@ -92,6 +92,7 @@ def test_check_covers_the_page_and_its_pictures(photographed):
     assert problems(photographed) == ["report/report.html is not what the study gives."]
 
 
+@pytest.mark.slow
 def test_someone_elses_page_is_left_alone(worked):
     written(worked, "Mine")
     (worked / "report" / "report.html").write_text("From another program")
@@ -102,7 +103,8 @@ def test_someone_elses_page_is_left_alone(worked):
 
 
 def test_a_templates_own_html_and_pictures_load_nothing(tmp_path):
-    (tmp_path / "report").mkdir()
+    tmp_path /= "study"
+    (tmp_path / "report").mkdir(parents=True)
     (tmp_path / "report" / "mine.png").write_bytes(PNG)
     (tmp_path / "notes.png").write_text("Not a picture")
     text = (
@@ -111,7 +113,18 @@ def test_a_templates_own_html_and_pictures_load_nothing(tmp_path):
     page = Page(html_page(text, "Title", {}, tmp_path))
     assert "<script>a()</script>" in page.text and "<b onclick=a>" in page.text and "<!--" not in page.text
     assert page.pictures == [PNG] and page.values("href") == ["https://example.org/e.png"]
-    for source in ("../notes.png", "../../outside.png", "gone.png"):
+    (tmp_path / ".hidden").mkdir()
+    for name in (".hidden/a.png", ".b.png", "../outside.png"):
+        (tmp_path / name).write_bytes(PNG)
+    (tmp_path / "report" / "link.png").symlink_to(tmp_path / ".b.png")
+    for source in (
+        "../notes.png",
+        "../../outside.png",
+        "gone.png",
+        "../.hidden/a.png",
+        "../.b.png",
+        "link.png",
+    ):
         with pytest.raises(ReviewerError, match=source):
             html_page(f"![a]({source})", "Title", {}, tmp_path)
 

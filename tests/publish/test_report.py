@@ -224,6 +224,7 @@ def test_every_figure_is_documented_and_renders_for_any_study(tmp_path):
     assert "Not drawn: 282 more rates." in written(crowded_study(tmp_path / "crowded"), everything)
 
 
+@pytest.mark.slow
 def test_a_bad_template_leaves_the_last_report(worked):
     written(worked, "Fine")
     (worked / "report" / "template.md.jinja").write_text("{{ 1 / 0 }}")

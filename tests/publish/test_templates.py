@@ -3,8 +3,10 @@
 import pytest
 
 from reviewer.common.errors import ReviewerError
+from reviewer.publish.report import fence
 from reviewer.publish.report.rendering import render
 from tests.publish.support import files, filled, problems, replace_in, texts_in, written
+from tests.support import reviewer
 
 HITS = "sql('SELECT count(*) AS count FROM verdicts WHERE verdict = \\'hit\\'')"
 RUNS = "sql('SELECT run_id, 1000 AS n FROM runs ORDER BY run_id LIMIT 2')"
@@ -46,8 +48,6 @@ def test_sql_gives_a_value_rows_or_a_table(example, template, text):
         ("{{ ''.__class__.__mro__ }}", "unsafe"),
         ("{{ verdict_grid._sources }}", "unsafe"),
         ("{% include 'study.toml' %}", "can't read other files"),
-        ("{{ 'x' * 10000000000 }}", "repeating"),
-        ("{{ 9 ** 9 ** 9 ** 9 }}", "range"),
         ("{{ sql }}", "needs calling"),
         ("{{ sql('DROP VIEW runs') }}", "only reads"),
         ("{{ sql(\"FROM read_text('study.toml')\") }}", "can't read or write files"),
@@ -107,7 +107,46 @@ def test_counts_and_sums_print_with_their_thousands_marked(dead_chip):
     assert filled(template, dead_chip) == "11 55.0 5,010 2026"
 
 
-def test_an_endless_query_is_stopped(example, monkeypatch):
-    monkeypatch.setattr("reviewer.publish.report.queries.MOST_SECONDS", 0.3)
-    with pytest.raises(ReviewerError, match=r"line 1: .*ran past the limit of 0\.3 seconds"):
-        filled("{{ sql('SELECT sum(hash(range)) FROM range(1000000000000000)') }}", example)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("template", "limit"),
+    [
+        ("{% for a in range(90000) %}{% for b in range(90000) %}{% endfor %}{% endfor %}", "1 seconds"),
+        ("{{ 9 ** (9 ** 9) }}", "1 seconds"),
+        ("{{ sql('SELECT sum(hash(range)) FROM range(1000000000000000)') }}", "1 seconds"),
+        ("{{ 'x' | center(900000000) | upper | length }}", "MB of memory"),
+    ],
+)
+def test_a_template_is_stopped_at_its_limits(worked, monkeypatch, template, limit):
+    monkeypatch.setattr(
+        fence,
+        "SECONDS" if "seconds" in limit else "MEGABYTES",
+        (1, 0, 1) if "seconds" in limit else (50, 0, 50),
+    )
+    (worked / "report").mkdir()
+    (worked / "report" / "template.md.jinja").write_text(template)
+    said = " ".join(reviewer("report", "-C", worked, status=2).stderr.split())
+    assert "report/template.md.jinja was stopped" in said and limit in said
+    assert files(worked).keys() == {"template.md.jinja"}
+
+
+@pytest.mark.slow
+def test_a_study_supplies_no_module(worked, monkeypatch):
+    (worked / "psutil.py").write_text("raise SystemExit(7)")
+    monkeypatch.chdir(worked)
+    assert written(worked, "Mine") == "Mine"
+
+
+@pytest.mark.parametrize("link", ["report", "report/template.md.jinja", "report/report.md"])
+@pytest.mark.parametrize("leads_to", ["outside", "study/.private"])
+def test_no_link_leads_the_report_outside_or_to_a_hidden_file(worked, link, leads_to):
+    private = worked.parent / leads_to
+    private.mkdir()
+    for name in ("template.md.jinja", "report.md"):
+        (private / name).write_text("TOKEN=1")
+    (worked / link).parent.mkdir(exist_ok=True)
+    (worked / link).symlink_to(private / link.removeprefix("report").strip("/"))
+    for flags in ([], ["--check"]):
+        output = reviewer("report", "-C", worked, *flags, status=2).output
+        assert "link" in output and "TOKEN" not in output
+    assert [path.read_text() for path in private.iterdir()] == ["TOKEN=1"] * 2

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from reviewer.common.bounded import read_text
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import safe_path, write_atomically
+from reviewer.common.files import write_atomically
 from reviewer.common.job import Job
+from reviewer.common.limits import MEGABYTE
 from reviewer.common.text import one_line
 from reviewer.publish.report.choosing import CHART_FILE
-from reviewer.publish.report.figures import title
-from reviewer.publish.report.html_page import GENERATOR, html_page
+from reviewer.publish.report.fence import render_fenced
+from reviewer.publish.report.html_page import GENERATOR
+from reviewer.publish.report.pictures import visible_path
 from reviewer.publish.report.rendering import Rendered, render
 from reviewer.publish.report.sources import Sources
 from reviewer.workspace import Workspace
@@ -19,8 +21,11 @@ TEMPLATE = "report/template.md.jinja"
 REPORT = "report/report.md"
 PAGE = "report/report.html"
 _DEFAULT_TEMPLATE = Path(__file__).with_name("template.md.jinja")
-_LARGEST_FILE = 300_000_000
+_LARGEST_FILE = 300 * MEGABYTE
+_LARGEST_TEMPLATE = MEGABYTE
 _MOST_PROBLEMS = 20
+# Matching the lines of two texts can take time by their square.
+_MOST_LINES_MATCHED = 2000
 
 
 def write_report(workspace: Workspace, job: Job, html: bool = False) -> list[str]:
@@ -28,25 +33,22 @@ def write_report(workspace: Workspace, job: Job, html: bool = False) -> list[str
 
     The HTML page is written if `html` asks for it, and from then on whenever the report is.
     """
-    folder, sources = workspace.folder, Sources(workspace, job)
-    template = _read(folder, TEMPLATE)
-    files = {}
-    if template is None:
-        files[TEMPLATE] = template = _default_template()
-    rendered = render(template, TEMPLATE, sources)
+    folder = workspace.folder
+    has_our_page = _has_our_page(folder)
+    if html and not has_our_page and visible_path(folder, PAGE).exists():
+        raise ReviewerError(f"{PAGE} was not written by reviewer, and may be someone's own work. Move it.")
+    files = {TEMPLATE: _default_template()} if _read(folder, TEMPLATE) is None else {}
+    rendered = _rendered(workspace, job, html or has_our_page)
     if TEMPLATE in files and _read(folder, REPORT) not in (None, rendered.text):
         raise ReviewerError(
             f"{REPORT} has no template beside it, so it may be someone's own work. Move or delete it."
         )
     files |= {f"report/{name}": svg for name, svg in rendered.charts.items()} | {REPORT: rendered.text}
-    has_our_page = _has_our_page(folder)
-    if html and not has_our_page and safe_path(folder, PAGE).exists():
-        raise ReviewerError(f"{PAGE} was not written by reviewer, and may be someone's own work. Move it.")
-    if html or has_our_page:
-        files[PAGE] = _page(rendered, sources)
+    if rendered.page:
+        files[PAGE] = rendered.page
     for name, content in files.items():
-        write_atomically(safe_path(folder, name), content)
-    for path in safe_path(folder, "report").iterdir():
+        write_atomically(visible_path(folder, name), content)
+    for path in visible_path(folder, "report").iterdir():
         if CHART_FILE.fullmatch(path.name) and path.name not in rendered.charts:
             path.unlink()
     return list(files)
@@ -54,15 +56,14 @@ def write_report(workspace: Workspace, job: Job, html: bool = False) -> list[str
 
 def check_report(workspace: Workspace, job: Job, html: bool = False) -> list[str]:
     """Return a sentence for each way in which the report differs from its template rendered now."""
-    folder, sources = workspace.folder, Sources(workspace, job)
-    template = _read(folder, TEMPLATE)
-    rendered = render(_default_template() if template is None else template, TEMPLATE, sources)
+    folder = workspace.folder
+    rendered = _rendered(workspace, job, html or _has_our_page(folder))
     problems = []
     for file, svg in rendered.charts.items():
         figure = file.removesuffix(".svg").partition("-")[0]
         if fault := _fault(_read(folder, f"report/{file}"), svg):
             problems.append(f"report/{file}: the figure {figure} {fault}.")
-    if (html or _has_our_page(folder)) and (fault := _fault(_read(folder, PAGE), _page(rendered, sources))):
+    if rendered.page and (fault := _fault(_read(folder, PAGE), rendered.page)):
         problems.append(f"{PAGE} {fault}.")
     report = _read(folder, REPORT)
     problems += [f"{REPORT} is missing."] if report is None else _differences(report, rendered)
@@ -81,8 +82,11 @@ def _has_our_page(folder: Path) -> bool:
     return GENERATOR in (_read(folder, PAGE) or "")
 
 
-def _page(rendered: Rendered, sources: Sources) -> str:
-    return html_page(rendered.text, title(sources), rendered.charts, sources.workspace.folder)
+def _rendered(workspace: Workspace, job: Job, html: bool) -> Rendered:
+    template, default = _read(workspace.folder, TEMPLATE), _default_template()
+    if template is None or template == default:
+        return render(default, TEMPLATE, Sources(workspace, job), html)
+    return render_fenced(template, TEMPLATE, workspace.folder, job, html)
 
 
 def _default_template() -> str:
@@ -91,21 +95,24 @@ def _default_template() -> str:
 
 def _read(folder: Path, name: str) -> str | None:
     """Line endings don't count: git may have changed them in a clone."""
-    path = safe_path(folder, name)
+    path = visible_path(folder, name)
     if not path.is_file():
         return None
-    return read_text(path, name, _LARGEST_FILE).replace("\r\n", "\n")
+    most = _LARGEST_TEMPLATE if name == TEMPLATE else _LARGEST_FILE
+    return read_text(path, name, most).replace("\r\n", "\n")
 
 
 def _differences(report: str, rendered: Rendered) -> list[str]:
     found, wanted = report.split("\n"), rendered.text.split("\n")
+    if max(len(found), len(wanted)) > _MOST_LINES_MATCHED:
+        return [] if found == wanted else [f"{REPORT} is not what the study gives."]
     problems = []
     for change, start, end, wanted_start, wanted_end in SequenceMatcher(None, found, wanted).get_opcodes():
         for offset in range(max(end - start, wanted_end - wanted_start)) if change != "equal" else ():
             at, wanted_at = start + offset, wanted_start + offset
             has = found[at] if at < end else None
             should = wanted[wanted_at] if wanted_at < wanted_end else None
-            figures = sorted(rendered.figures_on.get(wanted_at + 1, ())) if should is not None else []
+            figures = rendered.figures_on[wanted_at] if should is not None else []
             noun = "figure" if len(figures) == 1 else "figures"
             named = f" ({noun} {', '.join(figures)})" if figures else ""
             problems.append(f"{REPORT}, line {min(at, end) + 1}{named}: {_difference(has, should)}")

@@ -5,6 +5,7 @@ tags without attributes are kept, and the rest is shown as text.
 """
 
 import html
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +17,6 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import safe_path
 from reviewer.common.limits import MEGABYTE, megabytes
 from reviewer.common.words import slug
 from reviewer.publish.report.html_tables import plain_text, style_table
@@ -106,10 +106,13 @@ class _Pictures:
             return chart.replace(' xmlns="http://www.w3.org/2000/svg"', "", 1)
         if urlsplit(source).scheme in ("http", "https"):
             return f'<a href="{html.escape(source)}">{words or html.escape(source)}</a>'
-        address = source if source.startswith("data:image/") else self._read(unquote(source))
+        address: str | None = source
+        if not source.startswith("data:image/"):
+            address = data_address(self._study, posixpath.normpath(posixpath.join("report", unquote(source))))
         if address is None:
             raise ReviewerError(
-                f"The report shows {source}, which is not a picture of at most 10 MB inside the study."
+                f"The report shows {source}, which is not a picture of at most 10 MB inside the study,"
+                " or is hidden."
             )
         self._size += len(address)
         if self._size > MOST_PICTURE_BYTES:
@@ -118,7 +121,3 @@ class _Pictures:
                 ' in the template, as in screenshots(population="first").'
             )
         return f'<img src="{html.escape(address)}" alt="{words}" tabindex="0">'
-
-    def _read(self, name: str) -> str | None:
-        # Resolved first, since report/ may not exist yet for ".." to lead out of.
-        return data_address(safe_path(self._study / "report", name, self._study).resolve())

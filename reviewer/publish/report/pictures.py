@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,41 +11,36 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.limits import MEGABYTE
 from reviewer.common.markdown import escape
-from reviewer.common.text import one_line, pluralise
+from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.sources import Sources
 from reviewer.store.store import Row
 
 LARGEST_PICTURE = 10 * MEGABYTE
-_KINDS = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
+_KINDS = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF....WEBP": "webp"}
 
 
-def _kind(content: bytes) -> str | None:
-    if content[:4] == b"RIFF" and content[8:12] == b"WEBP":
-        return "webp"
-    return next((kind for start, kind in _KINDS.items() if content.startswith(start)), None)
+def visible_path(study: Path, name: str) -> Path:
+    """Give the path of a file that a report may use: one in the study that isn't hidden."""
+    path = safe_path(study, name)
+    if any(part.startswith(".") for part in path.resolve().relative_to(study.resolve()).parts):
+        raise ReviewerError(
+            f"{quoted(name)} is a hidden file or a link to one, so the report doesn't use it."
+        )
+    return path
 
 
-def data_address(path: Path) -> str | None:
-    """Give a picture as a data: address. A file that is no picture is never put into the page."""
+def data_address(study: Path, name: str) -> str | None:
+    """Give a picture of the study as a data: address. Any other file gives None."""
     try:
-        content = read_bytes(path, path.name, LARGEST_PICTURE)
+        content = read_bytes(visible_path(study, name), name, LARGEST_PICTURE)
     except ReviewerError:
         return None
+    kind = next((kind for start, kind in _KINDS.items() if re.match(start, content, re.DOTALL)), None)
     # As an image, an SVG can run no script and load nothing.
-    kind = "svg+xml" if path.suffix.lower() == ".svg" and b"<svg" in content else _kind(content)
+    if name.lower().endswith(".svg") and b"<svg" in content:
+        kind = "svg+xml"
     return kind and f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-
-
-def _is_screenshot(folder: Path, name: str) -> bool:
-    try:
-        path = safe_path(folder, name)
-        if not path.is_file() or path.stat().st_size > LARGEST_PICTURE:
-            return False
-        with path.open("rb") as file:
-            return _kind(file.read(12)) is not None
-    except (ReviewerError, OSError):
-        return False
 
 
 def screenshots(sources: Sources, choice: Choice) -> str:
@@ -56,11 +52,10 @@ def screenshots(sources: Sources, choice: Choice) -> str:
     unreadable = 0
     for verdict in choice.among(sources.verdicts):
         steps = candidates.get((verdict["run_id"], verdict["defect_id"]), [])
-        shown = next(
-            (one for one in steps if _is_screenshot(sources.workspace.folder, one["screenshot"])), None
-        )
-        if shown:
-            picture = hashlib.sha256((sources.workspace.folder / shown["screenshot"]).read_bytes()).digest()
+        addresses = ((one, data_address(sources.workspace.folder, one["screenshot"])) for one in steps)
+        shown, address = next((pair for pair in addresses if pair[1]), (None, None))
+        if shown and address:
+            picture = hashlib.sha256(address.encode()).digest()
             caption = (
                 verdict["defect_id"],
                 verdict["basis"],

@@ -9,7 +9,6 @@ from reviewer.publish.report.values import original, query_result
 from reviewer.results.user_sql import read_query, saved_queries
 
 MOST_ROWS = 10_000
-MOST_SECONDS = 120
 _ORDERED = re.compile(r"\border\s+by\b", re.IGNORECASE)
 _SHUFFLING = re.compile(
     r"\b(group\s+by|distinct|join|intersect|except|pivot|union(?!\s+all))\b", re.IGNORECASE
@@ -20,8 +19,7 @@ def run_query(sources: Sources, query: str) -> object:
     """Run a query, or the study's saved query of that name."""
     if path := saved_queries(sources.workspace.folder).get(query):
         query = read_query(path)
-    with sources.job.time_limit(MOST_SECONDS, "the query"):
-        columns, rows, has_more = sources.user_sql.run(query, sources.job, MOST_ROWS)
+    columns, rows, has_more = sources.user_sql.run(query, sources.job, MOST_ROWS)
     if has_more:
         raise ReviewerError(f"the query gives more than the limit of {MOST_ROWS:,} rows.")
     # These can give their rows in another order each time, which would fail --check.

@@ -7,34 +7,30 @@ from typing import Any, NamedTuple
 
 import jinja2
 from jinja2 import meta, nodes
-from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.publish.report.choosing import Choosable
-from reviewer.publish.report.figures import FIGURES
+from reviewer.publish.report.figures import FIGURES, title
+from reviewer.publish.report.html_page import html_page
 from reviewer.publish.report.queries import as_literal
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import original, written
 from reviewer.render.compare_words import percent
-
-_LONGEST_REPORT = 50_000_000
-_LARGEST_FACTOR = 10_000
 
 
 class Rendered(NamedTuple):
     text: str
     # By the name of their file.
     charts: dict[str, str]
-    # By line of the text, from 1.
-    figures_on: dict[int, set[str]]
+    # The figures that each line of the text shows.
+    figures_on: list[list[str]]
+    page: str | None
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(["*", "**"])
-
     def __init__(self) -> None:
         super().__init__(
             undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
@@ -43,22 +39,14 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         del self.globals["lipsum"], self.filters["random"]
         self.filters |= {"counted": pluralise, "percent": _percent, "literal": as_literal}
 
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if operator == "**":
-            return float(left) ** right
-        for repeated, times in ((left, right), (right, left)):
-            if isinstance(repeated, str | list | tuple) and len(repeated) * times > _LARGEST_FACTOR:
-                raise SecurityError(f"repeating makes more than {_LARGEST_FACTOR:,} items")
-        return left * right
-
 
 def _percent(share: Any, decimals: int = 0) -> str:
     share = original(share)
     return f"{share:.{decimals}%}" if decimals and share is not None else percent(share)
 
 
-def render(template: str, name: str, sources: Sources) -> Rendered:
-    """Fill a template with a study's figures. `name` is the template's, for messages."""
+def render(template: str, name: str, sources: Sources, html: bool = False) -> Rendered:
+    """Fill a template, and with `html` make its page. `name` is the template's, for messages."""
     if not template.strip():
         raise ReviewerError(f"{name} is empty. Delete its folder to get the default template back.")
     sandbox = _Sandbox()
@@ -76,24 +64,23 @@ def render(template: str, name: str, sources: Sources) -> Rendered:
         raise ReviewerError(f"{name} is nested too deeply. Simplify it.") from error
 
     sources.charts.clear()
-    values = {figure: FIGURES[figure](sources) for figure in sorted(used)}
-    pieces, line, size = [], 1, 0
+    sources.figures |= {figure: FIGURES[figure](sources) for figure in sorted(used - sources.figures.keys())}
+    pieces, line = [], 0
     figures_on: dict[int, set[str]] = defaultdict(set)
     try:
-        for piece in compiled.generate(values):
+        for piece in compiled.generate(sources.figures):
             pieces.append(piece)
-            last_line, size = line + piece.count("\n"), size + len(piece)
+            last_line = line + piece.count("\n")
             for number in range(line, last_line + 1) if shown else ():
                 figures_on[number].update(shown)
             shown.clear()
             line = last_line
-            if size > _LONGEST_REPORT:
-                raise ReviewerError(f"the report would be longer than {_LONGEST_REPORT:,} characters.")
     except Exception as error:  # A template is a program, which can fail in any way.
         raise ReviewerError(f"{name}{_place(error)}: {one_line(error, 400) or 'out of memory'}") from error
     text = "".join(pieces)
     charts = {file: svg for file, svg in sources.charts.items() if file in text}
-    return Rendered(text, charts, figures_on)
+    page = html_page(text, title(sources), charts, sources.workspace.folder) if html else None
+    return Rendered(text, charts, [sorted(figures_on.get(at, ())) for at in range(line + 1)], page)
 
 
 def _used_figures(tree: nodes.Template, name: str) -> set[str]:

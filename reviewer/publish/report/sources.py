@@ -25,6 +25,8 @@ class Sources:
         self.job = job
         # The charts that the template has drawn, by the name of their file.
         self.charts: dict[str, str] = {}
+        # The named figures that are worked out already.
+        self.figures: dict[str, object] = {}
 
     @cached_property
     def tallies(self) -> Tallies:
