@@ -25,5 +25,7 @@ def clear_exits() -> Iterator[None]:
 
 
 def _exit(message: str, status: int) -> NoReturn:
-    print(f"reviewer: {printable(message)}", file=sys.stderr)
+    from reviewer.redaction import redact
+
+    print(f"reviewer: {printable(redact(message))}", file=sys.stderr)
     sys.exit(status)

@@ -23,7 +23,9 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
-    click.echo(f"note: {printable(text)}", err=True)
+    from reviewer.redaction import redact
+
+    click.echo(f"note: {printable(redact(text))}", err=True)
 
 
 def print_json(document: object) -> None:

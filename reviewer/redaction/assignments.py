@@ -12,16 +12,17 @@ from reviewer.redaction.randomness import has_both_cases, is_random
 from reviewer.redaction.shapes import REMOVED, is_opaque, numbered_mark
 from reviewer.redaction.spans import Span
 
+_OPENING = 100
 _NAME = re.compile(
-    r"""(?<![\w-])(?P<name>[\w-]{1,64}+(?:\[[\w-]{0,32}\])?)
+    r"""(?<![\w-])(?P<name>[\w-]{1,64}(?:\[[\w-]{0,32}\])?)
     (?P<sign>["']?\ {0,2}(?:=>|:=|=(?!=)|:(?!:))\ {0,2}|\ (?:is\ |was\ )?)""",
     re.VERBOSE,
 )
-_IN_QUERY = re.compile(r"""[^&#\s"<>]*+""")
-_QUOTED = re.compile(r"""(?:"((?:[^"\\\n]|\\.)*+)|'((?:[^'\\\n]|\\.)*+))""")
-_IN_PATH = re.compile(r"""[^&#;/?\s"<>]*+""")
+_IN_QUERY = re.compile(r"""[^&#\s"<>]*""")
+_QUOTED = re.compile(r"""(?:"((?:[^"\\\n]|\\.)*)|'((?:[^'\\\n]|\\.)*))""")
+_IN_PATH = re.compile(r"""[^&#;/?\s"<>]*""")
 _ONE_PIECE = re.compile(r"(?:[\w+~-]|%2[Bb])+(?:=|%3[Dd]){0,2}")
-_BARE = re.compile(r"""[^\s"'<>]*+""")
+_BARE = re.compile(r"""[^\s"'<>]*""")
 _CLOSING = ".,;:)]}'\\"
 _MARK = re.compile(r"(?:\[(?:typed|removed(?:-\w+)?)\]?|\$?\{[^{}]*\}?)[.,;:)\]}'\\]*")
 _NO_VALUE = frozenset({"", "true", "false", "null", "none", "nil", "undefined"})
@@ -30,9 +31,9 @@ _ORDINARY = re.compile(
     r"\d{4}-\d\d-\d\d[\dT:.Z+-]*|\d\d?:\d\d[\d:.]*|[\d.]+(?:ms|s|px|%)|[\w./-]+\.[a-z]{1,4}[:\d]*|[\w.-]+[(\[].*"
 )
 _ID_NAME = re.compile(r"(?i:(?:\b|_)(?:u?u?id|guid|v|commit|sha|rev|ref|version))$|[a-z]Id$")
-_FIELD = re.compile(r"<(?:input|meta)\b[^<>]*+", re.IGNORECASE)
-_FIELD_NAME = re.compile(r"""\s(?:name|id|type|autocomplete)=["']?([^\s"']++)""", re.IGNORECASE)
-_FIELD_VALUE = re.compile(r"""\s(?:value|content)=(?:"([^"]++)|'([^']++)|([^\s"']++))""", re.IGNORECASE)
+_FIELD = re.compile(r"<(?:input|meta)\b[^<>]*", re.IGNORECASE)
+_FIELD_NAME = re.compile(r"""\s(?:name|id|type|autocomplete)=["']?([^\s"']+)""", re.IGNORECASE)
+_FIELD_VALUE = re.compile(r"""\s(?:value|content)=(?:"([^"]+)|'([^']+)|([^\s"']+))""", re.IGNORECASE)
 # How a test runner's log shows what it typed.
 _FILLING = re.compile(
     r"""\b(?:fill|pressSequentially|send_?[kK]eys)\((?:(["'])[^\n,]{1,80}\1,\ ?)?(?=["'])"""
@@ -85,16 +86,17 @@ def named_secrets(text: str, keep_query: Collection[str]) -> Iterator[Span]:
             test = _unlike_a_word if match["name"].lower() == "bearer" else _like_a_token
         if test is _nothing:
             continue
-        start, end = _value_after(match, tests in (_PARAMETER, _ID_PARAMETER, _KEPT_PARAMETER))
-        value = text[start:end]
-        if value.lower() not in _NO_VALUE and not _MARK.fullmatch(value) and test(value):
-            tells_apart = tests in (_KEPT_PARAMETER, _ATTRIBUTE) and len(value) >= 16 and is_random(value)
-            yield Span(start, end, numbered_mark(value) if tells_apart else REMOVED)
-            done = end
+        in_query = tests in (_PARAMETER, _ID_PARAMETER, _KEPT_PARAMETER)
+        # Only its start is tested, or each name in an endless line would read all the rest.
+        opening = text[slice(*_value_after(match, in_query, match.end() + _OPENING))]
+        if opening.lower() not in _NO_VALUE and not _MARK.fullmatch(opening) and test(opening):
+            start, done = _value_after(match, in_query, len(text))
+            tells_apart = tests in (_KEPT_PARAMETER, _ATTRIBUTE) and len(opening) >= 16 and is_random(opening)
+            yield Span(start, done, numbered_mark(text[start:done]) if tells_apart else REMOVED)
     yield from _in_fields(text)
     if _PASSWORD.search(text):
         for match in _FILLING.finditer(text):
-            start, end = _value_after(match, False)
+            start, end = _value_after(match, False, len(text))
             if start < end and not _MARK.fullmatch(text, start, end):
                 yield Span(start, end, REMOVED)
 
@@ -118,13 +120,13 @@ def _tests_for(match: re.Match[str], keep_query: Collection[str]) -> _Tests:
     return _HEADING if sign.endswith((": ", "= ")) and not is_selector_or_file else _SENTENCE
 
 
-def _value_after(match: re.Match[str], in_query: bool) -> tuple[int, int]:
-    if quoted := _QUOTED.match(match.string, match.end()):
+def _value_after(match: re.Match[str], in_query: bool, limit: int) -> tuple[int, int]:
+    if quoted := _QUOTED.match(match.string, match.end(), limit):
         return quoted.span(quoted.lastindex or 0)
     pattern = _IN_QUERY if in_query else _BARE
     if in_query and match.string[match.start() - 1] == ";":
         pattern = _IN_PATH
-    bare = pattern.match(match.string, match.end())
+    bare = pattern.match(match.string, match.end(), limit)
     return match.end(), match.end() + len(bare[0].rstrip(_CLOSING) if bare else "")
 
 

@@ -20,6 +20,8 @@ DISTINCTIVE = 8
 # A long value is sought in overlapping pieces, since a page may show only a part of it.
 _PIECE = 24
 _STRIDE = 8
+# Of the values that share a piece, the earliest stand for all, so that a sighting costs a fixed time.
+_MOST_SHARERS = 16
 _UNFOLDED = re.compile(r"[A-Z]|[^\x00-\x7f]")
 _PUNCTUATION = re.compile(r"[\W_]+")
 _QUOTED = re.compile(r"""(?<=(["']))[^"']{1,2}(?=\1)""")
@@ -87,7 +89,9 @@ class KnownValues:
             key = spelling[start:end]
             if key not in self._automaton:
                 self._automaton.add_word(key, _Piece(len(key), spelling[end : end + _STRIDE], []))
-            self._automaton.get(key).secrets.append(secret)
+            sharers = self._automaton.get(key).secrets
+            if len(sharers) < _MOST_SHARERS:
+                sharers.append(secret)
 
     def sightings(self, text: str) -> Iterator[Sighting]:
         """Find the values in a text. One of under three characters is found only where it is quoted."""

@@ -14,7 +14,7 @@ from reviewer.redaction.shapes import REMOVED, home_folders, shaped_secrets
 from reviewer.redaction.spans import Span, readings, replaced
 
 _ORIGIN = re.compile(r"(?:[A-Za-z][\w+.-]*:)?//[^/?#]*")
-_PARAMETER = re.compile(r"(?<=[?&#;])([^=&#?;/]*+)=([^&#]*)")
+_PARAMETER = re.compile(r"(?<=[?&#;])([^=&#?;/]*)=([^&#]*)")
 _NUMBER_OR_TIME = re.compile(r"[\d.]+|\d{4}-\d\d-\d\d[\d :.TZ+-]*")
 _QUOTES_THE_PAGE = re.compile(r"text[=(]|(?:role|label|value|title|placeholder|href)=")
 # What the user called a run or its arm, and what we named, must go on matching other tables and files.

@@ -14,40 +14,40 @@ _SHORTEST_TOKEN = 22
 _SHORTEST_IN_ONE_CASE = 28
 _SHORTEST_IN_A_LINK = 12
 
-_RUN = re.compile(r"(?:(?<![A-Za-z0-9_%-])|(?<=%[0-9A-Fa-f]{2}))[A-Za-z0-9_-]{22,}+(?:={1,2}(?![\w\"']))?")
-_BASE64 = re.compile(r"(?<![\w+/.%-])[A-Za-z0-9+/]{32,}+={0,2}")
+_RUN = re.compile(r"(?:(?<![A-Za-z0-9_%-])|(?<=%[0-9A-Fa-f]{2}))[A-Za-z0-9_-]{22,}(?:={1,2}(?![\w\"']))?")
+_BASE64 = re.compile(r"(?<![\w+/.%-])[A-Za-z0-9+/]{32,}={0,2}")
 _PART = re.compile(r"[A-Za-z0-9]{22,}")
 _PLAIN_FOLDER = re.compile(r"^/|(?:^|/)[A-Z]?[a-z]{3,}/")
 _ISSUED = re.compile(
-    r"""(?<![\w-])(?:eyJ[\w-]{8,}+(?:\.[\w-]*+){2,4}
+    r"""(?<![\w-])(?:eyJ[\w-]{8,}(?:\.[\w-]*){2,4}
     |(?:AKIA|ASIA)[0-9A-Z]{16}\b
     |(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k_(?:live|test)_|whsec_|sk-|npm_|hf_|shpat_|AIza|ya29\.)
-        (?=[\w-]{0,40}\d)(?=[\w-]{0,40}[A-Za-z0-9]{12})[\w-]{16,}+)
+        (?=[\w-]{0,40}\d)(?=[\w-]{0,40}[A-Za-z0-9]{12})[\w-]{16,})
     |-----BEGIN\ [A-Z ]{0,20}PRIVATE\ KEY-----(?s:.*?)(?:-----END\ [A-Z ]{0,20}PRIVATE\ KEY-----|\Z)""",
     re.VERBOSE | re.ASCII,
 )
 # A link that was sent by mail. Django puts the user's id between the word and the token.
 _MAILED_LINK = re.compile(
     r"""[/_-](?:reset|invit(?:e|ation)|verif(?:y|ication)|confirm(?:ation)?|activat(?:e|ion)|magic|unsubscribe
-    |recover|token|secret|password|auth|login)s?(?:[_-][a-z]{1,12})?/(?:\w{1,8}/)?([\w-]++)""",
+    |recover|token|secret|password|auth|login)s?(?:[_-][a-z]{1,12})?/(?:\w{1,8}/)?([\w-]+)""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _CREDENTIALS = re.compile(r"""(?<=://)[^/?#\s"<>]*@""")
 # What Java and ASP.NET add to a path when cookies are off. The page is the same without it.
 _PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?_?id=[\w.!:\[\]-]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _COOKIES = re.compile(
-    r"""\bcookies?["']?:\ ?["']?((?:[^\s=;"']++=(?:"[\w%+/=.-]++"|[^\s;"']*+)(?:;\ ?(?=[^\s=;"']++=))?)++)""",
+    r"""\bcookies?["']?:\ ?["']?((?:[^\s=;"']{1,100}=(?:"[\w%+/=.-]+"|[^\s;"']*)(?:;\ ?(?=[^\s=;"']{1,100}=))?)+)""",
     re.IGNORECASE,
 )
 _AUTHORIZATION = re.compile(
-    r"""\bauthorization["']?[:=]\ ?["']?((?:basic|bearer|token|negotiate|ntlm|api-?key)\ [^\s"']++
-    |(?:digest|oauth|aws4-\S{1,20})\ [^\n]++)""",
+    r"""\bauthorization["']?[:=]\ ?["']?((?:basic|bearer|token|negotiate|ntlm|api-?key)\ [^\s"']+
+    |(?:digest|oauth|aws4-\S{1,20})\ [^\n]+)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CARD = re.compile(r"(?<![\w-])[3-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?![\w-])")
 _HOME = re.compile(
     r"""(?:(?<![\w.%~\]}-])(?<!href=")(?<!GET\ )(?<!POST\ )|(?<=file://))(?:/(?:home|Users)/[^/\s'"]+|/root(?=/))
-    |\b[A-Za-z]:(?:\\++|/)(?:Users|Documents\ and\ Settings)(?:\\++|/)
+    |\b[A-Za-z]:(?:\\+|/)(?:Users|Documents\ and\ Settings)(?:\\+|/)
         (?:[^\\/\n'"]{1,40}(?=[\\/])|[^\\/\s'"]+)""",
     re.VERBOSE,
 )
