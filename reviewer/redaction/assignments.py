@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 from reviewer.redaction.names import is_secret_name, suspicion_of
-from reviewer.redaction.randomness import has_both_cases, is_random
+from reviewer.redaction.randomness import has_both_cases
 from reviewer.redaction.shapes import REMOVED, is_opaque, numbered_mark
 from reviewer.redaction.spans import Span
 
 _OPENING = 100
 _NAME = re.compile(
-    r"""(?<![\w-])(?P<name>[\w-]{1,64}(?:\[[\w-]{0,32}\])?)
+    r"""(?<![\w-])(?P<name>(?i:(?:api|access|secret|private)\ (?=key\b))?[\w-]{1,64}(?:\[[\w-]{0,32}\])?)
     (?P<sign>["']?\ {0,2}(?:=>|:=|=(?!=)|:(?!:))\ {0,2}|\ (?:is\ |was\ )?)""",
     re.VERBOSE,
 )
@@ -30,6 +30,9 @@ _NO_VALUE = frozenset({"", "true", "false", "null", "none", "nil", "undefined"})
 _ORDINARY = re.compile(
     r"\d{4}-\d\d-\d\d[\dT:.Z+-]*|\d\d?:\d\d[\d:.]*|[\d.]+(?:ms|s|px|%)|[\w./-]+\.[a-z]{1,4}[:\d]*|[\w.-]+[(\[].*"
 )
+# Such as PROJ-1234, SUMMER24 or item_42.
+_LABEL = re.compile(r"(?:[A-Z]{2,12}|[A-Za-z]{1,12}[_-])\d{1,8}")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _ID_NAME = re.compile(r"(?i:(?:\b|_)(?:u?u?id|guid|v|commit|sha|rev|ref|version))$|[a-z]Id$")
 _FIELD = re.compile(r"<(?:input|meta)\b[^<>]*", re.IGNORECASE)
 _FIELD_NAME = re.compile(r"""\s(?:name|id|type|autocomplete)=["']?([^\s"']+)""", re.IGNORECASE)
@@ -45,9 +48,21 @@ def _anything(value: str) -> bool:
     return True
 
 
+def _not_tiny(value: str) -> bool:
+    return len(value) > 3
+
+
 def _unlike_a_word(value: str) -> bool:
     has_digit = any(map(str.isdigit, value))
     return not _ORDINARY.fullmatch(value) and ((len(value) >= 6 and has_digit) or is_opaque(value, 8))
+
+
+def _unlike_a_label(value: str) -> bool:
+    return _unlike_a_word(value) and not _LABEL.fullmatch(value)
+
+
+def _unlike_an_id(value: str) -> bool:
+    return _like_a_token(value) and not _UUID.fullmatch(value)
 
 
 def _like_a_password(value: str) -> bool:
@@ -65,7 +80,7 @@ def _nothing(value: str) -> bool:
 
 # For each wording, the test that a value must pass under a name of each suspicion, from none to sure.
 _Tests = tuple[Callable[[str], bool], ...]
-_PARAMETER: _Tests = (_like_a_token, _unlike_a_word, _anything, _anything)
+_PARAMETER: _Tests = (_unlike_an_id, _unlike_a_label, _not_tiny, _anything)
 _ID_PARAMETER: _Tests = (_nothing, *_PARAMETER[1:])
 _KEPT_PARAMETER: _Tests = (_nothing, _nothing, _like_a_password, _unlike_a_word)
 _ASSIGNMENT: _Tests = (_nothing, _like_a_token, _unlike_a_word, _anything)
@@ -91,7 +106,8 @@ def named_secrets(text: str, keep_query: Collection[str]) -> Iterator[Span]:
         opening = text[slice(*_value_after(match, in_query, match.end() + _OPENING))]
         if opening.lower() not in _NO_VALUE and not _MARK.fullmatch(opening) and test(opening):
             start, done = _value_after(match, in_query, len(text))
-            tells_apart = tests in (_KEPT_PARAMETER, _ATTRIBUTE) and len(opening) >= 16 and is_random(opening)
+            may_be_an_id = test is _unlike_an_id or tests in (_KEPT_PARAMETER, _ATTRIBUTE)
+            tells_apart = may_be_an_id and _like_a_token(opening)
             yield Span(start, done, numbered_mark(text[start:done]) if tells_apart else REMOVED)
     yield from _in_fields(text)
     if _PASSWORD.search(text):

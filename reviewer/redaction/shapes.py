@@ -36,8 +36,9 @@ _CREDENTIALS = re.compile(r"""(?<=://)[^/?#\s"<>]*@""")
 # What Java and ASP.NET add to a path when cookies are off. The page is the same without it.
 _PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?_?id=[\w.!:\[\]-]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _COOKIES = re.compile(
-    r"""\bcookies?["']?:\ ?["']?((?:[^\s=;"']{1,100}=(?:"[\w%+/=.-]+"|[^\s;"']*)(?:;\ ?(?=[^\s=;"']{1,100}=))?)+)""",
-    re.IGNORECASE,
+    r"""\bcookies?["']?:\ ?["']?
+    ((?:[^\s=;"']{1,100}=(?:"[\w%+/=.-]+"|[^\s;"']*)(?:;\ ?(?=[^\s=;"']{1,100}=))?)+)""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _AUTHORIZATION = re.compile(
     r"""\bauthorization["']?[:=]\ ?["']?((?:basic|bearer|token|negotiate|ntlm|api-?key)\ [^\s"']+

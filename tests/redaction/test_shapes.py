@@ -31,7 +31,7 @@ def without_numbers(text):
             for value in (TOKEN, HEX, "493817")
         ),
         ("/in?password=tulip", "/in?password=[removed]"),
-        (f"/in?h={HEX}", "/in?h=[removed]"),
+        (f"/in?h={HEX}", "/in?h=[#]"),
         (f"/#access_token={UUID}&expires_in=60", "/#access_token=[removed]&expires_in=60"),
         (f"/in?next=%2Fme%3Ftoken%3D{TOKEN}", "/in?next=%2Fme%3Ftoken%3D[removed]"),
         (
@@ -55,6 +55,7 @@ def without_numbers(text):
         ('body "{\\"token\\":\\"tulip\\"}"', 'body "{\\"token\\":\\"[removed]\\"}"'),
         ("DB_PASSWORD=tulip npm test", "DB_PASSWORD=[removed] npm test"),
         ("login --password Fig-Heron-2208 failed", "login --password [removed] failed"),
+        ("Invalid API key: abc123xyz", "Invalid API key: [removed]"),
         ("Wrong password: hunter22", "Wrong password: [removed]"),
         ("The password 'tulip' is wrong", "The password '[removed]' is wrong"),
         ('<input value="tulip" type=password>', '<input value="[removed]" type=password>'),
@@ -80,6 +81,7 @@ def test_a_secret_goes_and_the_rest_stays(text, expected):
         "/post/42/a-long-readable-title?sort=new&page=2",
         "/exam?assessment=12&author=kim&code=US&key=name&ticket=42&token_type=bearer&state=open",
         f"/orders/{UUID}?id={UUID}&commit={HEX}",
+        f"/view?order={UUID}&ticket=PROJ-1234&code=SUMMER24&key=item_42&session=2",
         f"/commit/{HEX}",
         "/u/01ARZ3NDEKTSV4RRFFQ69G5FAV/V1StGXR8_Z5jdHi6B-myT/watch?v=dQw4w9WgXcQ",
         "/wiki/Wolfgang_Amadeus_Mozart_(1756-1791)/szczegolowy-przewodnik-po-bydgoszczy",
