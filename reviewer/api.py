@@ -36,6 +36,7 @@ _RATES: dict[str, type] = {
     "icc": float,
     "effective_n": float,
     "cluster_interval": list,
+    "among": str,
     "ceiling": float,
     "control_rate": float,
     "sessions_for_power": int,

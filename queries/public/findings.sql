@@ -1,11 +1,7 @@
 -- Each finding: its class and call.
 CREATE VIEW findings AS
 SELECT
-    run_id, finding_id, type, page, element, summary, affected, class, defect_id, call,
-    store.extra_with(extra, MAP {
-        'certainty': if(EXISTS (FROM store.findings WHERE certainty = 'possible'), certainty, NULL),
-        'fingerprint': fingerprint, 'spellings': spellings, 'also_at': also_at
-    }) AS extra,
+    run_id, finding_id, type, page, element, summary, affected, class, defect_id, call, extra,
     certainty, fingerprint, spellings, also_at
 FROM store.findings
 LEFT JOIN (SELECT run_id, id AS finding_id, call FROM calls WHERE kind = 'finding') USING (run_id, finding_id)

@@ -74,9 +74,3 @@ CREATE MACRO and_others(total, noun) AS CASE
     WHEN total = 2 THEN format(' (and 1 other {})', noun)
     ELSE format(' (and {:,} other {}s)', total - 1, noun)
 END;
-
--- The first release showed columns that it didn't know in `extra`, and queries that look there must still work.
-CREATE MACRO extra_with(extra, added) AS CASE
-    WHEN len(list_filter(map_values(added), lambda cell: cell IS NOT NULL)) = 0 THEN extra
-    ELSE map_concat(map_from_entries(list_filter(map_entries(added), lambda entry: entry.value IS NOT NULL)), extra)
-END;

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reviewer.cli.options import example, json_option, open_workspace, scored_with, set_option, study_option
-from reviewer.cli.output import print_lines, print_long_json, print_table, say, terminal_width, warn
+from reviewer.cli.output import print_lines, print_long_json, print_table, say, terminal_width
 from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
@@ -39,13 +39,11 @@ _CLASSES = {
 def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None:
     """Say how many defects were noticed, and give each its verdict and each finding its class."""
     from reviewer.freeze.manifest import read_manifest
-    from reviewer.freeze.state import first_registered, is_unamended, upgrade_notices
+    from reviewer.freeze.state import first_registered, is_unamended
     from reviewer.render.answer_text import answer_lines
     from reviewer.results.tally import Tallies
 
     workspace = open_workspace(folder, routine_notices=True)
-    for notice in upgrade_notices(workspace):
-        warn(notice)
     unamended = is_unamended(workspace.folder)
     first = first_registered(workspace)
     with scored_with(workspace, changes) as store:

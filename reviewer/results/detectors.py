@@ -107,27 +107,11 @@ class Detector:
         return real / (real + false) if real + false else None
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "population": self.population,
-            **self.answer.as_json(),
-            "hits": self.hits,
-            "scoreable": self.scoreable,
-            "rate": self.rate,
-            "interval": self.interval and list(self.interval),
-            "on_element": self.on_element,
-            "not_scanned": self.not_scanned,
-            "needs_review": self.needs_review,
-            "in_baseline": self.in_baseline,
-            "unscored": self.unscored,
-            "defects": self.defects,
-            "only": self.only,
-            "hits_as_ruled": self.hits_as_ruled,
-            "scoreable_as_ruled": self.scoreable_as_ruled,
-            "rate_as_ruled": self.rate_as_ruled,
-            "interval_as_ruled": self.interval_as_ruled and list(self.interval_as_ruled),
-            **self.findings._asdict(),
-            "precision": self.precision,
+        borrowed = self.findings._asdict() | self.answer.as_json()
+        record = {
+            name: borrowed[name] if name in borrowed else getattr(self, name) for name in DETECTOR_COLUMNS
         }
+        return {name: list(cell) if isinstance(cell, Interval) else cell for name, cell in record.items()}
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """What a scored study is made of: its verdicts, findings, runs, defects and sessions.
 
-Each type is one row of the store's table of that name, and a test holds the two together. They are
-plain dicts when the program runs, so that a million cost nothing extra.
+Each type is one row of the store's table of that name, and a test holds the two together. A
+column that no code reads needn't be listed. They are plain dicts when the program runs, so that a
+million cost nothing extra.
 """
 
 from datetime import datetime
@@ -67,6 +68,8 @@ class Defect(TypedDict):
     blind: bool
     expected_miss: bool
     patch: str | None
+    operator: str | None
+    should_check: str | None
     extra: Extra
     by_name: bool
     locatable: bool
@@ -87,6 +90,15 @@ class Run(TypedDict):
     cost: float | None
     detector_version: str | None
     status: Literal["ok", "failed"]
+    exposed: bool | None
+    closest_test: str | None
+    screenshot: str | None
+    failure: str | None
+    commit: str | None
+    seed: str | None
+    deviation: str | None
+    attempts: int | None
+    reports: int | None
     extra: Extra
     is_control: bool
     replicate_set: int
@@ -116,6 +128,7 @@ class Session(TypedDict):
     struggled: bool | None
     outcome: str | None
     goal_page: str | None
+    failure: str | None
     extra: Extra
 
 

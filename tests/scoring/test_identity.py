@@ -2,9 +2,6 @@
 
 import json
 
-import pytest
-
-from reviewer.results.added_names import added_names_notice
 from reviewer.workspace import Workspace
 from tests.support import write_study
 
@@ -112,14 +109,3 @@ def test_findings_that_are_scored_once_each_keep_their_rows(tmp_path):
     for view in ("landings", "support", "passing"):
         assert store.value(f"SELECT count(DISTINCT (finding, defect_id)) FROM {view}") == 6
     assert store.value("SELECT list(DISTINCT finding_id ORDER BY finding_id) FROM passing") == ["a", "b", "c"]
-
-
-@pytest.mark.slow
-def test_verdicts_that_an_added_name_moves_are_named(tmp_path):
-    tables = {"defects": "defect_id,page\nd,/", "runs": "run_id,defect_id\nr,d\ns,d"}
-    findings = "run_id,finding_id,type,page,certainty\nr,f,t,{},possible\ns,f,t,/,certain"
-    moved = Workspace(write_study(tmp_path / "moved", findings=findings.format("/"), **tables))
-    notice = added_names_notice(moved)
-    assert "findings.certainty" in notice and "moves 1 verdict" in notice and "from hit to miss" in notice
-    same = Workspace(write_study(tmp_path / "same", findings=findings.format("/other"), **tables))
-    assert added_names_notice(same) is None
