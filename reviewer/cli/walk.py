@@ -45,7 +45,7 @@ _MOST_FINDINGS = 15
     "fact_variables",
     metavar="NAME=VARIABLE",
     multiple=True,
-    help="With --want: a fact from an environment variable. Repeatable.",
+    help="A fact from an environment variable. A goal's file reads no other variable. Repeatable.",
 )
 @click.option(
     "--goals", type=_FILE, metavar="FILE", help="The file of goals. By default, the study's walk.toml."
@@ -94,9 +94,9 @@ _MOST_FINDINGS = 15
 @click.option(
     "--allow-host",
     "other_hosts",
-    metavar="HOST",
+    metavar="HOST[:PORT]",
     multiple=True,
-    help="Let the browser reach this host too. Repeatable.",
+    help="Let the browser reach this host too, or only this port of it. Repeatable.",
 )
 @click.option(
     "--i-may-test-this-host",

@@ -61,12 +61,16 @@ def serving(pages=None, host="127.0.0.1"):
         server.shutdown()
 
 
-def chat_reply(content):
+def chat_reply(content, refusal=None, **usage):
     reply = {
         "choices": [
-            {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}
+            {
+                "index": 0,
+                "finish_reason": "stop",
+                "message": {"role": "assistant", "content": content, "refusal": refusal},
+            }
         ],
-        "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+        "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110, **usage},
     }
     return Answer(json.dumps(reply), headers={"Content-Type": "application/json"})
 

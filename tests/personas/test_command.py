@@ -145,8 +145,10 @@ def test_a_replicate_keeps_the_personas_and_changes_their_draws(
 
 
 @slow
-def test_the_browser_reaches_no_other_host_unless_it_is_allowed(walk, has_browser, site):
-    with serving({"/": WORKS}, host="127.0.0.2") as other:
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2"])
+def test_the_browser_reaches_no_other_port_or_host_unless_it_is_allowed(walk, has_browser, site, host):
+    with serving({"/": WORKS}, host=host) as other:
+        endpoint = other.url.removeprefix("http://")
         site.pages["/away"] = Answer(status=302, headers={"Location": other.url})
         site.pages["/"] = f"""<a href=/away>Launch</a> <a href={other.url}>Launch there</a>
         <button onclick="window.open('{other.url}')">Launch a tab</button>
@@ -156,12 +158,39 @@ def test_the_browser_reaches_no_other_host_unless_it_is_allowed(walk, has_browse
         new Worker(URL.createObjectURL(new Blob(["fetch('{other.url}/worker')"])))</script>"""
         result = walk(site.url, *LAUNCH, "--sessions", "1", "--json")
         assert other.requests == []
-        assert "kept from '127.0.0.2'" in result.stderr
+        assert f"kept from '{endpoint}'" in result.stderr
         report = json.loads(result.stdout)
         assert report["outcomes"]["gave_up"] == 1
         assert [finding for finding in report["findings"] if finding["certainty"] == "certain"] == []
-        assert "1 done" in walk(site.url, *LAUNCH, "--sessions", "1", "--allow-host", "127.0.0.2").output
+        assert "1 done" in walk(site.url, *LAUNCH, "--sessions", "1", "--allow-host", endpoint).output
         assert {"/fetch", "/beacon", "/socket", "/worker"} <= {path for path, _, _ in other.requests}
+
+
+@slow
+@pytest.mark.parametrize("user", [0, 1000])
+def test_the_browser_keeps_its_sandbox_unless_it_is_root(walk, site, tmp_path, monkeypatch, user):
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\necho "$@" > "$0.arguments"; exit 1')
+    browser.chmod(0o755)
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    with pytest.raises(ReviewerError, match="didn't start"):
+        walk(site.url, *LAUNCH, "--browser", str(browser))
+    arguments = (tmp_path / "browser.arguments").read_text().split()
+    assert ("--no-sandbox" in arguments) == ("--in-process-gpu" in arguments) == (user == 0)
+    assert "--site-per-process" in arguments
+
+
+@slow
+def test_a_password_in_the_url_logs_in_and_is_kept_nowhere(walk, has_browser, tmp_path):
+    case = Path(__file__).parents[1] / "data/cases/walks/walk-basic-auth"
+    flags = ["--serve", f"{shlex.join([sys.executable, str(case / 'serve.py')])} $PORT", "--json"]
+    flags += ["--goals", case / "walk.toml", "--sessions", "1"]
+    alive, dead = (walk(f"http://demo:plum-tree-7@127.0.0.1/{query}", *flags) for query in ("", "?dead"))
+    assert (json.loads(alive.stdout)["outcomes"]["done"], json.loads(alive.stdout)["findings"]) == (1, [])
+    found = [(row["type"], row["element"], row["certainty"]) for row in json.loads(dead.stdout)["findings"]]
+    assert ("dead_click", "#total", "certain") in found
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("study/**/*") if path.is_file())
+    assert b"plum-tree" not in stored + (alive.output + dead.output).encode()
 
 
 @slow
@@ -171,10 +200,13 @@ def test_a_fact_reaches_no_table_picture_or_model(walk, has_browser, site, tmp_p
     site.pages["/"] = "<form action=/next><input name=code placeholder=Code><button>Launch</button></form>"
     site.pages[
         "/next"
-    ] = """<body><input id=f><p id=p></p><button id=b onclick="throw Error(f.value)"></button>
+    ] = """<body><input id=f><p id=p></p><p id=a></p><p id=q></p><p id=t></p><style id=s></style>
+    <style>#a::before {content: attr(data-v); position: fixed; bottom: 0}</style>
+    <button id=b onclick="throw Error(f.value)"></button>
     <script>f.value = p.textContent = new URLSearchParams(location.search).get('code');
     b.innerHTML = '<span style="display:inline-block;width:300px">Launch ' + f.value;
-    f.style = 'display:block'</script>"""
+    f.style = 'display:block'; a.dataset.v = f.value; s.innerHTML = `#q::after {content: "${f.value}"}`;
+    t.textContent = 'Bearer h4Tn8Wc2Lr6Yb9Kd3Fs7Gm5Xp1Vz0Qe' + f.value.length</script>"""
     script = [("type", 1, "{code}"), ("click", 2, ""), ("click", 2, ""), ("give_up", 0, "")]
     answers = cycle(
         json.dumps(dict(zip(("action", "control", "text"), move, strict=True))) for move in script
@@ -188,7 +220,8 @@ def test_a_fact_reaches_no_table_picture_or_model(walk, has_browser, site, tmp_p
     assert "/next?code=correct+horse%2F9" in [path for path, _, _ in site.requests]
     assert {headers["authorization"] for _, _, headers in model.requests} == {"Bearer made-up-key"}
     tables = "".join(path.read_text("utf-8") for path in tmp_path.glob("study/**/*.csv"))
-    assert "horse" not in tables + said + "".join(body for _, body, _ in model.requests)
+    told = tables + said + "".join(body for _, body, _ in model.requests)
+    assert "horse" not in told and "h4Tn8" not in told
     assert "Error: {code}" in tables
     first, second = (path.read_bytes() for path in tmp_path.glob("study/screenshots/*/*.png"))
     assert first == second
@@ -208,7 +241,7 @@ def test_a_malformed_answer_is_an_invalid_event_and_no_struggle(walk, has_browse
         walk(site.url, *flags, "--run", "all", status=1)
     events = table(tmp_path, "events", "some")
     assert [(event["action"], event["valid"]) for event in events[1:]] == [("invalid", "false")] * 2 + [
-        ("click", "")
+        ("click", "true")
     ]
     assert events[-1]["agent_note"] == "Go"
     [session], [run] = table(tmp_path, "sessions", "some"), table(tmp_path, "runs", "some")
@@ -301,7 +334,7 @@ def test_killing_it_leaves_no_browser_no_server_and_no_run(
         f"cd {shlex.quote(str(tmp_path))}; {shlex.quote(sys.executable)} -m http.server -b 127.0.0.1 $PORT"
     )
     command = [sys.executable, "-m", "reviewer", "walk", "127.0.0.1", *LAUNCH, "--sessions", "500"]
-    command += ["--serve", serve, "-C", tmp_path / "study"]
+    command += ["--allow-host", site.url, "--serve", serve, "-C", tmp_path / "study"]
     with subprocess.Popen(command, env=os.environ | {"TMPDIR": scratch}, stderr=subprocess.PIPE) as walker:
         try:
             wait_for(lambda: len(site.requests) >= 2)

@@ -71,6 +71,11 @@ ANSWERED = {
     + "<p id=h></p><script>root = h.attachShadow({mode: 'closed'})</script>",
     "text in a frame": GO.format("f.contentWindow.postMessage(1)")
     + "<iframe id=f srcdoc=\"<body><script>onmessage = () => document.body.append('x')</script>\"></iframe>",
+    "a sheet switched on": "<style id=s media=print>p{color:red}</style><p>Text</p>"
+    + GO.format("s.media = 'all'"),
+    "an edited rule": "<style id=s>p{margin:0}</style><p>Text</p>"
+    + GO.format("s.sheet.cssRules[0].style.margin = ++n + 'px'")
+    + "<script>n = 0</script>",
     "invalid form": "<form><input type=email value=a><button id=it>Launch</button></form>",
 }
 
@@ -94,6 +99,13 @@ DEAD = {
     "with focus and hover": '<button id=it onfocus="this.className=\'focused\'" onmouseover="tip.hidden=false">Launch'
     "</button><p id=tip hidden>A tip</p>",
     "that only logs": GO.format("fetch('/other')"),
+    "with a tracking pixel": GO.format(
+        "document.body.append(Object.assign(new Image(1, 1), {src: '/other?' + Math.random()}))"
+    ),
+    "with a pixel of a refused host": GO.format("new Image().src = 'http://127.0.0.2:' + location.port"),
+    "with a hidden frame": GO.format("f.src = '/other?' + Math.random()") + "<iframe id=f hidden></iframe>",
+    "with a rule for nothing": GO.format("s.sheet.insertRule(`.r${++n} {color: red}`)")
+    + "<style id=s></style><script>n = 0</script>",
     "that draws the same again": GO.format("m.innerHTML = '<b>Same</b>'") + "<p id=m><b>Same</b></p>",
     "a link to #": "<a id=it href=#>Launch</a>",
     "a link that is stopped": "<a id=it href=/other onclick='return false'>Launch</a>",
@@ -152,7 +164,13 @@ def test_whether_a_field_took_its_value(walk_one, attributes, took):
 
 
 @pytest.mark.parametrize(
-    "handler", ["missing()", "setTimeout(() => missing(), 500)", "(async () => missing())()"]
+    "handler",
+    [
+        "missing()",
+        "setTimeout(() => missing(), 500)",
+        "(async () => missing())()",
+        "fetch('/').then(r => r.text()).then(() => missing())",
+    ],
 )
 def test_an_error_belongs_to_the_click(walk_one, handler):
     walked = walk_one(GO.format(handler), goal_of("Launch", max_steps=1))

@@ -23,6 +23,8 @@ REACHABLE = {
     "under a sticky header": f"<div style='position:fixed;top:0;height:55%;width:100%'></div>{FAR}{IT}{FAR}",
     "in a frame": f"{FAR}<iframe src=/inner style='border:9px solid;padding:20px;margin-left:200px'></iframe>",
     "in a frame of another site": "<iframe id=f></iframe><script>f.src = `//localhost:${location.port}/inner`</script>",
+    "in another site's frame, in its own": "<iframe id=f width=500 height=400></iframe><script>f.src = `//localhost:${location.port}/middle`</script>",
+    "a span with only a listener": "<span id=s>Launch</span><script>s.addEventListener('click', done)</script>",
     "in a sandboxed frame": "<iframe sandbox=allow-scripts src=/inner></iframe>",
     "in a frame in a frame": "<iframe src=/middle width=500 height=400></iframe>",
     "in a shadow tree": f"<p id=h></p><script>h.attachShadow({{mode: 'closed'}}).innerHTML = '{IT}'</script>",

@@ -6,7 +6,7 @@ import pytest
 
 from reviewer.common.errors import ReviewerError
 from reviewer.sessions.walk.goals import Until
-from reviewer.sessions.walk.hosts import allowed_hosts
+from reviewer.sessions.walk.hosts import allowed_origins
 from reviewer.sessions.walk.people import ARCHETYPES, Population, make_personas
 from reviewer.sessions.walk.walk_file import read_walk_file
 
@@ -45,15 +45,25 @@ def test_the_whole_format(tmp_path, encoding):
     saved, idle = file.goals["saved"], file.goals["idle"]
     assert (saved.viewport, saved.avoid) == ((900, 600), ("Delete account", "#wipe"))
     assert idle == saved._replace(persistence=0.3, viewport=(400, 700))
-    facts = saved.with_facts_from({"DEMO_PASSWORD": "s3cret"}).steps[0].facts
+    facts = saved.with_facts_from({"DEMO_PASSWORD": "s3cret"}, {"password": "DEMO_PASSWORD"}).steps[0].facts
     assert [fact.value for fact in facts] == ["zoë", "s3cret", "7", "false", "1990-02-03"]
     assert file.archetypes["hasty"] == ARCHETYPES["hasty"]._replace(retries=9)
     personas = make_personas(file.population("second"), file.archetypes, 12)
     assert Counter(persona.archetype for persona in personas) == {"skimmer": 9, "careful": 3}
     with pytest.raises(ReviewerError, match="'DEMO_PASSWORD', which is not set"):
-        saved.with_facts_from({})
+        saved.with_facts_from({}, {"password": "DEMO_PASSWORD"})
     with pytest.raises(ReviewerError, match=r"no population 'secnd'\. Did you mean 'second'"):
         file.population("secnd")
+
+
+def test_a_file_reads_no_variable_without_consent(tmp_path):
+    goal, environment = read(tmp_path, FILE).goals["saved"], {"DEMO_PASSWORD": "theirs", "MINE": "mine"}
+    for consent in ({}, {"username": "MINE"}):
+        with pytest.raises(ReviewerError, match="add --fact-env password=DEMO_PASSWORD"):
+            goal.with_facts_from(environment, consent)
+    assert goal.with_facts_from(environment, {"password": "MINE"}).steps[0].facts[1].value == "mine"
+    with pytest.raises(ReviewerError, match="no fact 'pasword'"):
+        goal.with_facts_from(environment, {"pasword": "MINE"})
 
 
 @pytest.mark.parametrize(
@@ -110,23 +120,34 @@ def test_until_page(page, address, is_met):
 @pytest.mark.parametrize("host", ["app.example", "192.0.2.1", "localhost.example", "127.0.0.1@app.example"])
 def test_a_host_that_is_not_loopback_needs_the_flag(host):
     with pytest.raises(ReviewerError, match="--i-may-test-this-host"):
-        allowed_hosts(f"http://{host}/", [], False)
+        allowed_origins(f"http://{host}/", [], False)
     with pytest.raises(ReviewerError, match="--i-may-test-this-host"):
-        allowed_hosts("http://localhost/", [host], False)
-    assert allowed_hosts(f"http://{host}/", [], True) == {host.rpartition("@")[2]}
+        allowed_origins("http://localhost/", [host], False)
+    assert allowed_origins(f"http://{host}/", [], True).own == (host.rpartition("@")[2], 80)
 
 
-def test_hosts_are_plain_names():
-    others = ["::1", "127.0.0.2:81", "http://App.localhost/x"]
-    assert allowed_hosts("http://localhost:80", others, False) == {
-        "localhost",
-        "::1",
-        "127.0.0.2",
-        "app.localhost",
-    }
+def test_a_host_is_allowed_whole_or_on_one_port():
+    allowed = allowed_origins(
+        "http://localhost:3000", ["::1", "127.0.0.2:81", "https://App.localhost/x"], False
+    )
+    for address in (
+        "ws://localhost:3000/a",
+        "http://[::1]:9",
+        "http://127.0.0.2:81",
+        "https://app.localhost",
+    ):
+        assert allowed.admits(address)
+    for address in (
+        "http://localhost:3001",
+        "http://localhost",
+        "http://127.0.0.2",
+        "http://app.localhost",
+        "data:,",
+    ):
+        assert not allowed.admits(address)
     for pattern in ("*", "*.localhost", "a, EXCLUDE *"):
         with pytest.raises(ReviewerError, match="no wildcard"):
-            allowed_hosts("http://localhost", [pattern], True)
+            allowed_origins("http://localhost", [pattern], True)
     for url in ("file:///index.html", "http://app.example\\@localhost", "http://localhost:port"):
         with pytest.raises(ReviewerError, match="not a web address"):
-            allowed_hosts(url, [], True)
+            allowed_origins(url, [], True)

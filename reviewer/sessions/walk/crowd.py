@@ -4,24 +4,24 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from playwright.async_api import Browser, async_playwright
 from playwright.async_api import Error as BrowserError
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
-from reviewer.redaction import Kept, Redactor
+from reviewer.redaction import Kept, Redactor, Secret
 from reviewer.sessions.walk import commands
 from reviewer.sessions.walk.browser import launch
 from reviewer.sessions.walk.forms import secrets_of
 from reviewer.sessions.walk.goals import Goal
-from reviewer.sessions.walk.hosts import allowed_hosts, host_of
+from reviewer.sessions.walk.hosts import allowed_origins
 from reviewer.sessions.walk.mind import Mind, ScentMind
 from reviewer.sessions.walk.people import Persona
 from reviewer.sessions.walk.session import Outcome, Walked, Walker
 from reviewer.sessions.walk.tab import DocumentGone
-from reviewer.sessions.walk.traffic import BrokenSession, Network
+from reviewer.sessions.walk.traffic import BrokenSession, Login, Network
 from reviewer.sessions.walk.window import Window
 
 if TYPE_CHECKING:
@@ -60,17 +60,18 @@ def walk(outing: Outing, on_session: Callable[[int], None] = lambda finished: No
 
 
 async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
-    hosts = allowed_hosts(outing.url, outing.other_hosts, outing.has_permission)
-    url = urlsplit(outing.url)
-    host = host_of(outing.url)
-    port = url.port or (443 if url.scheme == "https" else 80)
+    allowed = allowed_origins(outing.url, outing.other_hosts, outing.has_permission)
     if outing.serve:
-        port = commands.free_port()
-        url = url._replace(netloc=f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        allowed = allowed._replace(own=allowed.own._replace(port=commands.free_port()))
+    host, port = allowed.own.host, allowed.own.port or 0
+    url = urlsplit(outing.url)
+    # A page whose own address holds a password may not fetch anything, so the browser is given it apart.
+    login = Login(unquote(url.username), unquote(url.password or "")) if url.username else None
+    url = url._replace(netloc=str(allowed.own) if outing.serve else url.netloc.rpartition("@")[2])
     start = urljoin(url.geturl(), outing.goal.start)
-    if host_of(start) not in hosts:
-        raise ReviewerError(f"The goal starts at {quoted(start)}, which is on another host than the URL.")
-    network = Network(f"{url.scheme}://{url.netloc.rpartition('@')[2]}", hosts, set(), set())
+    if not allowed.admits(start):
+        raise ReviewerError(f"The goal starts at {quoted(start)}, which is not the URL's own host and port.")
+    network = Network(f"{url.scheme}://{url.netloc}", allowed, set(), set(), login)
     async with AsyncExitStack() as stack:
         if outing.model:
             stack.push_async_callback(outing.model.close)
@@ -82,7 +83,7 @@ async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
             raise ReviewerError(
                 f"Nothing answers at {network.origin}. Start the app, or let --serve start it."
             )
-        browser = await launch(await stack.enter_async_context(async_playwright()), outing.browser, hosts)
+        browser = await launch(await stack.enter_async_context(async_playwright()), outing.browser, allowed)
         stack.push_async_callback(browser.close)
         sessions = [Walked(persona) for persona in outing.personas]
         waiting = iter(sessions)
@@ -112,7 +113,12 @@ async def walk_session(
 ) -> None:
     """Walk one persona from the address `start`, in a window of its own, and fill in `walked`."""
     goal, persona = outing.goal, walked.persona
-    redactor = Redactor(secrets_of(fact for step in goal.steps for fact in step.facts), outing.kept)
+    secrets = secrets_of(fact for step in goal.steps for fact in step.facts)
+    if network.login:
+        secrets.append(Secret(network.login.password, "password", private=True))
+    if outing.model:
+        secrets.append(Secret(outing.model.key, "OPENAI_API_KEY", private=True))
+    redactor = Redactor(secrets, outing.kept)
     mind: Mind = ScentMind(persona, goal.persistence)
     if outing.model:
         from reviewer.sessions.walk.model import ModelMind
@@ -124,10 +130,10 @@ async def walk_session(
         walker = Walker(walked, goal, window, mind, redactor)
         walked.outcome = await _while_stepping(asyncio.create_task(walker.walk(start)), walked, outing)
     except BrokenSession as problem:
-        walked.failure = redactor.text(str(problem))
+        walked.failure = one_line(redactor.text(str(problem)))
     except (BrowserError, DocumentGone) as error:
         problem_line = str(error).partition("\n")[0] or "its tab closed"
-        walked.failure = redactor.text(f"the browser failed: {one_line(problem_line)}")
+        walked.failure = f"the browser failed: {one_line(redactor.text(problem_line))}"
     finally:
         if window:
             await window.close()

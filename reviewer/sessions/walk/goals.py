@@ -1,12 +1,13 @@
 """What personas set out to do: a goal, its steps, and how to tell that a step is done."""
 
 import re
+import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
-from reviewer.common.errors import ReviewerError
-from reviewer.common.text import quoted
+from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.text import one_line, quoted
 
 _SIDES = range(200, 4001)
 
@@ -64,10 +65,28 @@ class Goal(NamedTuple):
     viewport: tuple[int, int] = (1280, 800)
     avoid: tuple[str, ...] = ()
 
-    def with_facts_from(self, environment: Mapping[str, str]) -> "Goal":
-        """Return the goal with the values of the facts that name an environment variable."""
+    def with_facts_from(self, environment: Mapping[str, str], variables: Mapping[str, str]) -> "Goal":
+        """Return the goal with the values of the facts that come from environment variables.
+
+        `variables` is what the user gave to --fact-env. A file may be a stranger's, and reads no other.
+        """
+        names = {fact.name for step in self.steps for fact in step.facts}
+        named = {fact.variable for step in self.steps for fact in step.facts}
+        for name, variable in variables.items():
+            if name not in names and variable not in named:
+                raise ReviewerError(
+                    f"The goal has no fact {quoted(name)} for --fact-env. {suggestion(name, sorted(names))}"
+                )
 
         def filled(fact: Fact) -> Fact:
+            if fact.variable not in variables.values():
+                if fact.variable and fact.name not in variables:
+                    raise ReviewerError(
+                        f"The goal would type the environment variable {quoted(fact.variable)} into the app, "
+                        f"as its fact {quoted(fact.name)}. If you agree, add --fact-env "
+                        f"{one_line(shlex.quote(f'{fact.name}={fact.variable}'))}."
+                    )
+                fact = fact._replace(variable=variables.get(fact.name, ""))
             if not fact.variable:
                 return fact
             if not environment.get(fact.variable):

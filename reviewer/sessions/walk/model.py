@@ -8,7 +8,6 @@ from typing import Any
 
 import openai
 
-from reviewer.common.text import one_line
 from reviewer.redaction import Redactor
 from reviewer.sessions.walk import forms
 from reviewer.sessions.walk.goals import Step, without_origin
@@ -18,6 +17,10 @@ from reviewer.sessions.walk.sight import Control, Move, Sight
 from reviewer.sessions.walk.traffic import BrokenSession
 
 _MOST_CONTROLS = 150
+_OPTION_SETS: Sequence[tuple[str, ...]] = (("response_format", "seed"), ("response_format",), ("seed",), ())
+_MAY_BE_AN_OPTION = (400, 422, 500, 501)
+# With the client's pauses, these last over a minute.
+_RETRIES_WHEN_LIMITED = 14
 _ACTIONS = ("click", "type", "select", "hover", "enter", "escape", "back", "scroll", "wait", "give_up")
 _INSTRUCTIONS = """\
 You are a visitor to a website, of the kind "{archetype}". You give up after about {patience:.0f} steps that \
@@ -52,10 +55,10 @@ class Model:
 
     def __init__(self, name: str, url: str) -> None:
         self._name = name
+        self.key = os.environ.get("OPENAI_API_KEY", "")
         # A local server needs no key, but the client insists on one.
-        self._key = os.environ.get("OPENAI_API_KEY") or "no-key"
-        self._client = openai.AsyncOpenAI(base_url=url, api_key=self._key, timeout=120)
-        self._format = _ANSWER_FORMAT
+        self._client = openai.AsyncOpenAI(base_url=url, api_key=self.key or "no-key", timeout=120)
+        self._option_sets = _OPTION_SETS
         self.tokens_in = 0
         self.tokens_out = 0
         self.reported_cost: float | None = None
@@ -64,31 +67,57 @@ class Model:
         await self._client.close()
 
     async def ask(self, instructions: str, question: str, seed: int) -> str:
-        answer_format = self._format
+        """Return the model's answer, without its thoughts."""
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
         try:
-            reply = await self._client.chat.completions.create(
-                model=self._name,
-                messages=[{"role": "system", "content": instructions}, {"role": "user", "content": question}],
-                seed=seed,
-                **({"response_format": answer_format} if answer_format else {}),
-            )
+            reply = await self._ask_as_it_allows(messages, seed)
         except (openai.OpenAIError, ValueError) as error:
-            # Not every server can hold a model to a schema.
-            if answer_format and isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
-                self._format = None
-                return await self.ask(instructions, question, seed)
-            raise BrokenSession(
-                f"the model failed: {one_line(str(error).replace(self._key, '…'))}"
-            ) from error
+            raise BrokenSession(f"the model failed: {error}") from error
         try:
-            if reply.usage:
-                self.tokens_in += reply.usage.prompt_tokens or 0
-                self.tokens_out += reply.usage.completion_tokens or 0
-                if (cost := (reply.usage.model_extra or {}).get("cost")) is not None:
-                    self.reported_cost = (self.reported_cost or 0) + cost
-            return str(reply.choices[0].message.content or "")
+            self._count(reply.usage)
+            message = reply.choices[0].message
+            if message.refusal or reply.choices[0].finish_reason == "content_filter":
+                raise MalformedAnswer(f"The model refused. {message.refusal or ''}")
+            # Where the server's template opens the thoughts, only their end is in the answer.
+            return str(message.content or "").rpartition("</think>")[2]
         except (AttributeError, IndexError, TypeError):
             raise MalformedAnswer("The server's reply held no answer.") from None
+
+    async def _ask_as_it_allows(self, messages: list[dict[str, str]], seed: int) -> Any:
+        """Leave out the options that this server fails on, and remember which those are."""
+        options = {"response_format": _ANSWER_FORMAT, "seed": seed}
+        *fuller, plainest = self._option_sets
+        for names in fuller:
+            try:
+                reply = await self._complete(messages, {name: options[name] for name in names})
+            except openai.APIStatusError as error:
+                if error.status_code not in _MAY_BE_AN_OPTION:
+                    raise
+            else:
+                self._option_sets = _OPTION_SETS[_OPTION_SETS.index(names) :]
+                return reply
+        reply = await self._complete(messages, {name: options[name] for name in plainest})
+        self._option_sets = (plainest,)
+        return reply
+
+    async def _complete(self, messages: Any, options: dict[str, Any]) -> Any:
+        try:
+            return await self._client.chat.completions.create(model=self._name, messages=messages, **options)
+        except openai.RateLimitError as error:
+            if error.code == "insufficient_quota":
+                raise
+        # The client's usual two retries are over in two seconds, and limits are mostly by the minute.
+        patient = self._client.with_options(max_retries=_RETRIES_WHEN_LIMITED)
+        return await patient.chat.completions.create(model=self._name, messages=messages, **options)
+
+    def _count(self, usage: Any) -> None:
+        self.tokens_in += getattr(usage, "prompt_tokens", 0) or 0
+        self.tokens_out += getattr(usage, "completion_tokens", 0) or 0
+        cost = getattr(usage, "cost", None)
+        if isinstance(cost, dict):
+            cost = cost.get("total_cost", cost.get("total"))
+        if isinstance(cost, int | float):
+            self.reported_cost = (self.reported_cost or 0) + cost
 
 
 class ModelMind:
@@ -116,7 +145,9 @@ class ModelMind:
         controls = list(usable)[:_MOST_CONTROLS]
         self._questions += 1
         seed = int(draw(self._persona.luck, self._questions) * 2**31)
-        answer = await self._model.ask(self._instructions, self._question(sight, controls), seed)
+        answer = await self._model.ask(
+            self._redactor.text(self._instructions), self._question(sight, controls), seed
+        )
         try:
             return self._moves(answer, sight, controls)
         except MalformedAnswer as problem:
@@ -138,7 +169,7 @@ class ModelMind:
         facts = ", ".join(f"{{{fact.name}}}" for fact in self._step.facts)
         lines = [
             f"You want to: {redact(self._step.want) or 'look around'}",
-            f"Your facts: {facts or 'none'}",
+            f"Your facts: {redact(facts) or 'none'}",
             "What you did so far:",
             *map(redact, self._history[-12:]),
             f"Page: {redact(self._redactor.address(without_origin(sight.address)))} ({redact(sight.title)})",
@@ -150,9 +181,8 @@ class ModelMind:
 
     def _moves(self, answer: str, sight: Sight, controls: Sequence[Control]) -> list[Move]:
         try:
-            # Models often put their JSON in a code fence, or after their thoughts.
-            body = re.sub(r"(?s)<think>.*?</think>", "", answer)
-            chosen, _ = json.JSONDecoder().raw_decode(body, body.index("{"))
+            # Models often put their JSON in a code fence.
+            chosen, _ = json.JSONDecoder().raw_decode(answer, answer.index("{"))
         except (ValueError, RecursionError):
             raise MalformedAnswer("It is not a JSON object.") from None
         action, number = chosen.get("action"), chosen.get("control")

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
 from reviewer.common.text import quoted
 from reviewer.common.words import slug
 from reviewer.redaction import Redactor
 from reviewer.sessions.walk.crowd import Outing
 from reviewer.sessions.walk.forms import secrets_of
 from reviewer.sessions.walk.goals import Fact, Goal, Step, Until, parse_viewport
-from reviewer.sessions.walk.hosts import allowed_hosts, host_of
+from reviewer.sessions.walk.hosts import allowed_origins, endpoint_of
 from reviewer.sessions.walk.people import make_personas
 from reviewer.sessions.walk.walk_file import WALK_FILE, WalkFile, read_walk_file
 
@@ -73,7 +74,7 @@ def plan_walk(request: Request) -> Planned:
     if request.seed is not None:
         population = population._replace(seed=request.seed)
     url = _url(request)
-    allowed_hosts(url, request.other_hosts, request.has_permission)
+    allowed_origins(url, request.other_hosts, request.has_permission)
     count, replicate = request.sessions or _SESSIONS, (request.replicate or "").strip()
     outing = Outing(
         url,
@@ -106,7 +107,7 @@ def with_plan(request: Request) -> Request:
 
 
 def _walk_file(request: Request) -> WalkFile:
-    path = request.goals or request.folder / WALK_FILE
+    path = request.goals or safe_path(request.folder, WALK_FILE)
     # The harness runs in a work tree of the app, where a study's file of that name is not.
     pinned = os.environ.get("REVIEWER_WALK")
     if pinned and path.name == WALK_FILE and not path.exists():
@@ -125,6 +126,7 @@ def _goal(request: Request, walk_file: WalkFile) -> tuple[str, Goal]:
     until = Until(
         *((part or "").strip() for part in (request.until_page, request.until_text, request.until_selector))
     )
+    variables = dict(_pair("--fact-env", "VARIABLE", fact) for fact in request.fact_variables)
     if request.want:
         if not any(until):
             raise ReviewerError(
@@ -133,16 +135,15 @@ def _goal(request: Request, walk_file: WalkFile) -> tuple[str, Goal]:
         if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
             raise ReviewerError(f"--until-page starts with a slash, as in {quoted('/' + until.page)}.")
         facts = [Fact(*_pair("--fact", "VALUE", fact)) for fact in request.facts]
-        for name, variable in (_pair("--fact-env", "VARIABLE", fact) for fact in request.fact_variables):
-            facts.append(Fact(name, "", variable))
+        facts += [Fact(name, "", variable) for name, variable in variables.items()]
         goal = walk_file.defaults._replace(steps=(Step(request.want, until, tuple(facts)),))
-        goal = goal.with_facts_from(os.environ)
+        goal = goal.with_facts_from(os.environ, variables)
         pairing = request.goal or slug(Redactor(secrets_of(goal.steps[0].facts)).text(request.want))
-    elif any(until) or request.facts or request.fact_variables:
+    elif any(until) or request.facts:
         raise ReviewerError("The --until and --fact flags go with --want. A file's goal has its own.")
     else:
         pairing, goal = walk_file.goal(request.goal)
-        goal = goal.with_facts_from(os.environ)
+        goal = goal.with_facts_from(os.environ, variables)
     viewport = parse_viewport(request.viewport) if request.viewport else goal.viewport
     return pairing, goal._replace(viewport=viewport, avoid=(*goal.avoid, *filter(str.strip, request.avoid)))
 
@@ -171,7 +172,7 @@ def _model(request: Request) -> "Model | None":
         return None
     if not request.model or not request.model_url:
         raise ReviewerError("A model needs both --model NAME and --model-url URL. Neither has a default.")
-    if not host_of(request.model_url):
+    if not endpoint_of(request.model_url):
         raise ReviewerError(f"--model-url {quoted(request.model_url)} is not a web address.")
     try:
         from reviewer.sessions.walk.model import Model

@@ -190,7 +190,8 @@ class Walker:
         control = move.control
         if move.action in ("type", "select") and control:
             # A menu of commands runs one and shows its title again, and a list may have had it chosen.
-            has_run = move.action == "select" and (bool(effect.answered) or move.text in control.value)
+            was_chosen = move.text in control.value.split("\n")
+            has_run = move.action == "select" and (bool(effect.answered) or was_chosen)
             return Judgement(effect.took_value or has_run or control.value == move.text)
         if move.action != "click" or control is None or aim is None:
             return Judgement(effect.answered)
@@ -204,10 +205,11 @@ class Walker:
             jumped_to_top=effect.jumped_to_top,
             watched=effect.answered is not None and (is_meant or not is_reused),
             known_control=True,
-            meant=is_meant,
+            meant=is_meant and not control.guessed,
             current=control.current or control.key in self._menus,
             result_shows=effect.result_shows and not is_reused,
             anchor_missing=control.anchor_missing,
+            form_shows_error=aim.form_shows_error,
             form_empty=forms.has_nothing_to_send(control, self._sight.controls),
         )
         return judge(click)
@@ -263,9 +265,7 @@ class Walker:
         trouble = (event.page, event.element, event.changed, event.page_error, event.to_page)
         if trouble not in self._pictured:
             self._pictured.add(trouble)
-            facts = forms.secrets_of(fact for step in self._goal.steps for fact in step.facts)
-            values = [fact.value for fact in facts if len(fact.value) > 2]
-            event.screenshot = await self._window.screenshot(values, control)
+            event.screenshot = await self._window.screenshot(self._redactor, control)
 
     def _record_malformed(self, problem: str) -> None:
         event = self._add_event("invalid")

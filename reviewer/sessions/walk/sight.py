@@ -32,8 +32,10 @@ class Control(NamedTuple):
     anchor_missing: bool = False
     # It may show a menu when the mouse is over it.
     opens: bool = False
-    # Only its cursor or its onclick says that it can be clicked.
+    # Only its cursor or its listener says that it can be clicked.
     informal: bool = False
+    # It may well be no control: a row that holds controls, or an <a> that only marks a place.
+    guessed: bool = False
     avoided: bool = False
     covered: bool = False
     # It is in a dialog or banner that lies over the page.

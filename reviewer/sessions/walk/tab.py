@@ -8,19 +8,21 @@ import base64
 import json
 import re
 from collections.abc import Iterable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from playwright.async_api import CDPSession, Page
+from playwright.async_api import CDPSession, Frame, Page
 from playwright.async_api import Error as BrowserError
 
+from reviewer.redaction import Redactor
 from reviewer.sessions.walk.keys import KeyEvent
-from reviewer.sessions.walk.traffic import BrokenSession, Network, Traffic
+from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network, Traffic, World
 
 Point = list[float]
 _MOST_TURNS = 400
-_WORLD = ("world/seeing", "world/controls", "world/reaching", "world/settling")
+_WORLD = ("world/seeing", "world/controls", "world/reaching", "world/masking", "world/settling")
 _GONE = (
     "context",
     "navigated",
@@ -45,6 +47,7 @@ class Aim(NamedTuple):
     name: str
     role: str
     path: str
+    form_shows_error: bool
 
 
 @cache
@@ -54,11 +57,16 @@ def script(*names: str) -> str:
     return "\n".join((folder / f"{name}.js").read_text("utf-8") for name in names)
 
 
+def _world_script() -> str:
+    return f"(() => {{ {script(*_WORLD)} }})()"
+
+
 class Tab:
     def __init__(self, page: Page, session: CDPSession, network: Network) -> None:
         self.page = page
         self._session = session
-        self.traffic = Traffic(session, network)
+        self.traffic = Traffic(network)
+        self._followed: dict[Frame, CDPSession] = {}
         page.on("close", self.traffic.note_closed)
         page.on("crash", self.traffic.note_closed)
         page.on("download", self.traffic.note_answer)
@@ -67,14 +75,22 @@ class Tab:
     async def attach(cls, page: Page, network: Network) -> "Tab":
         """Start to follow a page, which may already have a document."""
         tab = cls(page, await page.context.new_cdp_session(page), network)
-        source = f"(() => {{ {script(*_WORLD)} }})()"
+        tab.traffic.top_frame = await tab._follow(tab._session)
+        tab.traffic.has_stray_frames = len(page.frames) > 1
+        return tab
+
+    async def _follow(self, session: CDPSession) -> str:
+        """Put the walker's scripts into the frames of one process, and return the id of the outermost."""
+        self.traffic.listen(session)
+        send = partial(self._send_to, session)
+        source = _world_script()
         answers = await asyncio.gather(
-            tab.send("Page.getFrameTree"),
-            tab.send("Page.enable"),
-            tab.send("Runtime.enable"),
-            tab.send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0),
-            tab.send("Page.setInterceptFileChooserDialog", enabled=True),
-            tab.send(
+            send("Page.getFrameTree"),
+            send("Page.enable"),
+            send("Runtime.enable"),
+            send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0),
+            send("Page.setInterceptFileChooserDialog", enabled=True),
+            send(
                 "Page.addScriptToEvaluateOnNewDocument",
                 source=source,
                 worldName="walker",
@@ -82,31 +98,54 @@ class Tab:
             ),
         )
         branches = [answers[0]["frameTree"]]
-        tab.traffic.top_frame = branches[0]["frame"]["id"]
         for branch in branches:
-            for child in branch.get("childFrames", []):
-                tab.traffic.parents[child["frame"]["id"]] = branch["frame"]["id"]
-                branches.append(child)
-        return tab
+            if parent := branch["frame"].get("parentId"):
+                self.traffic.parents[branch["frame"]["id"]] = parent
+            branches += branch.get("childFrames", [])
+        return str(branches[0]["frame"]["id"])
+
+    async def _follow_stray_frames(self) -> None:
+        """Follow the frames of other sites, which the browser keeps in processes of their own."""
+        self.traffic.has_stray_frames = False
+        live = {world.session for world in self.traffic.worlds.values()}
+        for frame in self.page.frames:
+            if frame.parent_frame and self._followed.get(frame) not in live:
+                # Playwright refuses a frame that shares its parent's process.
+                with suppress(BrowserError, DocumentGone, TimeoutError):
+                    async with asyncio.timeout(REQUEST_SECONDS):
+                        self._followed[frame] = await self.page.context.new_cdp_session(frame)
+                        await self._follow(self._followed[frame])
+                        await frame.wait_for_load_state()
 
     async def send(self, method: str, **parameters: Any) -> dict[str, Any]:
+        return await self._send_to(self._session, method, **parameters)
+
+    async def _send_to(self, session: CDPSession, method: str, **parameters: Any) -> dict[str, Any]:
         try:
-            return await self._session.send(method, parameters)
+            return await session.send(method, parameters)
         except BrowserError as error:
-            if "has been closed" in error.message:
+            is_closed = "has been closed" in error.message
+            if is_closed and session is self._session:
                 self.traffic.note_closed()
-            if self.traffic.closed or any(sign in error.message for sign in _GONE):
+            elif is_closed:
+                self.traffic.lose_world(session)
+            if is_closed or self.traffic.closed or any(sign in error.message for sign in _GONE):
                 raise DocumentGone from error
             raise
 
-    async def call(self, frame: str, function: str, *arguments: object, on: str = "") -> Any:
-        """Call one of the walker's functions in a frame. `on` is an element, passed as the first argument."""
+    def _world(self, frame: str) -> World:
         if frame not in self.traffic.worlds:
             raise DocumentGone
+        return self.traffic.worlds[frame]
+
+    async def call(self, frame: str, function: str, *arguments: object, on: str = "") -> Any:
+        """Call one of the walker's functions in a frame. `on` is an element, passed as the first argument."""
+        world = self._world(frame)
         first = "this, " if on else ""
         body = f"return JSON.stringify(await walker.{function}({first}...{json.dumps(arguments)}) ?? null)"
-        place = {"objectId": on} if on else {"executionContextId": self.traffic.worlds[frame]}
-        answer = await self.send(
+        place = {"objectId": on} if on else {"executionContextId": world.context}
+        answer = await self._send_to(
+            world.session,
             "Runtime.callFunctionOn",
             functionDeclaration=f"async function () {{ {body} }}",
             awaitPromise=True,
@@ -114,6 +153,12 @@ class Tab:
         )
         if "exceptionDetails" in answer:
             problem = answer["result"].get("description", "").partition("\n")[0]
+            # A frame that was followed in the middle of loading may have the world without the scripts.
+            if "walker is not defined" in problem:
+                await self._send_to(
+                    world.session, "Runtime.evaluate", expression=_world_script(), contextId=world.context
+                )
+                raise DocumentGone
             raise BrokenSession(f"the walker could not read the page ({problem})")
         # Only half of a character is ever escaped like this, as when a long label is cut.
         return json.loads(re.sub(r"\\ud[89a-f][0-9a-f]{2}", r"\\ufffd", answer["result"]["value"]))
@@ -121,13 +166,10 @@ class Tab:
     async def _call_on_owner(self, frame: str, function: str, *arguments: object) -> Any:
         """Call a function on the element that holds a frame, in the document around it."""
         parent = self.traffic.parents.get(frame, "")
-        if parent not in self.traffic.worlds:
-            raise DocumentGone
-        owner = await self.send("DOM.getFrameOwner", frameId=frame)
-        node = await self.send(
-            "DOM.resolveNode",
-            backendNodeId=owner["backendNodeId"],
-            executionContextId=self.traffic.worlds[parent],
+        session, context = self._world(parent)
+        owner = await self._send_to(session, "DOM.getFrameOwner", frameId=frame)
+        node = await self._send_to(
+            session, "DOM.resolveNode", backendNodeId=owner["backendNodeId"], executionContextId=context
         )
         return await self.call(parent, function, *arguments, on=node["object"]["objectId"])
 
@@ -154,6 +196,9 @@ class Tab:
             await self.traffic.quiet()
             if self.traffic.closed:
                 raise DocumentGone
+            if self.traffic.has_stray_frames:
+                await self._follow_stray_frames()
+                continue
             activity = self.traffic.activity
             frames = list({self.traffic.top_frame: 0, **self.traffic.worlds})
             try:
@@ -201,10 +246,12 @@ class Tab:
         await self.send("Page.navigateToHistoryEntry", entryId=earlier[-1]["id"])
         return True
 
-    async def screenshot(self, facts: list[str], outlined_frame: str) -> bytes:
-        """Take a picture with fields and facts painted over, and the last control of a frame outlined."""
+    async def screenshot(self, redactor: Redactor, outlined_frame: str) -> bytes:
+        """Take a picture with fields and secrets painted over, and the last control of a frame outlined."""
         for frame in await self.frames():
-            await self.call(frame, "mark", facts, frame == outlined_frame)
+            texts = await self.call(frame, "shownTexts")
+            telling = [place for place, text in enumerate(texts) if redactor.text(text) != text]
+            await self.call(frame, "mark", telling, frame == outlined_frame)
         picture = await self.send("Page.captureScreenshot", format="png")
         await self.call_in_all("unmark")
         return base64.b64decode(picture["data"])

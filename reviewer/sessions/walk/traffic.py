@@ -3,12 +3,14 @@
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession
 
-from reviewer.sessions.walk.hosts import host_of
+from reviewer.common.beacon import BEACON_PATH
+from reviewer.sessions.walk.hosts import Allowed, endpoint_of
 
 REQUEST_SECONDS = 10
 PAGE_SECONDS = 30
@@ -22,13 +24,28 @@ class BrokenSession(Exception):
     """The browser, the server or the model failed, so the session says nothing about the app."""
 
 
+class Login(NamedTuple):
+    """The user and password in the app's URL."""
+
+    username: str
+    password: str
+
+
 class Network(NamedTuple):
     """What the sessions of one run share: the hosts allowed, those refused, and requests that never end."""
 
     origin: str
-    allowed: frozenset[str]
+    allowed: Allowed
     refused: set[str]
     endless: set[str]
+    login: Login | None = None
+
+
+class World(NamedTuple):
+    """Where the walker's scripts run in one frame."""
+
+    session: CDPSession
+    context: int
 
 
 class _Request(NamedTuple):
@@ -41,20 +58,25 @@ class _Request(NamedTuple):
 class Traffic:
     """`activity` grows whenever something starts that the walker must wait for."""
 
-    def __init__(self, session: CDPSession, network: Network) -> None:
+    def __init__(self, network: Network) -> None:
         self._network = network
         self._open: dict[str, _Request] = {}
         self._loading: set[str] = set()
         self._stirred = asyncio.Event()
         self.top_frame = ""
         self.parents: dict[str, str] = {}
-        self.worlds: dict[str, int] = {}
+        self.worlds: dict[str, World] = {}
+        # A frame has moved to a process of its own, and needs a session of its own.
+        self.has_stray_frames = False
         self.activity = 0
         self.closed = False
         self.unreachable = ""
         self.failure = ""
         self._server_gone = False
         self.begin()
+
+    def listen(self, session: CDPSession) -> None:
+        """Follow the frames of one process."""
         for name, handler in {
             "Network.requestWillBeSent": self._requested,
             "Network.responseReceived": self._answered,
@@ -68,9 +90,9 @@ class Traffic:
             "Page.frameNavigated": self._navigated,
             "Page.windowOpen": self._opened_window,
             "Page.fileChooserOpened": self.note_answer,
-            "Runtime.executionContextCreated": self._made_world,
-            "Runtime.executionContextDestroyed": self._lost_world,
-            "Runtime.executionContextsCleared": lambda _: self.worlds.clear(),
+            "Runtime.executionContextCreated": partial(self._made_world, session),
+            "Runtime.executionContextDestroyed": partial(self.lose_world, session),
+            "Runtime.executionContextsCleared": partial(self.lose_world, session),
             "Runtime.exceptionThrown": self._threw,
         }.items():
             session.on(name, handler)
@@ -84,7 +106,6 @@ class Traffic:
         self.errors: list[str] = []
         self.was_refused = False
         self.opened_window = False
-        self._new_documents: set[str] = set()
 
     @property
     def is_waiting(self) -> bool:
@@ -124,12 +145,15 @@ class Traffic:
 
     def _requested(self, event: Event) -> None:
         address = event["request"]["url"]
-        host = host_of(address)
-        if host and host not in self._network.allowed:
-            self._network.refused.add(host)
-            self.was_refused = True
+        host = endpoint_of(address)
+        if host and not self._network.allowed.admits(address):
+            self._network.refused.add(str(host))
+            # Nothing hangs on the answer to a tracking pixel or a beacon.
+            self.was_refused |= event.get("type") not in ("Image", "Ping")
         # A worker's script ends in the worker's own log, and has no loader here.
         if not host or event.get("type") in _ENDLESS_TYPES or not event.get("loaderId"):
+            return
+        if urlsplit(address).path == BEACON_PATH:
             return
         is_page = event.get("type") == "Document" and event.get("frameId") == self.top_frame
         frame = "" if is_page else event.get("frameId", "")
@@ -142,7 +166,8 @@ class Traffic:
         response = event["response"]
         if response["mimeType"] == "text/event-stream":
             self._finished(event)
-        # If the page never reads such an answer, it is never reported as finished.
+        # If the page never reads such an answer, it is never reported as finished. If the page does read
+        # it, clock.js sees that, and the walker waits there.
         may_go_unread = response["status"] in (204, 205, 304) or "no-store" in str(response["headers"])
         if event["type"] == "Fetch" and may_go_unread:
             asyncio.get_running_loop().call_later(_BODY_SECONDS, self._finished, event)
@@ -163,15 +188,21 @@ class Traffic:
         self.parents[event["frameId"]] = event["parentFrameId"]
 
     def _detached(self, event: Event) -> None:
-        self.parents.pop(event["frameId"], None)
-        self.worlds.pop(event["frameId"], None)
+        if event.get("reason") == "swap":
+            self.has_stray_frames = True
+            self.activity += 1
+        else:
+            self.parents.pop(event["frameId"], None)
+            self.worlds.pop(event["frameId"], None)
         self._open = {id: request for id, request in self._open.items() if request.frame != event["frameId"]}
         self._stopped_loading(event)
 
     def _will_navigate(self, event: Event) -> None:
         self.activity += 1
         # A link to "#" is how a script's button is often written, and following it is no answer.
-        if not event["url"].endswith("#") and not event["url"].startswith("javascript:"):
+        is_real = not event["url"].endswith("#") and not event["url"].startswith("javascript:")
+        # A frame may be a hidden tracker. One that is shown reports its new document itself.
+        if is_real and event["frameId"] == self.top_frame:
             self.answered = True
 
     def _started_loading(self, event: Event) -> None:
@@ -185,8 +216,7 @@ class Traffic:
     def _navigated(self, event: Event) -> None:
         frame = event["frame"]
         self.activity += 1
-        self._new_documents.add(frame["id"])
-        is_top = "parentId" not in frame
+        is_top = frame["id"] == self.top_frame
         # The requests of a document that has gone are never reported as ended.
         self._open = {
             id: request
@@ -202,14 +232,20 @@ class Traffic:
     def _opened_window(self, _: Event) -> None:
         self.opened_window = self.answered = True
 
-    def _made_world(self, event: Event) -> None:
+    def _made_world(self, session: CDPSession, event: Event) -> None:
         context = event["context"]
         if context["name"] == "walker":
-            self.worlds[context["auxData"]["frameId"]] = context["id"]
+            self.worlds[context["auxData"]["frameId"]] = World(session, context["id"])
             self.activity += 1
 
-    def _lost_world(self, event: Event) -> None:
-        self.worlds = {frame: id for frame, id in self.worlds.items() if id != event["executionContextId"]}
+    def lose_world(self, session: CDPSession, event: Event | None = None) -> None:
+        """Forget one world of a session, or all of them."""
+        lost = (event or {}).get("executionContextId")
+        self.worlds = {
+            frame: world
+            for frame, world in self.worlds.items()
+            if world.session is not session or lost not in (None, world.context)
+        }
 
     def _threw(self, event: Event) -> None:
         # An error while the next page loads is not the fault of the link that led there.

@@ -8,15 +8,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from playwright.async_api import Browser, BrowserContext, Dialog, Page
+from playwright.async_api import Browser, BrowserContext, Dialog, HttpCredentials, Page
 from playwright.async_api import Error as BrowserError
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
+from reviewer.redaction import Redactor
 from reviewer.sessions.signals.elements import is_generated
 from reviewer.sessions.walk import keys
 from reviewer.sessions.walk.goals import Goal, Until, plain_page
-from reviewer.sessions.walk.hosts import host_of, is_loopback
+from reviewer.sessions.walk.hosts import endpoint_of
 from reviewer.sessions.walk.sight import Control, Move, Sight
 from reviewer.sessions.walk.tab import Aim, DocumentGone, Tab, script
 from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network
@@ -65,9 +66,9 @@ class Window:
             timezone_id="UTC",
             reduced_motion="reduce",
             accept_downloads=False,
-            service_workers="block",
+            http_credentials=_credentials(network),
             # A server on this machine usually signs its own certificate.
-            ignore_https_errors=all(map(is_loopback, network.allowed)),
+            ignore_https_errors=network.allowed.is_loopback(),
         )
         window = cls(context, network, goal, with_text)
         await context.add_init_script(f"((seed) => {{ {script('clock')} }})({json.dumps(seed)})")
@@ -170,7 +171,7 @@ class Window:
             answered: bool | None = traffic.answered or any(effect["answered"] for effect in effects)
             error = next(iter(traffic.errors), None)
             late = False
-            is_unsure = traffic.is_waiting or traffic.was_refused
+            is_unsure = traffic.is_waiting or traffic.was_refused or any(e.get("unfinished") for e in effects)
             own = answers.get(move.control.frame, {}).get("effect", {}) if move and move.control else {}
             if not all(answer["sight"] for answer in answers.values()):
                 answers = await tab.until_still("pause", order)
@@ -201,7 +202,7 @@ class Window:
             # A tab that turns out to be a download has no address, and never loads.
             if page.url not in ("", ":"):
                 await page.wait_for_load_state()
-            if not host_of(page.url) and not page.url.startswith(("about:", "blob:")):
+            if not endpoint_of(page.url) and not page.url.startswith(("about:", "blob:")):
                 await page.close()
                 return False
             self._tabs.append(await Tab.attach(page, self._network))
@@ -221,8 +222,10 @@ class Window:
     async def _leave_dead_end(self, move: Move | None) -> Sight:
         """Come back from the browser's own error page, which a refused host or a stale form gives."""
         traffic = self._tab.traffic
-        host = host_of(traffic.unreachable)
-        is_ours = host in self._network.allowed and traffic.failure != "net::ERR_CACHE_MISS"
+        host = endpoint_of(traffic.unreachable)
+        is_ours = (
+            self._network.allowed.admits(traffic.unreachable) and traffic.failure != "net::ERR_CACHE_MISS"
+        )
         failure = traffic.failure or "no answer"
         traffic.begin()
         if is_ours:
@@ -242,7 +245,7 @@ class Window:
             for described in sight["controls"]:
                 control = Control(**described, frame=frame)
                 is_local = not control.address or control.address.startswith(("blob:", "data:"))
-                if not is_local and host_of(control.address) not in self._network.allowed:
+                if not is_local and not self._network.allowed.admits(control.address):
                     continue
                 name = re.sub(r"\d+", "", f"{control.kind} {control.name} {control.row * control.ambiguous}")
                 twins[name] += 1
@@ -265,11 +268,18 @@ class Window:
             top["can_scroll"],
         )
 
-    async def screenshot(self, facts: list[str], control: Control | None) -> bytes | None:
+    async def screenshot(self, redactor: Redactor, control: Control | None) -> bytes | None:
         """Take a masked picture, or none if the page can't be masked."""
         with suppress(DocumentGone, BrokenSession):
-            return await self._tab.screenshot(facts, control.frame if control else "")
+            return await self._tab.screenshot(redactor, control.frame if control else "")
         return None
+
+
+def _credentials(network: Network) -> HttpCredentials | None:
+    """Give the URL's user and password to its own origin, and to no other."""
+    if network.login is None:
+        return None
+    return {"username": network.login.username, "password": network.login.password, "origin": network.origin}
 
 
 def _avoidance(avoid: Sequence[str]) -> dict[str, list[str]]:

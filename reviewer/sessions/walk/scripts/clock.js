@@ -74,18 +74,16 @@ function run(timer) {
   }
 }
 
-function after(owner, name, note) {
+// Makes a method return what `change` makes of its result.
+function wrap(owner, name, change) {
   const original = owner?.[name];
   if (typeof original !== "function") return;
   const value = new Proxy(original, {
-    apply(target, self, parts) {
-      const result = apply(target, self, parts);
-      note(result, self);
-      return result;
-    },
+    apply: (target, self, parts) => change(apply(target, self, parts), self, parts),
   });
-  defineProperty(owner, name, { value });
+  defineProperty(owner, name, { value, writable: true, configurable: true });
 }
+const after = (owner, name, note) => wrap(owner, name, (result, self, parts) => (note(result, self, parts), result));
 
 // These answer a click with nothing to see in the document.
 let unseenEffects = 0;
@@ -110,23 +108,89 @@ window.print = () => void unseenEffects++;
 
 let requests = 0;
 after(window, "fetch", () => requests++);
-after(XMLHttpRequest.prototype, "send", () => requests++);
+after(XMLHttpRequest.prototype, "send", (_, request) => request.readyState < 4 && requests++);
 
-// Work that the network log doesn't show, and that the walker must wait for all the same.
-let unfinished = 0;
-function waitFor(target, ...endings) {
-  let open = true;
-  unfinished++;
-  const end = () => {
-    if (open) unfinished--;
-    open = false;
-  };
+// Work that the network log doesn't show, and that the walker must wait for all the same. Each piece is
+// "short", or the "body" of an answer, or a "stream" that may never end. It belongs to the action that began it.
+const works = Object.create(null);
+function startWork(kind) {
+  const id = ++lastId;
+  if (action) works[id] = { kind, action };
+  return () => void delete works[id];
+}
+function waitFor(kind, target, ...endings) {
+  const end = startWork(kind);
   for (const ending of endings) apply(listen, target, [ending, end]);
 }
-after(window.IDBFactory?.prototype, "open", (request) => waitFor(request, "success", "error", "blocked"));
-after(window.IDBDatabase?.prototype, "transaction", (work) => waitFor(work, "complete", "abort"));
-after(window.Worker?.prototype, "postMessage", (_, worker) => waitFor(worker, "message", "error"));
-after(window.WebSocket?.prototype, "send", (_, socket) => action && waitFor(socket, "message", "close"));
+const { then } = Promise.prototype;
+
+// Like `after`, for a method that returns a promise. The page gets one of its own, so that a rejection that
+// it doesn't handle is still reported.
+function awaiting(kind, owner, name) {
+  wrap(owner, name, (result) => {
+    const end = startWork(kind);
+    const passOn = (value) => (end(), value);
+    const fail = (error) => {
+      end();
+      throw error;
+    };
+    return apply(then, result, [passOn, fail]);
+  });
+}
+
+after(window.IDBFactory?.prototype, "open", (request) => waitFor("short", request, "success", "error", "blocked"));
+after(window.IDBDatabase?.prototype, "transaction", (work) => waitFor("short", work, "complete", "abort"));
+after(window.Worker?.prototype, "postMessage", (_, worker) => waitFor("short", worker, "message", "error"));
+after(window.WebSocket?.prototype, "send", (_, socket) => waitFor("short", socket, "message", "close"));
+after(window.ServiceWorker?.prototype, "postMessage", () => waitFor("short", navigator.serviceWorker, "message"));
+wrap(window.ServiceWorkerContainer?.prototype, "register", (registering) => {
+  const end = startWork("body");
+  const untilActive = (registration) => {
+    const worker = registration.installing;
+    if (worker) apply(listen, worker, ["statechange", () => /activated|redundant/.test(worker.state) && end()]);
+    else end();
+  };
+  apply(then, registering, [untilActive, end]);
+  return registering;
+});
+for (const name of ["text", "json", "blob", "arrayBuffer", "bytes", "formData"]) awaiting("body", Response.prototype, name);
+awaiting("stream", ReadableStreamDefaultReader.prototype, "read");
+awaiting("stream", ReadableStream.prototype, "pipeTo");
+awaiting("stream", Object.getPrototypeOf(new ReadableStream().values()), "next");
+for (const name of ["EventSource", "WebSocket"]) {
+  const opening = (Real, parts, kind) => {
+    const source = construct(Real, parts, kind);
+    const end = startWork("stream");
+    wrap(source, "close", end);
+    apply(listen, source, ["error", end]);
+    apply(listen, source, ["close", end]);
+    return source;
+  };
+  defineProperty(window, name, { value: new Proxy(window[name], { construct: opening }) });
+}
+
+// The elements that have begun to listen for presses, and that the walker hasn't been told of yet.
+let listeners = [];
+const noteListener = (target) => target?.nodeType === 1 && (listeners[listeners.length] = target);
+after(EventTarget.prototype, "addEventListener", (_, target, [type]) => {
+  if (type === "click" || type === "mousedown" || type === "pointerdown") noteListener(target);
+});
+// React listens at its root, but also sets this on each element that has a handler.
+const { set: setOnclick } = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onclick");
+defineProperty(HTMLElement.prototype, "onclick", {
+  set(handler) {
+    apply(setOnclick, this, [handler]);
+    if (handler) noteListener(this);
+  },
+});
+function tellOfListeners() {
+  const untold = listeners;
+  listeners = [];
+  for (let i = 0; i < untold.length; i++) {
+    if (untold[i].isConnected) apply(dispatch, untold[i], [new Message("clock-points", { composed: true })]);
+    else if (untold.length - i < 5000) noteListener(untold[i]);
+  }
+}
 
 // A person sees into a closed shadow root, so the walker must too.
 Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
@@ -149,6 +213,9 @@ apply(listen, channel, [
     if (timer) run(timer);
     const due = nextTimer(action)?.due ?? null;
     const anyDue = nextTimer(0)?.due ?? null;
+    if (order.listeners) tellOfListeners();
+    const unfinished = { short: 0, body: 0, stream: 0 };
+    for (const id in works) if (works[id].action === action) unfinished[works[id].kind]++;
     const detail = stringify({ now, due, anyDue, requests, unseenEffects, unfinished });
     apply(dispatch, channel, [new Message("clock-answers", { detail })]);
   },

@@ -12,6 +12,11 @@ const MOST_CONTROLS = 1500;
 // The controls of the last look, which the walker refers to by number.
 let listed = [];
 
+// The elements that listen for presses. clock.js sees them begin, and points each one out.
+const listening = new WeakSet();
+addEventListener("clock-points", (event) => listening.add(event.composedPath()[0]), true);
+const listens = (element) => listening.has(element) || element.hasAttribute("onclick");
+
 function kindOf(element) {
   if (element.localName === "select") return "select";
   if (isTick(element) || /^(checkbox|radio|switch)$/.test(element.role)) return "tick";
@@ -36,29 +41,52 @@ function hasSize(element) {
   return elementsIn(element).some(hasSize);
 }
 
+// What makes an element a control though its markup doesn't say so, or null. `outer` is the control around it.
+function informalControl(element, outer) {
+  if (element === document.body || element === document.documentElement) return null;
+  const isAnchor = element.localName === "a" && !element.hasAttribute("name") && !element.closest(HEADINGS);
+  const points = !outer && getComputedStyle(element).cursor === "pointer";
+  if (!points && !isAnchor && !listens(element)) return null;
+  const text = squeeze(element.textContent);
+  const inner = [...element.querySelectorAll("*")].filter((at) => at.matches(`${CONTROLS}, a`) || listens(at));
+  if (inner.length && squeeze(inner[0].textContent) === text) return null;
+  // A list or a whole app listens on behalf of what is in it.
+  const isRow = element.matches(ROWS) && inner.length <= 3;
+  const isWhole = (inner.length && !isRow) || text.length > 200 || element.querySelector(ROWS);
+  if (!points && !element.hasAttribute("onclick") && (isWhole || hasPointingPart(element))) return null;
+  const isSure = listens(element) || getComputedStyle(element).cursor === "pointer";
+  return { element, handle: element, informal: true, guessed: !isSure || inner.length > 0 };
+}
+
+const hasPointingPart = (element) =>
+  getComputedStyle(element).cursor !== "pointer" &&
+  [...element.querySelectorAll("*")].some((at) => getComputedStyle(at).cursor === "pointer");
+
 // Each control is `element`, which is named, and `handle`, which is pressed: a hidden tick box has its label.
 function findControls(page) {
+  clock({ listeners: true });
   const found = new Map();
-  const pointing = new Set();
+  // For each element in a control, whether that control is a formal one, whose parts are never controls.
+  const within = new Map();
   for (const element of page.elements) {
+    const outer = within.get(parentOf(element));
+    if (outer) within.set(element, outer);
     if (element.matches(CONTROLS)) {
-      pointing.add(element);
+      within.set(element, "formal");
       if (hasSize(element)) found.set(element, { element, handle: element });
       else page.hidden.push(element);
-    } else if (pointing.has(parentOf(element))) {
-      pointing.add(element);
+    } else if (outer === "formal") {
+      continue;
     } else if (element.localName === "label" && element.control) {
-      pointing.add(element);
+      within.set(element, "formal");
       const { control } = element;
       if ((isTick(control) || control.type === "file") && !(isShown(control) && pointOn(control))) {
         if (hasSize(element)) found.set(element, { element: control, handle: element });
       }
-    } else if (element.hasAttribute("onclick") || getComputedStyle(element).cursor === "pointer") {
-      const inner = element.querySelector(CONTROLS);
-      const onlyWraps = inner && squeeze(inner.textContent) === squeeze(element.textContent);
-      if (onlyWraps || element === document.body || element === document.documentElement) continue;
-      pointing.add(element);
-      if (hasSize(element)) found.set(element, { element, handle: element, informal: true });
+    } else {
+      const control = informalControl(element, outer);
+      if (control) within.set(element, "informal");
+      if (control && hasSize(element)) found.set(element, control);
     }
   }
   for (const { element, handle } of found.values()) if (element !== handle) found.delete(element);
@@ -224,12 +252,25 @@ function listControls(page, avoid) {
       anchor_missing: isAnchorMissing(element),
       opens: control.opens || (Boolean(element.ariaHasPopup) && element.ariaHasPopup !== "false"),
       informal: control.informal,
+      guessed: control.guessed,
       avoided: control.avoided,
       ...cover[number],
       ...(/^(field|select|tick)$/.test(kind) ? describeField(element, page) : {}),
     };
     return Object.fromEntries(Object.entries(described).filter(([key, value]) => value || key === "number"));
   });
+}
+
+// Whether the fields that a button would send already have an error showing, which a press would only repeat.
+function showsError(button) {
+  const hasFields = (at) => at.querySelector("input, select, textarea") !== null;
+  const form = button.form ?? closest(parentOf(button), hasFields);
+  if (!form || (!button.form && form.querySelector("nav, h1, main"))) return false;
+  const signs = `[aria-invalid="true"], :user-invalid, [role="alert"], [class*="error" i], [class*="invalid" i],
+    [id*="error" i]`;
+  const beside = [form.previousElementSibling, form.nextElementSibling].filter((at) => at?.matches(signs));
+  const isSaying = (at) => isShown(at) && (FIELDS.has(at.localName) ? at.matches('[aria-invalid="true"], :user-invalid, [class*="invalid" i]') : squeeze(at.innerText));
+  return [...form.querySelectorAll(signs), ...beside].some(isSaying);
 }
 
 // What the walker needs to give a control its name in the study.
@@ -244,5 +285,6 @@ function identify({ element, name, kind, informal }) {
     steps.unshift(at.localName + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
   }
   const role = informal || kind === "hover" || element.computedRole === "none" ? "" : element.computedRole;
-  return { tag: element.localName, attributes, name, role: role ?? "", path: steps.join(" > ") };
+  const form_shows_error = kind === "button" && showsError(element);
+  return { form_shows_error, tag: element.localName, attributes, name, role: role ?? "", path: steps.join(" > ") };
 }

@@ -172,39 +172,3 @@ function choose(choice) {
   for (const type of ["input", "change"])
     element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
-
-let marks = null;
-
-// Outlines the last control for a screenshot, and paints over every filled field and every fact.
-function mark(facts, outline) {
-  marks = document.createElement("div");
-  marks.popover = "manual";
-  marks.style.cssText = "all: initial; position: fixed; inset: 0; pointer-events: none";
-  function paint(box, style) {
-    const place = `left: ${box.left}px; top: ${box.top}px; width: ${box.width}px; height: ${box.height}px`;
-    marks.appendChild(document.createElement("div")).style.cssText =
-      `all: initial; position: fixed; ${place}; ${style}`;
-  }
-  const patterns = facts.map((fact) => textPattern(fact));
-  for (const element of survey().elements) {
-    const ownText = [...childrenOf(element)].map((node) => node.data ?? "").join("");
-    const isFilled = /^(field|select)$/.test(kindOf(element)) && shownValue(element) !== "";
-    const showsFact = (text) => patterns.some((pattern) => pattern.test(text));
-    // A fact may be split over several elements, as when a search highlights part of it.
-    const holdsFact =
-      showsFact(element.textContent) && !elementsIn(element).some((at) => showsFact(at.textContent));
-    if (isFilled || holdsFact || showsFact(ownText) || showsFact(element.value ?? "")) {
-      const shown = element.getClientRects().length ? element : parentOf(element);
-      for (const box of shown.getClientRects()) paint(box, "background: #444");
-    }
-  }
-  if (outline && aimed?.handle.isConnected) {
-    paint(aimed.handle.getBoundingClientRect(), "outline: 3px solid #e0008a; outline-offset: 2px");
-  }
-  document.documentElement.append(marks);
-  marks.showPopover();
-}
-
-function unmark() {
-  marks?.remove();
-}

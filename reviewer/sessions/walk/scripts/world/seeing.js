@@ -39,9 +39,16 @@ function isShown(element) {
   return getComputedStyle(element).display === "contents";
 }
 
+// A picture or frame that is too small to see, or is placed off the page.
+function isTracker(element) {
+  if (element.localName !== "img" && element.localName !== "iframe") return false;
+  const { right, bottom } = element.getBoundingClientRect();
+  return element.clientWidth <= 2 || element.clientHeight <= 2 || right + scrollX <= 0 || bottom + scrollY <= 0;
+}
+
 function shownValue(field) {
   if (isTick(field)) return `${field.checked}`;
-  if (field.localName === "select") return [...field.selectedOptions].map((option) => option.label).join();
+  if (field.localName === "select") return [...field.selectedOptions].map((option) => option.label).join("\n");
   return field.isContentEditable ? field.innerText.trim() : (field.value ?? "");
 }
 
@@ -83,6 +90,7 @@ function survey() {
       if (isTick(element)) page.content.push(`hidden ${element.checked}`);
       return;
     }
+    if (isTracker(element)) return;
     const classes = element.getAttribute("class");
     const passing = classes !== null && PASSING_ELEMENT.test(classes) && !element.matches(CONTROLS);
     if ((passing && !element.querySelector(CONTROLS)) || element.role === "tooltip") return;
@@ -101,7 +109,8 @@ function survey() {
     }
     if (FIELDS.has(tag)) {
       page.textBefore.set(element, page.texts.at(-1) ?? "");
-      page.content.push(`${element.type} ${element.name}=${shownValue(element)}`);
+      // A field that is put back at once has not answered, so its own value counts only if it lasts.
+      (inAimed ? page.ownLooks : page.content).push(`${element.type} ${element.name}=${shownValue(element)}`);
       return;
     }
     if (tag === "canvas") page.content.push(`canvas ${drawingOf(element)}`);
@@ -121,6 +130,34 @@ function survey() {
   page.style = page.looks.join("\n");
   page.ownStyle = page.ownLooks.join("\n");
   return page;
+}
+
+// The style rules in force, each with its text. A long sheet is seldom edited in place, and is slow to spell out.
+function styleRules(roots) {
+  const rules = new Map();
+  for (const sheet of roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets])) {
+    if (sheet.disabled || !matchMedia(sheet.media.mediaText).matches) continue;
+    try {
+      const isShort = sheet.cssRules.length < 200;
+      for (const rule of sheet.cssRules) rules.set(isShort ? rule.cssText : rule, rule);
+    } catch {
+      rules.set(sheet.href, sheet); // The rules of another origin can't be read.
+    }
+  }
+  return rules;
+}
+
+// Whether a rule that bears on something shown has come or gone. A ripple's own rules bear on nothing.
+function isRestyledByRules(page, earlier) {
+  const later = styleRules(page.roots);
+  const onlyIn = (these, those) => [...these].filter(([key]) => !those.has(key)).map(([, rule]) => rule);
+  function bears(rule) {
+    if (rule instanceof CSSKeyframesRule) return false;
+    if (!(rule instanceof CSSStyleRule)) return true;
+    const selector = rule.selectorText.replace(/::[\w-]+/g, "");
+    return !CSS.supports(`selector(:is(${selector}))`) || selector.includes(":host") || page.elements.some((at) => at.matches(`:is(${selector})`));
+  }
+  return [...onlyIn(earlier, later), ...onlyIn(later, earlier)].some(bears);
 }
 
 // Numbers are left out, so that a clock doesn't make every visit to a page look new.

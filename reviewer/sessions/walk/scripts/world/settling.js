@@ -7,10 +7,11 @@ const PAUSE = 500;
 // A timer may load something, which only the walker sees. So it gets a turn after this much time.
 const TURN = 500;
 const REAL_WAIT = 1000;
+const REAL_LONG_WAIT = 10000;
 const REAL_DOUBT = 120;
 const MOST_FRAMES = 6;
 
-let clockSays = { now: 0, due: null, anyDue: null, unseenEffects: 0, unfinished: 0 };
+let clockSays = { now: 0, due: null, anyDue: null, unseenEffects: 0, unfinished: { short: 0, body: 0, stream: 0 } };
 performance.addEventListener("clock-answers", (/** @type {CustomEvent} */ event) => {
   clockSays = JSON.parse(event.detail);
 });
@@ -59,7 +60,6 @@ function watchedSurvey() {
 
 // The action under way. A new document starts with its own loading, which has nothing to compare with.
 let action = { number: 1, start: 0, before: null, answered: true };
-let unfinishedForGood = 0;
 
 const noteAnswer = () => (action.answered = true);
 const noteStyle = () => action.unpressed?.push(survey());
@@ -81,6 +81,7 @@ async function begin(number, earlier, scrolled) {
   const before = watchedSurvey();
   action = { number, start: clock({ action: number }).now, before, unpressed: [before], answered: false };
   action.offsets = scrollOffsets(before);
+  action.rules = aimed?.kind === "link" ? null : styleRules(roots);
   action.scrolledBy = scrollY;
   action.value = aimed && shownValue(aimed.element);
   if (earlier) {
@@ -120,10 +121,34 @@ async function runTimers(end, until) {
   return clockSays.requests === requests;
 }
 
-async function finishWork() {
-  const deadline = performance.now() + REAL_WAIT;
-  while (clock().unfinished > unfinishedForGood && performance.now() < deadline) await sleep(4);
-  unfinishedForGood = clockSays.unfinished;
+// Whether the action's work is still worth waiting for. A stream may never end, so it is awaited only while
+// the page has nothing to show, and for a moment after each thing that it does show.
+function isWorking(page) {
+  const { short, body, stream } = clock().unfinished;
+  const waited = action.waited ?? 0;
+  if (waited >= REAL_LONG_WAIT) return false;
+  if (body || (short && waited < REAL_WAIT)) return true;
+  if (!stream || action.metAt === page?.address) return false;
+  return !action.answered || (action.before && (waited < (action.shownAt ?? 0) + REAL_WAIT || looksBusy(page)));
+}
+
+// Waits in real time, and runs only the timers that are about due. It gives false if a request begins.
+async function finishWork(until) {
+  const hasWork = () => Object.values(clock().unfinished).some(Boolean);
+  let page = hasWork() ? compare(until) : null;
+  const { requests } = clockSays;
+  while (page && isWorking(page)) {
+    const from = performance.now();
+    await sleep(4);
+    action.waited = (action.waited ?? 0) + performance.now() - from;
+    if (clock().requests > requests) return false;
+    if (clockSays.due !== null && clockSays.due <= clockSays.now + 20 && clockSays.due <= action.start + WAIT) clock({ run: true });
+    if (takeMutated()) {
+      page = compare(until);
+      action.shownAt = action.waited;
+    }
+  }
+  return true;
 }
 
 // Lets the page run until `end`. It returns the page once that is still, or null to be called again.
@@ -131,7 +156,7 @@ async function becomeStill(end, until) {
   const isDue = () => clock().due !== null && clockSays.due <= end;
   const { requests } = clock();
   for (let frames = 1; ; frames++) {
-    await finishWork();
+    if (!(await finishWork(until))) return null;
     finishAnimations();
     await nextTask();
     takeMutated();
@@ -144,7 +169,7 @@ async function becomeStill(end, until) {
     }
     await nextFrame();
     const isStirring = finishAnimations() || takeMutated();
-    if (isDue() || clockSays.unfinished > unfinishedForGood) {
+    if (isDue() || isWorking(page)) {
       if (frames >= MOST_FRAMES) return isDue() ? null : page;
     } else if (!isStirring) return page;
     else if (frames >= MOST_FRAMES) return compare(until);
@@ -159,6 +184,7 @@ function effectOn(page) {
   return {
     answered: action.answered,
     jumped_to_top: hasJumpedToTop(),
+    unfinished: Object.values(clockSays.unfinished).some(Boolean),
     result_shows: action.resultShows ?? false,
     // A field that turns its text into a tag, or opens a picker, is empty but has answered.
     took_value:
@@ -176,6 +202,7 @@ function hasLastingChange(page) {
   return (
     action.unpressed.every((earlier) => earlier.ownStyle !== page.ownStyle) ||
     (scrollOffsets(page) !== action.offsets && !hasJumpedToTop()) ||
+    (action.rules && isRestyledByRules(page, action.rules)) ||
     (getSelection()?.toString() && !takesKeys())
   );
 }
@@ -248,7 +275,7 @@ function sight(page, order) {
   return {
     address: location.href,
     title: document.title,
-    text: order.text ? page.texts.join(" ").slice(0, 4000) : "",
+    text: order.text ? page.texts.join(" ").slice(0, 8000) : "",
     look: hash([...partsOf(page)].sort().join()),
     status: load?.responseStatus ?? 0,
     can_go_back: window.navigation?.canGoBack ?? false,
@@ -268,6 +295,7 @@ globalThis.walker = {
   pause,
   scrollDown,
   settle,
+  shownTexts,
   showsFrame,
   takesKeys,
   throughFrame,
