@@ -2,7 +2,8 @@
 -- The shares are of the fair tries, and are null where there was none.
 CREATE VIEW shares AS
 WITH both_ways AS (
-    SELECT *, unnest([false, true]) AS ruled, unnest([outcome, outcome_as_ruled]) AS part FROM counted_verdicts
+    SELECT *, unnest([false, true]) AS ruled, unnest([outcome, outcome_as_ruled]) AS part
+    FROM counted_verdicts JOIN (SELECT run, exposed FROM runs) USING (run)
 )
 SELECT
     ruled, defect_id, population, pairing,
@@ -11,7 +12,7 @@ SELECT
     avg((part = 'elsewhere')::INTEGER) AS elsewhere,
     avg((part = 'no_effect')::INTEGER) AS no_effect,
     avg((NOT is_noticed(part))::INTEGER) AS missed,
-    bool_or(reason = 'not_exposed') AS unexposed,
+    bool_or(reason IN ('not_exposed', 'no_page', 'unlocatable') AND exposed IS false) AS unexposed,
     bool_or(needs_second_control AND NOT is_noticed(part)) AS unsettled
 FROM both_ways
 GROUP BY ALL;

@@ -5,7 +5,7 @@ WITH siblings AS (
     SELECT rowid AS run, run_id, min(rowid) OVER same_arm AS arm
     FROM raw_runs
     WHERE run_id IN (SELECT run_id FROM arrivals)
-    WINDOW same_arm AS (PARTITION BY population, pairing, list_sort(split_list(defect_id)), status)
+    WINDOW same_arm AS (PARTITION BY population, pairing, list_sort(split_list(defect_id)), status, exposed)
     QUALIFY count(*) OVER same_arm > 1
 ),
 steps AS (

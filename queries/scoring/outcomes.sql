@@ -36,6 +36,7 @@ reasoned AS (
             WHEN status = 'failed' OR no_test_ran.run_id IS NOT NULL THEN 'failed'
             WHEN no_usable_session THEN 'no_usable_session'
             WHEN usable_sessions < min_sessions THEN 'too_few_sessions'
+            WHEN NOT exposed THEN 'not_exposed'
         END AS spoiled,
         CASE
             WHEN defects.page IS NULL AND NOT by_name THEN 'no_page'
@@ -63,7 +64,7 @@ SELECT
     run, run_id, defect_id, population, pairing, replicate, target,
     CASE
         WHEN reason IN ('no_page', 'unlocatable', 'no_control_for_margin') THEN 'not_scoreable'
-        WHEN reason IN ('failed', 'no_usable_session', 'too_few_sessions', 'not_scanned') THEN 'short'
+        WHEN reason IN ('failed', 'no_usable_session', 'too_few_sessions', 'not_exposed', 'not_scanned') THEN 'short'
         WHEN reason = 'passed' THEN 'hit'
         WHEN reason = 'nobody_struggled' THEN 'no_effect'
         ELSE 'miss'

@@ -16,6 +16,7 @@ Reason = Literal[
     "failed",
     "no_usable_session",
     "too_few_sessions",
+    "not_exposed",
     "passed",
     "in_baseline",
     "not_scanned",

@@ -295,7 +295,7 @@ class Oracle:
                 if self.usable(run) or not self.rows("sessions", run)
                 else "no_usable_session"
             )
-        return None
+        return "not_exposed" if run["exposed"] == "false" else None
 
     def reason(self, run, defect):
         expects, usable = listed(defect["expects"]), self.usable(run)
@@ -345,7 +345,7 @@ class Oracle:
         for other in takewhile(lambda other: other is not run, self.runs.values()):
             if (
                 self.rows("events", run)
-                and alike(run, other, "defect_id", "population", "pairing")
+                and alike(run, other, "defect_id", "population", "pairing", "exposed")
                 and (run["status"] == "failed") == (other["status"] == "failed")
                 and self.content(run) == self.content(other)
             ):

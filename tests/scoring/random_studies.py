@@ -74,6 +74,7 @@ def random_tables(random):
             "replicate": pick(["", "1", "2"]),
             "target": {"browse": "other"}.get(pairing, ""),
             "status": pick(["", "", "", "ok", "ok", "ok", "failed"]),
+            "exposed": "false" if number % 11 == 10 else "",
         }
         tables["runs"].append(run)
         _fill_run(random, tables, {"run_id": run["run_id"]}, place, fingerprints)
