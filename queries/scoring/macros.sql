@@ -8,6 +8,10 @@ CREATE MACRO page_route(address) AS
 CREATE MACRO plain_page(address) AS
     coalesce(nullif(page_path(address), ''), '/') || page_route(address);
 
+-- An address without the session id that Java, PHP and ASP.NET servers put in its path.
+CREATE MACRO without_session(address) AS
+    regexp_replace(address, '(?i);(?:j|php)?sess(?:ion)?_?id=[^/?#;]*|/\((?:[A-Z]\([\w-]+\))+\)', '', 'g');
+
 -- Escapes that don't spell UTF-8 stay as they are.
 CREATE MACRO percent_decoded(text) AS nfc_normalize(coalesce(try(url_decode(text)), text));
 

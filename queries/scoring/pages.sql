@@ -1,6 +1,6 @@
 -- Each page as it is written anywhere in the study, and the `page` that it is scored as.
--- `plain` depends on no setting, so rulings are anchored to it. `address` is `plain` decoded and with
--- the query keys that study.toml keeps, before aliases and routes.
+-- `plain` depends on no setting, so rulings are anchored to it. `address` is `plain` decoded, without a session id and
+-- with the query keys that study.toml keeps, before aliases and routes.
 CREATE TABLE pages AS
 WITH written AS (
     SELECT page FROM raw_defects
@@ -17,7 +17,7 @@ split AS (
     SELECT
         page AS written,
         plain_page(page) AS plain,
-        percent_decoded(plain) AS path,
+        percent_decoded(plain_page(without_session(page))) AS path,
         CASE WHEN len(keep_query) > 0 THEN list_filter(
             list_transform(query_parts(page), lambda part: percent_decoded(replace(part, '+', ' '))),
             lambda part: list_contains(keep_query, query_key(part))
