@@ -13,6 +13,8 @@ from reviewer.common.sql_quoting import literal
 from reviewer.common.text import quoted
 from reviewer.store.listing import LISTED, ListKind
 from reviewer.store.store import Store
+from reviewer.store.word_index import whereabouts
+from reviewer.study.schema import TABLES
 
 _TERM = re.compile(r'(-?)(?:([\w.-]+)([:=]))?(?:"((?:[^"]|"")*)"?|(\S*))')
 
@@ -87,7 +89,7 @@ def _linked(table: str, link: str, *names: str, **renamed: str) -> dict[str, _Fi
 
 _BY_RUN = "run IN (SELECT run FROM runs WHERE {})"
 _BY_DEFECT = "defect_id IN (SELECT defect_id FROM defects WHERE {})"
-_RUN_COLUMNS = ("population", "pairing", "replicate", "target", "status", "detector_version", "run_id")
+_RUN_COLUMNS = [column.name for column in TABLES["runs"].columns if column.name != "defect_id"]
 _OF_RUNS = _linked("runs", _BY_RUN, *_RUN_COLUMNS, run="run_id", detector="population")
 _WHAT_AND_WHERE = _own("findings", "type", "page", "element", "summary")
 _FIELDS = {
@@ -116,6 +118,7 @@ _FIELDS = {
     )
     | _own("verdicts", doubted="(doubts > 0)")
     | _linked("defects", _BY_DEFECT, "page", "element", "dose", "description", "blind", "expected_miss")
+    | _linked("defects", _BY_DEFECT, "operator")
     | _linked("caveats", "(run, defect_id) IN (SELECT (run, defect_id) FROM caveats WHERE {})", "caveat")
     | _linked("ruled_verdicts", "place IN (SELECT place FROM ruled_verdicts WHERE {})", "as_ruled"),
     "run": _OF_RUNS
@@ -137,8 +140,18 @@ _WORDS_SEARCH = {
         "id",
         "defect",
     ),
-    "verdict": ("run", "defect", "population", "pairing", "verdict", "basis", "caveat", "description"),
-    "run": ("run", "defect", "population", "pairing", "target", "verdict"),
+    "verdict": (
+        "run",
+        "defect",
+        "population",
+        "pairing",
+        "verdict",
+        "basis",
+        "caveat",
+        "description",
+        "operator",
+    ),
+    "run": ("run", "defect", "population", "pairing", "target", "verdict", "failure", "commit", "seed"),
 }
 _LEADING = ("call", "class", "verdict", "basis", "caveat", "type", "defect", "run", "page")
 _EXTRAS: dict[ListKind, dict[str, str]] = {
@@ -184,18 +197,35 @@ class Filters:
             elif term.column:
                 found = self._on_column(self._fields[term.column], term)
             else:
-                found = " OR ".join(_containing(self._fields[name], term.value) for name in self._searched)
+                found = self._anywhere(term.value)
             conditions.append(f"({found}) IS NOT true" if term.negated else f"({found})")
         return " AND ".join(conditions)
+
+    def _anywhere(self, word: str) -> str:
+        """Return SQL that finds a word in any column. In a long list, it looks only where the word can be."""
+        fields = {name: self._fields[name] for name in self._searched}
+        own = {name: field.expression for name, field in fields.items() if field.table == "findings"}
+        found = whereabouts(self._store, own, word) if self._kind == "finding" else None
+        if found is None:
+            return " OR ".join(_containing(field, word) for field in fields.values())
+        conditions = [
+            _containing(field, word)
+            for name, field in fields.items()
+            if name not in own and self._has_row(field, _containing(field._replace(link="{}"), word))
+        ]
+        if in_own := " OR ".join(_containing(fields[name], word) for name in own if name in found.columns):
+            conditions.append(f"place BETWEEN {found.first} AND {found.last} AND ({in_own})")
+        return " OR ".join(conditions) or "false"
+
+    def _has_row(self, field: _Field, condition: str) -> bool:
+        return bool(self._store.value(f"SELECT true FROM {field.table} WHERE {condition} LIMIT 1"))
 
     def _on_column(self, field: _Field, term: Term) -> str:
         if not term.value:
             return f"({field.link.format(field.expression + ' IS NOT NULL')}) IS NOT true"
         equal = f"{field.expression} = {literal(term.value)}"
         is_prose = term.column in ("summary", "description")
-        if term.exact or (
-            not is_prose and self._store.value(f"SELECT true FROM {field.table} WHERE {equal} LIMIT 1")
-        ):
+        if term.exact or (not is_prose and self._has_row(field, equal)):
             return field.link.format(equal)
         return _containing(field, term.value)
 
