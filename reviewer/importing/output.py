@@ -11,6 +11,7 @@ from reviewer.common.text import one_line
 from reviewer.importing.failed_tests import add_failed_tests
 from reviewer.importing.folders import reports_in
 from reviewer.importing.own_tables import check_ids, find_screenshots, read_tables
+from reviewer.redaction import redact
 from reviewer.runs.tables import RecordedSession, RunTables
 from reviewer.scanners.cases import FAILED, PASSED, Case
 from reviewer.scanners.scan import Scan, Spent
@@ -114,9 +115,8 @@ def output_of_reports(scans: Sequence[Scan], options: OutputOptions) -> Output:
     made = scan_tables(scans, chosen)
     tested = [{"test": test.name, "outcome": test.outcome, "seconds": test.seconds} for test in tests]
     tables = RunTables(findings=made.findings, scanned=made.scanned, tested=tested)
-    return Output(
-        tables, made.run, list(map(rewrite, made.notes)), rewrite(made.failure), made.reports, tests
-    )
+    notes = list(map(rewrite, made.notes))
+    return Output(tables, made.run, notes, redact(rewrite(made.failure)), made.reports, tests)
 
 
 def exit_status_output(status: int, last_lines: Sequence[str] = ()) -> Output:

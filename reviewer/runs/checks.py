@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import quoted
-from reviewer.runs.draft import spelled
+from reviewer.runs.csv_files import spelled
 from reviewer.runs.files import defects_in, read_rows
 from reviewer.runs.tables import Cells
 from reviewer.study.schema import TABLES

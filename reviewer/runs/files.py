@@ -9,16 +9,18 @@ from typing import Any
 import duckdb
 
 from reviewer.common.connection import connect
-from reviewer.common.words import fold_title, slug
+from reviewer.common.files import list_files
+from reviewer.common.words import slug
 from reviewer.runs.tables import Cells
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
-from reviewer.study.schema import Table
+from reviewer.study.schema import TABLES, Table
 from reviewer.study.settings import Settings
 
 # What a run shares with its controls: its population and pairing.
 Setting = tuple[str, str]
 UNFINISHED = "it was interrupted while being saved"
+_OF_A_RUN = [name for name, table in TABLES.items() if table.columns[0].name == "run_id"]
 # Ten digits are more likely a time in a user's own file name than a hash of ours.
 _RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
 
@@ -85,26 +87,12 @@ class RunFiles:
         return f"{table}/{self.stem}.detected.csv" if detected else f"{table}/{self.stem}.csv"
 
     def names(self) -> list[str]:
-        """List every file that the run can have. Each may point only at those before it."""
-        return [
-            *map(self.name, ("runs", "sessions", "findings")),
-            self.name("findings", detected=True),
-            self.name("evidence"),
-            self.name("evidence", detected=True),
-            *map(self.name, ("events", "scanned", "tested")),
-        ]
+        """List every file of a table that the run can have."""
+        return [*(self.name(table) for table in _OF_A_RUN), *self.detected_names()]
 
+    def detected_names(self) -> list[str]:
+        return [self.name(table, detected=True) for table in ("findings", "evidence")]
 
-def header_of(settings: Settings, table: str, names: list[str]) -> list[str]:
-    """Return our own column names, unless the study's [columns] would read one of them as another."""
-    mapping = settings.columns.get(table, {})
-    claimed = {
-        fold_title(theirs) for name, theirs in mapping.items() if fold_title(theirs) != fold_title(name)
-    }
-    if claimed.isdisjoint(map(fold_title, names)):
-        return names
-    titles = []
-    for name in names:
-        fallback = f"{name} as imported" if fold_title(name) in claimed else name
-        titles.append(mapping.get(name) or fallback)
-    return titles
+    def pictures(self) -> list[str]:
+        """List the screenshots that the study has of the run."""
+        return list_files(self.folder, self.screenshots, "")

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from reviewer.common.matching import pair, split_address, traits_of
-from reviewer.runs.draft import spelled
+from reviewer.runs.csv_files import spelled
 from reviewer.runs.tables import Cells
 
 _LONGEST_NUMBER = 18

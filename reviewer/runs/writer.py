@@ -1,5 +1,6 @@
-"""Adds runs to a study, and replaces them. Everything is drafted and checked before the study changes."""
+"""Adds runs to a study, and replaces them. Everything is drafted and checked, and then saved in one step."""
 
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -11,16 +12,18 @@ from reviewer.common.cache_folder import cache_folder
 from reviewer.common.errors import ReviewerError
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise, quoted
-from reviewer.runs.change import RunChange
+from reviewer.redaction import Kept, Redactor
 from reviewer.runs.checks import check_agrees, check_defects
 from reviewer.runs.draft import RunDraft
-from reviewer.runs.files import UNFINISHED, RunFiles, is_run_file, read_rows
+from reviewer.runs.files import RunFiles, is_run_file, read_rows
+from reviewer.runs.kept import kept_by
 from reviewer.runs.numbering import Numbered, number_rows
 from reviewer.runs.tables import Cells, Detected, RunTables
 from reviewer.study.detections import detection_file, record_detection
 from reviewer.study.folder import table_files
+from reviewer.study.saving import save_together
 from reviewer.study.schema import TABLES
-from reviewer.study.settings import read_settings
+from reviewer.study.settings import Settings, read_settings
 
 
 class Saved(NamedTuple):
@@ -44,8 +47,11 @@ class NewRun(NamedTuple):
 
 
 class _Pending(NamedTuple):
+    """A run that is ready to save. `old` are the study's files that its draft takes the place of."""
+
     saved: Saved
-    change: RunChange
+    draft: RunDraft
+    old: list[str]
     is_detected: bool
 
 
@@ -64,7 +70,8 @@ def save_run(folder: Path, run_id: str, run: Cells, tables: RunTables, replace: 
 
     `run` holds columns of the runs table. One that is left out keeps what the run has, and None empties
     it. The status is ok unless `run` says otherwise. `run` is read again after the sessions, so a stream
-    may add to it. If the user's own table has the run, that row stays, and must agree.
+    may add to it. Its `screenshot` may be the picture itself, as an event's may. If the user's own table has
+    the run, that row stays, and must agree.
     """
     return save_runs(folder, [NewRun(run_id.strip(), run, tables)], replace)[0]
 
@@ -72,8 +79,7 @@ def save_run(folder: Path, run_id: str, run: Cells, tables: RunTables, replace: 
 def save_runs(folder: Path, runs: Sequence[NewRun], replace: bool = False) -> list[Saved]:
     """Save several runs as `save_run` does. If one is refused, none changes."""
     with _writing(folder, [run.run_id for run in runs]) as writer:
-        drafted = [writer.draft_run(run, replace) for run in runs]
-        return [writer.commit(pending) for pending in drafted]
+        return writer.commit([writer.draft_run(run, replace) for run in runs])
 
 
 def save_detected(folder: Path, detected: Mapping[str, Detected], replace: bool = False) -> list[Saved]:
@@ -89,7 +95,7 @@ def save_detected(folder: Path, detected: Mapping[str, Detected], replace: bool 
                 f"This differs from what was detected before in {pluralise(len(differing), 'run')}: "
                 f"{quoted(', '.join(differing))}. Add --replace to update it and keep its rulings."
             )
-        return [writer.commit(pending) for pending in drafted]
+        return writer.commit(drafted)
 
 
 @contextmanager
@@ -101,11 +107,14 @@ def _writing(folder: Path, run_ids: Sequence[str]) -> Iterator["_Writer"]:
     if not (folder / "defects.csv").is_file() and not table_files(folder)["defects"]:
         raise ReviewerError(f"{folder} has no defects table. Start a study with `reviewer init`, or use -C.")
     try:
-        with (
-            record_lock(folder, "import"),
-            tempfile.TemporaryDirectory(prefix="draft-", dir=cache_folder(folder)) as drafts,
-        ):
-            yield _Writer(folder, Path(drafts), run_ids)
+        with record_lock(folder, "import"):
+            cache = cache_folder(folder)
+            for left_by_a_kill in cache.glob("draft-*"):
+                shutil.rmtree(left_by_a_kill, ignore_errors=True)
+            with tempfile.TemporaryDirectory(
+                prefix="draft-", dir=cache, ignore_cleanup_errors=True
+            ) as drafts:
+                yield _Writer(folder, Path(drafts), run_ids)
     except OSError as error:
         raise ReviewerError(f"Can't write in {folder}: {error.strerror or error}.") from error
 
@@ -116,6 +125,7 @@ class _Writer:
         self._drafts = drafts
         self._settings = read_settings(folder)
         self._files = table_files(folder)
+        self._redactor = _redactor_for(folder, self._settings)
         self._ours = {run_id: RunFiles(folder, self._settings, run_id) for run_id in run_ids}
         self._read: dict[tuple[str, str], dict[str, list[Cells]]] = {}
 
@@ -162,8 +172,7 @@ class _Writer:
         detected = tables.detect(draft.folder) if tables.detect else None
 
         users = self._rows("findings", "user", run_id)
-        earlier = self._rows("findings", "saved", run_id)
-        numbered = number_rows(tables.findings, earlier, _ids(users), self._settings.pages.keep_query)
+        numbered = self._numbered(tables.findings, self._rows("findings", "saved", run_id), _ids(users))
         if numbered.findings or detected is None:
             draft.write_table("findings", list(numbered.findings.values()))
         for table, rows in (
@@ -181,56 +190,70 @@ class _Writer:
         notes = []
         if users:
             notes.append(f"Your own table also has {pluralise(len(users), 'finding')} in this run.")
-        saved = Saved(run_id, "unchanged", numbered, [], notes, draft.sessions, draft.events)
-        change = RunChange(draft, draft.files.names(), row, with_screenshots=True)
-        if change.differing_files():
-            existed = change.has_findings() and not self._was_interrupted(run_id)
-            saved = saved._replace(action="replaced" if existed else "added", files=change.written())
-        if saved.action == "replaced" and not replace:
+        action = self._action(draft, draft.files.names())
+        if action == "replaced" and not replace:
             raise RunDiffers(
                 f"The run {quoted(run_id)} was already imported, and this differs from it "
                 f"({len(numbered.new):,} new, {len(numbered.gone):,} gone). "
                 "Add --replace to update it and keep its rulings, or choose another --run."
             )
         self._check_evidence(run_id, numbered)
-        return _Pending(saved, change, detected is not None)
+        saved = Saved(run_id, action, numbered, [], notes, draft.sessions, draft.events)
+        pictures = [name for name in draft.files.pictures() if name != (row or {}).get("screenshot")]
+        return _Pending(saved, draft, draft.files.names() + pictures, detected is not None)
 
     def draft_detection(self, run_id: str, detected: Detected) -> _Pending:
         draft = self._new_draft(run_id)
         taken = _ids(self._rows("findings", "user", run_id) + self._rows("findings", "saved", run_id))
         numbered = self._draft_detected(draft, run_id, detected, taken)
         self._check_evidence(run_id, numbered)
-        change = RunChange(
-            draft, [draft.files.name(table, detected=True) for table in ("findings", "evidence")]
-        )
-        saved = Saved(run_id, "unchanged", numbered, [], [])
-        if change.differing_files():
-            action = "replaced" if change.has_findings() else "added"
-            saved = saved._replace(action=action, files=change.written())
-        return _Pending(saved, change, is_detected=True)
+        names = draft.files.detected_names()
+        return _Pending(Saved(run_id, self._action(draft, names), numbered, [], []), draft, names, True)
 
-    def commit(self, pending: _Pending) -> Saved:
-        saved, change, is_detected = pending
-        stem = change.draft.files.stem
-        if saved.action != "unchanged":
-            change.apply()
-        if is_detected:
-            record_detection(self._folder, stem, saved.run_id, self._settings)
-        else:
-            (self._folder / detection_file(stem)).unlink(missing_ok=True)
-        return saved
+    def commit(self, drafted: Sequence[_Pending]) -> list[Saved]:
+        """Save all the runs in one step."""
+        new = self._drafts / "new"
+        new.mkdir()
+        results, old = [], []
+        for saved, draft, replaced, is_detected in drafted:
+            if saved.action != "unchanged":
+                saved = saved._replace(files=[name for name in draft.files.names() if name in draft.names])
+                old += replaced
+                for name in dict.fromkeys(draft.names + draft.pictures):
+                    (new / name).parent.mkdir(parents=True, exist_ok=True)
+                    (draft.folder / name).rename(new / name)
+            old.append(detection_file(draft.files.stem))
+            if is_detected:
+                record_detection(new, draft.files.stem, saved.run_id, self._settings)
+            results.append(saved)
+        gone = [name for name in old if (self._folder / name).exists() and not (new / name).exists()]
+        if gone or any(new.iterdir()):
+            save_together(self._folder, new, gone)
+        return results
+
+    def _action(self, draft: RunDraft, names: list[str]) -> str:
+        if not draft.differs(names):
+            return "unchanged"
+        has_findings = any(name.startswith("findings/") and (self._folder / name).is_file() for name in names)
+        return "replaced" if has_findings else "added"
 
     def _new_draft(self, run_id: str) -> RunDraft:
         files = self._ours[run_id]
-        return RunDraft(self._drafts / files.stem, files)
+        return RunDraft(self._drafts / files.stem, files, self._redactor)
+
+    def _numbered(
+        self, findings: Sequence[Cells], earlier: Sequence[Cells], taken: Collection[str]
+    ) -> Numbered:
+        """Compare findings as they would be stored. An earlier release may have stored them unredacted."""
+        later, former = ([self._redactor.row(row) for row in rows] for rows in (findings, earlier))
+        return number_rows(later, former, taken, self._settings.pages.keep_query)
 
     def _draft_detected(
         self, draft: RunDraft, run_id: str, detected: Detected | None, taken: Collection[str]
     ) -> Numbered:
         findings, evidence = detected or Detected([])
         unnumbered = [{**finding, "finding_id": None} for finding in findings]
-        earlier = self._rows("findings", "detected", run_id)
-        numbered = number_rows(unnumbered, earlier, taken, self._settings.pages.keep_query)
+        numbered = self._numbered(unnumbered, self._rows("findings", "detected", run_id), taken)
         if detected is None:
             return numbered
         draft.write_table("findings", list(numbered.findings.values()), detected=True)
@@ -239,9 +262,6 @@ class _Writer:
             rows = [{**row, "finding_id": final_ids[row["finding_id"]]} for row in evidence]
             draft.write_table("evidence", rows, detected=True)
         return numbered
-
-    def _was_interrupted(self, run_id: str) -> bool:
-        return any(row.get("failure") == UNFINISHED for row in self._rows("runs", "saved", run_id))
 
     def _check_evidence(self, run_id: str, numbered: Numbered) -> None:
         if not numbered.gone:
@@ -252,6 +272,14 @@ class _Writer:
                 f"The evidence table points at findings of {quoted(run_id)} that would be gone: "
                 f"{quoted(', '.join(orphaned))}. Remove those rows, or choose another --run."
             )
+
+
+def _redactor_for(folder: Path, settings: Settings) -> Redactor:
+    try:
+        return Redactor(kept=kept_by(folder, settings))
+    except ReviewerError:
+        # A fault in the defects table is reported when the study is opened, and need not cost a run.
+        return Redactor(kept=Kept(settings.pages.keep_query))
 
 
 def _ids(rows: Iterable[Cells]) -> set[str]:

@@ -11,7 +11,7 @@ _MAX_DEPTH = 5
 _WITHIN_ELEMENT = re.compile(r"/(?:text\(\)(?:\[\d+\])?|@[\w:-]+)$")
 _XPATH_OF_ID = re.compile(r"""//[\w*-]+\[@id=["']([\w-]+)["']\]$|^id\(["']([\w-]+)["']\)$""")
 # QualWeb points at several elements with a list of selectors.
-_ONE_SELECTOR = re.compile(r"""(?:\\.|"[^"]*+"|'[^']*+'|\((?:[^()]|\([^()]*+\))*+\)|[^,])+""")
+_ONE_SELECTOR = re.compile(r"""(?:\\.|"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\)|[^,])+""")
 _LONGEST_LIST = 5000
 
 

@@ -4,8 +4,6 @@ Each defect stands on a page of its own. A cell that says "found" is a finding t
 isn't empty makes the page one that the detector scanned.
 """
 
-import csv
-import io
 import json
 import unicodedata
 from collections import Counter, defaultdict
@@ -16,16 +14,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError, suggestion
-from reviewer.common.files import write_atomically
+from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.text import one_line, quoted
 from reviewer.common.words import fold_title, slug
-from reviewer.runs.files import defects_in, header_of, read_rows
+from reviewer.runs.csv_files import write_table
+from reviewer.runs.files import defects_in, read_rows
 from reviewer.runs.tables import Cells, RunTables
 from reviewer.runs.writer import NewRun, Saved, save_runs
 from reviewer.scanners.scan import cell as cell_text
 from reviewer.study.folder import SETTINGS_FILE, is_study, table_files
 from reviewer.study.schema import TABLES
-from reviewer.study.settings import Settings, read_settings
+from reviewer.study.settings import read_settings
 from reviewer.tables.frames import read_text_frame
 
 FORMAT = "a matrix"
@@ -73,20 +72,17 @@ def import_matrix(
     matrix.check_against(defects)
     runs = [matrix.run(detector, defects, arm) for detector in matrix.detectors]
     files = []
-    if not known:
-        files.append("defects.csv" if defect_files in ([], ["defects.csv"]) else "defects/matrix.csv")
-        write_atomically(folder / files[0], _as_csv(list(defects.values()), settings))
-    saved = save_runs(folder, runs, replace)
+    # In this order, importing again finishes what a kill left.
     if settings.analysis.populations != "detectors":
+        note = f'These are different tools: set populations = "detectors" in {SETTINGS_FILE}.'
         if not known and _declare_detectors(folder):
             files.append(SETTINGS_FILE)
-            matrix.notes.append(
-                f'{SETTINGS_FILE} now says populations = "detectors", as they are different tools.'
-            )
-        else:
-            matrix.notes.append(
-                f'These are different tools: set populations = "detectors" in {SETTINGS_FILE}.'
-            )
+            note = f'{SETTINGS_FILE} now says populations = "detectors", as they are different tools.'
+        matrix.notes.append(note)
+    if not known:
+        files.insert(0, "defects.csv" if defect_files in ([], ["defects.csv"]) else "defects/matrix.csv")
+        write_table(safe_path(folder, files[0]), "defects", defects.values(), settings)
+    saved = save_runs(folder, runs, replace)
     return ImportedMatrix(saved, len(matrix.ids), files, matrix.misses(), matrix.notes)
 
 
@@ -265,16 +261,6 @@ def _certainties(options: MatrixOptions) -> dict[str, str]:
         if certainties.setdefault(word.strip().casefold(), "possible") != "possible":
             raise ReviewerError(f"{quoted(word)} is given to both --hit and --possible. Choose one.")
     return certainties
-
-
-def _as_csv(defects: Sequence[Cells], settings: Settings) -> str:
-    own = [column.name for column in TABLES["defects"].columns]
-    names = list(dict.fromkeys([*own, *(name for defect in defects for name in defect)]))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header_of(settings, "defects", names))
-    writer.writerows([defect.get(name) for name in names] for defect in defects)
-    return text.getvalue()
 
 
 def _declare_detectors(folder: Path) -> bool:

@@ -35,7 +35,8 @@ def test_its_reports_import_again_and_keep_every_ruling(study):
         assert (replaced.action, replaced.numbered.new, replaced.numbered.gone) == ("replaced", {}, {})
     now = statuses(study)
     assert len(now) == 12
-    assert list(now) == list(now.values())
+    # That finding quoted a password, which is now removed, so its call is kept for another look.
+    assert [written for written, target in now.items() if written != target] == ["finding:clean/3"]
 
 
 @pytest.mark.slow
@@ -50,8 +51,8 @@ def test_a_control_without_fingerprints_is_compared_by_element_and_import_says_s
     assert (
         "'clean' has no fingerprints" in notices_after_import(study, [saved], Job(), expect_controls=True)[-1]
     )
-    classes = Desk(study).workspace.store.rows("SELECT class FROM findings WHERE run_id = 'seeded'")
-    assert sorted(row["class"] for row in classes) == ["baseline"] * 9 + ["hit"]
+    classes = Desk(study).workspace.store.rows("FROM findings WHERE run_id = 'seeded' AND type <> 'B105'")
+    assert sorted(row["class"] for row in classes) == ["baseline"] * 8 + ["hit"]
 
 
 @pytest.mark.slow

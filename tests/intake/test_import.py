@@ -3,7 +3,6 @@ import random
 import pytest
 
 from reviewer.cli import importing
-from reviewer.runs import change as run_change
 from reviewer.runs.numbering import number_rows
 from reviewer.workspace import Workspace
 from tests.intake.reports import axe, issue, pa11y_ci, save
@@ -152,24 +151,3 @@ def test_a_broken_scan_is_never_a_miss(study):
     assert verdicts(study) == ["short"]
     bring(study, [], "--replace")
     assert verdicts(study) == ["miss"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("moves", [1, 2, 3])
-def test_a_kill_between_writes_leaves_no_miss_and_can_be_repeated(study, monkeypatch, moves):
-    reviewer("init", study)
-    move, done = run_change._move, []
-
-    def dying(draft, target):
-        if len(done) == moves:
-            raise SystemExit(9)
-        move(draft, target)
-        done.append(target)
-
-    report = save(study.parent / "report.json", axe(HIT))
-    with monkeypatch.context() as patched:
-        patched.setattr(run_change, "_move", dying)
-        reviewer("import", report, "--run", "r1", "--defect", "no_alt", "-C", study, status=9)
-    assert verdicts(study) == ["short"]
-    assert bring(study, axe(HIT), "--defect", "no_alt")["action"] == "added"
-    assert verdicts(study) == ["hit"]

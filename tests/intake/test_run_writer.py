@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from reviewer.common.errors import ReviewerError
@@ -79,3 +81,54 @@ def test_detected_findings_sit_beside_the_users_own_and_keep_their_ids(study):
     expected = [("2", "#buy"), ("3", "#add")]
     assert rows(study, "SELECT finding_id, element FROM raw_findings ORDER BY 1") == [("1", None), *expected]
     assert rows(study, "SELECT finding_id, element FROM raw_evidence ORDER BY 1") == expected
+
+
+FORMULAS = ["=1+1", "@NOW()", "+x", "-x", "'=quoted", "''-1", "＝1", "-1", "'plain", "a=b"]
+
+
+def test_no_cell_is_a_formula_and_each_reads_back_as_it_was(study):
+    findings = [{"type": "t", "summary": text, "=title": text} for text in FORMULAS]
+    save_run(study, "=r", {"cost": -2.5}, RunTables(findings=findings))
+    for path in study.glob("*/*.csv"):
+        cells = [cell for row in csv.reader(path.read_text("utf-8").splitlines()) for cell in row]
+        assert {cell for cell in cells if cell.startswith(tuple("=+-@＝"))} <= {"-1", "-2.5"}
+    stored = rows(study, "SELECT run_id, summary, extra FROM raw_findings ORDER BY summary")
+    assert stored == [("=r", text, {"=title": text}) for text in sorted(FORMULAS)]
+    assert save_run(study, "=r", {}, RunTables(findings=findings)).action == "unchanged"
+
+
+def test_an_apostrophe_in_any_other_file_is_part_of_the_text(study):
+    (study / "runs.csv").write_text("run_id\nr\n")
+    (study / "findings.csv").write_text("run_id,finding_id,type,summary\nr,1,t,'=1+1\n")
+    assert rows(study, "SELECT summary FROM raw_findings") == [("'=1+1",)]
+
+
+def test_a_file_with_fewer_empty_columns_and_other_line_endings_is_the_same_run(study):
+    tables = RunTables(findings=[{"type": "t", "summary": "two\nlines"}])
+    name = save_run(study, "r", {}, tables).files[-1]
+    (study / name).write_bytes(b'run_id,finding_id,type,summary\r\nr,1,t,"two\r\nlines"\r\n')
+    assert save_run(study, "r", {}, tables).action == "unchanged"
+
+
+def test_every_table_passes_the_redactor(study):
+    secret = "Bearer h4Tn8Wc2Lr6Yb9Kd3Fs7Gm5Xp1Vz0QeA"
+    tables = RunTables(
+        sessions=[
+            RecordedSession({"session_id": "a", "outcome": secret}, [{"seq": 1, "page_error": secret}])
+        ],
+        findings=[{"finding_id": "1", "type": "t", "summary": f"Denied: {secret}"}],
+        evidence=[{"finding_id": "1", "session_id": "a", "element": secret}],
+        scanned=[{"page": "/me?token=" + secret[7:]}],
+        tested=[{"test": secret, "outcome": "passed"}],
+    )
+    saved = save_run(study, "r", {"failure": secret}, tables)
+    assert len(saved.files) == 7 and "Denied" in saved.numbered.findings["1"]["summary"]
+    assert secret[7:] not in str((contents(study), saved))
+
+
+def test_a_run_keeps_its_own_picture_until_it_gets_another(study):
+    save_run(study, "r", {"screenshot": b"one"}, RunTables())
+    save_run(study, "r", {"cost": 1}, RunTables(), replace=True)
+    (picture,) = study.glob("screenshots/*/*")
+    assert picture.read_bytes() == b"one"
+    assert picture.relative_to(study).as_posix() in next(study.glob("runs/*")).read_text()
