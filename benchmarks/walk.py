@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from benchmarks.walk_apps import GUIDE, GUIDE_GOAL, SERVER, todo_app
 from benchmarks.walk_rivals import tree_cpu
+from reviewer.common.processes import free_port
 from reviewer.sessions.event import Event
 from reviewer.sessions.walk.browser import find_browser
-from reviewer.sessions.walk.commands import free_port
 
 SESSIONS = 48
 RIVAL_SESSIONS = {"playwright": 8, "browser-use": 3}

@@ -55,7 +55,7 @@ def table(folder, name, run_id=None):
         (["localhost:1", *LAUNCH, "--fact", "name"], "--fact takes NAME=VALUE"),
         (["localhost:1", *LAUNCH, "--fact-env", "name=NOT_SET_HERE"], "which is not set"),
         (["localhost:1", *LAUNCH, "--defect", "dead"], "no study, and so no defect 'dead'"),
-        (["--serve", "echo No such app; exit 3", *LAUNCH], "status 3 before it listened.\n  No such app"),
+        (["--serve", "echo No such app; exit 3", *LAUNCH], "status 3 before it listened.\n. No such app"),
     ],
 )
 def test_a_bad_request_is_refused_and_leaves_nothing(walk, tmp_path, words, message):

@@ -42,7 +42,7 @@ def read(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_whole_format(tmp_path, encoding):
     file = read(tmp_path, FILE, encoding)
-    saved, idle = file.goals["saved"], file.goals["idle"]
+    saved, idle = file.goal("saved")[1], file.goal("idle")[1]
     assert (saved.viewport, saved.avoid) == ((900, 600), ("Delete account", "#wipe"))
     assert idle == saved._replace(persistence=0.3, viewport=(400, 700))
     facts = saved.with_facts_from({"DEMO_PASSWORD": "s3cret"}, {"password": "DEMO_PASSWORD"}).steps[0].facts
@@ -52,12 +52,12 @@ def test_the_whole_format(tmp_path, encoding):
     assert Counter(persona.archetype for persona in personas) == {"skimmer": 9, "careful": 3}
     with pytest.raises(ReviewerError, match="'DEMO_PASSWORD', which is not set"):
         saved.with_facts_from({}, {"password": "DEMO_PASSWORD"})
-    with pytest.raises(ReviewerError, match=r"no population 'secnd'\. Did you mean 'second'"):
+    with pytest.raises(ReviewerError, match=r"no population 'secnd' in the file\. Did you mean 'second'"):
         file.population("secnd")
 
 
 def test_a_file_reads_no_variable_without_consent(tmp_path):
-    goal, environment = read(tmp_path, FILE).goals["saved"], {"DEMO_PASSWORD": "theirs", "MINE": "mine"}
+    goal, environment = read(tmp_path, FILE).goal("saved")[1], {"DEMO_PASSWORD": "theirs", "MINE": "mine"}
     for consent in ({}, {"username": "MINE"}):
         with pytest.raises(ReviewerError, match="add --fact-env password=DEMO_PASSWORD"):
             goal.with_facts_from(environment, consent)
@@ -69,16 +69,20 @@ def test_a_file_reads_no_variable_without_consent(tmp_path):
 @pytest.mark.parametrize(
     ("before", "after", "message"),
     [
-        ("until =", "untill =", r"goals.saved.steps\[0\]: unknown key 'untill'. Did you mean 'until'"),
-        ('until = { page = "/home" }', "", "say when the step is done"),
-        ('"/home"', '"home"', "a page starts with a slash"),
+        (
+            "until =",
+            "untill =",
+            r"goals.saved.steps\]\] number 1: unknown key 'untill'. Did you mean 'until'",
+        ),
+        ('until = { page = "/home" }', "", "goals.saved\\]: Say when they are done"),
+        ('"/home"', '"home"', "A page starts with a slash"),
         ('like = "saved"', 'like = "idle"', "can't be like itself"),
         ("skimmer = 3", "skimer = 3", "Did you mean 'skimmer'"),
         ("skimmer = 3, careful = 1", "skimmer = 0", "a share above 0"),
-        ("patience = 4", "care = 4", "archetypes.skimmer.care: 4 must be from 0 to 1"),
-        ("0.3", "nan", "must be from"),
+        ("patience = 4", "care = 4", "care is '?4'?, but must be a number from 0 to 1"),
+        ("0.3", "nan", "must be a number from"),
         ('"900x600"', '"wide"', "such as 1280x800"),
-        ("age = 7", "age = [7]", "a fact is one value"),
+        ("age = 7", "age = [7]", "'age' must be one value"),
         ("seed = 2", "seed = ", "walk.toml is not valid TOML"),
     ],
 )

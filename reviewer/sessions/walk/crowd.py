@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack, nullcontext
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -10,9 +11,9 @@ from playwright.async_api import Browser, async_playwright
 from playwright.async_api import Error as BrowserError
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.processes import after_reset, free_port, is_listening, serving
 from reviewer.common.text import one_line, quoted
 from reviewer.redaction import Kept, Redactor, Secret
-from reviewer.sessions.walk import commands
 from reviewer.sessions.walk.browser import launch
 from reviewer.sessions.walk.forms import secrets_of
 from reviewer.sessions.walk.goals import Goal
@@ -56,13 +57,9 @@ class Crowd(NamedTuple):
 
 def walk(outing: Outing, on_session: Callable[[int], None] = lambda finished: None) -> Crowd:
     """Walk every session. Nothing that this starts outlives it."""
-    return asyncio.run(_walk(outing, on_session))
-
-
-async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
     allowed = allowed_origins(outing.url, outing.other_hosts, outing.has_permission)
     if outing.serve:
-        allowed = allowed._replace(own=allowed.own._replace(port=commands.free_port()))
+        allowed = allowed._replace(own=allowed.own._replace(port=free_port()))
     host, port = allowed.own.host, allowed.own.port or 0
     url = urlsplit(outing.url)
     # A page whose own address holds a password may not fetch anything, so the browser is given it apart.
@@ -72,40 +69,41 @@ async def _walk(outing: Outing, on_session: Callable[[int], None]) -> Crowd:
     if not allowed.admits(start):
         raise ReviewerError(f"The goal starts at {quoted(start)}, which is not the URL's own host and port.")
     network = Network(f"{url.scheme}://{url.netloc}", allowed, set(), set(), login)
+    if not (outing.serve or outing.reset or is_listening(host, port)):
+        raise ReviewerError(f"Nothing answers at {network.origin}. Start the app, or let --serve start it.")
+    with serving(outing.serve, host, port) if outing.serve else nullcontext():
+        sessions = asyncio.run(_walk_all(outing, network, start, on_session))
+    return Crowd(sessions, sorted(network.refused))
+
+
+async def _walk_all(
+    outing: Outing, network: Network, start: str, on_session: Callable[[int], None]
+) -> list[Walked]:
+    sessions = [Walked(persona) for persona in outing.personas]
+    waiting, finished = iter(sessions), count(1)
+
+    async def work(browser: Browser) -> None:
+        for walked in waiting:
+            with ExitStack() as leftovers:
+                reset = after_reset(outing.reset, network.allowed.own.port or 0)
+                await asyncio.to_thread(leftovers.enter_context, reset)
+                await walk_session(walked, outing, browser, network, start)
+            on_session(next(finished))
+
     async with AsyncExitStack() as stack:
         if outing.model:
             stack.push_async_callback(outing.model.close)
-        # The browser takes any name under .localhost for this machine, but the system may not.
-        listener = "localhost" if host.endswith(".localhost") else host
-        if outing.serve:
-            await stack.enter_async_context(commands.serving(outing.serve, listener, port))
-        elif not outing.reset and not await commands.is_listening(listener, port):
-            raise ReviewerError(
-                f"Nothing answers at {network.origin}. Start the app, or let --serve start it."
-            )
-        browser = await launch(await stack.enter_async_context(async_playwright()), outing.browser, allowed)
-        stack.push_async_callback(browser.close)
-        sessions = [Walked(persona) for persona in outing.personas]
-        waiting = iter(sessions)
-        finished = 0
-
-        async def work() -> None:
-            nonlocal finished
-            for walked in waiting:
-                async with commands.after_reset(outing.reset, port):
-                    await walk_session(walked, outing, browser, network, start)
-                finished += 1
-                on_session(finished)
-
+        playwright = await stack.enter_async_context(async_playwright())
+        browser = await stack.enter_async_context(await launch(playwright, outing.browser, network.allowed))
         # Sessions that share a server's state can't each have it reset unless they take turns.
-        workers = [asyncio.create_task(work()) for _ in range(1 if outing.reset else outing.at_once)]
+        workers = [asyncio.create_task(work(browser)) for _ in range(1 if outing.reset else outing.at_once)]
         try:
             await asyncio.gather(*workers)
         finally:
             for worker in workers:
                 worker.cancel()
             await asyncio.wait(workers)
-    return Crowd(sessions, sorted(network.refused))
+    return sessions
 
 
 async def walk_session(

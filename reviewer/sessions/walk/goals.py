@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import one_line, quoted
 
+MOST_STEPS = 1000
 _SIDES = range(200, 4001)
 
 
@@ -26,6 +27,15 @@ class Until(NamedTuple):
     page: str = ""
     text: str = ""
     selector: str = ""
+
+    def checked(self, how: str) -> "Until":
+        """Return this without stray spaces, or refuse it. `how` tells the user how to give one."""
+        until = Until(*(part.strip() for part in self))
+        if not any(until):
+            raise ReviewerError(f"Say when they are done, {how}.")
+        if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
+            raise ReviewerError(f"A page starts with a slash, as in {quoted('/' + until.page)}.")
+        return until
 
     def is_on_page(self, address: str) -> bool:
         """Tell whether an address is this page. `:name` stands for one part of a path, and `*` for any."""

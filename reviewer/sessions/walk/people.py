@@ -7,16 +7,25 @@ arm, whoever else walks and in whatever order.
 import hashlib
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from reviewer.sessions.walk.goals import MOST_STEPS
+
+_Share = Annotated[float, Meta(ge=0, le=10**6)]
+_Mix = Annotated[
+    Mapping[str, _Share], Meta(description="shares of 0 or more, like { hasty = 2, careful = 1 }")
+]
 
 
 class Archetype(NamedTuple):
     """A kind of visitor: fruitless steps that it bears, presses that it repeats, and how well it reads."""
 
-    patience: float = 14
-    retries: float = 2
-    care: float = 0.7
-    jitter: float = 0.25
+    patience: Annotated[float, Meta(ge=1, le=MOST_STEPS)] = 14
+    retries: Annotated[float, Meta(ge=0, le=20)] = 2
+    care: Annotated[float, Meta(ge=0, le=1)] = 0.7
+    jitter: Annotated[float, Meta(ge=0, le=1)] = 0.25
 
 
 ARCHETYPES = {
@@ -30,7 +39,7 @@ class Population(NamedTuple):
     """A seed, and the share of each archetype."""
 
     seed: int = 1
-    mix: Mapping[str, float] = dict.fromkeys(ARCHETYPES, 1)
+    mix: _Mix = dict.fromkeys(ARCHETYPES, 1)
 
 
 class Persona(NamedTuple):

@@ -123,17 +123,10 @@ def _walk_file(request: Request) -> WalkFile:
 
 def _goal(request: Request, walk_file: WalkFile) -> tuple[str, Goal]:
     """Return the run's pairing and its goal, from the file or from --want."""
-    until = Until(
-        *((part or "").strip() for part in (request.until_page, request.until_text, request.until_selector))
-    )
+    until = Until(request.until_page or "", request.until_text or "", request.until_selector or "")
     variables = dict(_pair("--fact-env", "VARIABLE", fact) for fact in request.fact_variables)
     if request.want:
-        if not any(until):
-            raise ReviewerError(
-                "Say when they are done, with --until-text, --until-page or --until-selector."
-            )
-        if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
-            raise ReviewerError(f"--until-page starts with a slash, as in {quoted('/' + until.page)}.")
+        until = until.checked("with --until-text, --until-page or --until-selector")
         facts = [Fact(*_pair("--fact", "VALUE", fact)) for fact in request.facts]
         facts += [Fact(name, "", variable) for name, variable in variables.items()]
         goal = walk_file.defaults._replace(steps=(Step(request.want, until, tuple(facts)),))

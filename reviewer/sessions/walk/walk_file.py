@@ -3,158 +3,139 @@
 from collections.abc import Mapping
 from datetime import date, time
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from msgspec import Meta
 
 from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError, suggestion
-from reviewer.common.shape import Node
+from reviewer.common.limits import SETTINGS_BYTES
 from reviewer.common.text import quoted
-from reviewer.sessions.walk.goals import Fact, Goal, Step, Until, parse_viewport
+from reviewer.sessions.walk.goals import MOST_STEPS, Fact, Goal, Step, Until, parse_viewport
 from reviewer.sessions.walk.people import ARCHETYPES, Archetype, Population
+from reviewer.study.declared import read_declared
 from reviewer.study.toml_file import parse_toml
 
 WALK_FILE = "walk.toml"
-MOST_STEPS = 1000
-_MOST_BYTES = 1_000_000
 _LONGEST_FACT = 2000
+_Filled = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
+_Avoid = _Filled | tuple[_Filled, ...]
+_Viewport = Annotated[str | list[int] | dict[str, int], Meta(description='a size such as "1280x800"')]
 Entry = TypeVar("Entry")
 
 
-class WalkFile(NamedTuple):
-    """What a walk.toml defines. `defaults` is a goal with the file's own viewport and `avoid`."""
+class _Step(NamedTuple):
+    want: _Filled
+    until: Until = Until()
+    facts: Mapping[str, Any] = {}
 
-    name: str = WALK_FILE
-    goals: Mapping[str, Goal] = {}
+
+class _Goal(NamedTuple):
+    """A key that is left out is as in the goal that this one is `like`."""
+
+    steps: tuple[_Step, ...] = ()
+    start: str = ""
+    persistence: Annotated[float, Meta(ge=0.01, le=100)] | None = None
+    max_steps: Annotated[int, Meta(ge=1, le=MOST_STEPS)] | None = None
+    viewport: _Viewport = ""
+    avoid: _Avoid = ()
+    like: str = ""
+
+
+class WalkFile(NamedTuple):
+    """What a walk.toml defines."""
+
+    viewport: _Viewport = ""
+    avoid: _Avoid = ()
+    goals: Mapping[str, _Goal] = {}
     archetypes: Mapping[str, Archetype] = ARCHETYPES
     populations: Mapping[str, Population] = {}
-    defaults: Goal = Goal()
+
+    @property
+    def defaults(self) -> Goal:
+        """A goal that has only the file's own viewport and `avoid`."""
+        return _with_browsing(self, Goal())
 
     def goal(self, name: str | None) -> tuple[str, Goal]:
         """Find a goal and its name. A file's only goal needs no name."""
-        if not name and len(self.goals) == 1:
-            return next(iter(self.goals.items()))
-        if not name:
-            raise ReviewerError(
-                f"Name one of the goals of {self.name} with --goal. {suggestion('', self.goals)}"
-            )
-        return name, self._find("goal", name, self.goals)
+        if not name and len(self.goals) != 1:
+            raise ReviewerError(f"Name one of the goals with --goal. {suggestion('', self.goals)}")
+        name = name or next(iter(self.goals))
+        return name, self._built(name, ())
 
     def population(self, name: str | None) -> Population:
         """Find a population. Where the file defines none, any name is only a label."""
         if not name or not self.populations:
             return Population()
-        return self._find("population", name, self.populations)
+        population = _find("population", name, self.populations)
+        for archetype in population.mix:
+            _find("archetype", archetype, self.archetypes)
+        if not any(population.mix.values()):
+            raise ReviewerError("At least one archetype needs a share above 0.")
+        return population
 
-    def _find(self, kind: str, name: str, known: Mapping[str, Entry]) -> Entry:
-        if name not in known:
-            raise ReviewerError(f"{self.name} has no {kind} {quoted(name)}. {suggestion(name, known)}")
-        return known[name]
+    def _built(self, name: str, alike: tuple[str, ...]) -> Goal:
+        if name in alike:
+            raise ReviewerError("A goal can't be like itself, even by way of others.")
+        given = _find("goal", name, self.goals)
+        base = self._built(given.like, (*alike, name)) if given.like else self.defaults
+        return _with_browsing(given, base)._replace(
+            steps=tuple(map(_step, given.steps)) or base.steps,
+            start=given.start or base.start,
+            persistence=given.persistence or base.persistence,
+            max_steps=given.max_steps or base.max_steps,
+        )
 
 
 def read_walk_file(path: Path) -> WalkFile:
     """Read and check the whole file."""
-    top = Node(parse_toml(read_bytes(path, str(path), _MOST_BYTES, pipes=True), path.name), path.name)
-    top.only_keys(["viewport", "avoid", "goals", "archetypes", "populations"])
-    archetypes = ARCHETYPES | {
-        name: _archetype(node, ARCHETYPES.get(name, Archetype()))
-        for name, node in top["archetypes"].members.items()
+    document = parse_toml(read_bytes(path, str(path), SETTINGS_BYTES, pipes=True), path.name)
+    file = read_declared(WalkFile, document, path.name)
+    changed = {
+        name: ARCHETYPES.get(name, Archetype())._replace(**keys)
+        for name, keys in document.get("archetypes", {}).items()
     }
-    populations = {name: _population(node, archetypes) for name, node in top["populations"].members.items()}
-    defaults = _with_browsing(top, Goal())
-    goals = {name: _goal(top["goals"], (name,), defaults) for name in top["goals"].members}
-    return WalkFile(path.name, goals, archetypes, populations, defaults)
+    file = file._replace(archetypes=ARCHETYPES | changed)
+    for section, find in (("goals", file.goal), ("populations", file.population)):
+        for name in document.get(section, {}):
+            try:
+                find(name)
+            except ReviewerError as error:
+                raise ReviewerError(f"{path.name}, [{section}.{name}]: {error}") from error
+    return file
 
 
-def _number(node: Node, default: float, least: float, most: float) -> float:
-    value = node.number
-    if value is None:
-        return default
-    if not least <= value <= most:
-        raise node.error(f"{value} must be from {least:g} to {most:g}.")
-    return value
+def _find(kind: str, name: str, known: Mapping[str, Entry]) -> Entry:
+    if name not in known:
+        raise ReviewerError(f"There is no {kind} {quoted(name)} in the file. {suggestion(name, known)}")
+    return known[name]
 
 
-def _archetype(node: Node, base: Archetype) -> Archetype:
-    node.only_keys(Archetype._fields)
-    return Archetype(
-        patience=_number(node["patience"], base.patience, 1, MOST_STEPS),
-        retries=_number(node["retries"], base.retries, 0, 20),
-        care=_number(node["care"], base.care, 0, 1),
-        jitter=_number(node["jitter"], base.jitter, 0, 1),
-    )
-
-
-def _population(node: Node, archetypes: Mapping[str, Archetype]) -> Population:
-    node.only_keys(Population._fields)
-    seed = node["seed"].optional(int)
-    population = Population() if seed is None else Population(seed)
-    if not node["mix"]:
-        return population
-    node["mix"].only_keys(archetypes)
-    mix = {name: _number(share, 0, 0, 10**6) for name, share in node["mix"].members.items()}
-    if not any(mix.values()):
-        raise node["mix"].error("at least one archetype needs a share above 0.")
-    return population._replace(mix=mix)
-
-
-def _with_browsing(node: Node, base: Goal) -> Goal:
+def _with_browsing(given: WalkFile | _Goal, base: Goal) -> Goal:
     """Apply `viewport` and `avoid`, which both the file and a goal may have."""
-    avoid = tuple(entry.required_text() for entry in node["avoid"].one_or_more)
-    goal = base._replace(avoid=base.avoid + avoid)
-    if not node["viewport"]:
-        return goal
-    size = node["viewport"].value
+    avoid = (given.avoid,) if isinstance(given.avoid, str) else given.avoid
+    size: Any = given.viewport or list(base.viewport)
     if isinstance(size, dict):
         size = [size.get("width"), size.get("height")]
-    try:
-        return goal._replace(
-            viewport=parse_viewport("x".join(map(str, size)) if type(size) is list else str(size))
-        )
-    except ReviewerError as error:
-        raise node["viewport"].error(str(error)) from error
+    viewport = parse_viewport(size if isinstance(size, str) else "x".join(map(str, size)))
+    return base._replace(avoid=base.avoid + avoid, viewport=viewport)
 
 
-def _goal(goals: Node, chain: tuple[str, ...], base: Goal) -> Goal:
-    """Read the last goal of `chain`, in which each goal is `like` the next."""
-    node = goals[chain[-1]]
-    node.only_keys([*Goal._fields, "like"])
-    if like := node["like"].text:
-        if like in chain:
-            raise node["like"].error("a goal can't be like itself, even by way of others.")
-        if not goals.has(like):
-            raise node["like"].error(f"there is no goal {quoted(like)}. {suggestion(like, goals.members)}")
-        base = _goal(goals, (*chain, like), base)
-    node["max_steps"].optional(int)
-    return _with_browsing(node, base)._replace(
-        steps=tuple(map(_step, node["steps"].items)) or base.steps,
-        start=node["start"].text or base.start,
-        persistence=_number(node["persistence"], base.persistence, 0.01, 100),
-        max_steps=int(_number(node["max_steps"], base.max_steps, 1, MOST_STEPS)),
+def _step(given: _Step) -> Step:
+    until = given.until.checked('as in until = { page = "/home", text = "Hello" }')
+    return Step(given.want, until, tuple(_fact(name, value) for name, value in given.facts.items()))
+
+
+def _fact(name: str, value: Any) -> Fact:
+    match value:
+        case {"env": str(variable), **others} if variable and not others:
+            return Fact(name, "", variable)
+        case bool():
+            return Fact(name, str(value).lower())
+        case date() | time():
+            return Fact(name, value.isoformat())
+        case str() | int() | float() if 0 < len(str(value)) <= _LONGEST_FACT:
+            return Fact(name, str(value))
+    raise ReviewerError(
+        f'{quoted(name)} must be one value of 1 to {_LONGEST_FACT:,} characters, or {{ env = "NAME" }}.'
     )
-
-
-def _step(node: Node) -> Step:
-    node.only_keys(Step._fields)
-    node["until"].only_keys(Until._fields)
-    until = Until(*(node["until"][part].text.strip() for part in Until._fields))
-    if not any(until):
-        raise node["until"].error(
-            'say when the step is done, as in until = { page = "/home", text = "Hello" }.'
-        )
-    if until.page and not until.page.startswith(("/", "*", "http://", "https://")):
-        raise node["until"]["page"].error(f"a page starts with a slash, as in {quoted('/' + until.page)}.")
-    facts = tuple(_fact(name, value) for name, value in node["facts"].members.items())
-    return Step(node["want"].required_text(), until, facts)
-
-
-def _fact(name: str, node: Node) -> Fact:
-    if isinstance(node.value, dict):
-        node.only_keys(["env"])
-        return Fact(name, "", node["env"].required_text())
-    if isinstance(node.value, bool):
-        return Fact(name, str(node.value).lower())
-    if isinstance(node.value, date | time):
-        return Fact(name, node.value.isoformat())
-    if node.is_list or not 0 < len(str(node.value)) <= _LONGEST_FACT:
-        raise node.error(f'a fact is one value of 1 to {_LONGEST_FACT:,} characters, or {{ env = "NAME" }}.')
-    return Fact(name, str(node.value))
