@@ -185,11 +185,19 @@ def works_a_clock(target: Target) -> bool:
     return _CLOCK_WORDS.search(_words(target)) is not None
 
 
+def _shows_its_state(target: Target) -> bool:
+    is_toggle = "aria-expanded" in target.attributes or "aria-pressed" in target.attributes
+    return is_toggle or target.tag == "summary" or _role(target) in _CHOICE_ROLES
+
+
+def is_scripted(target: Target) -> bool:
+    """Tell whether only a script knows what the element does, since it is no link, toggle or choice."""
+    return not link_address(target) and not _shows_its_state(target)
+
+
 def ways_to_work(target: Target) -> Way:
     """List the ways in which a click on the element may work, as far as its markup and name tell."""
-    attributes = target.attributes
-    shows_its_state = "aria-expanded" in attributes or "aria-pressed" in attributes or target.tag == "summary"
-    if shows_its_state or _role(target) in _CHOICE_ROLES:
+    if _shows_its_state(target):
         return Way.SERVER
     # Any link or button may open a tab or save a file, whatever it is called.
     ways = Way.SERVER | Way.WINDOW
@@ -200,7 +208,7 @@ def ways_to_work(target: Target) -> Way:
     if (
         _DEVICE_WORDS.search(words)
         or _DEVICE_SIGN.search(words)
-        or _DEVICE_HANDLER.search(attributes.get("onclick", ""))
+        or _DEVICE_HANDLER.search(target.attributes.get("onclick", ""))
     ):
         ways |= Way.DEVICE
     # A stepper's or a carousel's button often has no word on it.

@@ -38,6 +38,11 @@ def snapshot(name, time, html):
     }
 
 
+def request(url, start, status=200, kind="fetch", time=5, **response):
+    facts = {"request": {"url": url}, "response": {"status": status, **response}, "_resourceType": kind}
+    return {"type": "resource-snapshot", "snapshot": facts | {"_monotonicTime": start, "time": time}}
+
+
 def watched_click(mark="call@1", label="Go"):
     body = ["HTML", {}, ["BUTTON", {"id": "go", "__playwright_target__": mark}, label]]
     return [snapshot("input@call@1", 10, body), snapshot("after@call@1", 900, [[1, 2]])]
@@ -74,9 +79,7 @@ def test_a_click_that_timed_out_never_reached_the_page(tmp_path):
 
 
 def test_a_click_whose_request_is_unanswered_is_not_dead(tmp_path):
-    request = {"request": {"url": "/api"}, "response": {"status": 200}, "_monotonicTime": 20, "time": 2000}
-    network = json.dumps({"type": "resource-snapshot", "snapshot": request})
-    path = archive(tmp_path, [*call(1, "click", 1), *watched_click()], trace_network=network)
+    path = archive(tmp_path, [*call(1, "click", 1), *watched_click(), request("/api", 20, time=2000)])
     assert events_of(path)[0]["changed"] is None
 
 
@@ -119,3 +122,81 @@ def test_an_archive_past_a_limit_is_refused(tmp_path, monkeypatch, limit, value,
 def test_an_archive_that_grows_too_much_is_refused(tmp_path):
     with pytest.raises(ReviewerError, match="200 times its size"):
         read(archive(tmp_path, [], trace_network=" " * 11_000_000))
+
+
+def clicked_in(tmp_path, before, after=None, more=(), wrapper="DIV", **members):
+    """Return `changed` and `doubt` of a click on a button that has these elements beside it."""
+    pages = [
+        ["HTML", {}, [wrapper, {}, ["BUTTON", {"id": "go", **mark}, "Go"], *nodes]]
+        for mark, nodes in (({"__playwright_target__": ""}, before), ({}, before if after is None else after))
+    ]
+    snapshots = [snapshot("input@call@1", 10, pages[0]), snapshot("after@call@1", 900, pages[1])]
+    (event,) = events_of(archive(tmp_path, [*call(1, "click", 1), *snapshots, *more], **members))
+    return "possibly dead" if event["doubt"] else event["changed"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ([], [["IMG", {"width": "1", "height": "1"}]], False),
+        ([["IMG", {"hidden": "", "src": "/a"}]], [["IMG", {"hidden": "", "src": "/b"}]], False),
+        ([["IMG", {"hidden": ""}]], [["IMG", {}]], True),
+        ([["STYLE", {}, "p {}"]], [["STYLE", {}, "p {}\np { color: red }"]], True),
+        ([["STYLE", {}, "p {}"]], [["STYLE", {}, "p {}\n.ripple { opacity: 1 }"]], False),
+        ([["CANVAS"]], None, "possibly dead"),
+        ([["VIDEO"]], None, "possibly dead"),
+    ],
+)
+def test_what_counts_as_an_answer(tmp_path, before, after, expected):
+    assert clicked_in(tmp_path, before, after) == expected
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        ({"required": "", "__playwright_value_": "Kim"}, False),
+        ({"required": "", "__playwright_value_": ""}, True),
+        ({"required": "", "disabled": ""}, False),
+        ({"type": "email", "__playwright_value_": "kim@@site"}, "possibly dead"),
+        ({"pattern": "[0-9]+", "__playwright_value_": "a"}, "possibly dead"),
+        ({"type": "checkbox", "required": "", "__playwright_checked_": "false"}, "possibly dead"),
+        ({"type": "checkbox", "required": "", "__playwright_checked_": "true"}, False),
+        ({"aria-invalid": "true"}, "possibly dead"),
+    ],
+)
+def test_a_submit_button_is_certainly_dead_only_if_its_form_is_valid(tmp_path, field, expected):
+    assert clicked_in(tmp_path, [["INPUT", field]], wrapper="FORM") == expected
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        ({}, "possibly dead"),
+        ({"a_js": "go.onclick = () => print()"}, "possibly dead"),
+        ({"a_js": "1"}, False),
+    ],
+)
+def test_a_button_may_work_unseen_unless_the_scripts_show_that_it_cannot(tmp_path, stored, expected):
+    script = request("/a.js", 0, kind="script", content={"mimeType": "text/javascript", "_file": "a.js"})
+    assert clicked_in(tmp_path, [], more=[script], **stored) == expected
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_kept"),
+    [
+        (["INPUT", {"type": "password", "__playwright_value_": "4111222233334444"}], True),
+        (["INPUT", {"__playwright_value_": "4111222233334444"}], False),
+        (["P", {}, "Card ", ["B", {}, "4111 2222"], "-3333 4444"], False),
+        (["P", {}, "Your new token: ", ["CODE", {}, "ghp_" + "a1B2c3" * 6]], False),
+        (["P", {}, "Thank you"], True),
+    ],
+)
+def test_a_picture_is_left_out_while_the_page_shows_typed_text(tmp_path, shown, is_kept):
+    entries = [
+        *call(1, "fill", 1, selector="#card", value="4111222233334444"),
+        snapshot("after@call@1", 5, ["HTML", {}, shown]),
+        {"type": "screencast-frame", "timestamp": 8, "file": "a.jpeg"},
+        *call(2, "click", 10, selector="#go"),
+    ]
+    events = events_of(archive(tmp_path, entries, a_jpeg=b"\xff\xd8"), screenshots=True)
+    assert bool(events[1]["screenshot"]) is is_kept

@@ -72,9 +72,10 @@ def test_no_typed_text_cookie_or_picture_is_kept():
         assert secret not in text
 
 
-def test_screenshots_are_copied_when_asked():
+def test_screenshots_are_copied_when_asked_unless_they_may_show_typed_text():
     events = events_of(RECORDINGS / "playwright-faults.zip", screenshots=True)
-    assert all(event["screenshot"].startswith(b"\xff\xd8") for event in events if event["action"] == "click")
+    pictures = [(event["action"], event["screenshot"][:2]) for event in events if event["screenshot"]]
+    assert pictures == [("switch", b"\xff\xd8"), ("view", b"\xff\xd8"), ("type", b"\xff\xd8")]
 
 
 @pytest.mark.parametrize(

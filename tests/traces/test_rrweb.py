@@ -1,3 +1,4 @@
+import base64
 import gzip
 import json
 
@@ -194,6 +195,7 @@ def _compressed(event):
         lambda events: json.dumps(
             {"data": {"snapshots": [_compressed(e) | {"windowId": "w"} for e in events]}}
         ),
+        lambda events: json.dumps({"version": "2022-12-02", "data": {"snapshotsByWindowId": {"w": events}}}),
         lambda events: "\n".join(json.dumps(["w", event]) for event in events),
         lambda events: "\n".join(json.dumps({"window_id": "w", "data": [event]}) for event in events),
     ],
@@ -202,3 +204,78 @@ def test_every_wrapping_gives_the_same_events(tmp_path, wrap):
     plain = RECORDINGS / "rrweb-faults.json"
     (tmp_path / "export.json").write_text(wrap(json.loads(plain.read_bytes())))
     assert events_of(tmp_path / "export.json") == events_of(plain)
+
+
+def test_a_compressed_file_that_is_cut_short_is_refused(tmp_path):
+    packed = gzip.compress((RECORDINGS / "rrweb-faults.json").read_bytes())
+    (tmp_path / "cut.json.gz").write_bytes(packed + packed[:-20])
+    with pytest.raises(ReviewerError, match="cut short"):
+        events_of(tmp_path / "cut.json.gz")
+
+
+def test_the_limit_is_on_the_sum_of_the_compressed_events(tmp_path):
+    packed = base64.b64encode(
+        gzip.compress(json.dumps([{"id": 3, "value": "a" * 3_000_000}]).encode())
+    ).decode()
+    event = {"type": 3, "timestamp": 5, "cv": "2024-10", "data": {"source": 0, "texts": packed}}
+    assert events_of(saved(tmp_path, {"snapshots": [event] * 3})) == []
+    with pytest.raises(ReviewerError, match="200 times its size"):
+        events_of(saved(tmp_path, {"snapshots": [event] * 4}))
+
+
+@pytest.mark.parametrize(
+    ("tag", "attributes", "is_answer"),
+    [
+        ("img", {"width": "1", "height": "1"}, False),
+        ("img", {"style": "display:none"}, False),
+        ("iframe", {"style": "width: 0px; border: 0"}, False),
+        ("img", {"style": "position: absolute; left: -9999px"}, False),
+        ("script", {}, False),
+        ("img", {"width": "100", "style": "border-width: 1px; opacity: 0.5; height: 1.5em"}, True),
+        ("link", {"rel": "stylesheet"}, True),
+    ],
+)
+def test_a_tracking_pixel_is_no_answer(tmp_path, tag, attributes, is_answer):
+    added = {"source": 0, "adds": [{"parentId": 1, "node": element(30, tag, **attributes)}]}
+    pointed = {"source": 0, "attributes": [{"id": 30, "attributes": {"src": "/track?n=2"}}]}
+    events = replay(tmp_path, [BUTTON], *THREE_CLICKS[:2], (1005, added), (2005, pointed))
+    assert changed(events) == [True if is_answer else STILL] * 2
+
+
+def test_a_hidden_picture_that_comes_to_show_is_an_answer(tmp_path):
+    shown = {"source": 0, "attributes": [{"id": 30, "attributes": {"hidden": None}}]}
+    nodes = [BUTTON, element(30, "img", hidden="")]
+    assert changed(replay(tmp_path, nodes, (1000, click(10)), (1005, shown))) == [True]
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        ({"source": 13, "id": 5, "set": {"property": "color", "value": "red"}}, True),
+        ({"source": 15, "id": 1, "styleIds": [1]}, True),
+        ({"source": 8, "id": 5, "removes": [{"index": 0}]}, True),
+        ({"source": 8, "id": 5, "adds": [{"rule": ".MuiTouchRipple-child { opacity: 1 }"}]}, STILL),
+    ],
+)
+def test_a_change_in_a_style_sheet_is_an_answer_unless_it_is_for_a_ripple(tmp_path, data, expected):
+    assert changed(replay(tmp_path, [BUTTON], (1000, click(10)), (1005, data))) == [expected]
+
+
+def test_an_answer_to_pointerdown_comes_just_before_the_recorded_press(tmp_path):
+    press = (9000, {"source": 2, "type": 1, "id": 10})
+    assert changed(replay(tmp_path, [BUTTON], (8998, retext("Menu")), press, (10_500, click(10)))) == [True]
+
+
+def test_a_link_that_only_opens_a_dialog_leads_nowhere(tmp_path):
+    dialog = {"source": 0, "adds": [{"parentId": 1, "node": element(30, "dialog")}]}
+    events = replay(tmp_path, [element(10, "a", href="http://site/login")], (1000, click(10)), (1005, dialog))
+    assert columns(events, "changed", "to_page") == [(True, None)]
+
+
+def test_a_control_in_a_shadow_root_goes_by_its_host_only_if_it_shows_the_hosts_content(tmp_path):
+    inner = element(21, "button", [element(22, "slot")])
+    button = element(20, "x-button", [element(23, "b", [text(24, "Pay")]), inner], id="pay")
+    parts = [element(31, "p", [text(32, "Terms")]), element(33, "button", id="close"), element(34, "slot")]
+    clicks = [(1000 * number, click(node)) for number, node in enumerate((21, 23, 31, 33), 1)]
+    events = replay(tmp_path, [button, element(30, "x-card", parts, id="card")], *clicks)
+    assert [event["element"] for event in events] == ["#pay", "#pay", "text=Terms", "#close"]

@@ -5,9 +5,11 @@ import binascii
 import re
 from collections.abc import Iterator
 from functools import partial
+from math import dist
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
+from reviewer.sessions.controls import Way
 from reviewer.sessions.event import Target
 from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.browser_use_listing import AgentTurn, judge_turns, listing_of
@@ -58,6 +60,13 @@ _WORDS = (
     "next_goal",
     "summary",
 )
+# In pixels.
+_SAME_SPOT = 10
+
+
+class _Point(NamedTuple):
+    x: int
+    y: int
 
 
 def history_in(document: Any) -> list[Item] | None:
@@ -82,7 +91,7 @@ def read_browser_use(history: list[Item], path: Path) -> RecordedTrace:
     turns = []
     for item in history:
         state = item.get("state") or {}
-        steps = list(_steps(item, trace.secrets))
+        steps = list(_steps(item, trace))
         started = (item.get("metadata") or {}).get("step_start_time")
         for step in steps:
             step.page = state.get("url") or None
@@ -112,13 +121,14 @@ def _as_list(value: Any) -> list[Any]:
     return [] if value is None else [value]
 
 
-def _steps(item: Item, secrets: set[str]) -> Iterator[Step]:
+def _steps(item: Item, trace: RecordedTrace) -> Iterator[Step]:
+    last = next((step for step in reversed(trace.steps) if step.acts), None)
     plans = [_named(plan) for plan in _as_list((item.get("model_output") or {}).get("action"))]
     results = [result or {} for result in _as_list(item.get("result"))]
     elements = _as_list((item.get("state") or {}).get("interacted_element"))
     for name, parameters in plans:
         # What it only planned to type may still be in its words.
-        secrets.update(_typed(name, parameters))
+        trace.secrets.update(_typed(name, parameters))
     if not plans and results and results[0].get("error"):
         yield Step("none", valid=False, failure=str(results[0]["error"]))
     previous = None
@@ -129,7 +139,8 @@ def _steps(item: Item, secrets: set[str]) -> Iterator[Step]:
                 previous.changed = True
             return
         element = elements[index] if index < len(elements) else None
-        previous = _step(name, parameters, result, content, element)
+        previous = _step(name, parameters, result, content, element, last)
+        last = previous if previous.acts else last
         yield previous
 
 
@@ -152,7 +163,9 @@ def _typed(name: str, parameters: Item) -> tuple[str, ...]:
     return ()
 
 
-def _step(name: str, parameters: Item, result: Item, content: str, element: Any) -> Step:
+def _step(
+    name: str, parameters: Item, result: Item, content: str, element: Any, step_before: Step | None
+) -> Step:
     step = Step(_ACTIONS.get(name, name), typed=_typed(name, parameters), key=parameters.get("keys"))
     if isinstance(element, dict) and step.action not in PASSIVE_ACTIONS:
         step.click = Click(_target(element, content), known_control=True)
@@ -160,6 +173,8 @@ def _step(name: str, parameters: Item, result: Item, content: str, element: Any)
         # The element is missing where the click opened a tab, but the result describes it.
         attributes = {"id": said["id"]} if said["id"] else {}
         step.click = Click(Target(said["tag"], attributes, said["label"], said[0]), known_control=True)
+    elif step.action == "click" and parameters.get("coordinate_x") is not None:
+        step.click = _click_at(parameters["coordinate_x"], parameters["coordinate_y"], step_before)
     if result.get("error") or name == "none" or _NEVER_RAN.match(content):
         step.valid = False
         step.failure = str(result.get("error") or content or "The model gave no action.")
@@ -175,6 +190,17 @@ def _step(name: str, parameters: Item, result: Item, content: str, element: Any)
     elif step.action == "done":
         step.agent_note = str(parameters.get("text") or "")
     return step
+
+
+def _click_at(x: float, y: float, step_before: Step | None) -> Click:
+    """A history doesn't say what is at a point, so the point names it. A second try may land a little off."""
+    point = (round(x), round(y))
+    earlier = step_before.target.identity if step_before and step_before.target else None
+    if isinstance(earlier, _Point) and dist(earlier, point) <= _SAME_SPOT:
+        point = earlier
+    target = Target("", {}, identity=_Point(*point), selectors=(f"point={point[0]},{point[1]}",))
+    # With no name to go by, it may be any kind of control, or a field.
+    return Click(target, known_control=True, may_use=Way.DETAIL)
 
 
 def _target(element: Item, content: str) -> Target:

@@ -54,6 +54,11 @@ def is_pointer_feedback(name: str, before: object, after: object) -> bool:
     return _feedback_name(name) is not None
 
 
+def is_restyling(rules: str) -> bool:
+    """Tell whether new CSS rules may show, and aren't a toolkit's for its ripple or its focus."""
+    return bool(rules.strip()) and "@keyframes" not in rules and _POINTER_FEEDBACK.search(rules) is None
+
+
 def is_ripple(attributes: Attributes) -> bool:
     """Tell whether an element is the ripple that some toolkits draw for every click."""
     return "class" in attributes and "ripple" in str(attributes["class"]).lower() and "role" not in attributes
@@ -151,7 +156,7 @@ def _judge_series(steps: list[Step], effects: list[list[PageChange]], indexes: l
         click = step.click
         assert click is not None
         click.page = step.page or ""
-        click.blind_to = blind & ~Way.SERVER if is_insisted_on else blind
+        click.blind_to |= blind & ~Way.SERVER if is_insisted_on else blind
         click.watched = (
             step.watched_until is not None
             and (is_insisted_on or still_until - step.at >= _LONG_ENOUGH)

@@ -1,7 +1,6 @@
 """How large a trace may be. An archive is checked from its index, before anything is unpacked."""
 
 import zlib
-from zipfile import ZipInfo
 
 from reviewer.common.bounded import check_size
 from reviewer.common.errors import ReviewerError
@@ -13,31 +12,47 @@ ARCHIVE_MEMBERS = 100_000
 ARCHIVE_INDEX_BYTES = 30 * MEGABYTE
 PICTURE_BYTES = 20 * MEGABYTE
 ADVICE = "Record shorter sessions."
+_BLOCK = 8192
 
 
-def check_members(name: str, members: list[ZipInfo]) -> None:
-    """Refuse the members that are about to be read if they unpack to too much."""
-    unpacked = sum(member.file_size for member in members)
-    check_size(f"{name}, unpacked,", unpacked, TRACE_BYTES, ADVICE)
-    _check_growth(name, unpacked, sum(member.compress_size for member in members))
+class Allowance:
+    """What one trace may still unpack to. Its members, compressed events and pictures all count."""
 
+    def __init__(self, name: str, packed_size: int) -> None:
+        self.name = name
+        self._most = min(TRACE_BYTES, max(UNPACKED_FREELY, EXPANSION * packed_size))
+        self._bytes = 0
+        self._values = 0
 
-def check_values(name: str, content: bytes) -> None:
-    """Refuse JSON with so many values that parsing it would take gigabytes."""
-    if len(content) > TRACE_VALUES and sum(map(content.count, (b",", b"[", b"{"))) > TRACE_VALUES:
-        raise ReviewerError(f"{name} has more than the limit of {TRACE_VALUES:,} values. {ADVICE}")
+    def take(self, size: int) -> None:
+        """Count bytes that are about to be unpacked, and refuse the trace if they are too many."""
+        self._bytes += size
+        check_size(f"{self.name}, unpacked,", self._bytes, TRACE_BYTES, ADVICE)
+        if self._bytes > self._most:
+            raise ReviewerError(f"{self.name} unpacks to more than the limit of {EXPANSION} times its size.")
 
+    def count_values(self, content: bytes) -> None:
+        """Refuse JSON with so many values that parsing it would take gigabytes."""
+        self._values += sum(map(content.count, (b",", b"[", b"{")))
+        if self._values > TRACE_VALUES:
+            raise ReviewerError(f"{self.name} has more than the limit of {TRACE_VALUES:,} values. {ADVICE}")
 
-def unpack_text(packed: bytes, name: str) -> bytes:
-    """Unpack gzip or zlib data, within the limits."""
-    most = min(TRACE_BYTES, max(UNPACKED_FREELY, EXPANSION * len(packed)))
-    content = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(packed, most + 1)
-    check_size(f"{name}, unpacked,", len(content), TRACE_BYTES, ADVICE)
-    _check_growth(name, len(content), len(packed))
-    check_values(name, content)
-    return content
-
-
-def _check_growth(name: str, unpacked: int, packed: int) -> None:
-    if unpacked > max(UNPACKED_FREELY, EXPANSION * packed):
-        raise ReviewerError(f"{name} unpacks to more than the limit of {EXPANSION} times its size.")
+    def unpack(self, packed: bytes) -> bytes:
+        """Unpack JSON from zlib data or from gzip data, which may have several members."""
+        parts = []
+        view, start = memoryview(packed), 0
+        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        # A block unpacks to a few megabytes at most, so the limit is met long before memory is short.
+        while start < len(view):
+            if unpacker.eof and view[start] == 0:
+                break
+            if unpacker.eof:
+                unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+            block = view[start : start + _BLOCK]
+            parts.append(unpacker.decompress(block))
+            self.take(len(parts[-1]))
+            self.count_values(parts[-1])
+            start += len(block) - len(unpacker.unused_data)
+        if not unpacker.eof:
+            raise EOFError("it is cut short")
+        return b"".join(parts)

@@ -1,5 +1,6 @@
 """Finds, in a recorded page, the control that a click landed on, and what its surroundings say of it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -8,11 +9,18 @@ from typing import Any
 from reviewer.sessions.controls import Way, is_control, looks_clickable
 from reviewer.sessions.event import Attributes, Target
 from reviewer.sessions.judging import Click
+from reviewer.sessions.signals.elements import implied_role
 
-UNSHOWN_TAGS = ("script", "style", "link", "meta", "base", "noscript")
+_TAGS_WITHOUT_TEXT = ("script", "style", "link", "meta", "base", "noscript")
 # A click belongs to a control if that is among this many of the nearest elements around it.
 _NEAREST = 6
 _LONGEST_TEXT = 200
+_HIDING_STYLE = re.compile(
+    r"(?i)display: ?none|visibility: ?hidden|opacity: ?0(?![.\d])|(?:left|top): ?-\d{3}"
+    r"|(?<![\w-])(?:width|height): ?[01](?:px)?(?![\w.%])"
+)
+_EMAIL_ADDRESS = re.compile(r"[\w.+-]+@[a-z\d]+(?:[.-][a-z\d]+)*", re.ASCII | re.IGNORECASE)
+_LIMITS = ("pattern", "min", "max", "step", "minlength")
 
 
 class Node(ABC):
@@ -38,17 +46,38 @@ class Node(ABC):
         for child in self.children():
             if isinstance(child, str):
                 yield child
-            elif child.tag not in UNSHOWN_TAGS:
+            elif child.tag not in _TAGS_WITHOUT_TEXT:
                 yield child
                 if child.tag != "textarea" and not child.is_editable():
                     yield from child.contents()
 
-    def elements(self) -> Iterator["Node"]:
-        """Give the elements at any depth."""
-        return (node for node in self.contents() if not isinstance(node, str))
+    def elements(self, through_hosts: bool = True) -> Iterator["Node"]:
+        """Give the elements at any depth, or only those that aren't inside a custom element."""
+        for child in self.children():
+            if not isinstance(child, str):
+                yield child
+                if through_hosts or "-" not in child.tag:
+                    yield from child.elements(through_hosts)
 
     def is_editable(self) -> bool:
         return self.attributes.get("contenteditable", "false") != "false"
+
+
+def is_hidden(attributes: Attributes) -> bool:
+    """Tell whether an element's own markup hides it, or leaves it no more than a pixel."""
+    is_tiny = attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")
+    return is_tiny or "hidden" in attributes or _HIDING_STYLE.search(str(attributes.get("style"))) is not None
+
+
+def is_unshown(tag: str, attributes: Attributes) -> bool:
+    """Tell whether an element makes no difference to what a person sees, as a tracking pixel makes none."""
+    if tag in ("img", "iframe"):
+        return is_hidden(attributes)
+    if tag == "link":
+        return attributes.get("rel") != "stylesheet"
+    if tag == "input":
+        return attributes.get("type") == "hidden"
+    return tag in _TAGS_WITHOUT_TEXT and tag != "style"
 
 
 def click_on(lineage: Sequence[Node], selectors: Sequence[str] = ()) -> Click:
@@ -56,9 +85,12 @@ def click_on(lineage: Sequence[Node], selectors: Sequence[str] = ()) -> Click:
     control, *ancestors = lineage = lineage[_height_of_control(lineage[:_NEAREST]) :]
     path = " > ".join([lineage[-1].tag, *reversed([_place(*pair) for pair in pairwise(lineage)])])
     editable = any(node.is_editable() for node in lineage)
+    attributes = dict(control.attributes)
+    if inner := _control_inside(control):
+        attributes.setdefault("role", implied_role(inner.tag, inner.attributes))
     label = _label(control, ancestors, editable)
-    click = Click(Target(control.tag, dict(control.attributes), label, path, (*selectors, path), editable))
-    click.form_refused = _is_held_back(control, ancestors)
+    click = Click(Target(control.tag, attributes, label, path, (*selectors, path), editable))
+    _look_at_form(click, ancestors)
     if ancestors and any(map(_is_worked_by_script, _neighbours(control, ancestors[0]))):
         click.may_use |= Way.DEVICE
     return click
@@ -67,8 +99,26 @@ def click_on(lineage: Sequence[Node], selectors: Sequence[str] = ()) -> Click:
 def _height_of_control(near: Sequence[Node]) -> int:
     for height, node in enumerate(near):
         if is_control(node.tag, node.attributes):
+            # Whether its edge or its label is hit, a control in a shadow root goes by its host.
+            hosts = (higher for higher, host in enumerate(near) if _is_host_of(host, node))
+            return next(hosts, height)
+        if _control_inside(node):
             return height
     return next((height for height, node in enumerate(near) if looks_clickable(node.attributes)), 0)
+
+
+def _control_inside(host: Node) -> Node | None:
+    """Return the control in a custom element's shadow root that shows the element's own content."""
+    for node in host.elements(through_hosts=False) if "-" in host.tag else ():
+        if is_control(node.tag, node.attributes):
+            slots = (inner for inner in node.elements(through_hosts=False) if inner.tag == "slot")
+            return node if any("name" not in slot.attributes for slot in slots) else None
+    return None
+
+
+def _is_host_of(host: Node, control: Node) -> bool:
+    inner = _control_inside(host)
+    return inner is not None and inner.raw is control.raw
 
 
 def _place(node: Node, parent: Node) -> str:
@@ -117,15 +167,46 @@ def _text(node: Node) -> str:
         text += part if isinstance(part, str) else part.attributes.get("alt", "")
         if len(text) > _LONGEST_TEXT:
             break
-    return " ".join(text.split())
+    return "" if is_masked(text) else " ".join(text.split())
 
 
-def _is_held_back(control: Node, ancestors: Sequence[Node]) -> bool:
-    """Tell whether it submits a form with a required field left empty: the browser then shows a bubble."""
-    if control.attributes.get("type", "submit" if control.tag == "button" else "") != "submit":
-        return False
+def is_masked(text: str) -> bool:
+    """Tell whether a recorder has put stars in place of a text's characters."""
+    return "*" in text and not text.replace("*", "").strip()
+
+
+def _look_at_form(click: Click, ancestors: Sequence[Node]) -> None:
+    """Note what may keep a submit button's form from being sent."""
+    attributes = click.target.attributes
+    if attributes.get("type", "submit" if click.target.tag == "button" else "") not in ("submit", "image"):
+        return
     form = next((node for node in ancestors if node.tag == "form"), None)
-    if form is None or "novalidate" in form.attributes:
+    if "form" in attributes:
+        named = (node for node in ancestors[-1].elements() if node.tag == "form")
+        form = next((node for node in named if node.attributes.get("id") == attributes["form"]), None)
+    if form is None:
+        return
+    fields = [node for node in form.elements() if node.tag in ("input", "textarea", "select")]
+    click.form_shows_error = any(field.attributes.get("aria-invalid") == "true" for field in fields)
+    if "novalidate" not in form.attributes and "formnovalidate" not in attributes:
+        validities = {_is_valid(field) for field in fields}
+        click.form_refused = False in validities
+        if None in validities:
+            click.may_use |= Way.VALIDATION
+
+
+def _is_valid(field: Node) -> bool | None:
+    """Tell whether the browser accepts a field's value. None if its markup doesn't settle that."""
+    attributes = field.attributes
+    kind, value = attributes.get("type", "text"), attributes.get("value", "")
+    if "disabled" in attributes or kind == "hidden":
+        return True
+    if field.tag == "select" or kind in ("checkbox", "radio", "file"):
+        return None if "required" in attributes and "checked" not in attributes else True
+    if not value:
+        return "required" not in attributes
+    if kind == "email" and "@" not in value and not is_masked(value):
         return False
-    fields = (node.attributes for node in form.elements() if node.tag in ("input", "textarea"))
-    return any("required" in field and not field.get("value") for field in fields)
+    is_free = kind in ("text", "password", "search", "tel")
+    is_plain = is_free or (kind == "email" and _EMAIL_ADDRESS.fullmatch(value))
+    return True if is_plain and attributes.keys().isdisjoint(_LIMITS) else None

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewer.sessions.controls import Way
+from reviewer.common.beacon import BEACON_PATH
+from reviewer.sessions.controls import Way, is_scripted
 from reviewer.sessions.traces.effects import judge_clicks
 from reviewer.sessions.traces.markup import click_on
 from reviewer.sessions.traces.playwright_archive import (
@@ -16,7 +17,6 @@ from reviewer.sessions.traces.playwright_archive import (
     Entry,
     TraceEntries,
     error_text,
-    read_picture,
 )
 from reviewer.sessions.traces.playwright_calls import step_of, took_value
 from reviewer.sessions.traces.playwright_endings import ending_of
@@ -27,8 +27,9 @@ from reviewer.sessions.traces.playwright_snapshots import (
     element_at,
     lineage,
     path_to,
+    shown_text,
 )
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, PageChange, RecordedTrace, Step
 
 _BLIND_TO = Way.DEVICE | Way.VALIDATION
 # Some releases that wrote these versions recorded no downloads, dialogs or new tabs.
@@ -45,7 +46,7 @@ class _Field(NamedTuple):
     before: DomElement
 
 
-def read_playwright(entries: TraceEntries, path: Path, name: str) -> RecordedTrace:
+def read_playwright(entries: TraceEntries, read_picture: Callable[[str], bytes | None]) -> RecordedTrace:
     """Turn the entries of one trace into a session."""
     session = _Session(entries)
     trace = RecordedTrace(session.steps, entries.epoch, secrets=_cookies(entries.requests))
@@ -53,9 +54,8 @@ def read_playwright(entries: TraceEntries, path: Path, name: str) -> RecordedTra
     moments = [frame.get("timestamp", 0) for frame in entries.frames]
     for step in session.acting if moments else ():
         frame = entries.frames[max(0, bisect_left(moments, step.at) - 1)]
-        step.picture = partial(
-            read_picture, path, name, frame.get("file") or f"resources/{frame.get('sha1')}"
-        )
+        step.picture = partial(read_picture, frame.get("file") or f"resources/{frame.get('sha1')}")
+        step.pictured_text = partial(session.text_between, frame.get("timestamp", 0), step.at)
     if entries.version > NEWEST_VERSION:
         trace.cautions.append(f"a trace format newer than version {NEWEST_VERSION}, so check a timeline")
     if entries.title and not trace.ending.test:
@@ -90,6 +90,9 @@ class _Session:
         self._tab_of: dict[int, str] = {}
         self._fields: dict[int, _Field] = {}
         self._downloads: set[int] = set()
+        self._may_use_device = entries.may_use_device
+        # Every snapshot, with its time.
+        self._seen: list[tuple[float, str, DomElement]] = []
         self._watch(entries.snapshots)
         self._credit_events(entries)
         self._credit_requests(entries.requests)
@@ -98,6 +101,13 @@ class _Session:
             event.get("method") in _ANSWERS for event in entries.events
         )
         judge_clicks(self.steps, _BLIND_TO if has_events else _BLIND_TO | Way.WINDOW)
+
+    def text_between(self, start: float, end: float) -> str | None:
+        """Return the text of the snapshots around a stretch of time, or None if they don't tell all of it."""
+        before = {frame: root for time, frame, root in self._seen if time < start}
+        roots = [*before.values(), *(root for time, _, root in self._seen if start <= time <= end)]
+        texts = [shown_text(root) for root in roots]
+        return None if not texts or None in texts else " ".join(filter(None, texts))
 
     def _cause(self, time: float) -> Step | None:
         index = bisect_left(self._starts, time)
@@ -112,6 +122,7 @@ class _Session:
             marks = frame.add(snapshot["html"])
             root = frame.latest
             assert root is not None
+            self._seen.append((time, frame_id, root))
             own = self.by_call.get(_call_id(snapshot))
             if snapshot.get("isMainFrame"):
                 self._main_frames.add(frame_id)
@@ -130,6 +141,10 @@ class _Session:
                     cause.to_page = snapshot["frameUrl"]
             if previous is None:
                 continue
+            if cause.click and frame.has_canvas:
+                cause.click.blind_to |= Way.CANVAS
+            if any("ref" not in sheet for sheet in snapshot.get("resourceOverrides") or ()):
+                cause.changes.append(PageChange((frame_id, "style sheets"), time))
             if previous is not root and previous != root:
                 changes = differences(previous, root, (frame_id,), time)
                 # Playwright scrolls the next element into view, which is not the last step's doing.
@@ -153,6 +168,8 @@ class _Session:
         selectors = step.target.selectors if step.target else ()
         click = step.click = click_on(lineage(root, path), selectors)
         click.target = click.target._replace(identity=(snapshot["frameId"], click.target.identity))
+        if self._may_use_device and is_scripted(click.target):
+            click.may_use |= Way.DEVICE
         if _phase(snapshot) == "after":
             return
         self._frame_of[id(step)] = snapshot["frameId"]
@@ -181,6 +198,8 @@ class _Session:
             start = entry.get("_monotonicTime") or 0
             step = self._cause(start)
             if step is None or "request" not in entry or id(step) in self._downloads:
+                continue
+            if entry["request"].get("url", "").endswith(BEACON_PATH):
                 continue
             status = (entry.get("response") or {}).get("status", -1)
             kind = _request_kind(entry, entry.get("_frameref") in self._main_frames)

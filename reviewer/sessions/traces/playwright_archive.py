@@ -1,6 +1,7 @@
 """Opens a Playwright trace.zip, and gives its entries in one shape whichever version wrote them."""
 
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,9 @@ from reviewer.sessions.traces.steps import DamagedTrace
 
 NEWEST_VERSION = 10
 Entry = dict[str, Any]
+_UNRECORDED_CALL = re.compile(
+    rb"clipboard\.write|execCommand\(|print\(|\.share\(|requestFullscreen|speechSynthesis|setCustomValidity"
+)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -55,6 +59,7 @@ class TraceEntries:
     epoch: float | None = None
     version: int = 0
     cut_short: bool = False
+    may_use_device: bool = False
 
 
 @contextmanager
@@ -102,19 +107,17 @@ def trace_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return members if any(member.filename.endswith(".trace") for member in members) else []
 
 
-def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
+def read_entries(archive: zipfile.ZipFile, allowance: limits.Allowance) -> TraceEntries:
     """Read every entry of the trace."""
-    members = trace_members(archive)
-    limits.check_members(name, members)
+    name, members = allowance.name, trace_members(archive)
+    allowance.take(sum(member.file_size for member in members))
     if len({member.filename.rpartition("/")[0] for member in members}) > 1:
         raise DamagedTrace(f"{name} holds several traces, in folders. Give each a zip file of its own.")
     entries = TraceEntries()
     for member in members:
         is_runners = member.filename.endswith("test.trace") and len(members) > 1
-        with archive.open(member) as file:
-            # Reading no more than the index states keeps a false index from unpacking without end.
-            content = file.read(member.file_size)
-        limits.check_values(name, content)
+        content = _content(archive, member)
+        allowance.count_values(content)
         lines = [line for line in content.split(b"\n") if line.strip()]
         for number, line in enumerate(lines, 1):
             try:
@@ -125,7 +128,27 @@ def read_entries(archive: zipfile.ZipFile, name: str) -> TraceEntries:
                 entries.cut_short = True
             else:
                 _file_entry(entries, entry, is_runners)
+    entries.may_use_device = any(_may_use_device(archive, request, allowance) for request in entries.requests)
     return entries
+
+
+def _content(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as file:
+        # Reading no more than the index states keeps a false index from unpacking without end.
+        return file.read(member.file_size)
+
+
+def _may_use_device(archive: zipfile.ZipFile, request: Entry, allowance: limits.Allowance) -> bool:
+    """Tell whether a page or script may do what leaves no mark in a trace. Most traces lack the scripts."""
+    content = (request.get("response") or {}).get("content") or {}
+    kind = str(content.get("mimeType"))
+    if "html" not in kind and "script" not in kind:
+        return False
+    member = archive.NameToInfo.get(content.get("_file") or f"resources/{content.get('_sha1')}")
+    if member is None:
+        return "script" in kind
+    allowance.take(member.file_size)
+    return _UNRECORDED_CALL.search(_content(archive, member)) is not None
 
 
 def _parsed(line: bytes) -> Any:
@@ -204,11 +227,11 @@ def error_text(error: Any) -> str:
     return str(error or "").strip().partition("\n")[0] or "An error with no message"
 
 
-def read_picture(path: Path, name: str, member: str) -> bytes | None:
+def read_picture(path: Path, allowance: limits.Allowance, member: str) -> bytes | None:
     """Return one picture of the trace, or None if it isn't there."""
-    with opened_archive(path, name) as archive:
+    with opened_archive(path, allowance.name) as archive:
         found = archive.NameToInfo.get(member)
         if found is None or found.file_size > limits.PICTURE_BYTES:
             return None
-        with archive.open(found) as file:
-            return file.read(found.file_size)
+        allowance.take(found.file_size)
+        return _content(archive, found)

@@ -9,15 +9,17 @@ from itertools import accumulate
 from typing import Any
 
 from reviewer.sessions.event import Attributes
-from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
-from reviewer.sessions.traces.markup import UNSHOWN_TAGS, Node
+from reviewer.sessions.traces.effects import is_pointer_feedback, is_restyling, is_ripple, text_change
+from reviewer.sessions.traces.markup import Node, is_unshown
 from reviewer.sessions.traces.steps import PageChange
 
 DomElement = list[Any]
 VALUE = "__playwright_value_"
 _CHECKED = "__playwright_checked_"
 _TARGET = "__playwright_target__"
-_UNSHOWN_TAGS = tuple(map(str.upper, UNSHOWN_TAGS))
+# These change as a picture loads or the page is laid out, with no script's doing.
+_PASSIVE_ATTRIBUTES = {"__playwright_current_src__", "__playwright_bounding_rect__"}
+_DRAWN_TAGS = ("CANVAS", "VIDEO", "EMBED", "OBJECT")
 
 
 class FrameSnapshots:
@@ -25,6 +27,9 @@ class FrameSnapshots:
 
     def __init__(self) -> None:
         self.latest: DomElement | None = None
+        # Whether the document has had an element whose content no snapshot shows.
+        self.has_canvas = False
+        self._refers_back = False
         self._node_lists: list[list[Any]] = []
         self._marked: list[tuple[str, DomElement]] = []
 
@@ -34,7 +39,10 @@ class FrameSnapshots:
         self._node_lists.append(nodes)
         self._marked = []
         holder: DomElement = ["", {}, html]
+        self._refers_back = False
         self._resolve(holder, nodes)
+        is_drawn = any(type(node) is list and node[0] in _DRAWN_TAGS for node in nodes)
+        self.has_canvas = is_drawn or (self.has_canvas and self._refers_back)
         self.latest = holder[2]
         return self._marked
 
@@ -50,6 +58,7 @@ class FrameSnapshots:
             elif type(child[0]) is str:
                 self._resolve(child, nodes)
             else:
+                self._refers_back = True
                 back, position = child[0]
                 element[index] = self._node_lists[-1 - back][position]
         nodes.append(element)
@@ -110,11 +119,15 @@ def differences(
         yield PageChange(place, time)
         return
     if before[1] != after[1]:
-        for name in before[1].keys() | after[1].keys():
+        for name in (before[1].keys() | after[1].keys()) - _PASSIVE_ATTRIBUTES:
             old, new = before[1].get(name), after[1].get(name)
             if old != new and not is_pointer_feedback(name, old, new):
                 yield text_change((*place, name), time, str(old), str(new), after[1])
     olds, news = before[2:], after[2:]
+    if after[0] == "STYLE":
+        if _restyles(olds, news):
+            yield PageChange(place, time)
+        return
     if len(olds) != len(news):
         olds, news = list(filter(_is_shown, olds)), list(filter(_is_shown, news))
     if len(olds) != len(news):
@@ -127,9 +140,33 @@ def differences(
             yield text_change(place, time, old, new, after[1])
         elif type(old) is str or type(new) is str:
             yield PageChange(place, time)
-        elif new[0] not in _UNSHOWN_TAGS and not (is_ripple(new[1]) and new[0] in ("SPAN", "DIV")):
+        elif _is_shown(old) or _is_shown(new):
             yield from differences(old, new, (*place, index), time)
 
 
+def _restyles(before: list[Any], after: list[Any]) -> bool:
+    old, new = (set(str(texts[0]).splitlines() if texts else ()) for texts in (before, after))
+    return is_restyling(" ".join(old ^ new))
+
+
 def _is_shown(node: Any) -> bool:
-    return type(node) is str or (node[0] not in _UNSHOWN_TAGS and not is_ripple(node[1]))
+    if type(node) is str:
+        return True
+    return not is_unshown(node[0].lower(), node[1]) and not (
+        node[0] in ("SPAN", "DIV") and is_ripple(node[1])
+    )
+
+
+def shown_text(root: DomElement) -> str | None:
+    """Return the text that a picture of the page may show, or None if it shows what was put into a field."""
+    texts = []
+    for part in Element(root, root[0]).contents():
+        if isinstance(part, str):
+            texts.append(part)
+        elif part.is_editable():
+            return None
+        elif (value := part.raw[1].get(VALUE)) and part.raw[1].get("type") not in ("password", "hidden"):
+            if value != part.raw[1].get("value") and _CHECKED not in part.raw[1]:
+                return None
+            texts.append(value)
+    return " ".join(texts)

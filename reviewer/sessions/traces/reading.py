@@ -148,7 +148,7 @@ class Traces:
         if trace.steps and (start := moment_of(trace, trace.steps[0])):
             earliest: datetime = self.run.get("started_at", start)
             self.run["started_at"] = min(start, earliest)
-        self.tests.note(session["session_id"], trace, redactor)
+        self.tests.note(str(session["session_id"]), trace, redactor)
         self._remember(name, trace.cautions, redactor, events)
         return RecordedSession(session, events)
 
@@ -157,9 +157,9 @@ class Traces:
             cautions = (
                 ["an id that an earlier file had too, and got a number"] if session_id in self._ids else []
             )
-            facts, trace = session_facts(events, name), as_trace(events)
+            facts, trace = session_facts(events, name), as_trace(events, path)
             redactor = redactor_for(trace, self._kept)
-            events = list(table_rows(events, trace, redactor, path if self._screenshots else None))
+            events = list(table_rows(events, trace, redactor, self._screenshots))
             session = self._session(redactor.identifier(session_id or "") or _ENDING.sub("", name))
             session |= {
                 key: redactor.text(fact) if isinstance(fact, str) else fact for key, fact in facts.items()
@@ -196,7 +196,9 @@ class Traces:
         if len(self._damaged) > _MOST_NAMED:
             self.notes.append(f"In all, {len(self._damaged):,} traces are damaged, and marked unusable.")
         if self._screenshots and not self._pictures:
-            self.notes.append("No screenshot was found, in the traces or beside them.")
+            self.notes.append(
+                "No screenshot was found, in the traces or beside them, that is sure to show no typed text."
+            )
 
 
 open_traces = Traces

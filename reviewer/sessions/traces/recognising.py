@@ -20,7 +20,12 @@ from reviewer.common.errors import ReviewerError
 from reviewer.sessions.traces import limits
 from reviewer.sessions.traces.browser_use import history_in, read_browser_use
 from reviewer.sessions.traces.playwright import read_playwright
-from reviewer.sessions.traces.playwright_archive import opened_archive, read_entries, trace_members
+from reviewer.sessions.traces.playwright_archive import (
+    opened_archive,
+    read_entries,
+    read_picture,
+    trace_members,
+)
 from reviewer.sessions.traces.rrweb import read_rrweb
 from reviewer.sessions.traces.rrweb_events import events_in
 from reviewer.sessions.traces.steps import DamagedTrace, RecordedTrace
@@ -30,9 +35,9 @@ BROWSER_USE, PLAYWRIGHT, RRWEB, EVENTS_TABLE = "browser-use", "playwright", "rrw
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _HEAD_BYTES = 200_000
 _TRACE_WORDS = re.compile(
-    r'"model_output"\s*:|"interacted_element"\s*:|"rrweb_data"\s*:|"childNodes"\s*:\s*\[|^\s*\{\s*"history"\s*:\s*\[\s*\]'
+    r'"model_output"\s*:|"interacted_element"\s*:|"rrweb_data"\s*:|"childNodes"\s*:\s*\[|^[^{[]*\{\s*"history"\s*:\s*\[\s*\]'
     r'|"data"\s*:\s*\{\s*"(?:href"\s*:\s*"[^"]*"\s*,\s*"width"|source"\s*:\s*\d|height"\s*:\s*\d+\s*,\s*"href")'
-    r'|"snapshots"\s*:\s*\[|"window_?[iI]d"\s*:'
+    r'|"snapshots"\s*:\s*\[|"window_?[iI]d"\s*:|"snapshotsByWindowId"\s*:|\[\s*"x(?:Â?\x9c|\\u009c)'
 )
 # What a reader raises on meeting a value of another shape than its format has.
 _WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
@@ -71,7 +76,7 @@ def starts_like_a_trace(path: Path) -> bool:
     except (OSError, zlib.error):
         return False
     # The words sought are ASCII, so dropping the zero bytes reads UTF-16 too.
-    return _TRACE_WORDS.search(head.replace(b"\0", b"").decode("ascii", "ignore")) is not None
+    return _TRACE_WORDS.search(head.replace(b"\0", b"").decode("latin-1")) is not None
 
 
 def holds_a_trace(path: Path, name: str) -> bool:
@@ -129,15 +134,17 @@ def _read_zip(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
     with opened_archive(path, name) as archive:
         if not trace_members(archive):
             return None
-        entries = read_entries(archive, name)
-    return PLAYWRIGHT, read_playwright(entries, path, name)
+        allowance = limits.Allowance(name, path.stat().st_size)
+        entries = read_entries(archive, allowance)
+    return PLAYWRIGHT, read_playwright(entries, partial(read_picture, path, allowance))
 
 
 def _read_json(
     path: Path, name: str, settings: Settings, notices: list[str]
 ) -> tuple[str, RecordedTrace] | None:
+    allowance = limits.Allowance(name, path.stat().st_size)
     try:
-        document = _parse(path, name, settings, notices)
+        document = _parse(path, allowance, settings, notices)
     except json.JSONDecodeError as error:
         if starts_like_a_trace(path):
             place = f"{name}, line {error.lineno}, column {error.colno}"
@@ -151,21 +158,23 @@ def _read_json(
         return None
     if (history := history_in(document)) is not None:
         return BROWSER_USE, read_browser_use(history, path)
-    if events := events_in(document):
-        return RRWEB, read_rrweb(events, name)
+    if events := events_in(document, allowance):
+        return RRWEB, read_rrweb(events, allowance)
     if starts_like_a_trace(path):
         notices.append(f"{name} has some of a trace's keys, but not its shape, and was passed over.")
     return None
 
 
-def _parse(path: Path, name: str, settings: Settings, notices: list[str]) -> Any:
+def _parse(path: Path, allowance: limits.Allowance, settings: Settings, notices: list[str]) -> Any:
+    name = allowance.name
     content = read_bytes(path, name, limits.TRACE_BYTES, limits.ADVICE)
     if path.suffix.lower() == ".gz":
         try:
-            content = limits.unpack_text(content, name)
-        except zlib.error as error:
+            content = allowance.unpack(content)
+        except (EOFError, zlib.error) as error:
             raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
-    limits.check_values(name, content)
+    else:
+        allowance.count_values(content)
     # orjson is twice as quick, but takes only strict JSON in UTF-8.
     with suppress(orjson.JSONDecodeError):
         return orjson.loads(content)

@@ -11,7 +11,7 @@ from reviewer.common.text import one_line
 from reviewer.redaction import Kept, Redactor, Secret, is_secret_name
 from reviewer.sessions.event import Target
 from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, Named, name_element
-from reviewer.sessions.traces.pictures import is_picture
+from reviewer.sessions.traces.pictures import take_pictures
 from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step, same_target
 
 _LONGEST_NOTE = 1000
@@ -63,6 +63,8 @@ def _is_secret_field(step: Step) -> bool:
 def event_rows(trace: RecordedTrace, redactor: Redactor, screenshots: bool) -> Iterator[dict[str, Any]]:
     """Give one row for each step."""
     previous = None
+    if screenshots:
+        take_pictures(trace.steps, redactor)
     for step in _without_pauses(trace.steps):
         step.seq = previous.seq + 1 if previous else 1
         step.time = moment_of(trace, step)
@@ -74,8 +76,6 @@ def event_rows(trace: RecordedTrace, redactor: Redactor, screenshots: bool) -> I
         if not step.valid:
             step.to_page = step.changed = None
         step.failure = step.failure and step.failure.strip().partition("\n")[0]
-        if screenshots and step.picture and (picture := step.picture()) and is_picture(picture):
-            step.screenshot = picture
         previous = step
         yield redacted(step.cells(), step.typed, redactor)
 

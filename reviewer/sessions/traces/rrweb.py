@@ -2,10 +2,12 @@
 
 from itertools import pairwise
 from typing import Any
+from urllib.parse import urlsplit
 
-from reviewer.sessions.controls import Way
+from reviewer.sessions.controls import Way, destination, leads_to, opens_elsewhere
 from reviewer.sessions.judging import Click
-from reviewer.sessions.traces.effects import judge_clicks
+from reviewer.sessions.traces.effects import is_restyling, judge_clicks
+from reviewer.sessions.traces.limits import Allowance
 from reviewer.sessions.traces.rrweb_events import (
     CUSTOM,
     FULL_SNAPSHOT,
@@ -19,28 +21,30 @@ from reviewer.sessions.traces.steps import DamagedTrace, PageChange, RecordedTra
 
 # rrweb's numbers for the sources of incremental events, and the kinds of mouse interaction.
 _MUTATION, _MOUSE, _SCROLL, _INPUT, _MEDIA, _CANVAS = 0, 2, 3, 5, 7, 9
+_STYLE_RULE, _STYLE_DECLARATION, _ADOPTED_STYLES = 8, 13, 15
 _MOUSE_DOWN, _CLICK, _FOCUS, _BLUR, _TOUCH_START = 1, 2, 5, 6, 7
 
 # All in milliseconds.
 _SAME_GESTURE = 30
 _BY_THE_PAGE = 150
-_LONGEST_PRESS = 1000
+_BEFORE_MOUSE_DOWN = 10
+_LONGEST_PRESS = 5000
 _SLOWEST_WINDOW = 1000
 _LATEST_EFFECT = 7000
 
 _BLIND_TO = Way.WINDOW | Way.DEVICE | Way.VALIDATION | Way.SERVER
 
 
-def read_rrweb(events: list[RrwebEvent], name: str) -> RecordedTrace:
+def read_rrweb(events: list[RrwebEvent], allowance: Allowance) -> RecordedTrace:
     """Turn the events of one recording into steps. Each browser window is replayed by itself."""
     if 10**9 < events[0]["timestamp"] < 10**10:
-        raise DamagedTrace(f"{name} has timestamps in seconds, but rrweb writes milliseconds.")
+        raise DamagedTrace(f"{allowance.name} has timestamps in seconds, but rrweb writes milliseconds.")
     windows: dict[str, _Replay] = {}
     for event in sorted(events, key=lambda event: event["timestamp"]):
         window = str(event.get("windowId"))
         if window not in windows:
             windows[window] = _Replay()
-        data = inflated(event["data"], name) if "cv" in event else event["data"]
+        data = inflated(event["data"], allowance) if "cv" in event else event["data"]
         windows[window].apply(event["type"], event["timestamp"], data)
     trace = RecordedTrace([])
     for replay in windows.values():
@@ -62,6 +66,7 @@ class _Replay:
         self.opened = 0.0
         self._pages = OpenPages()
         self._address: str | None = None
+        self._is_told_addresses = False
         self._now = 0.0
         self._pressed_at: float | None = None
         self._focus: int | None = None
@@ -82,13 +87,14 @@ class _Replay:
                 self._use_mouse(data.get("type"), data.get("id"))
             elif source == _INPUT:
                 self._take_input(data)
-            elif source in (_SCROLL, _MEDIA, _CANVAS):
+            elif source in (_SCROLL, _MEDIA, _CANVAS) or _restyles(data):
                 self._note([PageChange((data.get("id"), source), time)])
         elif kind == FULL_SNAPSHOT:
             self._pages.load(data["node"], self._address)
         elif kind == META:
             self._arrive(data.get("href"), is_new_document=True)
         elif kind == CUSTOM and data.get("tag") in ("$pageview", "$url_changed"):
+            self._is_told_addresses = True
             self._arrive((data.get("payload") or {}).get("href"), is_new_document=False)
 
     def finish(self, others: list[float]) -> None:
@@ -105,7 +111,7 @@ class _Replay:
     def _note(self, changes: list[PageChange]) -> None:
         if self.steps and changes:
             if self._since_step() > _LATEST_EFFECT:
-                changes = [change._replace(idle=True) for change in changes if change.numeric]
+                changes = [change._replace(idle=True) for change in changes]
             self.steps[-1].changes += changes
 
     def _begin(self, action: str, click: Click | None, time: float) -> Step:
@@ -121,10 +127,22 @@ class _Replay:
         step = self.steps[-1]
         if step.watched_until is not None:
             step.watched_until = time
+        self._follow_link(step)
         if self._values:
             step.changed = _took_value(self._values, step.changes)
             step.typed = _entered(self._values) if step.action == "type" else ()
             self._values = []
+
+    def _follow_link(self, step: Step) -> None:
+        """rrweb records no `pushState`. A link after which content was replaced has led where it said."""
+        link, page = step.target, step.page or ""
+        if step.action != "click" or link is None or step.to_page or self._is_told_addresses:
+            return
+        address = destination(link, page)
+        is_route = urlsplit(address)[:2] == urlsplit(page)[:2] and not leads_to(link, page)
+        has_replaced = any(change.replaces and not change.idle for change in step.changes)
+        if address and is_route and has_replaced and not opens_elsewhere(link):
+            step.to_page = self._address = address
 
     def _arrive(self, address: Any, is_new_document: bool) -> None:
         if not isinstance(address, str) or not address:
@@ -169,13 +187,17 @@ class _Replay:
                 return
         if pressed_at is None or self._now - pressed_at > _LONGEST_PRESS:
             pressed_at = self._now
-        step = self._begin("click", click, pressed_at)
-        step.watched_until = self._now
+        elif last and pressed_at - last.at > _BY_THE_PAGE:
+            # A listener for `pointerdown` runs before the `mousedown` that rrweb records.
+            pressed_at -= _BEFORE_MOUSE_DOWN
+        early = []
         if last:
             # Some controls answer as soon as the button goes down.
-            step.changes = [change for change in last.changes if change.time >= pressed_at]
-            step.changes = [change._replace(idle=False) for change in step.changes]
-            del last.changes[len(last.changes) - len(step.changes) :]
+            pressed_at = max(pressed_at, last.at)
+            early = [change._replace(idle=False) for change in last.changes if change.time >= pressed_at]
+            del last.changes[len(last.changes) - len(early) :]
+        step = self._begin("click", click, pressed_at)
+        step.changes, step.watched_until = early, self._now
 
     def _take_input(self, data: RrwebEvent) -> None:
         node = data.get("id")
@@ -201,6 +223,12 @@ class _Replay:
         self._note([PageChange((node, "value"), self._now)])
 
 
+def _restyles(data: RrwebEvent) -> bool:
+    if data.get("source") == _STYLE_RULE and data.get("adds"):
+        return is_restyling(" ".join(str(added.get("rule")) for added in data["adds"]))
+    return data.get("source") in (_STYLE_RULE, _STYLE_DECLARATION, _ADOPTED_STYLES)
+
+
 def _took_value(values: list[tuple[float, str]], changes: list[PageChange]) -> bool | None:
     """Tell whether a field kept anything. A dead one puts its old value back at once, every time."""
     start = values[0][1]
@@ -211,7 +239,7 @@ def _took_value(values: list[tuple[float, str]], changes: list[PageChange]) -> b
         if value != start and (grew or next_time - time > _BY_THE_PAGE):
             return True
     # A field that sends what is typed is empty afterwards, and works.
-    return None if any(not change.numeric for change in changes) else False
+    return None if any(not change.numeric and not change.idle for change in changes) else False
 
 
 def _entered(values: list[tuple[float, str]]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 from reviewer.sessions.event import Attributes
 from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
-from reviewer.sessions.traces.markup import UNSHOWN_TAGS, Node, click_on
+from reviewer.sessions.traces.markup import Node, click_on, is_masked, is_unshown
 from reviewer.sessions.traces.steps import PageChange
 
 # A node as rrweb writes it. This module adds the key "parent".
@@ -60,9 +60,7 @@ class ReplayedPage:
         for text in mutation.get("texts") or ():
             node = self._nodes.get(text.get("id"), {})
             before, node["textContent"] = node.get("textContent") or "", text.get("value") or ""
-            if before != node["textContent"]:
-                holder = self._attributes(node.get("parent"))
-                changes.append(text_change(node.get("parent"), time, before, node["textContent"], holder))
+            changes += self._retext(node.get("parent"), before, node["textContent"], time)
         for update in mutation.get("attributes") or ():
             changes += self._set_attributes(update.get("id"), update.get("attributes") or {}, time)
         return changes
@@ -100,25 +98,27 @@ class ReplayedPage:
     def _swap(
         self, parent_id: Any, lost: list[DomNode], gained: list[DomNode], time: float
     ) -> list[PageChange]:
-        shown = [
-            node
-            for node in (*lost, *gained)
-            if node.get("tagName") not in UNSHOWN_TAGS and not is_ripple(node.get("attributes") or {})
-        ]
-        if any(node.get("type") != _TEXT for node in shown):
-            return [PageChange(parent_id, time)]
+        if any(map(_shows, (*lost, *gained))):
+            return [PageChange(parent_id, time, replaces=any(map(_shows, lost)) and any(map(_shows, gained)))]
         before, after = ("".join(node.get("textContent") or "" for node in nodes) for nodes in (lost, gained))
-        if before == after:
+        return self._retext(parent_id, before, after, time)
+
+    def _retext(self, holder_id: Any, before: str, after: str, time: float) -> list[PageChange]:
+        # A masked text that is written again may be another, such as the next number.
+        if before == after and not is_masked(after):
             return []
-        return [text_change(parent_id, time, before, after, self._attributes(parent_id))]
+        return [text_change(holder_id, time, before, after, self._attributes(holder_id))]
 
     def _set_attributes(self, node_id: Any, updates: dict[str, Any], time: float) -> Iterator[PageChange]:
         attributes = self._attributes(node_id)
+        tag = self._nodes.get(node_id, {}).get("tagName", "")
+        after = {name: value for name, value in (attributes | updates).items() if value is not None}
+        stays_unshown = is_unshown(tag, attributes) and is_unshown(tag, after) and not _restyles(updates)
         for name, value in updates.items():
             before = attributes.pop(name, None)
             if value is not None:
                 attributes[name] = value
-            if before == value or is_pointer_feedback(name, before, value):
+            if before == value or stays_unshown or is_pointer_feedback(name, before, value):
                 continue
             if name == "class" or not is_ripple(attributes):
                 yield text_change((node_id, name), time, str(before), str(value), attributes)
@@ -161,6 +161,21 @@ class ReplayedPage:
         control = lineage[-1 - click.target.selectors[-1].count(" > ")]
         click.target = click.target._replace(identity=control.raw.get("id"))
         return click
+
+
+def _shows(node: DomNode) -> bool:
+    """Tell whether a node is an element that a person may see come or go."""
+    attributes = node.get("attributes") or {}
+    return (
+        node.get("type") != _TEXT
+        and not is_unshown(node.get("tagName", ""), attributes)
+        and not is_ripple(attributes)
+    )
+
+
+def _restyles(updates: dict[str, Any]) -> bool:
+    """rrweb gives a change of style as the properties that differ, which may be those that hid it."""
+    return isinstance(updates.get("style"), dict)
 
 
 class _Element(Node):

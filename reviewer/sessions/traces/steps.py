@@ -20,7 +20,7 @@ class PageChange(NamedTuple):
     """One place on the page that was seen to differ, at `time` in milliseconds.
 
     It is `numeric` if only digits differ, `clock` if it also reads like a clock, and `idle` if it came too
-    long after the step to be its effect.
+    long after the step to be its effect. It `replaces` if some elements made way for others.
     """
 
     place: Hashable
@@ -28,6 +28,7 @@ class PageChange(NamedTuple):
     numeric: bool = False
     clock: bool = False
     idle: bool = False
+    replaces: bool = False
 
 
 @dataclass(slots=True)
@@ -41,6 +42,8 @@ class Step(Event):
     # The name of the key that was pressed, such as "a" or "Enter".
     key: str | None = None
     picture: Callable[[], bytes | None] | None = None
+    # Gives the text that the picture may show, or None if that isn't known.
+    pictured_text: Callable[[], str | None] = lambda: None
     changes: list[PageChange] = field(default_factory=list)
     # None if the step's effect wasn't seen.
     watched_until: float | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 from reviewer.common.words import fold_title, parse_flag
 from reviewer.redaction import Redactor, is_secret_name
-from reviewer.sessions.traces.pictures import picture_beside
+from reviewer.sessions.traces.pictures import picture_beside, take_pictures
 from reviewer.sessions.traces.rows import prose, redacted
 from reviewer.sessions.traces.steps import RecordedTrace, Step
 from reviewer.store.checks import faults_within
@@ -124,12 +125,14 @@ def session_facts(events: list[EventRow], name: str) -> EventRow:
     return facts
 
 
-def as_trace(events: list[EventRow]) -> RecordedTrace:
+def as_trace(events: list[EventRow], table: Path) -> RecordedTrace:
     """Put the rows' actions in our words, and move typed text and cookies out of them, into a trace."""
     trace = RecordedTrace([])
     for event in events:
         event["action"] = _ACTIONS.get(fold_title(event["action"]), event["action"].lower())
         step = Step(event["action"], element=event["element"])
+        if event["screenshot"]:
+            step.picture = partial(picture_beside, table, event["screenshot"])
         extra = event["extra"] = event["extra"] or {}
         for title, value in list(extra.items()):
             if is_secret_name(title):
@@ -146,15 +149,15 @@ def as_trace(events: list[EventRow]) -> RecordedTrace:
 
 
 def table_rows(
-    events: list[EventRow], trace: RecordedTrace, redactor: Redactor, table: Path | None
+    events: list[EventRow], trace: RecordedTrace, redactor: Redactor, screenshots: bool
 ) -> Iterator[EventRow]:
-    """Redact the rows. Their screenshots are read from beside `table`, or left out if that is None."""
+    """Redact the rows of a table, of which `trace` was made."""
+    if screenshots:
+        take_pictures(trace.steps, redactor)
     for event, step in zip(events, trace.steps, strict=True):
         for column in ("element", "spellings", "broken_images"):
             event[column] = event[column] and redactor.selector(event[column])
         event["state"] = event["state"] and redactor.text(event["state"])
-        event["screenshot"] = (
-            picture_beside(table, event["screenshot"]) if table and event["screenshot"] else None
-        )
+        event["screenshot"] = step.screenshot
         extra = {title: prose(value, redactor) for title, value in event.pop("extra").items()}
         yield redacted(extra | event, step.typed, redactor)
