@@ -187,8 +187,7 @@ def proposal_lines(proposal: "Proposal", width: int) -> list[Text]:
         page.heading(f"{title} {proposal.plan_file}")
         columns = [TableColumn(name) for name in ("defect", "population", "pairing", "replicate")]
         rows = [
-            TableRow([arm.defect_id or "(control)", *(name or "" for name in arm[1:4]), f"{arm.sessions:,}"])
-            for arm in arms
+            TableRow([arm.defect_id or "(control)", *(str(cell or "") for cell in arm[1:])]) for arm in arms
         ]
         page.lines += table([*columns, TableColumn("sessions", right=True)], rows, width)
     page.gap()

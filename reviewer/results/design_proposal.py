@@ -23,6 +23,7 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.results.design import Design, Pilot
 from reviewer.results.design_warnings import shortfall
 from reviewer.results.settings_editing import edited_settings
+from reviewer.results.survival import named
 from reviewer.store.store import Row
 from reviewer.study.folder import SETTINGS_FILE, table_files
 from reviewer.study.settings import Ceiling
@@ -40,7 +41,8 @@ class PlannedArm(NamedTuple):
     population: str | None
     pairing: str | None
     replicate: str | None
-    sessions: int
+    # None for a detector that has no sessions.
+    sessions: int | None
 
 
 class ArmChoices(NamedTuple):
@@ -154,12 +156,18 @@ def _arms(
             planned[row["population"]][row["replicate"]] = None
     arms = []
     populations: Sequence[str | None] = choices.populations or [*(planned or pilot.populations)]
+    has_sessions = {
+        row["population"]: row["has_sessions"] for row in workspace.store.query("design_populations")
+    }
+    # One that hasn't run is like the pilot if it is another sample, but another detector may be anything.
+    by_default = workspace.settings.analysis.populations == "samples" or choices.sessions is not None
     for population in populations:
+        size = sessions if has_sessions.get(population, by_default) else None
         replicates: Sequence[str | None] = list(planned[population]) or [None]
         if choices.replicates:
             replicates = [str(number + 1) for number in range(choices.replicates)]
         for replicate, defect_id in product(replicates, defect_ids):
-            arms.append(PlannedArm(defect_id, population, pilot.pairing, replicate, sessions))
+            arms.append(PlannedArm(defect_id, population, pilot.pairing, replicate, size))
     return arms
 
 
@@ -170,6 +178,9 @@ def _place(
     rows = [row for row in plan if _stands_for(row, arm)]
     if not rows:
         proposal.added.append(arm)
+    if arm.sessions is None:
+        proposal.notes.append(f"{named(arm.population)} has shown no sessions, so its arms ask for none.")
+        return
     for row in rows:
         planned = row["sessions"] or 0
         if planned == arm.sessions or (planned > arm.sessions and not exactly):
@@ -210,7 +221,7 @@ def _note_underpowered(proposal: Proposal, design: Design, sessions: int) -> Non
 
 
 def _note_small_pilot(proposal: Proposal, arm: PlannedArm, pilot: Pilot) -> None:
-    if arm.defect_id is not None:
+    if arm.defect_id is not None or arm.sessions is None:
         return
     same = [
         one for one in pilot.sessions if (one.population, one.replicate) == (arm.population, arm.replicate)

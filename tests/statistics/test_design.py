@@ -157,3 +157,18 @@ def test_an_arm_is_large_enough_for_the_exact_test(tmp_path):
     events = events_of("pilot", **dict.fromkeys(WALKS, "chip chip chip"))
     (chip,) = Design.of(store_of(pilot(tmp_path, defects=CHIP, events=events))).prospects
     assert (chip.rate, chip.sessions_for_power, chip.power_with(2)) == (1, 4, 0)
+
+
+@pytest.mark.slow
+def test_write_plans_no_sessions_for_a_detector_that_has_none(tmp_path):
+    runs = "run_id,defect_id,population,pairing\npilot,,first,goal\nscan,,axe,goal"
+    pilot(tmp_path, '[analysis]\npopulations = "detectors"', runs=runs, plan=f"{HEADER}\nhalf,axe,goal,,")
+    reviewer(
+        "design", "-C", tmp_path, "--write", *(f"--population={name}" for name in ("first", "axe", "new"))
+    )
+    rows = [row.split(",") for row in (tmp_path / "plan.csv").read_text().split()[1:]]
+    assert {(row[1], row[4]) for row in rows} == {("first", "49"), ("axe", ""), ("new", "")} and len(
+        rows
+    ) == 18
+    reviewer("design", "-C", tmp_path, "--write", "--sessions", 9)
+    assert "half,axe,goal,,\n" in (tmp_path / "plan.csv").read_text()
