@@ -7,7 +7,7 @@ with columns or a format of the user's own is never rewritten: new arms then go 
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
@@ -19,6 +19,7 @@ from tomlkit.items import AoT
 
 from reviewer.common.bounded import read_text
 from reviewer.common.errors import ReviewerError
+from reviewer.common.spreadsheet import MARK, guarded, unguarded
 from reviewer.common.text import one_line, pluralise
 from reviewer.results.design import Design, Pilot
 from reviewer.results.design_warnings import shortfall
@@ -79,10 +80,17 @@ def propose(workspace: Workspace, design: Design, choices: ArmChoices) -> Propos
     if choices.sessions:
         _note_underpowered(proposal, design, choices.sessions)
     if proposal.added or proposal.resized:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *own_rows, *proposal.added])
-        proposal.files[plan_file] = text.getvalue()
+        added = [[str(cell or "") for cell in arm] for arm in proposal.added]
+        proposal.files[plan_file] = _plan_text([*own_rows, *added])
     return proposal
+
+
+def _plan_text(rows: list[list[str]]) -> str:
+    inert = [list(map(guarded, row)) for row in rows]
+    lines = [_COLUMNS, *rows] if inert == rows else [[*_COLUMNS, MARK], *([*row, ""] for row in inert)]
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(lines)
+    return text.getvalue()
 
 
 def _propose_ceilings(proposal: Proposal, workspace: Workspace, design: Design) -> None:
@@ -118,8 +126,12 @@ def _own_plan(folder: Path) -> tuple[str, list[list[str]]]:
     for name in (_PLAN_FILE, _ADDED_PLAN_FILE):
         if name not in files:
             continue
-        rows = csv.reader(io.StringIO(read_text(folder / name, name, _MOST_PLAN_BYTES), newline=""))
-        if next(rows, None) == _COLUMNS:
+        text = read_text(folder / name, name, _MOST_PLAN_BYTES)
+        rows: Iterator[list[str]] = csv.reader(io.StringIO(text, newline=""))
+        header = next(rows, None)
+        if header == [*_COLUMNS, MARK]:
+            header, rows = _COLUMNS, iter([list(map(unguarded, row[: len(_COLUMNS)])) for row in rows])
+        if header == _COLUMNS:
             return name, [row + [""] * (len(_COLUMNS) - len(row)) for row in rows if row]
     if _ADDED_PLAN_FILE in files:
         raise ReviewerError(f"{_ADDED_PLAN_FILE} has columns of its own and would be overwritten. Rename it.")

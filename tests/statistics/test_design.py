@@ -172,3 +172,15 @@ def test_write_plans_no_sessions_for_a_detector_that_has_none(tmp_path):
     ) == 18
     reviewer("design", "-C", tmp_path, "--write", "--sessions", 9)
     assert "half,axe,goal,,\n" in (tmp_path / "plan.csv").read_text()
+
+
+@pytest.mark.slow
+def test_the_plan_holds_no_formula_and_reads_back_as_it_was(tmp_path):
+    pilot(tmp_path, defects="defect_id,page\n=1+1,/")
+    for sessions in (5, 7):
+        reviewer("design", "-C", tmp_path, "--write", "--population", "@me", "--sessions", sessions)
+    assert (tmp_path / "plan.csv").read_text().split()[1:] == [",'@me,goal,,7,", "'=1+1,'@me,goal,,7,"]
+    assert [(row["planted"], row["population"]) for row in store_of(tmp_path).query("design_plan")][1] == (
+        ["=1+1"],
+        "@me",
+    )
