@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import duckdb
 
@@ -10,6 +11,10 @@ from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.store.sql import model_sources
 from reviewer.study.schema import TABLES, Table
 
+_NAMING_SESSIONS = ("evidence", "events")
+_TWO_SPELLINGS = (
+    "is written in two ways that look alike, with its accents stored differently. Type both again."
+)
 _BLANK_IN_TOTALS = {"runs": "defect_id, population, pairing, target", "defects": "page, element, expects"}
 
 
@@ -38,6 +43,9 @@ def faults_within(connection: duckdb.DuckDBPyConnection, table: Table) -> list[F
         Fault(row, f"duplicate {_named(table.key, values)}{_also(count - 2)}. Each must be unique.", first)
         for row, first, count, *values in _ask(connection, "repeated_keys", table, suspects=suspects, **names)
     ]
+    faults += (
+        _look_alikes(connection, table, table.key, f"raw_{table.name}") if table.name != "events" else []
+    )
     if blank := _BLANK_IN_TOTALS.get(table.name):
         totals = _ask(connection, "totals", table, id=table.key[0], blank=blank)
         faults += [Fault(row, f"{quoted(id)} looks like a row of totals. Remove it.") for row, id in totals]
@@ -51,6 +59,12 @@ def faults_between(
     faults = []
     for parent in (TABLES[name] for name in table.parents if name in whole):
         if parent.name == "sessions" and not connection.execute("FROM raw_sessions LIMIT 1").fetchall():
+            # The sessions are then those that are named, so two spellings of one would count twice.
+            named = [
+                f"SELECT run_id, session_id FROM raw_{name}" for name in _NAMING_SESSIONS if name in whole
+            ]
+            if named:
+                faults += _look_alikes(connection, table, parent.key, f"({' UNION ALL '.join(named)})")
             continue
         check = "unknown_defects" if parent.name == "defects" else "unknown_ids"
         unknown = _ask(connection, check, table, parent=f"raw_{parent.name}", key=", ".join(parent.key))
@@ -58,6 +72,14 @@ def faults_between(
             problem = f"{_named(parent.key, values)} is not in the {parent.name} table{_also(count - 1)}."
             faults.append(Fault(row, f"{problem} {_nearest(connection, parent, values)}"))
     return sorted(faults)
+
+
+def _look_alikes(
+    connection: duckdb.DuckDBPyConnection, table: Table, key: Sequence[str], rivals: str
+) -> list[Fault]:
+    """Find the table's ids that look just like another id among the `rivals`."""
+    rows = _ask(connection, "look_alike_ids", table, key=", ".join(key), id=key[-1], rivals=rivals)
+    return [Fault(row, f"{_named(key, values)} {_TWO_SPELLINGS}") for row, *values in rows]
 
 
 def _named(key: Sequence[str], values: Sequence[object]) -> str:
@@ -79,6 +101,8 @@ def _nearest(connection: duckdb.DuckDBPyConnection, parent: Table, values: Seque
         [wrong, *run],
     ).fetchall()
     ids = [one_line(id, 80) for (id,) in known]
+    if any(normalize("NFC", id) == normalize("NFC", wrong) for (id,) in known):
+        return f"It {_TWO_SPELLINGS}"
     # A spreadsheet turns 007 into 7.
     unpadded = [id for id in ids if id.lstrip("0") == wrong.removesuffix(".0").lstrip("0")]
     return f"Did you mean {unpadded[0]!r}? Ids are text." if unpadded else suggestion(wrong, sorted(ids))
