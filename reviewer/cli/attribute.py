@@ -1,22 +1,14 @@
 """`reviewer attribute`, and the options that describe a log."""
 
-import shutil
-import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from reviewer.cli.options import Command, example, json_option, study_option
-from reviewer.cli.output import print_json, show
+from reviewer.cli.output import print_json, print_lines, terminal_width
 from reviewer.common.errors import ReviewerError
 from reviewer.followup.changes.conditions import typed_conditions
-
-if TYPE_CHECKING:
-    from rich.text import Text
-
-_PIPED_WIDTH = 100
 
 
 def log_options(command: Command) -> Command:
@@ -65,12 +57,6 @@ def found_from(folder: Path, path: Path) -> Path:
     return folder / path if not path.exists() and (folder / path).exists() else path
 
 
-def print_lines(lines_at: Callable[[int], list["Text"]]) -> None:
-    from rich.console import Group
-
-    show(Group(*lines_at(shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH)))
-
-
 @click.command(
     "attribute", epilog=example("reviewer attribute steps.csv --value seconds --time time --state cache")
 )
@@ -112,4 +98,4 @@ def attribute_command(
     else:
         from reviewer.followup.views.change_views import measurement_lines
 
-        print_lines(lambda width: measurement_lines(measurement, width))
+        print_lines(measurement_lines(measurement, terminal_width()))

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from reviewer.cli.attribute import log_options, print_lines
+from reviewer.cli.attribute import log_options
 from reviewer.cli.options import (
     author_option,
     commit_option,
@@ -20,23 +20,11 @@ from reviewer.cli.options import (
     shown_job,
     study_option,
 )
-from reviewer.cli.output import print_json, say, warn
+from reviewer.cli.output import print_json, print_lines, say, terminal_width, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 
 _CHANGE_KEYS = ("id", "what", "before", "after", "revert", "made_at", "resolve_by")
-_LOG_KEYS = ("log", "pattern", "time", "value", "state", "switches", "switch_time", "switch_state")
-_PREDICTION_KEYS = (
-    *_LOG_KEYS,
-    "pair",
-    "where",
-    "ignore",
-    "measure",
-    "event",
-    "at_least",
-    "at_most",
-    "threshold",
-)
 
 _allow_option = click.option(
     "--allow",
@@ -128,6 +116,7 @@ def change_command(
     It works in any folder: a ledger needs no study.
     """
     from reviewer.common.git import Repository, identity
+    from reviewer.followup.changes.entry import Prediction
     from reviewer.followup.changes.ledger import Ledger
     from reviewer.followup.changes.outcomes import find_decision
 
@@ -144,7 +133,7 @@ def change_command(
     fields["commit"] = given["in_commit"] and _commit_id(folder, given["in_commit"].strip())
     if decision:
         fields["decision"] = find_decision(open_workspace(folder).record, decision).id
-    fields["prediction"] = {key: given[key] for key in _PREDICTION_KEYS} | {
+    fields["prediction"] = {key: given[key] for key in Prediction._fields} | {
         "log": _stored(folder, given["log"], allowed),
         "switches": _stored(folder, given["switches"], allowed),
         "where": {c.key: list(c.values) if c.values[1:] else c.values[0] for c in given["where"]},
@@ -188,6 +177,7 @@ def resolve_command(
     from reviewer.followup.changes.ledger import Ledger
     from reviewer.followup.changes.resolve import utc_today
     from reviewer.followup.views.board import apply_reading, ledger_headline, read_changes
+    from reviewer.followup.views.change_views import brief_lines
 
     if commit and not apply:
         raise ReviewerError("--commit goes with --apply: without it, nothing is written.")
@@ -209,7 +199,7 @@ def resolve_command(
         say("The ledger has no changes. Record one with `reviewer change`.")
     else:
         for item in items:
-            print_lines(item.lines if ids else item.brief_lines)
+            print_lines(item.lines(terminal_width()) if ids else brief_lines(item.reading, terminal_width()))
             say()
         if not ids:
             say(f"{ledger_headline([item.reading for item in items])}.")

@@ -9,7 +9,7 @@ import numpy as np
 from reviewer.followup.attribution.log import Floats
 from reviewer.followup.audit.checks import UNTRACED
 from reviewer.followup.audit.samples import Samples
-from reviewer.followup.audit.totals import adds_up_to, is_among, may_be_among, usual_effects
+from reviewer.followup.audit.totals import is_among, may_be_among, usual_effects
 
 
 class Mismatch(NamedTuple):
@@ -123,15 +123,15 @@ def _tested_array(test: Samples) -> Floats | None:
 def _against_value(helper: str, array: Floats, value: float | None) -> Mismatch | None:
     if value is None:
         return Mismatch(UNTRACED, f"The effect has no value to compare with what {helper} was given.")
-    agrees = adds_up_to(array, value)
-    if agrees is None:
+    totals = [float(np.nansum(array)), float(np.nanmean(array))]
+    if is_among(value, totals):
+        return None
+    if may_be_among(value, totals):
         detail = f"The value, {value:g}, has too few digits to compare with what {helper} was given."
         return Mismatch(UNTRACED, detail)
-    if agrees:
-        return None
     detail = (
         f"The effect is {value:.6g}, but the {len(array):,} values that {helper} was given"
-        f" have the sum {np.nansum(array):.6g} and the mean {np.nanmean(array):.6g}."
+        f" have the sum {totals[0]:.6g} and the mean {totals[1]:.6g}."
     )
     return Mismatch("different_arrays", detail)
 

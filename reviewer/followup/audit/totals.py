@@ -14,14 +14,6 @@ _TELLING_DIGITS = 3
 _CLOSE = 1e-6
 
 
-def adds_up_to(array: Floats, value: float) -> bool | None:
-    """Say whether the array's sum or mean is the value. None means that it is too rounded to tell."""
-    totals = [float(np.nansum(array)), float(np.nanmean(array))]
-    if is_among(value, totals):
-        return True
-    return None if _rounds_to(value, totals) else False
-
-
 def is_among(value: float, totals: Iterable[float]) -> bool:
     """Say whether one of the totals is the value: exactly, or rounded to enough digits to be sure."""
     totals = list(totals)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.formats import check_format
@@ -18,8 +18,9 @@ THRESHOLD = 1.1
 MEASURES = {"median_ratio": "the ratio of medians", "rate_ratio": "the ratio of rates", "count": "the count"}
 
 
-@dataclass(frozen=True)
-class Prediction:
+class Prediction(NamedTuple):
+    """Its fields are the keys of an entry's `prediction`, and the flags of `reviewer change`."""
+
     log: str
     pattern: str | None
     time: str
@@ -126,23 +127,18 @@ def _prediction(fields: Any) -> Prediction:
     where = fields.get("where") or {}
     if not isinstance(where, dict):
         raise ReviewerError("its 'where' must be lines of 'column: value'")
+    optional = ("pattern", "value", "state", "switches", "switch_time", "switch_state", "pair", "event")
+    texts: dict[str, Any] = {key: _text(fields, key) for key in optional}
     prediction = Prediction(
         log=_required(fields, "log"),
-        pattern=_text(fields, "pattern"),
         time=_required(fields, "time"),
-        value=_text(fields, "value"),
-        state=_text(fields, "state"),
-        switches=_text(fields, "switches"),
-        switch_time=_text(fields, "switch_time"),
-        switch_state=_text(fields, "switch_state"),
-        pair=_text(fields, "pair"),
         where=stored_conditions({str(key): _texts(key, values) or [""] for key, values in where.items()}),
         ignore=_texts("ignore", fields.get("ignore")),
         measure=_text(fields, "measure") or "median_ratio",
-        event=_text(fields, "event"),
         at_least=_number(fields, "at_least"),
         at_most=_number(fields, "at_most"),
         threshold=THRESHOLD if (threshold := _number(fields, "threshold")) is None else threshold,
+        **texts,
     )
     if fault := _fault(prediction):
         raise ReviewerError(fault)

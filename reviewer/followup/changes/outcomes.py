@@ -1,19 +1,15 @@
 """Recording a reading as the outcome of its change, and of the decision that the change follows from."""
 
-from typing import TYPE_CHECKING
-
 from reviewer.common.errors import ReviewerError
 from reviewer.followup.changes.entry import Entry
 from reviewer.followup.changes.resolve import Reading
+from reviewer.rulings.record import Record
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.subjects import Subject
-
-if TYPE_CHECKING:
-    from reviewer.rulings.record import Record
-    from reviewer.rulings.writer import RulingWriter
+from reviewer.rulings.writer import RulingWriter
 
 
-def outcomes_of(record: "Record", entry: Entry) -> list[Ruling]:
+def outcomes_of(record: Record, entry: Entry) -> list[Ruling]:
     """List an entry's standing outcomes, oldest first. Two clones may each have applied a reading."""
     standing, subject = record.standing, str(entry.subject)
     about = [r for r in list(standing.by_id.values()) if r.kind == "outcome" and subject in r.subjects]
@@ -24,14 +20,14 @@ def outcome_text(reading: Reading) -> str:
     return f"{reading.headline} {reading.basis}"
 
 
-def find_decision(record: "Record", decision_id: str) -> Ruling:
+def find_decision(record: Record, decision_id: str) -> Ruling:
     decision = record.find(decision_id)
     if decision.kind != "decision":
         raise ReviewerError(f"A change follows from a decision, but {decision.id} is a {decision.kind}.")
     return decision
 
 
-def record_outcome(writer: "RulingWriter", reading: Reading) -> Ruling | None:
+def record_outcome(writer: RulingWriter, reading: Reading) -> Ruling | None:
     """Record a reading as an outcome. Return None if this very reading already stands."""
     entry, text = reading.entry, outcome_text(reading)
     with writer.record.writing():

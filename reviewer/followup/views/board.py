@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, ClassVar
+from pathlib import Path
+from typing import ClassVar
 
 from rich.text import Text
 
@@ -18,24 +19,20 @@ from reviewer.followup.changes.ledger import Ledger
 from reviewer.followup.changes.outcomes import outcome_text, outcomes_of, record_outcome
 from reviewer.followup.changes.resolve import Reading, read_entry, utc_today
 from reviewer.followup.views import change_views
+from reviewer.rulings.record import Record
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.subjects import Subject
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from reviewer.rulings.record import Record
-    from reviewer.rulings.writer import RulingWriter
-    from reviewer.workspace import Workspace
+from reviewer.rulings.writer import RulingWriter
+from reviewer.workspace import Workspace
 
 # Each entry's last reading, with everything that it depends on: a long log is read once, not at every visit.
-_readings: dict[tuple["Path", str], tuple[object, Reading]] = {}
+_readings: dict[tuple[Path, str], tuple[object, Reading]] = {}
 
 
 @dataclass(frozen=True)
 class ChangeItem:
     reading: Reading
-    record: "Record"
+    record: Record
 
     @property
     def subject(self) -> Subject:
@@ -66,9 +63,6 @@ class ChangeItem:
         entry = self.reading.entry
         decision = self.record.standing.by_id.get(entry.text("decision"))
         return change_views.entry_lines(self.reading, self._outcome(), decision, width)
-
-    def brief_lines(self, width: int) -> list[Text]:
-        return change_views.brief_lines(self.reading, width)
 
     def _outcome(self) -> str:
         recorded = outcomes_of(self.record, self.reading.entry)
@@ -118,7 +112,7 @@ class Board:
     problems: list[str]
 
 
-def read_board(workspace: "Workspace", job: Job | None = None, today: date | None = None) -> Board:
+def read_board(workspace: Workspace, job: Job | None = None, today: date | None = None) -> Board:
     """Read the ledger and the audit. `today` fixes the day, for replaying a sample's history."""
     ledger = Ledger(workspace.folder)
     changes = read_changes(ledger, ledger.entries, workspace.record, job or Job(), today or utc_today())
@@ -136,7 +130,7 @@ def read_board(workspace: "Workspace", job: Job | None = None, today: date | Non
 
 
 def read_changes(
-    ledger: Ledger, entries: Sequence[Entry], record: "Record", job: Job, today: date
+    ledger: Ledger, entries: Sequence[Entry], record: Record, job: Job, today: date
 ) -> list[ChangeItem]:
     paths.watch(ledger.folder, frozenset(log for entry in ledger.entries for log in _logs(ledger, entry)))
     moments = [(entry.id, entry.made_at) for entry in ledger.entries]
@@ -164,14 +158,14 @@ def ledger_headline(readings: Sequence[Reading]) -> str:
     return text
 
 
-def apply_reading(writer: "RulingWriter", item: Item) -> Ruling | None:
+def apply_reading(writer: RulingWriter, item: Item) -> Ruling | None:
     """Record a change's reading as its outcome. None if that very reading already stands."""
     if isinstance(item, AuditItem):
         raise ReviewerError("Only a change has a reading to record. An audit item takes a call.")
     return record_outcome(writer, item.reading)
 
 
-def _logs(ledger: Ledger, entry: Entry) -> list["Path"]:
+def _logs(ledger: Ledger, entry: Entry) -> list[Path]:
     try:
         return [ledger.located(name) for name in (entry.prediction.log, entry.prediction.switches) if name]
     except ReviewerError:
