@@ -1,12 +1,6 @@
 -- Each finding's class, and the defect that it lands closest to or is a side effect of.
 CREATE VIEW classes AS
-WITH numbered AS (
-    SELECT
-        raw_findings.rowid::INTEGER AS finding, run, is_control, control_set,
-        certainty = 'certain' OR count_possible AS counted
-    FROM raw_findings JOIN runs USING (run_id) CROSS JOIN criterion
-),
-baseline AS (
+WITH baseline AS (
     SELECT places.finding
     FROM places
     LEFT JOIN known_sites AS known ON known.finding = places.finding
@@ -36,7 +30,7 @@ SELECT
     END AS class,
     basis_name(hits.best[1]) AS basis,
     coalesce(hits.best[2], near.best[2], noticing.defect_id) AS defect_id
-FROM numbered
+FROM weighed_findings AS numbered
 LEFT JOIN repeats USING (finding)
 LEFT JOIN (SELECT finding, defect_id FROM alarms WHERE counts) AS noticing USING (finding)
 LEFT JOIN hits ON hits.scored_as = coalesce(original, finding)

@@ -21,15 +21,11 @@ landed AS (
     JOIN defects USING (defect_id)
     JOIN originals AS site ON site.run = exposed.run AND site.page = defects.page
     UNION ALL
-    SELECT
-        raw_findings.rowid::INTEGER, run, exposed.defect_id, planted, type, NULL, NULL, NULL, affected,
-        certainty = 'certain' OR count_possible, 1, true
+    SELECT finding, run, exposed.defect_id, planted, type, NULL, NULL, NULL, affected, counted, 1, true
     FROM exposed
     SEMI JOIN defects ON defects.defect_id = exposed.defect_id AND by_name
-    JOIN (SELECT run, run_id FROM runs) USING (run)
-    JOIN raw_findings USING (run_id)
-    CROSS JOIN criterion
-    WHERE type = exposed.defect_id AND page IS NULL AND raw_findings.rowid NOT IN (SELECT finding FROM evidence)
+    JOIN weighed_findings USING (run)
+    WHERE type = exposed.defect_id AND page IS NULL AND finding NOT IN (SELECT finding FROM evidence)
 )
 SELECT
     landed.*,

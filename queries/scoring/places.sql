@@ -2,11 +2,8 @@
 -- The spellings of a defect's element all have the key of its first. A finding with no site has no page.
 CREATE TABLE places AS
 WITH numbered AS (
-    SELECT
-        raw_findings.rowid::INTEGER AS finding, run, type, fingerprint, affected,
-        certainty = 'certain' OR count_possible AS counted
-    FROM raw_findings JOIN runs USING (run_id) CROSS JOIN criterion
-    WHERE control_set IS NOT NULL AND raw_findings.rowid NOT IN (SELECT finding FROM discards)
+    SELECT finding, run, type, fingerprint, affected, counted
+    FROM weighed_findings ANTI JOIN discards USING (finding) WHERE control_set IS NOT NULL
 ),
 spelled AS (
     SELECT numbered.*, session_id, page, element, unnest(coalesce(spelling_keys, [''])) AS spelling

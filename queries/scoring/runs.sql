@@ -1,4 +1,5 @@
 -- One row a run. Runs with the same `control_set` have the same controls; it is null where there are none.
+-- A step that sessions gave up at is only a possible problem, unless the `controls_got_through` every step.
 CREATE TABLE runs AS
 WITH keyed AS (
     SELECT
@@ -18,7 +19,8 @@ usable AS (
     FROM sessions GROUP BY run_id
 ),
 found AS (
-    SELECT run_id, count(*) AS findings, count(*) FILTER (certainty = 'certain' OR count_possible) AS counted
+    SELECT run_id, count(*) AS findings, count(*) FILTER (certainty = 'certain' OR count_possible) AS counted,
+        bool_or(type = 'abandoned_step') AS gave_up
     FROM raw_findings, criterion GROUP BY run_id
 ),
 scans AS (
@@ -40,6 +42,10 @@ SELECT
     scans.run_id IS NOT NULL AS has_scanned,
     coalesce(scans.pages, 0) AS scanned_pages,
     bool_or(is_control AND status = 'ok') OVER (PARTITION BY population) AS population_has_control,
+    NOT is_control AND coalesce(
+        bool_and(gave_up IS NOT true) FILTER (is_control AND status = 'ok' AND usable.sessions > 0) OVER (PARTITION BY pairing_set),
+        false
+    ) AS controls_got_through,
     copy_of
 FROM keyed
 LEFT JOIN usable USING (run_id)
