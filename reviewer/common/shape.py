@@ -1,10 +1,9 @@
 """Checking the shape of a JSON, TOML or YAML document as it is read, so that every fault has a place."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, TypeVar, cast
 
-from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
 from reviewer.common.times import parse_iso
 
@@ -119,13 +118,6 @@ class Node:
         if self.text not in words:
             raise self.error(f"{quoted(self.text)} is not one of {', '.join(filter(None, words))}.")
         return self.text
-
-    def only_keys(self, known: Iterable[str]) -> None:
-        """Refuse an object that has any other key, and suggest the nearest known one."""
-        known = list(known)
-        unknown = [key for key in self._object if key not in known]
-        if unknown:
-            raise self.error(f"unknown key {quoted(unknown[0])}. {suggestion(unknown[0], known)}")
 
     def error(self, problem: str) -> ReviewerError:
         """Make an error that names the file and this place in it."""

@@ -39,17 +39,6 @@ def is_unamended(folder: Path) -> bool:
     return bool(pending_changes(files, manifest, Repository.find(folder)))
 
 
-def upgrade_notices(workspace: "Workspace") -> list[str]:
-    """Warn if the first release froze the study, and names that came later move its verdicts."""
-    manifest = read_manifest(workspace.folder)
-    if manifest is None or not manifest.is_from_first_release:
-        return []
-    from reviewer.results.added_names import added_names_notice
-
-    notice = added_names_notice(workspace)
-    return [notice] if notice else []
-
-
 def frozen_assertions(workspace: "Workspace") -> tuple[Assertion, ...]:
     """List the assertions in force: study.toml's, but each as it is on record until that is amended.
 

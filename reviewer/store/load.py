@@ -41,12 +41,18 @@ def load_table(
     folder: Path,
     files: Sequence[str],
     settings: Settings,
-) -> None:
-    """Create and check the table in the connection's default database. Other columns go in `extra`."""
-    loader = Loader(connection, table, folder, settings)
-    loader.create(files)
+    announce: Announce = lambda sources, share: None,
+    is_whole: bool = True,
+) -> list[str]:
+    """Create and check the table in the connection's default database, and return its notices.
+
+    Without `is_whole` these may be only some of the table's files, and so may lack a mapped column.
+    """
+    loader = Loader(connection, table, folder, settings, announce)
+    loader.create(files, is_whole)
     loader.report(faults_within(connection, table))
     loader.problems.raise_any()
+    return loader.notices
 
 
 class Loader:
@@ -79,13 +85,14 @@ class Loader:
         """What is probably wrong in the files that were read, but doesn't stop the study from opening."""
         return self.problems.notices.messages()
 
-    def create(self, files: Sequence[str]) -> None:
-        """Create the table from all of its files."""
+    def create(self, files: Sequence[str], is_whole: bool = True) -> None:
+        """Create the table from these files."""
         self._raw.create()
-        self.append(files, is_whole=True)
+        self.append(files, is_whole)
         self._read_all = True
-        with self.problems.gathering():
-            self._naming.check_all_found()
+        if is_whole:
+            with self.problems.gathering():
+                self._naming.check_all_found()
 
     def append(self, files: Sequence[str], is_whole: bool = False) -> None:
         """Add the rows of more files. `is_whole` says that the table has no others."""

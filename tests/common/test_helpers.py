@@ -110,7 +110,6 @@ def test_a_wrong_shape_names_its_place():
     wanted = "a.json, at runs[0].count: expected a whole number, but found 'True'. Restore it."
     assert refusal(run["count"].required, int) == wanted
     assert "runs[0].none: this is missing" in refusal(run["none"].required, str)
-    assert "unknown key 'tag'. Did you mean 'tags'?" in refusal(run.only_keys, ["count", "tags"])
     assert [tag.text for tag in run["tag"].one_or_more] == ["x"] and run["none"].one_or_more == []
 
 
