@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from reviewer.redaction import Redactor
+from reviewer.common.errors import ReviewerError
+from reviewer.redaction import Kept, Redactor, is_secret_name
 from reviewer.scanners.cases import FAILED, FLAKY, SKIPPED, Case, distinct_tests
 from reviewer.scanners.error_places import ErrorPlace, having, place_in
 from reviewer.scanners.scan import TEST_FAILED, Reported, Scan, spellings_cell
 from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, name_element
+from reviewer.sessions.traces.failed_tests import Failure, failure_in
 
 _LONGEST_MESSAGE = 500
 # What follows the message: a log of calls, which holds the typed text, the page's content, or a stack.
@@ -17,18 +19,17 @@ _AFTER_MESSAGE = re.compile(
     r"^\s*(?:Call log:|=+ logs =+|Aria snapshot:|Stacktrace:|\(Session info|at \S.*[:(]|>? *\d+ \|)",
     re.MULTILINE,
 )
-# File systems keep times to the nearest two seconds at worst.
-_CLOCK_SLACK = 2
+_VALUE_OF_A_FIELD = re.compile(r"have[ ._]?value", re.IGNORECASE)
 
 
 def add_failed_tests(
-    scans: Sequence[Scan], rewrite: Callable[[str], str], folders: Sequence[Path]
+    scans: Sequence[Scan], rewrite: Callable[[str], str], folders: Sequence[Path], kept: Kept
 ) -> list[Case]:
     """Add each failed test to its report as a finding, and return all the tests of the run.
 
     `rewrite` is applied to their names. Traces are looked for beside a report, and then in the `folders`.
     """
-    redactor = Redactor()
+    redactor = Redactor(kept=kept)
     cases = [case._replace(report=number) for number, scan in enumerate(scans) for case in scan.cases]
     tests = distinct_tests(cases, lambda name: redactor.text(rewrite(name)))
     for number, test in enumerate(tests):
@@ -36,7 +37,7 @@ def add_failed_tests(
         found = (_find(path, scan.path.parent, folders) for path in test.traces)
         tests[number] = test = test._replace(traces=tuple(dict.fromkeys(filter(None, found))))
         if test.outcome in (FAILED, FLAKY):
-            scan.add(_finding(test, scan, redactor))
+            scan.add(_finding(test, _traced(test, scan, kept), redactor))
         else:
             scan.left[test.outcome] += 1
     _judge_completeness([scan for scan in scans if scan.is_of_tests], tests)
@@ -65,11 +66,43 @@ def _find(trace: Path, beside: Path, folders: Sequence[Path]) -> Path | None:
     return next((path for path in (*moved, *as_named) if os.path.isfile(path)), None)  # noqa: PTH113
 
 
-def _finding(test: Case, scan: Scan, redactor: Redactor) -> Reported:
+def _traced(test: Case, scan: Scan, kept: Kept) -> Failure | None:
+    """Read where the test's first usable trace ends."""
+    for path in test.traces:
+        try:
+            failure = failure_in(path, kept)
+        except ReviewerError as error:
+            scan.notes.append(f"A trace can't be read, so it places no failure. {error}")
+            continue
+        if _is_of_a_later_run(path, failure, scan.path):
+            scan.notes.append(f"A later run has written over the trace {path}, so it places no failure.")
+        # A trace that shows no error may be that of the attempt which passed.
+        elif failure.message or test.outcome == FAILED:
+            return failure
+    return None
+
+
+def _is_of_a_later_run(trace: Path, failure: Failure, report: Path) -> bool:
+    """Copying makes a file seem newer, and unzipping may shift both, so the trace's own clock must agree."""
+    if failure.started_at is None or not report.is_file():
+        return False
+    return min(trace.stat().st_mtime, failure.started_at.timestamp()) > report.stat().st_mtime
+
+
+def _finding(test: Case, traced: Failure | None, redactor: Redactor) -> Reported:
     place = place_in(test.error)
     page, names = place.page or test.page, _names(place)
-    message = _AFTER_MESSAGE.split(test.error, maxsplit=1)[0].strip()
+    if traced:
+        page = traced.page or page
+    if traced and traced.element:
+        in_trace = [traced.element, *traced.spellings]
+        # The trace may be of a retry, which failed at another element than the error names.
+        is_the_same = any(name.removesuffix(" >> nth=0") in names for name in in_trace)
+        names = list(dict.fromkeys(in_trace + names)) if is_the_same else in_trace
+    message = _AFTER_MESSAGE.split(test.error, maxsplit=1)[0]
     message = " ".join(redactor.text(message).split())[:_LONGEST_MESSAGE]
+    if _VALUE_OF_A_FIELD.search(message) and any(map(is_secret_name, names)):
+        message = "The field had another value."
     if test.outcome == FLAKY:
         message = f"It passed on another try. {message}"
     return Reported(

@@ -10,13 +10,14 @@ from reviewer.common.text import quoted
 from reviewer.importing.folders import reports_in, starts_like_a_test_report
 from reviewer.importing.output import OutputOptions, output_of_reports
 from reviewer.runs.files import read_rows
+from reviewer.runs.kept import kept_by
 from reviewer.runs.tables import Cells, Detected, RecordedSession, RunTables
 from reviewer.runs.writer import Saved, save_run
 from reviewer.scanners.reports import read_report
 from reviewer.scanners.scan import Scan, Spent, cell
 from reviewer.scanners.scan_tables import ReportCounts
 from reviewer.sessions.traces.detecting import detect_in
-from reviewer.sessions.traces.reading import is_trace, open_traces
+from reviewer.sessions.traces.reading import Traces, is_trace
 from reviewer.sessions.traces.recognising import files_under, is_json, starts_like_a_trace
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
@@ -97,6 +98,8 @@ def import_scans(
     options = options or OutputOptions()
     if options.roots:
         options = options._replace(page_start=_page_start(folder))
+    if any(scan.is_of_tests for scan in scans):
+        options = options._replace(kept=kept_by(folder, read_settings(folder)))
     output = output_of_reports(scans, options)
     outcome = {"status": "failed" if output.failure else "ok", "failure": output.failure}
     saved = save_run(folder, run_id, {**given_columns(arm), **output.run, **outcome}, output.tables, replace)
@@ -122,7 +125,7 @@ def import_traces(
     """Save traces, tables of events and folders of them as the sessions of one run."""
     settings = read_settings(folder)
     job = job or Job()
-    traces = open_traces(paths, settings, options.screenshots, job, options.goal_page)
+    traces = Traces(paths, settings, options.screenshots, job, options.goal_page, kept_by(folder, settings))
     run = dict(given_columns(arm))
 
     def sessions() -> Iterator[RecordedSession]:
@@ -133,7 +136,15 @@ def import_traces(
         job.step("Looking for signals", 1)
         return detect_in(draft, settings)
 
-    tables = RunTables(sessions=sessions(), detect=detect if with_signals else None)
+    # These lists fill as the sessions are read.
+    tests = traces.tests
+    tables = RunTables(
+        sessions(),
+        tests.findings,
+        tests.evidence,
+        tested=tests.tested,
+        detect=detect if with_signals else None,
+    )
     saved = save_run(folder, run_id, run, tables, replace)
     notes = traces.notes + saved.notes
     if not with_signals:

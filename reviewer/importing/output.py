@@ -7,21 +7,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.job import Job
 from reviewer.common.text import one_line
 from reviewer.importing.failed_tests import add_failed_tests
 from reviewer.importing.folders import reports_in
 from reviewer.importing.own_tables import check_ids, find_screenshots, read_tables
-from reviewer.redaction import redact
+from reviewer.redaction import Kept, redact
 from reviewer.runs.tables import RecordedSession, RunTables
 from reviewer.scanners.cases import FAILED, PASSED, Case
 from reviewer.scanners.scan import Scan, Spent
 from reviewer.scanners.scan_tables import ReportCounts, ScanOptions, scan_tables
 from reviewer.sessions.traces.detecting import detect_in
-from reviewer.sessions.traces.reading import open_traces, trace_files
+from reviewer.sessions.traces.reading import Traces, trace_files
 from reviewer.store.store import Row
 from reviewer.study.settings import Settings
 
 EXIT_STATUS_TEST = "the command exits with status 0"
+_NOTHING_KEPT = Kept()
 
 
 class OutputOptions(NamedTuple):
@@ -40,6 +42,8 @@ class OutputOptions(NamedTuple):
     page_start: str = ""
     # Where else to look for the traces that a test report names, such as the folder in which it ran.
     trace_folders: tuple[Path, ...] = ()
+    # What the study needs the redactor to leave alone.
+    kept: Kept = _NOTHING_KEPT
 
 
 @dataclass
@@ -103,7 +107,7 @@ def output_of_reports(scans: Sequence[Scan], options: OutputOptions) -> Output:
     def rewrite(text: str) -> str:
         return str(options.rewrite({"text": text})["text"])
 
-    tests = add_failed_tests(scans, rewrite, options.trace_folders)
+    tests = add_failed_tests(scans, rewrite, options.trace_folders, options.kept)
     chosen = ScanOptions(
         options.page,
         options.roots,
@@ -131,7 +135,7 @@ def _add_traces(
     folder: Path, settings: Settings, options: OutputOptions, rows: dict[str, list[Row]]
 ) -> list[str]:
     """Add the traces' sessions to those that the detector listed itself, and return the notes on them."""
-    traces = open_traces([folder], settings, options.screenshots, goal_page=options.goal_page)
+    traces = Traces([folder], settings, options.screenshots, Job(), options.goal_page, options.kept)
     sessions = {row["session_id"]: row for row in rows["sessions"]}
     for session, events in traces.sessions:
         own_id = {}
@@ -143,6 +147,8 @@ def _add_traces(
             sessions[session["session_id"]] = options.rewrite(dict(session)) | filled | {"usable": usable}
         rows["events"] += [options.rewrite({**event, **own_id}) for event in events]
     rows["sessions"] = list(sessions.values())
+    for table in ("findings", "evidence", "tested"):
+        rows[table] += [options.rewrite(dict(row)) for row in getattr(traces.tests, table)]
     return traces.notes
 
 

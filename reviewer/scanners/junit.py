@@ -27,8 +27,10 @@ _ATTACHMENT = re.compile(r"\[\[ATTACHMENT\|([^\n]{1,1000}?)\]\]")
 _OF_A_FAILED_ATTEMPT = re.compile(r"-retry\d+[/\\]|error-context\.md$|test-failed-\d+\.png$")
 _PYTEST_PAGE = re.compile(r"<(?:Page|Frame name=\S*) url='([^'\n]*)'>")
 # What pytest, Go, JUnit 4 and Jest call the entry for tests that couldn't be loaded.
-_NOT_LOADED = ("collection failure", "internal error", "Build error", "Runtime error")
-_STAND_INS = ("initializationError", "TestMain", "Test suite failed to run")
+_STAND_INS = {
+    *("collection failure", "internal error", "Build error", "Runtime error", "TestMain"),
+    *("initializationError", "Test suite failed to run"),
+}
 
 
 class _Suite(NamedTuple):
@@ -99,14 +101,16 @@ def _result(entry: Element) -> Case:
         outcome = FLAKY
     name = entry.attrib["name"].strip()
     attached = [path for path in _attachments(entry) if path.endswith(".zip")]
-    is_stand_in = name in _STAND_INS or any(failure.get("message") in _NOT_LOADED for failure in failures)
+    words = {name, entry.get("classname"), *(failure.get("message") for failure in failures)}
+    # Vitest's stand-in is named after its file.
+    is_a_file = name == entry.get("classname") and _SCRIPT.search(name)
     return Case(
         name,
         outcome,
         seconds=_seconds(entry.get("time", "")),
         error=error_text("\n\n".join(map(_error, failures or others[:1]))),
         traces=tuple(Path(path.replace("\\", "/")) for path in attached),
-        is_a_test=not is_stand_in,
+        is_a_test=not (failures and (is_a_file or words & _STAND_INS)),
         file=entry.get("file", ""),
         title=name,
     )
@@ -152,7 +156,7 @@ def _case(entry: Element, suite: _Suite, neighbours: str) -> Case:
         parts = [*map(_last_part, suite.names[-1:]), name]
     else:
         parts = [owner, name]
-    if has_title and file and not _SCRIPT.search(owner):
+    if has_title and _SCRIPT.search(file) and not _SCRIPT.search(owner):
         parts.insert(0, _last_part(file))
     # A name in code is unique in its class, so there a repeat is a retry. Gradle numbers a test's arguments.
     is_code = " " not in name or suite.names[-1:] == (owner,)
@@ -162,8 +166,6 @@ def _case(entry: Element, suite: _Suite, neighbours: str) -> Case:
         suite=STEP.join(map(_last_part, suite.names)),
         neighbours=neighbours if has_title else "",
         may_have_namesakes=not is_unique,
-        # Vitest's entry for a file that didn't load.
-        is_a_test=case.is_a_test and not (name == owner and _SCRIPT.search(name)),
         file=file,
     )
 
