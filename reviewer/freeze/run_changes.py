@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
-from reviewer.freeze.entries import Item, is_portable
+from reviewer.freeze.entries import Item, RunState, is_portable
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import find_contents
 from reviewer.freeze.items import changed_tables
@@ -58,11 +58,27 @@ class _Earlier(NamedTuple):
     verdicts: list[Row]
 
 
+def earlier_states(store: Store, manifest: Manifest) -> dict[str, RunState]:
+    """Give the runs as the last link recorded them, without those that had halted and have since gone on.
+
+    Such a run had no result to edit, so what it has now is added.
+    """
+    retried = {row["run_id"] for row in store.query("frozen_retried_runs")}
+    retried -= {seal.run_id for seal in manifest.held_seals}
+    return {
+        run_id: state
+        for run_id, state in (manifest.run_states or {}).items()
+        if run_id not in retried
+        or state.verdicts is None
+        or state.verdicts.keys() - {"short", "not_scoreable"}
+    }
+
+
 def run_changes(
     store: Store, files: WorkingFiles, repository: Repository, manifest: Manifest, verdicts: list[Row] | None
 ) -> RunChanges:
     """Compare the runs with the last link. `verdicts` are today's under that link's items, if known."""
-    states = manifest.run_states
+    states = None if manifest.run_states is None else earlier_states(store, manifest)
     hashes = None if states is None else {run_id: state.sha256 for run_id, state in states.items()}
     earlier_verdicts = None if states is None else recorded_verdicts(states)
     now = present_hashes(store, manifest.cover)

@@ -14,7 +14,7 @@ from reviewer.freeze.history import Revision, frozen_contents, revisions
 from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, read_manifest, require_manifest
 from reviewer.freeze.notes import plan_notes, results_notes
 from reviewer.freeze.problems import Problem, Verification, some_of
-from reviewer.freeze.run_changes import RunChanges
+from reviewer.freeze.run_changes import RunChanges, earlier_states
 from reviewer.freeze.run_states import present_hashes
 from reviewer.freeze.seal_checks import check_seals
 from reviewer.freeze.stamps import check_stamps
@@ -98,7 +98,7 @@ class _Verifier:
         manifest, result = self.manifest, self.result
         pending = RunChanges()
         if store and self._may_have_edits():
-            recorded = {run_id: state.sha256 for run_id, state in (manifest.run_states or {}).items()}
+            recorded = {run_id: state.sha256 for run_id, state in earlier_states(store, manifest).items()}
             pending = RunChanges.between(recorded, present_hashes(store, manifest.cover))
         result.notes += results_notes(self.files, manifest, pending)
         amended = [run_id for amendment in manifest.amendments for run_id in amendment.altered_runs]
