@@ -29,8 +29,8 @@ def detect_command(
 ) -> None:
     """Find signs of struggle in a run's events.
 
-    Rage clicks, dead clicks and fields, errors, pages that nobody could find and pages that people keep
-    returning to become findings and evidence. Thresholds are under [signals.TYPE] in study.toml.
+    Dead, covered and unreachable controls, errors, failed requests, slow answers, broken pictures and pages
+    that nobody could find become findings and evidence. Thresholds are under [signals.TYPE] in study.toml.
     """
     from reviewer.cli.output import print_json, warn
     from reviewer.sessions.traces.detecting import detect_runs

@@ -20,6 +20,12 @@ SIGNAL_TYPES = (
     "error_page",
     "findability_gap",
     "confusion_topology",
+    "covered_control",
+    "unreachable_control",
+    "failed_request",
+    "slow_answer",
+    "broken_image",
+    "abandoned_step",
 )
 
 

@@ -120,6 +120,68 @@ def test_a_findability_gap_needs_giving_up_without_arriving():
     }
 
 
+def test_a_findability_gap_is_only_possible_if_a_link_to_the_page_was_in_view():
+    seeking = {"outcome": "gave_up", "goal_page": "/help"}
+    sessions = {
+        name: [view("/", goal_in_view=name == "shown"), view("/a")] for name in ("shown", "not shown")
+    }
+    assert only("findability_gap", incidents(sessions, **dict.fromkeys(sessions, seeking))) == {
+        "shown": [(2, "possible")],
+        "not shown": [(2, "certain")],
+    }
+
+
+def test_obstacles_requests_and_waits():
+    steps = [
+        click(obstacle="covered"),
+        click("#c", obstacle="covered", valid=False, doubt="It may show"),
+        click("#d", obstacle="unreachable", valid=False),
+        *(click(changed=True, failed_request=f"GET /404: {end}") for end in (500, 404, "net::ERR_FAILED")),
+        *(click(changed=True, silent_ms=wait) for wait in (5000, 5001)),
+        click(changed=True, silent_ms=9000, doubt="A sign may have shown"),
+    ]
+    found = incidents({"usable": steps, "unusable": steps}, unusable={"usable": False})
+    assert found["unusable"] == []
+    assert sorted(found["usable"], key=lambda row: row[1]) == [
+        ("covered_control", 1, "certain"),
+        ("covered_control", 2, "possible"),
+        ("unreachable_control", 3, "certain"),
+        ("failed_request", 4, "certain"),
+        ("failed_request", 5, "possible"),
+        ("failed_request", 6, "certain"),
+        ("slow_answer", 8, "certain"),
+        ("slow_answer", 9, "possible"),
+    ]
+
+
+def places(*steps):
+    events = [{"session_id": f"s{number}", "seq": 1, **step} for number, step in enumerate(steps)]
+    columns = ("type", "page", "element", "spellings", "fingerprint", "affected")
+    return {
+        tuple(finding[column] for column in columns) for finding in detect([], events, Settings()).findings
+    }
+
+
+def test_a_broken_picture_is_on_its_own_element_where_the_step_led():
+    assert places(
+        click(to_page="/rooms", broken_images=[["#suite", "img.wide"], ["#view"]]),
+        view("/", broken_images="#logo"),
+    ) == {
+        ("broken_image", "/rooms", "#suite", '["img.wide"]', None, 1),
+        ("broken_image", "/rooms", "#view", None, None, 1),
+        ("broken_image", "/", "#logo", None, None, 1),
+    }
+
+
+def test_each_abandoned_step_is_a_finding_of_its_own():
+    assert places(
+        *(click(to_page="/cart", abandoned_step=step) for step in ("2. pay", "2. pay", "3. print"))
+    ) == {
+        ("abandoned_step", "/cart", None, None, "2. pay", 2),
+        ("abandoned_step", "/cart", None, None, "3. print", 1),
+    }
+
+
 def test_confusion_is_three_returns_from_other_pages():
     found = incidents(
         {

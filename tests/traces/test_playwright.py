@@ -5,7 +5,7 @@ import pytest
 
 from reviewer.common.errors import ReviewerError
 from reviewer.sessions.traces import limits
-from tests.traces.support import columns, events_of, read
+from tests.traces.support import columns, events_of, found, read
 
 PAGE = "http://site/"
 
@@ -200,3 +200,61 @@ def test_a_picture_is_left_out_while_the_page_shows_typed_text(tmp_path, shown, 
     ]
     events = events_of(archive(tmp_path, entries, a_jpeg=b"\xff\xd8"), screenshots=True)
     assert bool(events[1]["screenshot"]) is is_kept
+
+
+def failed_request(tmp_path, *requests):
+    return events_of(archive(tmp_path, [*call(1, "click", 1), *watched_click(), *requests]))[0][
+        "failed_request"
+    ]
+
+
+def test_a_failed_request_is_the_steps_only_if_it_began_it_and_the_site_is_the_apps(tmp_path):
+    worst = [request(f"{PAGE}a", 20, 404), request(f"{PAGE}b?token=x", 30, 503)]
+    assert failed_request(tmp_path, *worst) == "GET /b: 503"
+    assert failed_request(tmp_path, request(f"{PAGE}a", 5000, 500)) is None
+    assert (
+        failed_request(tmp_path, request(f"{PAGE}poll?1", 20, 500), request(f"{PAGE}poll?2", 5000, 500))
+        is None
+    )
+    assert failed_request(tmp_path, request("http://ads.test/a", 20, 500)) is None
+    assert failed_request(tmp_path, request(f"{PAGE}a", 20, 500, "document")) is None
+
+
+@pytest.mark.parametrize(
+    ("more", "certainty"),
+    [
+        ([], "possible"),
+        ([snapshot("before@call@9", 2000, [[1, 2]])], "certain"),
+        ([{"type": "screencast-frame", "timestamp": 40}], "certain"),
+        ([{"type": "screencast-frame", "timestamp": 2000}], "possible"),
+    ],
+)
+def test_a_slow_answer_is_certain_only_if_the_page_was_seen_to_stay_still(tmp_path, more, certainty):
+    answer = snapshot("after@call@1", 6100, ["HTML", {}, "Done"])
+    entries = [*call(1, "click", 1), watched_click()[0], *more, answer, request(PAGE, 20, time=6000)]
+    assert found(archive(tmp_path, entries)) == {("slow_answer", "#go", certainty)}
+
+
+@pytest.mark.parametrize(
+    ("veil", "logged", "expected"),
+    [
+        (["DIV", {"style": "position: fixed; inset: 0"}], "<div></div>", "certain"),
+        (["DIV", {"id": "v", "style": "opacity: 0"}, "Old"], '<div id="v">Old</div>', "certain"),
+        (
+            ["DIV", {"class": "backdrop"}],
+            '<div class="backdrop"></div> from <main>…</main> subtree',
+            "possible",
+        ),
+        (["DIV", {"style": "position: fixed; background: gray"}], "<div></div>", "possible"),
+        (["DIV", {"style": "position: fixed; opacity: 0.9"}, "Cookies"], "<div>Cookies</div>", None),
+    ],
+)
+def test_a_control_is_certainly_covered_only_by_what_does_not_show(tmp_path, veil, logged, expected):
+    page = ["HTML", {}, ["BUTTON", {"id": "go", "__playwright_target__": ""}], veil]
+    click = call(
+        1, "click", 1, "Timeout", [f"  {logged} intercepts pointer events", "retrying"], selector="#go"
+    )
+    entries = [*call(0, "goto", 0, url=PAGE), *click, snapshot("input@call@1", 10, page)]
+    assert found(archive(tmp_path, entries)) == (
+        {("covered_control", "#go", expected)} if expected else set()
+    )

@@ -52,6 +52,20 @@ def test_each_format_gives_the_faults_that_it_records():
     assert certain(RECORDINGS / "browser-use-faults.json") == dead_field
 
 
+def test_each_format_gives_the_troubles_that_it_can_tell():
+    """A request that was called off, a wait with a sign, a banner and hidden pictures give nothing."""
+    requests = {("failed_request", "#save", "certain"), ("failed_request", "#sign-in", "possible")}
+    assert found(RECORDINGS / "playwright-troubles.zip") == requests | {
+        ("failed_request", "#offline", "certain"),
+        ("covered_control", "#covered", "certain"),
+        ("unreachable_control", "#away", "certain"),
+        ("slow_answer", "#quote", "possible"),
+        ("broken_image", "#suite", "certain"),
+        ("dead_click", "#tracked", "certain"),
+    }
+    assert found(RECORDINGS / "rrweb-troubles.json") == requests | {("dead_click", "#tracked", "possible")}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SURE_FORMATS)
 def test_an_imported_dead_button_is_a_hit_on_the_element(tmp_path, name):
@@ -66,7 +80,7 @@ def test_an_imported_dead_button_is_a_hit_on_the_element(tmp_path, name):
 def test_no_typed_text_cookie_or_picture_is_kept():
     traces, sessions = read(RECORDINGS)
     text = repr(sessions).lower()
-    assert traces.formats == {"playwright": 3, "rrweb": 2, "browser-use": 2}
+    assert traces.formats == {"playwright": 4, "rrweb": 3, "browser-use": 2}
     assert "/found?city=[typed]" in text and "cannot count [typed]" in text
     for secret in ("plum", "quince", "elm row", COOKIE, "\\xff\\xd8"):
         assert secret not in text

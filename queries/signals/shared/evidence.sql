@@ -16,8 +16,9 @@ ignored_kinds AS (
     )
 )
 SELECT
-    run_id, 's' || left(md5(concat_ws(chr(31), type, coalesce(scored_page, ''), element)), 10) AS finding_id,
-    session_id, seq, type, page, element, spellings, certain
+    run_id,
+    's' || left(md5(concat_ws(chr(31), type, coalesce(scored_page, ''), element, fingerprint)), 10) AS finding_id,
+    session_id, seq, type, page, element, spellings, certain, fingerprint, detail
 FROM placed
 ANTI JOIN ignored_kinds AS kind
     ON kind.type = placed.type AND kind.page IS NOT DISTINCT FROM placed.page

@@ -29,7 +29,7 @@ from reviewer.tables.source import Source
 
 # Ten million events about fit in this. More go to disk, and the process stays under 2 GB.
 _MEMORY_LIMIT = "1700MB"
-_FINDINGS = "FROM findings ORDER BY run_id, type, page, element"
+_FINDINGS = "FROM findings ORDER BY run_id, type, page, element, finding_id"
 _EVIDENCE = """
 SELECT run_id, finding_id, session_id, page, element, seq, if(certain, 'certain', 'possible') AS certainty
 FROM evidence ORDER BY run_id, finding_id, session_id, seq"""

@@ -85,7 +85,9 @@ def name_element(
         if attributes.get(name):
             names.append(tag + _having(name, attributes[name]))
             aliases.append(_having(name, attributes[name]))
-    if label:
+    if tag == "img":
+        names += [tag + _having(name, attributes[name]) for name in ("alt", "src") if attributes.get(name)]
+    elif label:
         names.append(f"text={label}")
     classes = [
         name

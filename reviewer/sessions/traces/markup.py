@@ -80,16 +80,23 @@ def is_unshown(tag: str, attributes: Attributes) -> bool:
     return tag in _TAGS_WITHOUT_TEXT and tag != "style"
 
 
+def target_of(lineage: Sequence[Node], selectors: Sequence[str] = ()) -> Target:
+    """Describe the first element of `lineage`, which is followed by its ancestors."""
+    element, *ancestors = lineage
+    path = " > ".join([lineage[-1].tag, *reversed([_place(*pair) for pair in pairwise(lineage)])])
+    editable = any(node.is_editable() for node in lineage)
+    attributes = dict(element.attributes)
+    if inner := _control_inside(element):
+        attributes.setdefault("role", implied_role(inner.tag, inner.attributes))
+    return Target(
+        element.tag, attributes, _label(element, ancestors, editable), path, (*selectors, path), editable
+    )
+
+
 def click_on(lineage: Sequence[Node], selectors: Sequence[str] = ()) -> Click:
     """Climb from the element that was hit, which comes first in `lineage`, to the control that holds it."""
     control, *ancestors = lineage = lineage[_height_of_control(lineage[:_NEAREST]) :]
-    path = " > ".join([lineage[-1].tag, *reversed([_place(*pair) for pair in pairwise(lineage)])])
-    editable = any(node.is_editable() for node in lineage)
-    attributes = dict(control.attributes)
-    if inner := _control_inside(control):
-        attributes.setdefault("role", implied_role(inner.tag, inner.attributes))
-    label = _label(control, ancestors, editable)
-    click = Click(Target(control.tag, attributes, label, path, (*selectors, path), editable))
+    click = Click(target_of(lineage, selectors))
     _look_at_form(click, ancestors)
     if ancestors and any(map(_is_worked_by_script, _neighbours(control, ancestors[0]))):
         click.may_use |= Way.DEVICE

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from reviewer.common.beacon import BEACON_PATH
 from reviewer.sessions.controls import Way, is_scripted
 from reviewer.sessions.traces.effects import judge_clicks
 from reviewer.sessions.traces.markup import click_on
@@ -20,8 +19,10 @@ from reviewer.sessions.traces.playwright_archive import (
 )
 from reviewer.sessions.traces.playwright_calls import step_of, took_value
 from reviewer.sessions.traces.playwright_endings import ending_of
+from reviewer.sessions.traces.playwright_requests import credit, failed_pictures, requests_of
 from reviewer.sessions.traces.playwright_snapshots import (
     DomElement,
+    Element,
     FrameSnapshots,
     differences,
     element_at,
@@ -29,6 +30,8 @@ from reviewer.sessions.traces.playwright_snapshots import (
     path_to,
     shown_text,
 )
+from reviewer.sessions.traces.playwright_troubles import broken_pictures, note_obstacle
+from reviewer.sessions.traces.requests import Request, begun_by, note_failed_request, note_silence
 from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, PageChange, RecordedTrace, Step
 
 _BLIND_TO = Way.DEVICE | Way.VALIDATION
@@ -93,14 +96,19 @@ class _Session:
         self._may_use_device = entries.may_use_device
         # Every snapshot, with its time.
         self._seen: list[tuple[float, str, DomElement]] = []
+        # For each step, the frame in which it aimed, and the last time, address and page seen after it.
+        self._aimed_in: dict[int, DomElement] = {}
+        self._last_seen: dict[int, tuple[float, str, DomElement]] = {}
         self._watch(entries.snapshots)
         self._credit_events(entries)
-        self._credit_requests(entries.requests)
+        requests = list(requests_of(entries.requests, self._main_frames))
+        self._credit_requests(requests)
         self._fill_pages()
         has_events = entries.version not in _VERSIONS_WITHOUT_EVENTS or any(
             event.get("method") in _ANSWERS for event in entries.events
         )
         judge_clicks(self.steps, _BLIND_TO if has_events else _BLIND_TO | Way.WINDOW)
+        self._note_troubles(requests, sorted(frame.get("timestamp", 0) for frame in entries.frames))
 
     def text_between(self, start: float, end: float) -> str | None:
         """Return the text of the snapshots around a stretch of time, or None if they don't tell all of it."""
@@ -136,6 +144,7 @@ class _Session:
             if cause is None or self._tab_of.get(id(cause)) != snapshot["pageId"]:
                 continue
             if snapshot.get("isMainFrame"):
+                self._last_seen[id(cause)] = (time, snapshot["frameUrl"], root)
                 moved = snapshot["frameUrl"].rstrip("#") != (cause.page or "").rstrip("#")
                 if moved or cause.action == "view":
                     cause.to_page = snapshot["frameUrl"]
@@ -165,6 +174,7 @@ class _Session:
         path = path_to(root, own[0]) if len(own) == 1 else None
         if path is None:
             return
+        self._aimed_in[id(step)] = root
         selectors = step.target.selectors if step.target else ()
         click = step.click = click_on(lineage(root, path), selectors)
         click.target = click.target._replace(identity=(snapshot["frameId"], click.target.identity))
@@ -193,31 +203,28 @@ class _Session:
             if step and step.action == "click" and _answers_a_click(call):
                 step.changed = True
 
-    def _credit_requests(self, requests: list[Entry]) -> None:
-        for entry in sorted(requests, key=lambda entry: entry.get("_monotonicTime") or 0):
-            start = entry.get("_monotonicTime") or 0
-            step = self._cause(start)
-            if step is None or "request" not in entry or id(step) in self._downloads:
-                continue
-            if entry["request"].get("url", "").endswith(BEACON_PATH):
-                continue
-            status = (entry.get("response") or {}).get("status", -1)
-            kind = _request_kind(entry, entry.get("_frameref") in self._main_frames)
-            if kind == "document" and status >= 200 and not 300 <= status < 400 and status != 204:
-                in_new_tab = entry.get("pageref", self._tab_of.get(id(step))) != self._tab_of.get(id(step))
-                if in_new_tab and step.action == "click":
-                    step.changed = True
-                if (step.http_status or 0) < 400 and (status >= 400 or not in_new_tab):
-                    step.http_status = status
-                    if status >= 400 or not step.to_page:
-                        step.to_page = entry["request"]["url"]
-            elif step.action == "click" and kind in ("media", "audio", "video"):
-                step.changed = True
-            elif step.action == "click" and kind in ("document", "fetch", "xhr", "empty"):
-                end = start + max(entry.get("time") or 0, 0)
-                if status < 0 or end > (step.watched_until or 0):
-                    # The answer was still on its way when the page was last seen.
-                    step.watched_until = None
+    def _credit_requests(self, requests: list[Request]) -> None:
+        for request in requests:
+            step = self._cause(request.start)
+            if step and id(step) not in self._downloads:
+                credit(step, request, self._tab_of.get(id(step)))
+
+    def _note_troubles(self, requests: list[Request], paints: list[float]) -> None:
+        looks = [time for time, _, _ in self._seen]
+        for step, begun in zip(self.acting, begun_by(self.acting, requests), strict=True):
+            note_failed_request(step, begun)
+            note_silence(step, begun, looks, paints)
+        for call_id, step in self.by_call.items():
+            if not step.valid:
+                note_obstacle(step, self._calls[call_id].log, self._aimed_in.get(id(step)))
+        failed, seen = failed_pictures(requests), set()
+        for step in self.acting:
+            time, page, root = self._last_seen.get(id(step), (0, "", []))
+            if known := {url for url, end in failed.items() if end < time}:
+                for picture in broken_pictures([Element(root, root[0])], page, known):
+                    if (page, picture.identity) not in seen:
+                        seen.add((page, picture.identity))
+                        step.broken.append(picture)
 
     def _fill_pages(self) -> None:
         """Where snapshots are missing, a step's page is where the steps before it led."""
@@ -246,12 +253,3 @@ def _answers_a_click(call: BrowserCall) -> bool:
     return call.owner == "Dialog" or (
         call.owner == "ElementHandle" and call.method.startswith("setInputFile")
     )
-
-
-def _request_kind(entry: Entry, from_main_frame: bool) -> str:
-    """Return what a request was for. Only the document of a tab, and not of a frame in it, is "document"."""
-    headers = {header["name"].lower(): header["value"] for header in entry["request"].get("headers") or ()}
-    if destination := headers.get("sec-fetch-dest"):
-        return str(destination)
-    kind = entry.get("_resourceType") or ("document" if "upgrade-insecure-requests" in headers else "fetch")
-    return "iframe" if kind == "document" and not from_main_frame else str(kind)

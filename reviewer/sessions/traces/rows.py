@@ -16,7 +16,7 @@ from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step,
 
 _LONGEST_NOTE = 1000
 _IDENTIFIERS = frozenset({"id", "class", "name", "type", "role", *TEST_ID_ATTRIBUTES})
-_LABELS = ("aria-label", "placeholder", "title")
+_LABELS = ("aria-label", "placeholder", "title", "alt")
 _PROSE_COLUMNS = ("agent_note", "page_error", "failure", "failed_request", "abandoned_step")
 _CHARACTER_KEY = re.compile(r"(?:Shift\+)?(?:Key|Digit|Numpad)?(.)", re.DOTALL)
 
@@ -73,6 +73,8 @@ def event_rows(trace: RecordedTrace, redactor: Redactor, screenshots: bool) -> I
             step.element, step.spellings = previous.element, previous.spellings
         elif step.target:
             step.element, step.spellings = names_of(step.target, redactor)
+        names = (names_of(picture, redactor) for picture in step.broken)
+        step.broken_images = [(element, *spellings) for element, spellings in names]
         if not step.valid:
             step.to_page = step.changed = None
         step.failure = step.failure and step.failure.strip().partition("\n")[0]
@@ -130,7 +132,7 @@ def names_of(target: Target, redactor: Redactor) -> Named:
     """Name an element, without any typed text that the page put into its words or attributes."""
     attributes = []
     for name, value in target.attributes.items():
-        if name == "href":
+        if name in ("href", "src"):
             attributes.append((name, redactor.address(value)))
         elif name in _IDENTIFIERS:
             attributes.append((name, redactor.identifier(value)))

@@ -1,5 +1,6 @@
 """Reads an rrweb recording, by itself or inside a replay export, by replaying its mutations."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,11 +9,13 @@ from reviewer.sessions.controls import Way, destination, leads_to, opens_elsewhe
 from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.effects import is_restyling, judge_clicks
 from reviewer.sessions.traces.limits import Allowance
+from reviewer.sessions.traces.requests import Request, begun_by, note_failed_request
 from reviewer.sessions.traces.rrweb_events import (
     CUSTOM,
     FULL_SNAPSHOT,
     INCREMENTAL,
     META,
+    PLUGIN,
     RrwebEvent,
     inflated,
 )
@@ -65,6 +68,7 @@ class _Replay:
         self.secrets: set[str] = set()
         self.opened = 0.0
         self._pages = OpenPages()
+        self._requests: list[Request] = []
         self._address: str | None = None
         self._is_told_addresses = False
         self._now = 0.0
@@ -93,6 +97,8 @@ class _Replay:
             self._pages.load(data["node"], self._address)
         elif kind == META:
             self._arrive(data.get("href"), is_new_document=True)
+        elif kind == PLUGIN and data.get("plugin") == "rrweb/network@1":
+            self._requests += _requests(data.get("payload") or {}, time)
         elif kind == CUSTOM and data.get("tag") in ("$pageview", "$url_changed"):
             self._is_told_addresses = True
             self._arrive((data.get("payload") or {}).get("href"), is_new_document=False)
@@ -104,6 +110,8 @@ class _Replay:
             if step.action == "click" and any(0 <= opened - step.at < 3000 for opened in others):
                 step.changed = True
         judge_clicks(self.steps, _BLIND_TO)
+        for step, begun in zip(self.steps, begun_by(self.steps, self._requests), strict=True):
+            note_failed_request(step, begun)
 
     def _since_step(self) -> float:
         return self._now - self.steps[-1].at if self.steps else float("inf")
@@ -221,6 +229,18 @@ class _Replay:
         if kind == "type":
             self.secrets.add(value)
         self._note([PageChange((node, "value"), self._now)])
+
+
+def _requests(payload: RrwebEvent, time: float) -> Iterator[Request]:
+    """Read the network plugin's entries, which are written as each request ends. PostHog's are alike."""
+    for entry in payload.get("requests") or ():
+        if entry.get("initiatorType") in ("fetch", "xmlhttprequest") and not payload.get("isInitial"):
+            start = entry.get("timestamp") or time - (entry.get("endTime") or 0) + (
+                entry.get("startTime") or 0
+            )
+            # A status of 0 is given for one that failed, one that was called off and one from another origin.
+            status = entry.get("status") or entry.get("responseStatus") or -1
+            yield Request(entry.get("method") or "", str(entry.get("name")), "fetch", start, time, status)
 
 
 def _restyles(data: RrwebEvent) -> bool:

@@ -12,7 +12,7 @@ from reviewer.sessions.traces.steps import DamagedTrace
 RrwebEvent = dict[str, Any]
 
 # rrweb's numbers for the types of event.
-FULL_SNAPSHOT, INCREMENTAL, META, CUSTOM = 2, 3, 4, 5
+FULL_SNAPSHOT, INCREMENTAL, META, CUSTOM, PLUGIN = 2, 3, 4, 5, 6
 _WRAPPERS = ("events", "rrweb_data", "snapshots", "data", "session", "recording")
 # PostHog's older export, and its API, have a list of events for each window.
 _BY_WINDOW = ("snapshotsByWindowId", "snapshot_data_by_window_id")

@@ -45,6 +45,8 @@ class Step(Event):
     # Gives the text that the picture may show, or None if that isn't known.
     pictured_text: Callable[[], str | None] = lambda: None
     changes: list[PageChange] = field(default_factory=list)
+    # The pictures that were shown after it, and didn't load.
+    broken: list[Target] = field(default_factory=list)
     # None if the step's effect wasn't seen.
     watched_until: float | None = None
 

@@ -1,6 +1,8 @@
 """Records the site as a Playwright trace and, given rrweb's bundle, as an rrweb recording.
 
-python -m tests.traces.record.with_playwright FOLDER [node_modules/rrweb/dist/rrweb.umd.min.cjs]
+python -m tests.traces.record.with_playwright FOLDER [BUNDLE]
+
+BUNDLE is the `.umd.min.cjs` files of rrweb and of @rrweb/rrweb-plugin-network-record, joined into one.
 """
 
 import json
@@ -16,7 +18,10 @@ from tests.traces.record.server import CLICKED, SECRET, serving
 
 START_RRWEB = """;
 if (window === top && !opener && location.pathname !== "/help")
-    addEventListener("DOMContentLoaded", () => rrweb.record({emit: event => keep(event)}));
+    addEventListener("DOMContentLoaded", () => rrweb.record({
+        emit: event => keep(event),
+        plugins: location.pathname === "/troubles" ? [rrwebPluginNetworkRecord.getRecordNetworkPlugin()] : [],
+    }));
 """
 
 
