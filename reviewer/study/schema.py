@@ -93,6 +93,7 @@ _EVENTS = (
     Column("silent_ms", "count"),
     *_texts("broken_images", "abandoned_step"),
     Column("goal_in_view", "flag"),
+    Column("mistaken", "flag"),
 )
 _SCANNED = (*_required("run_id", "page"), Column("type"), Column("ok", "flag", default=True))
 _TESTED = (

@@ -90,4 +90,4 @@ def test_a_link_to_a_part_that_is_not_there_is_dead():
 
 def test_an_event_has_the_columns_of_the_events_table():
     columns = {column.name for column in TABLES["events"].columns} - {"run_id", "session_id"}
-    assert Event("click").cells().keys() - {"mistaken"} == columns
+    assert Event("click").cells().keys() == columns
