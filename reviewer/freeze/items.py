@@ -32,8 +32,8 @@ class Named(NamedTuple):
 
 
 def is_always_frozen(path: str, by_first_release: bool = False) -> bool:
-    """Tell whether a file is frozen by being there. The first release knew neither walk.toml nor .ndjson."""
-    if by_first_release and (path == WALK_FILE or format1.is_later_form(path)):
+    """Tell whether a file is frozen by being there."""
+    if by_first_release and format1.was_unknown_to_first_freeze(path):
         return False
     return path in (SETTINGS_FILE, WALK_FILE) or table_of(path) in FROZEN_TABLES
 

@@ -73,6 +73,10 @@ def is_later_form(file: str) -> bool:
     return file.lower().removesuffix(".gz").endswith(".ndjson")
 
 
+def was_unknown_to_first_freeze(file: str) -> bool:
+    return file == "walk.toml" or is_later_form(file)
+
+
 def doubtful_files(table: Table, files: Sequence[str], is_whole: bool) -> set[str]:
     """Name the files that the first release ignored. `is_whole` says that the table has no others."""
     doubtful = {file for file in files if is_later_table(table.name) or is_later_form(file)}

@@ -1,6 +1,18 @@
+import re
+
 import pytest
 
-from reviewer.study.settings import parse_settings, read_settings
+from reviewer.study.schema import TABLES
+from reviewer.study.settings import (
+    Analysis,
+    Criterion,
+    Pages,
+    Settings,
+    Signal,
+    parse_settings,
+    read_settings,
+)
+from tests.support import ROOT
 from tests.tables.support import refusal
 
 TOML = 'title = "Café"\n[criterion]\nmargin = 1\n'
@@ -46,6 +58,15 @@ def test_a_mistake_is_named(toml, problem):
 def test_every_mistake_is_named_at_once():
     toml = b"titel = 'a'\n[criterion]\nmargin = 'x'\n[signals.a]\nstreak = 0\n"
     assert len(refusal(parse_settings, toml).splitlines()) == 3
+
+
+def test_the_manual_has_every_setting_and_every_column():
+    manual = (ROOT / "docs" / "study-format.md").read_text("utf-8")
+    sections = dict(re.findall(r"(?ms)^##+ (\S+)\n(.*?)(?=^##)", manual))
+    for table in TABLES.values():
+        assert [one.name for one in table.columns if one.name not in sections[table.name]] == []
+    keys = [key for kind in (Settings, Signal, Criterion, Analysis, Pages) for key in kind._fields]
+    assert [key for key in keys if key not in manual] == []
 
 
 def test_a_misnamed_file_is_not_ignored(tmp_path):
