@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from reviewer.common.connection import is_addressable
 from reviewer.common.errors import ReviewerError
+from reviewer.common.sql_quoting import is_addressable
 
 _STAMPED = ".gitignore"
 # Writing the stamp changes the file's time again, though not by this much.

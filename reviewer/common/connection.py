@@ -62,8 +62,3 @@ def execute_with_progress(
 def exact_path(path: Path) -> str:
     """A file to read, as SQL. DuckDB takes every such path as a pattern, which could match other files."""
     return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path.absolute())))
-
-
-def is_addressable(path: Path) -> bool:
-    """Whether DuckDB can name the file: its paths are UTF-8, and a backslash always parts folders."""
-    return not re.search(r"[\\\ud800-\udfff]", path.absolute().as_posix())

@@ -1,5 +1,8 @@
 """Quotes values and names for SQL, so that users' text stays text."""
 
+import re
+from pathlib import Path
+
 
 def literal(value: str | float | bool | None) -> str:
     """A value as SQL, for the few places where DuckDB takes no parameter."""
@@ -13,3 +16,8 @@ def literal(value: str | float | bool | None) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def is_addressable(path: Path) -> bool:
+    """Whether DuckDB can name the file: its paths are UTF-8, and a backslash always parts folders."""
+    return not re.search(r"[\\\ud800-\udfff]", path.absolute().as_posix())

@@ -122,7 +122,8 @@ def fingerprint(folder: Path) -> int:
     with suppress(ReviewerError):
         paths.extend(path for names in table_files(folder).values() for path in names)
     locations = [f"{base}/{path}" for path in paths]
-    locations.extend(f"{base}/freeze/{path}" for path in _files_under(f"{base}/freeze"))
+    for child in (f"{base}/freeze", f"{base}/screenshots"):
+        locations.extend(f"{child}/{path}" for path in _files_under(child))
     names = [tuple(_files_under(f"{base}/{path}")) for path in folders]
     return hash((*locations, *names, *map(_status, [*locations, *_head_files(folder)])))
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import duckdb
 
-from reviewer.common.connection import exact_path, is_addressable
+from reviewer.common.connection import exact_path
 from reviewer.common.limits import ROW_CHARACTERS
 from reviewer.common.spreadsheet import MARK
-from reviewer.common.sql_quoting import literal
+from reviewer.common.sql_quoting import is_addressable, literal
 from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.study.schema import Column, Table
 from reviewer.tables.cell_notices import SPREADSHEET_ERRORS
