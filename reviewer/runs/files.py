@@ -12,15 +12,13 @@ from reviewer.common.connection import connect
 from reviewer.common.files import list_files
 from reviewer.common.words import slug
 from reviewer.runs.tables import Cells
-from reviewer.store.checks import faults_within
-from reviewer.store.load import Loader
-from reviewer.study.schema import TABLES, Table
+from reviewer.store.load import load_table
+from reviewer.study.schema import RESULT_TABLES, Table
 from reviewer.study.settings import Settings
 
 # What a run shares with its controls: its population and pairing.
 Setting = tuple[str, str]
 UNFINISHED = "it was interrupted while being saved"
-_OF_A_RUN = [name for name, table in TABLES.items() if table.columns[0].name == "run_id"]
 # Ten digits are more likely a time in a user's own file name than a hash of ours.
 _RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
 
@@ -32,12 +30,7 @@ def read_rows(
     if not files:
         return []
     with connect() as connection:
-        # Appended, because these may be only some of the table's files, and so lack a mapped column.
-        loader = Loader(connection, table, folder, settings)
-        loader.create([])
-        loader.append(files)
-        loader.report(faults_within(connection, table))
-        loader.problems.raise_any()
+        load_table(connection, table, folder, files, settings, is_whole=False)
         relation = connection.table(f"raw_{table.name}")
         if run_ids:
             wanted = map(duckdb.ConstantExpression, run_ids)
@@ -88,7 +81,7 @@ class RunFiles:
 
     def names(self) -> list[str]:
         """List every file of a table that the run can have."""
-        return [*(self.name(table) for table in _OF_A_RUN), *self.detected_names()]
+        return [*(self.name(table) for table in RESULT_TABLES), *self.detected_names()]
 
     def detected_names(self) -> list[str]:
         return [self.name(table, detected=True) for table in ("findings", "evidence")]
