@@ -112,9 +112,9 @@ def run_command(
     """
     from reviewer.common.locks import record_lock
     from reviewer.harness.attempt import Detector
-    from reviewer.harness.output import OutputOptions
     from reviewer.harness.runner import Harness
     from reviewer.harness.worktree import Target
+    from reviewer.importing.output import OutputOptions
 
     detector = Detector(command, timeout, check, allowed_exits, OutputOptions(**reading))
     finished: list[Finished] = []

@@ -17,9 +17,11 @@ from reviewer.common.text import quoted
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.briefing import arm_environment
 from reviewer.harness.halt import BrokenArm
-from reviewer.harness.output import OutputOptions, OutputReader, read_account
+from reviewer.harness.output_checks import check_output
 from reviewer.harness.plan import Arm
 from reviewer.harness.worktree import Target
+from reviewer.importing.output import NoOutput, Output, OutputOptions, read_output
+from reviewer.importing.own_tables import read_account
 from reviewer.runs.tables import RunTables
 from reviewer.store.store import Row
 from reviewer.study.schema import TABLES
@@ -28,10 +30,7 @@ from reviewer.workspace import Workspace
 CHECK_FAILED = "the check"
 LOG = "log.txt"
 # The columns of a run that the harness fills in. The detector's own runs table may give any other.
-_OWN_COLUMNS = {
-    *(column.name for column in TABLES["runs"].columns),
-    *("commit", "attempts", "failure", "deviation", "reports"),
-} - {"cost", "detector_version"}
+_OWN_COLUMNS = {column.name for column in TABLES["runs"].columns} - {"cost", "detector_version", "seed"}
 
 
 class Detector(NamedTuple):
@@ -107,24 +106,18 @@ class Attempt:
         self._target.check_out(*planting, self._tree)
         self._output.mkdir()
         status = self._start(detector.command, tick)
-        failed = status not in (0, *detector.allowed_exits)
         try:
-            self._output.mkdir(exist_ok=True)
-            account = read_account(self._output, self._workspace.settings)
-            self.facts |= {name: value for name, value in account.items() if name not in _OWN_COLUMNS}
-        except ReviewerError as error:
-            if not failed:
-                raise BrokenArm("its output can't be read", *error.problems) from error
-        if failed:
-            raise BrokenArm(f"the command {self._ending(status)}", *self._last_lines, *self._hints(status))
-        if account.get("status") == "failed":
-            raise BrokenArm("the command's runs table says that it failed", *self._last_lines)
-        tables = self._read(reports_in_control)
+            output = self._read()
+        except BrokenArm:
+            self._check_status(status, is_red=False)
+            raise
+        self._check_status(status, output.is_red)
+        check_output(output, self._output, not self._arm.defects, reports_in_control)
         if detector.check:
             status = self._start(detector.check, tick)
             if status != 0:
                 raise BrokenArm(f"{CHECK_FAILED} {self._ending(status)}", *self._last_lines)
-        return tables
+        return output.tables
 
     def keep_output(self, folder: Path) -> None:
         """Move the log and the output there, in place of an earlier attempt's."""
@@ -134,22 +127,34 @@ class Attempt:
             for path in (self._log, self._output):
                 shutil.move(path, folder / path.name)
 
-    def _read(self, reports_in_control: int) -> RunTables:
+    def _read(self) -> Output:
+        settings = self._workspace.settings
         pages = self._workspace.store.cursor.table("raw_defects").select("page").fetchall()
         addresses = Addresses([self._folder, self._tree], [page for (page,) in pages if page])
-        reader = OutputReader(self._output, self._workspace.settings, addresses, self._detector.output)
+        options = self._detector.output._replace(
+            rewrite=addresses.normalise_pages, page_start=addresses.page_start, trace_folders=(self._folder,)
+        )
         try:
-            tables = reader.read(not self._arm.defects, reports_in_control)
-        except BrokenArm:
-            raise
+            self._output.mkdir(exist_ok=True)
+            account = read_account(self._output, settings)
+            self.facts |= {name: value for name, value in account.items() if name not in _OWN_COLUMNS}
+            if account.get("status") == "failed":
+                raise BrokenArm("the command's runs table says that it failed", *self._last_lines)
+            output = read_output(self._output, settings, options)
+        except (BrokenArm, NoOutput) as error:
+            raise BrokenArm(*error.problems) from error
         except ReviewerError as error:
             raise BrokenArm("its output can't be read", *error.problems) from error
-        self.facts["reports"] = reader.facts.get("reports")
-        self.facts["detector_version"] = self.facts["detector_version"] or reader.facts.get(
-            "detector_version"
-        )
-        self.notes = reader.notes
-        return tables
+        self.facts["reports"] = output.run.get("reports")
+        self.facts["detector_version"] = self.facts["detector_version"] or output.run.get("detector_version")
+        self.notes = output.notes
+        return output
+
+    def _check_status(self, status: int | None, is_red: bool) -> None:
+        """A test runner exits with an error when a test fails, and that is a result."""
+        if status in (0, *self._detector.allowed_exits) or (is_red and status and status > 0):
+            return
+        raise BrokenArm(f"the command {self._ending(status)}", *self._last_lines, *self._hints(status))
 
     def _ending(self, status: int | None) -> str:
         if status is None:

@@ -86,7 +86,7 @@ def test_a_halt_is_passed_only_by_mending_or_by_a_deviation(tmp_path, monkeypatc
     bench.run()
     assert bench.verdicts() == {"one": "short", "two": "miss"}
     _, one, two = bench.rows("runs")
-    assert (one["deviation"], two["attempts"], two["cost"]) == (deviation, "3", 4.5)
+    assert (one["deviation"], two["attempts"], two["cost"]) == (deviation, 3, 4.5)
 
 
 @pytest.mark.slow
@@ -280,3 +280,22 @@ def test_a_failed_assertion_halts_until_a_deviation_names_it(tmp_path):
     deviation = bench.deviation("assertion:caught")
     assert f"the deviation {deviation} overrides it" in bench.run().stderr
     assert bench.verdicts() == {"one": "miss", "two": "miss"}
+
+
+@posix
+@pytest.mark.slow
+def test_a_red_test_is_a_result_but_a_suite_that_ran_nothing_is_not(tmp_path):
+    bench = Bench(tmp_path, caught="bad #new", missed="fine", empty="mute")
+    script = """
+        grep -q new page.txt && failure='<failure message="wrong"/>'
+        grep -q mute page.txt || cases="<testcase classname='c' name='t'>$failure</testcase>"
+        echo "<testsuite name='s'>$cases</testsuite>" > "$REVIEWER_OUTPUT/junit.xml"
+        test -z "$failure"
+    """
+    assert "no test ran" in bench.run(command=("sh", "-c", script), status=1).stderr
+    verdicts = reviewer_json("score", "-C", bench.study)["verdicts"]
+    assert {v["defect_id"]: v["noticed"] for v in verdicts} == {
+        "caught": True,
+        "missed": False,
+        "empty": None,
+    }
