@@ -112,8 +112,9 @@ def run_command(
     """
     from reviewer.common.locks import record_lock
     from reviewer.harness.attempt import Detector
+    from reviewer.harness.planting.patches.planter import PatchPlanter
+    from reviewer.harness.planting.patches.worktree import Target
     from reviewer.harness.runner import Harness
-    from reviewer.harness.worktree import Target
     from reviewer.importing.output import OutputOptions
 
     detector = Detector(command, timeout, check, allowed_exits, OutputOptions(**reading))
@@ -121,8 +122,11 @@ def run_command(
     halt, status = None, 0
     try:
         with _interruptible(), record_lock(folder, "harness"):
-            harness = Harness(open_workspace(folder), Target(repository), detector, warn)
-            arms = harness.prepare({"population": population, "pairing": pairing}, revision, override)
+            workspace = open_workspace(folder)
+            harness = Harness(
+                workspace, PatchPlanter(workspace, Target(repository), revision, warn), detector, warn
+            )
+            arms = harness.prepare({"population": population, "pairing": pairing}, override)
             for arm in _run_each(harness, arms, max_cost):
                 finished.append(arm)
                 click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)

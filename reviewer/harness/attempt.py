@@ -1,11 +1,11 @@
-"""One attempt at one arm: a work tree, the detector's command, its output and the user's check."""
+"""One attempt at one arm: the detector's command, its output and the user's check."""
 
 import hashlib
 import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,10 +19,9 @@ from reviewer.harness.briefing import arm_environment
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.output_checks import check_output
 from reviewer.harness.plan import Arm
-from reviewer.harness.worktree import Target
+from reviewer.harness.planting.planter import Site
 from reviewer.importing.output import NoOutput, Output, OutputOptions, read_output
 from reviewer.importing.own_tables import read_account
-from reviewer.runs.tables import RunTables
 from reviewer.store.store import Row
 from reviewer.study.schema import TABLES
 from reviewer.workspace import Workspace
@@ -41,14 +40,6 @@ class Detector(NamedTuple):
     check: str | None = None
     allowed_exits: tuple[int, ...] = ()
     output: OutputOptions = OutputOptions()
-
-
-class Planting(NamedTuple):
-    """What an arm's work tree is made from: a commit, patches by their names, and files to leave out."""
-
-    commit: str
-    patches: Mapping[str, Path]
-    hidden: Sequence[Path]
 
 
 @contextmanager
@@ -83,27 +74,24 @@ def remove_folder(folder: Path) -> None:
 class Attempt:
     """`facts` gathers the run's columns as they become known, so that a broken arm still has its cost."""
 
-    def __init__(
-        self, arm: Arm, detector: Detector, target: Target, workspace: Workspace, scratch: Path
-    ) -> None:
+    def __init__(self, arm: Arm, detector: Detector, workspace: Workspace, scratch: Path) -> None:
         self._arm = arm
         self._detector = detector
-        self._workspace = workspace
-        self._tree = scratch / "target"
-        self._target = target
-        self._folder = self._tree / target.subfolder
+        self._settings = workspace.settings
+        self._pages = [
+            page for (page,) in workspace.store.cursor.table("raw_defects").select("page").fetchall() if page
+        ]
         self._output = scratch / "output"
         self._log = scratch / LOG
         self._env = arm_environment(arm, workspace.folder, workspace.settings, scratch / "study")
-        self._env |= {"PWD": str(self._folder), "REVIEWER_OUTPUT": str(self._output)}
-        self.facts: Row = {"started_at": datetime.now(UTC), "cost": None, "detector_version": None}
-        self.notes: list[str] = []
+        self._env["REVIEWER_OUTPUT"] = str(self._output)
         self._last_lines: list[str] = []
+        self.facts: Row = {"started_at": datetime.now(UTC), "cost": None, "detector_version": None}
 
-    def run(self, planting: Planting, reports_in_control: int, tick: Tick) -> RunTables:
-        """Run the detector and read its tables. Raises BrokenArm."""
+    def run(self, site: Site, reports_in_control: int, tick: Tick) -> Output:
+        """Run the detector and read what it wrote. Raises BrokenArm."""
         detector = self._detector
-        self._target.check_out(*planting, self._tree)
+        self._site = site
         self._output.mkdir()
         status = self._start(detector.command, tick)
         try:
@@ -117,7 +105,7 @@ class Attempt:
             status = self._start(detector.check, tick)
             if status != 0:
                 raise BrokenArm(f"{CHECK_FAILED} {self._ending(status)}", *self._last_lines)
-        return output.tables
+        return output
 
     def keep_output(self, folder: Path) -> None:
         """Move the log and the output there, in place of an earlier attempt's."""
@@ -128,26 +116,25 @@ class Attempt:
                 shutil.move(path, folder / path.name)
 
     def _read(self) -> Output:
-        settings = self._workspace.settings
-        pages = self._workspace.store.cursor.table("raw_defects").select("page").fetchall()
-        addresses = Addresses([self._folder, self._tree], [page for (page,) in pages if page])
+        addresses = Addresses(self._site.roots, self._pages)
         options = self._detector.output._replace(
-            rewrite=addresses.normalise_pages, page_start=addresses.page_start, trace_folders=(self._folder,)
+            rewrite=addresses.normalise_pages,
+            page_start=addresses.page_start,
+            trace_folders=(self._site.folder,),
         )
         try:
             self._output.mkdir(exist_ok=True)
-            account = read_account(self._output, settings)
+            account = read_account(self._output, self._settings)
             self.facts |= {name: value for name, value in account.items() if name not in _OWN_COLUMNS}
             if account.get("status") == "failed":
                 raise BrokenArm("the command's runs table says that it failed", *self._last_lines)
-            output = read_output(self._output, settings, options)
+            output = read_output(self._output, self._settings, options)
         except (BrokenArm, NoOutput) as error:
             raise BrokenArm(*error.problems) from error
         except ReviewerError as error:
             raise BrokenArm("its output can't be read", *error.problems) from error
         self.facts["reports"] = output.run.get("reports")
         self.facts["detector_version"] = self.facts["detector_version"] or output.run.get("detector_version")
-        self.notes = output.notes
         return output
 
     def _check_status(self, status: int | None, is_red: bool) -> None:
@@ -164,8 +151,9 @@ class Attempt:
         return f"exited with status {status}"
 
     def _start(self, command: Sequence[str] | str, tick: Tick) -> int | None:
+        env = {**self._env, "PWD": str(self._site.folder), **self._site.variables}
         try:
-            with supervised(command, self._env, self._folder, self._log) as process:
+            with supervised(command, env, self._site.folder, self._log) as process:
                 status = process.wait(self._detector.timeout, tick)
                 self._last_lines = process.last_lines()
         except CantStart as error:
@@ -181,7 +169,7 @@ class Attempt:
         hints = [
             f"{quoted(word)} is not in the work tree, where the command runs: give its full path."
             for word in self._detector.command
-            if os.path.lexists(word) and not os.path.lexists(self._folder / word)
+            if os.path.lexists(word) and not os.path.lexists(self._site.folder / word)
         ]
         if status > 0 and any(self._output.iterdir()):
             hints.append(f"If that status only means that it found something, add --allow-exit {status}.")

@@ -11,7 +11,7 @@ from reviewer.common.files import safe_path
 from reviewer.common.limits import SETTINGS_BYTES
 from reviewer.freeze.items import WALK_FILE
 from reviewer.harness.plan import Arm
-from reviewer.harness.worktree import GIT_LOCATIONS
+from reviewer.harness.planting.patches.worktree import GIT_LOCATIONS
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.settings import Settings
 

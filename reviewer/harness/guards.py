@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from reviewer.common.text import quoted
 from reviewer.harness.halt import Halt
@@ -13,7 +14,7 @@ _TOOL = re.compile(r"\D*")
 _ROUNDING = 1e-9
 
 
-def latest(runs: Sequence[Row], column: str) -> str | None:
+def latest(runs: Sequence[Row], column: str) -> Any:
     """Find a column's value in the last run that worked and has one."""
     having = [run for run in runs if run["status"] == "ok" and run.get(column)]
     in_order = sorted(having, key=lambda run: str(run["started_at"] or ""))
@@ -56,10 +57,4 @@ def check_budget(runs: Sequence[Row], most: float, unpriced: str | None) -> None
 
 def attempts(run: Row) -> int:
     """Count how many times a run's arm ran to an end."""
-    return max(1, whole_number(run.get("attempts")))
-
-
-def whole_number(cell: object) -> int:
-    """Read one of the harness's own columns of counts, which are kept as text. Anything else is 0."""
-    text = str(cell or "")
-    return int(text) if text.isdecimal() and len(text) < 10 else 0
+    return int(run.get("attempts") or 1)

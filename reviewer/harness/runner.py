@@ -17,14 +17,13 @@ from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.problems import Problem, some_of
 from reviewer.freeze.seals import seal, sealed_runs
 from reviewer.harness import guards, override
-from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector, Planting, scratch_folder
+from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector, scratch_folder
 from reviewer.harness.checkpoints import record_problems, require_assertions, require_intact
 from reviewer.harness.halt import BrokenArm, Halt
-from reviewer.harness.patches import Patches
 from reviewer.harness.plan import Arm, pending_arms, selected
-from reviewer.harness.worktree import Target
+from reviewer.harness.planting.planter import Planter
 from reviewer.results.assertions import CheckedAssertion
-from reviewer.runs.files import UNFINISHED, RunFiles, is_control, rows_of, setting_of
+from reviewer.runs.files import RunFiles, is_control, rows_of, setting_of
 from reviewer.runs.tables import RunTables
 from reviewer.runs.writer import Saved, save_run
 from reviewer.store.store import Row
@@ -42,17 +41,15 @@ class Harness:
     """Use it under the study's `harness` lock. `note` hears what the user should know but need not act on."""
 
     def __init__(
-        self, workspace: Workspace, target: Target, detector: Detector, note: Callable[[str], None]
+        self, workspace: Workspace, planter: Planter, detector: Detector, note: Callable[[str], None]
     ) -> None:
         self._workspace = workspace
         self._folder = workspace.folder
-        self._target = target
+        self._planter = planter
         self._detector = detector
         self._tell = note
         self._told: set[str] = set()
-        self._patches = Patches(self._folder, self._rows("defects"))
         self.runs = self._rows("runs")
-        self.commit = ""
         self._deviation: str | None = None
         self._tolerated: set[Problem] = set()
         # The runs that go ahead only because of the deviation, and so name it.
@@ -69,9 +66,7 @@ class Harness:
     def _rows(self, table: str) -> list[Row]:
         return rows_of(self._workspace.store.cursor.table(f"raw_{table}"))
 
-    def prepare(
-        self, only: dict[str, Sequence[str]], revision: str | None, deviation: str | None
-    ) -> list[Arm]:
+    def prepare(self, only: dict[str, Sequence[str]], deviation: str | None) -> list[Arm]:
         """List the arms left to run, among those with the `only` populations and pairings."""
         self._deviation = deviation and override.checked_deviation(self._workspace, deviation)
         if read_manifest(self._folder) is None:
@@ -83,45 +78,14 @@ class Harness:
         self.check()
         plan = selected(self._workspace.store.query("frozen_plan_rows"), only)
         arms = pending_arms(plan, self.runs, lambda run: override.is_settled(self._workspace, run))
-        for arm in arms:
-            self._patches.of(arm.defects)
-        if arms:
-            self._pin(arms, revision)
-        if self._tolerated:
+        departs = bool(arms) and self._planter.prepare(arms, self.runs, bool(self._deviation))
+        if departs or self._tolerated:
             self._excused.update(arm.run_id for arm in arms)
         return self._past_halt(arms)
 
-    def _pin(self, arms: Sequence[Arm], revision: str | None) -> None:
-        """The first arm that works pins the target's commit, in its `commit` column."""
-        if len(targets := sorted({arm.target for arm in arms})) > 1:
-            raise ReviewerError(
-                f"The plan is for several targets: {one_line(', '.join(targets))}. Choose with --pairing."
-            )
-        ours = [run for run in self.runs if run.get("attempts") and (run["target"] or "") == targets[0]]
-        pinned = guards.latest(ours, "commit")
-        commit = self._target.commit(revision or pinned or "HEAD")
-        if commit is None:
-            way_out = "Earlier runs used it: fetch it, or name this target in the plan's target column."
-            raise ReviewerError(
-                f"{self._target.root} has no commit {quoted(revision or pinned or 'HEAD')}. "
-                + (way_out if pinned and not revision else "Commit the target, or check --revision.")
-            )
-        if pinned not in (None, commit):
-            if not self._deviation:
-                raise Halt(
-                    f"Earlier runs were on the commit {quoted(pinned)}, not {commit[:12]}.",
-                    f"Leave out --revision to keep to it. To change it, {override.HOW}",
-                )
-            self._excused.update(arm.run_id for arm in arms)
-        self.commit = commit
-        if commit != self._target.commit("HEAD") or self._target.is_dirty():
-            self._note(f"The arms use the target's commit {commit[:12]}, and not what its checkout has now.")
-        if submodules := self._target.submodules(commit):
-            self._note(f"Submodules are not checked out, so the detector won't see {some_of(submodules)}.")
-
     def _past_halt(self, arms: list[Arm]) -> list[Arm]:
         """A failed arm is tried again. With a new deviation it stays failed, or its new version is taken."""
-        halted = next((arm for arm in arms if arm.earlier.get("failure") not in (None, UNFINISHED)), None)
+        halted = next((arm for arm in arms if arm.earlier.get("failure")), None)
         if halted is None:
             return arms
         failure = halted.earlier["failure"]
@@ -166,25 +130,25 @@ class Harness:
         started = time.monotonic()
         controls = [run for run in self.runs if is_control(run) and setting_of(run) == arm.setting]
         self._seal(controls)
-        reports_in_control = guards.whole_number(guards.latest(controls, "reports"))
-        planting = Planting(self.commit, self._patches.of(arm.defects), self._giveaways())
+        reports_in_control = guards.latest(controls, "reports") or 0
         stem = RunFiles(self._folder, self._workspace.settings, arm.run_id).stem
         kept = cache_folder(self._folder) / "arms" / stem
+
+        def tick(_: float) -> None:
+            job.step(f"{arm.run_id}, {time.monotonic() - started:.0f} s", done)
+
         with scratch_folder(self._folder) as scratch:
-            attempt = Attempt(arm, self._detector, self._target, self._workspace, scratch)
+            attempt = Attempt(arm, self._detector, self._workspace, scratch)
             try:
-                tables = attempt.run(
-                    planting,
-                    reports_in_control,
-                    lambda seconds: job.step(f"{arm.run_id}, {seconds:.0f} s", done),
-                )
+                with self._planter.planted(arm.defects, scratch, tick) as site:
+                    output = attempt.run(site, reports_in_control, tick)
                 self._check_version(arm, attempt.facts["detector_version"])
-                saved = self._save_whole(arm, attempt.facts, tables)
+                saved = self._save_whole(arm, attempt.facts, output.tables)
             except BrokenArm as broken:
                 raise self._halt_for(arm, attempt.facts, broken, kept) from broken
             finally:
                 attempt.keep_output(kept)
-        for note in (*attempt.notes, *saved.notes):
+        for note in (*output.notes, *saved.notes):
             self._note(note)
         if seal(self._workspace, [arm.run_id]).differing:
             self._note(
@@ -206,11 +170,6 @@ class Harness:
             f"Put it right and run again, to retry it. To go on {how}, {override.HOW}",
         )
 
-    def _giveaways(self) -> list[Path]:
-        """The study's files that name the defects, for where it lives inside the target."""
-        tables = [self._folder / name for names in self._workspace.inputs.files.values() for name in names]
-        return tables + self._patches.files
-
     def _check_version(self, arm: Arm, version: str | None) -> None:
         if not version or version == self._accepted_version:
             return
@@ -221,16 +180,19 @@ class Harness:
     def _row(self, arm: Arm, facts: Row) -> Row:
         """A run's cost is that of all its attempts."""
         costs = [cost for cost in (arm.earlier.get("cost"), facts.get("cost")) if cost is not None]
-        return facts | {
-            "defect_id": ";".join(arm.defects),
-            "population": arm.population,
-            "pairing": arm.pairing,
-            "replicate": arm.replicate,
-            "target": arm.target,
-            "cost": round(sum(costs), 12) if costs else None,
-            "commit": self.commit,
-            "attempts": guards.attempts(arm.earlier) + 1 if arm.earlier else 1,
-        }
+        return (
+            facts
+            | self._planter.facts
+            | {
+                "defect_id": ";".join(arm.defects),
+                "population": arm.population,
+                "pairing": arm.pairing,
+                "replicate": arm.replicate,
+                "target": arm.target,
+                "cost": round(sum(costs), 12) if costs else None,
+                "attempts": guards.attempts(arm.earlier) + 1 if arm.earlier else 1,
+            }
+        )
 
     def _save_whole(self, arm: Arm, facts: Row, tables: RunTables) -> Saved:
         deviation = self._deviation if arm.run_id in self._excused else None

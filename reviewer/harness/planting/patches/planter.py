@@ -1,0 +1,94 @@
+"""The planter of `reviewer run`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from reviewer.common.errors import ReviewerError
+from reviewer.common.files import safe_path
+from reviewer.common.git import Repository
+from reviewer.common.processes import Tick
+from reviewer.common.text import one_line, quoted
+from reviewer.freeze.problems import some_of
+from reviewer.harness import guards, override
+from reviewer.harness.halt import Halt
+from reviewer.harness.plan import Arm
+from reviewer.harness.planting.patches.worktree import Target
+from reviewer.harness.planting.planter import Site
+from reviewer.store.store import Row
+from reviewer.study.folder import table_files
+from reviewer.workspace import Workspace
+
+
+class PatchPlanter:
+    def __init__(
+        self, workspace: Workspace, target: Target, revision: str | None, note: Callable[[str], None]
+    ) -> None:
+        self._study = workspace.folder
+        self._target = target
+        self._revision = revision
+        self._note = note
+        repository = Repository.find(self._study)
+        self._boundary = repository.root if repository else None
+        defects = workspace.store.cursor.table("raw_defects").select("defect_id", "patch").fetchall()
+        self._names = {defect_id: (patch or "").replace("\\", "/") for defect_id, patch in defects}
+        self.facts: Row = {}
+
+    def prepare(self, arms: Sequence[Arm], runs: Sequence[Row], may_deviate: bool) -> bool:
+        """The first arm that works pins the target's commit, in its `commit` column."""
+        for arm in arms:
+            self._patches(arm.defects)
+        if len(targets := sorted({arm.target for arm in arms})) > 1:
+            raise ReviewerError(
+                f"The plan is for several targets: {one_line(', '.join(targets))}. Choose with --pairing."
+            )
+        ours = [run for run in runs if run["attempts"] and (run["target"] or "") == targets[0]]
+        pinned = guards.latest(ours, "commit")
+        wanted = self._revision or pinned or "HEAD"
+        commit = self._target.commit(wanted)
+        if commit is None:
+            way_out = "Commit the target, or check --revision."
+            if wanted == pinned:
+                way_out = "Earlier runs used it: fetch it, or name this target in the plan's target column."
+            raise ReviewerError(f"{self._target.root} has no commit {quoted(wanted)}. {way_out}")
+        departs = pinned not in (None, commit)
+        if departs and not may_deviate:
+            raise Halt(
+                f"Earlier runs were on the commit {quoted(pinned)}, not {commit[:12]}.",
+                f"Leave out --revision to keep to it. To change it, {override.HOW}",
+            )
+        self.facts = {"commit": commit}
+        if commit != self._target.commit("HEAD") or self._target.is_dirty():
+            self._note(f"The arms use the target's commit {commit[:12]}, and not what its checkout has now.")
+        if submodules := self._target.submodules(commit):
+            self._note(f"Submodules are not checked out, so the detector won't see {some_of(submodules)}.")
+        return departs
+
+    @contextmanager
+    def planted(self, defects: Sequence[str], scratch: Path, tick: Tick) -> Iterator[Site]:
+        tree = scratch / "target"
+        self._target.check_out(self.facts["commit"], self._patches(defects), self._giveaways(), tree)
+        folder = tree / self._target.subfolder
+        yield Site(folder, {}, [folder, tree])
+
+    def _patches(self, defect_ids: Sequence[str]) -> dict[str, Path]:
+        """Find these defects' patch files, by their names in the study."""
+        patches = {}
+        for defect_id in self._names if "*" in defect_ids else defect_ids:
+            name = self._names.get(defect_id)
+            if not name:
+                raise ReviewerError(
+                    f"The plan runs the defect {quoted(defect_id)}, which has no patch. "
+                    "Save one with `git diff`, and name the file in the defects table's patch column."
+                )
+            patches[name] = safe_path(self._study, name, self._boundary).resolve()
+            if not patches[name].is_file():
+                raise ReviewerError(
+                    f"The patch {quoted(name)} of {quoted(defect_id)} is not in {self._study}."
+                )
+        return patches
+
+    def _giveaways(self) -> list[Path]:
+        """The study's files that name the defects, for where it lives inside the target."""
+        tables = [name for names in table_files(self._study).values() for name in names]
+        return [(self._study / name).resolve() for name in (*tables, *self._names.values()) if name]
