@@ -16,6 +16,9 @@ looked_elsewhere AS (
     -- The page * stands for every page that has no row of its own.
     SELECT DISTINCT run_id FROM raw_scanned WHERE page = '*' AND ok AND type IS NULL
 ),
+broke_everywhere AS (
+    SELECT DISTINCT run_id, type FROM raw_scanned WHERE page = '*' AND NOT ok
+),
 no_test_ran AS (
     SELECT run_id FROM tested GROUP BY run_id HAVING bool_and(outcome = 'skipped')
 ),
@@ -26,6 +29,7 @@ reasoned AS (
         coalesce(in_controls.control_support, 0) AS control_support,
         needed_support(min_support, margin, in_controls.control_support) AS needed_support,
         CASE
+            WHEN by_name THEN broke_everywhere.type IS NULL
             WHEN defects.page IS NULL AND scanned_pages > 0 THEN true
             WHEN scan.page IS NULL THEN looked_elsewhere.run_id IS NOT NULL
             WHEN len(expects) = 0 THEN looked_at
@@ -57,6 +61,7 @@ reasoned AS (
     LEFT JOIN in_controls ON in_controls.control_set = runs.control_set AND in_controls.defect_id = arms.defect_id
     LEFT JOIN scanned_pages AS scan ON scan.run_id = runs.run_id AND scan.page = defects.page
     LEFT JOIN looked_elsewhere ON looked_elsewhere.run_id = runs.run_id
+    LEFT JOIN broke_everywhere ON broke_everywhere.run_id = runs.run_id AND broke_everywhere.type = arms.defect_id
     LEFT JOIN no_test_ran ON no_test_ran.run_id = runs.run_id
     CROSS JOIN criterion
 )

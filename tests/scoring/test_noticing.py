@@ -135,11 +135,12 @@ def test_giving_up_at_a_step_counts_where_the_controls_sessions_never_do(score):
 def test_a_defect_with_no_page_is_found_by_its_name_only_if_it_expects_that(score):
     scored = score(
         "r,a,named,,,\nr,b,rage,,,",
-        defects="defect_id,expects\nnamed,named\nunfound,unfound\nother,rage",
+        defects="defect_id,expects\nnamed,named\nunfound,unfound\nuntested,untested\nother,rage",
         runs="run_id,defect_id\nr,*",
+        scanned="run_id,page,type,ok\nr,*,untested,false",
     )
     verdicts = {defect: row["verdict"] for (_, defect), row in scored.verdicts.items()}
-    assert verdicts == {"named": "hit", "unfound": "miss", "other": "not_scoreable"}
+    assert verdicts == {"named": "hit", "unfound": "miss", "untested": "short", "other": "not_scoreable"}
 
 
 def test_it_says_where_a_second_control_would_settle_it_and_how_far_several_differ(tmp_path):
