@@ -16,7 +16,7 @@ from reviewer.tables.ignored import ignored_files
 from reviewer.workspace import Workspace
 
 # Past either size, scoring the whole study would take longer than the import.
-_MOST_RUN_FILES = 100
+_MOST_RUNS = 100
 _MOST_BYTES = 50_000_000
 
 
@@ -38,9 +38,12 @@ def notices_after_import(folder: Path, runs: Sequence[Saved], job: Job, expect_c
 
 
 def _is_large(folder: Path, files: dict[str, list[str]]) -> bool:
-    if len(files["runs"]) > _MOST_RUN_FILES:
+    if len(files["runs"]) > _MOST_RUNS:
         return True
-    return sum((folder / name).stat().st_size for names in files.values() for name in names) > _MOST_BYTES
+    if sum((folder / name).stat().st_size for names in files.values() for name in names) > _MOST_BYTES:
+        return True
+    lines = sum((folder / name).read_bytes().count(b"\n") for name in files["runs"])
+    return lines - len(files["runs"]) > _MOST_RUNS
 
 
 def _notices_of_runs_alone(folder: Path, defect_files: list[str], runs: Sequence[Saved]) -> list[str]:

@@ -8,8 +8,11 @@ from typing import Any
 
 import duckdb
 
+from reviewer.common.bounded import read_bytes
 from reviewer.common.connection import connect
+from reviewer.common.errors import ReviewerError
 from reviewer.common.files import list_files
+from reviewer.common.limits import MEGABYTE
 from reviewer.common.words import slug
 from reviewer.runs.tables import Cells
 from reviewer.store.load import load_table
@@ -19,6 +22,10 @@ from reviewer.study.settings import Settings
 # What a run shares with its controls: its population and pairing.
 Setting = tuple[str, str]
 UNFINISHED = "it was interrupted while being saved"
+# An id that every encoding and form of text spells alike.
+_PLAIN_ID = re.compile(r"[\w .:-]+", re.ASCII)
+_FEW_RUNS = 20
+_MOST_BYTES_SEARCHED = 50 * MEGABYTE
 # Ten digits are more likely a time in a user's own file name than a hash of ours.
 _RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
 
@@ -27,6 +34,8 @@ def read_rows(
     folder: Path, settings: Settings, table: Table, files: Sequence[str], run_ids: Sequence[str] = ()
 ) -> list[dict[str, Any]]:
     """Read the rows of some files, other columns included. It works where the whole study doesn't open."""
+    if 0 < len(run_ids) <= _FEW_RUNS and all(map(_PLAIN_ID.fullmatch, run_ids)):
+        files = [name for name in files if _may_name(folder, name, run_ids)]
     if not files:
         return []
     with connect() as connection:
@@ -36,6 +45,19 @@ def read_rows(
             wanted = map(duckdb.ConstantExpression, run_ids)
             relation = relation.filter(duckdb.ColumnExpression("run_id").isin(*wanted))
         return rows_of(relation)
+
+
+def _may_name(folder: Path, name: str, run_ids: Sequence[str]) -> bool:
+    """Tell whether a file may have rows of these runs. A search costs far less than reading its rows."""
+    if not name.lower().endswith((".csv", ".tsv", ".json", ".jsonl")):
+        return True
+    try:
+        # The ids are ASCII, so dropping the zero bytes reads UTF-16 too.
+        content = read_bytes(folder / name, name, _MOST_BYTES_SEARCHED).replace(b"\0", b"")
+    except ReviewerError:
+        return True
+    present = [id.encode() for id in run_ids if id.encode() in content]
+    return any(re.search(rb"(?<![\w-])%b(?![\w-])" % re.escape(id), content) for id in present)
 
 
 def rows_of(table: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:

@@ -132,3 +132,10 @@ def test_a_run_keeps_its_own_picture_until_it_gets_another(study):
     (picture,) = study.glob("screenshots/*/*")
     assert picture.read_bytes() == b"one"
     assert picture.relative_to(study).as_posix() in next(study.glob("runs/*")).read_text()
+
+
+def test_of_a_scripts_files_only_those_that_name_the_run_are_read(study):
+    (study / "runs").mkdir()
+    (study / "runs" / "other.csv").write_text('run_id,cost\nr-12,"a cost that is no number"\n')
+    (study / "runs" / "own.csv").write_text("run_id,population\nr-1,axe\n", encoding="utf-16")
+    assert [name.split("/")[0] for name in save_run(study, "r-1", {}, RunTables()).files] == ["findings"]
