@@ -28,7 +28,8 @@ _MARK = re.compile(r"(?:\[(?:typed|removed(?:-\w+)?)\]?|\$?\{[^{}]*\}?)[.,;:)\]}
 _NO_VALUE = frozenset({"", "true", "false", "null", "none", "nil", "undefined"})
 # A date, a time, a measure, a line of a file, or code that fetches the value.
 _ORDINARY = re.compile(
-    r"\d{4}-\d\d-\d\d[\dT:.Z+-]*|\d\d?:\d\d[\d:.]*|[\d.]+(?:ms|s|px|%)|[\w./-]+\.[a-z]{1,4}[:\d]*|[\w.-]+[(\[].*"
+    r"\d{4}-\d\d-\d\d[\dT:.Z+-]*|\d\d?:\d\d[\d:.]*|[\d.]+(?:ms|s|px|%)"
+    r"|[\w./-]{1,30}\.[a-z]{1,4}[:\d]*|[A-Za-z_.-]+[(\[].*"
 )
 # Such as PROJ-1234, SUMMER24 or item_42.
 _LABEL = re.compile(r"(?:[A-Z]{2,12}|[A-Za-z]{1,12}[_-])\d{1,8}")
