@@ -44,17 +44,18 @@ class Redactor:
     """
 
     def __init__(self, secrets: Iterable[Secret] = (), kept: Kept | None = None) -> None:
-        self._kept = kept or Kept()
+        kept = kept or Kept()
+        self._keep_query = frozenset(kept.query)
         self._known = KnownValues(secrets)
         self._typed: set[str] = set()
         self._apps_own: set[str] = set()
         self._public: set[str] = set()
         # The paths that lost a known value, as they now read.
         self.renamed_pages: set[str] = set()
-        self._unknown = lru_cache(maxsize=4096)(self._find_unknown)
         self._cell = lru_cache(maxsize=4096)(self._redact_cell)
-        for place in self._kept.places:
-            self._public.update(place[span.start : span.end] for span in self._find_unknown(place))
+        for place in kept.places:
+            spans = _named_or_shaped(place, self._keep_query)
+            self._public.update(place[span.start : span.end] for span in spans)
             self._apps_own.update(seen.secrets[0].value for seen in self._known.sightings(place))
 
     def note_typed(self, value: str) -> None:
@@ -123,15 +124,9 @@ class Redactor:
             return json.dumps(self._value(column, items), ensure_ascii=False)
         return replaced(cell, spans)
 
-    def _find_unknown(self, text: str) -> list[Span]:
-        found = (
-            reading.locate(span)
-            for reading in readings(text)
-            for span in (*named_secrets(reading.text, self._kept.query), *shaped_secrets(reading.text))
-        )
-        # Of two marks for one stretch the first counts, and a name's needs no number.
-        ordered = sorted(found, key=lambda span: span.mark != REMOVED)
-        return [span for span in ordered if not span.mark or text[span.start : span.end] not in self._public]
+    def _unknown(self, text: str) -> list[Span]:
+        spans = _named_or_shaped(text, self._keep_query)
+        return [span for span in spans if not span.mark or text[span.start : span.end] not in self._public]
 
     def _is_given(self, secret: Secret) -> bool:
         """Whether the app may be repeating this value. It may know a password from before the session."""
@@ -162,7 +157,7 @@ class Redactor:
             value = unquote_plus(parameter[2])
             secrets = self._known.starting_with(value)
             secrets = secrets or next((seen.secrets for seen in self._known.sightings(parameter[2])), [])
-            if parameter[1] in self._kept.query and not any(map(self._is_given, secrets)):
+            if parameter[1] in self._keep_query and not any(map(self._is_given, secrets)):
                 continue
             if secrets:
                 yield Span(*parameter.span(2), secrets[0].mark)
@@ -175,7 +170,19 @@ class Redactor:
 
 def redact(text: str) -> str:
     """Redact a message for the user's own terminal, by names and shapes. Its paths stay as they are."""
-    return replaced(text, Redactor()._find_unknown(text))
+    return replaced(text, _named_or_shaped(text, frozenset()))
+
+
+# The sessions of a run repeat the same addresses and selectors.
+@lru_cache(maxsize=4096)
+def _named_or_shaped(text: str, keep_query: frozenset[str]) -> list[Span]:
+    found = (
+        reading.locate(span)
+        for reading in readings(text)
+        for span in (*named_secrets(reading.text, keep_query), *shaped_secrets(reading.text))
+    )
+    # Of two marks for one stretch the first counts, and a name's needs no number.
+    return sorted(found, key=lambda span: span.mark != REMOVED)
 
 
 def _is_word(value: str) -> bool:

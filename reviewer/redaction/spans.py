@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -80,8 +80,10 @@ def _unescaped(escape: str) -> str:
     return _BACKSLASHED.get(escape[1], escape[1])
 
 
-def replaced(text: str, spans: Iterable[Span]) -> str:
+def replaced(text: str, spans: Sequence[Span]) -> str:
     """Put each span's mark in its place. Spans that overlap get one mark: that of the first and longest."""
+    if not spans:
+        return text
     parts = []
     done = 0
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
