@@ -4,8 +4,8 @@ WITH unnamed AS (
     SELECT DISTINCT run, defect_id FROM distinct_passing WHERE NOT has_evidence
 )
 SELECT
-    run_id, defect_id, dose, population, pairing, replicate, unnamed.run IS NOT NULL AS lacks_evidence,
-    row_number() OVER (ORDER BY defect_id NOT IN (SELECT defect_id FROM ceilings), place) AS priority
+    run_id, defect_id, dose, population, pairing, replicate, copy_of, unnamed.run IS NOT NULL AS lacks_evidence,
+    row_number() OVER (ORDER BY copy_of IS NOT NULL, defect_id NOT IN (SELECT defect_id FROM ceilings), place) AS priority
 FROM verdicts
 JOIN defects USING (defect_id)
 LEFT JOIN unnamed USING (run, defect_id)

@@ -8,7 +8,7 @@ WITH cited AS (
     FROM passing
     JOIN findings USING (finding)
     JOIN evidence USING (finding)
-    WHERE usable
+    WHERE usable AND passing.run IN (SELECT run FROM runs WHERE copy_of IS NULL)
 ),
 steps AS (
     SELECT

@@ -16,7 +16,7 @@ JOIN (
     SELECT
         run_id, defect_id, run, population, pairing,
         is_scored(verdict) AND defect_id NOT IN (SELECT defect_id FROM distinct_passing WHERE NOT has_evidence) AS rated
-    FROM verdicts
+    FROM verdicts WHERE copy_of IS NULL
 ) USING (run_id, defect_id)
 JOIN (SELECT defect_id, position FROM defects) USING (defect_id)
 WHERE planted

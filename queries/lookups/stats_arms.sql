@@ -8,7 +8,7 @@ by_run AS (
         arm, pairing, population, persona, run,
         avg(steps) AS steps, avg(completed::INTEGER) AS completion, avg(caught::INTEGER) AS catch
     FROM gathered_walks LEFT JOIN catches USING (run_id, session_id)
-    WHERE persona IS NOT NULL
+    WHERE persona IS NOT NULL AND copy_of IS NULL
     GROUP BY ALL
 ),
 by_persona AS (
@@ -27,7 +27,7 @@ totals AS (
     SELECT
         arm, pairing, min(run) AS first_run, count(DISTINCT run) AS runs, count(*) AS sessions,
         count(at_limit) AS ended, count(*) FILTER (at_limit) AS at_limit
-    FROM gathered_walks GROUP BY ALL
+    FROM gathered_walks WHERE copy_of IS NULL GROUP BY ALL
 )
 SELECT totals.* EXCLUDE (first_run), steps, completion, catch
 FROM totals

@@ -9,7 +9,8 @@ WITH met AS (
     FROM gathered_walks AS walk
     JOIN gathered_encounters USING (run_id, session_id)
     JOIN defects USING (defect_id)
-    WHERE walk.persona IS NOT NULL
+    -- A control that is a copy stays, since it may be the only control of its replicate.
+    WHERE walk.persona IS NOT NULL AND NOT (planted AND copy_of IS NOT NULL)
     GROUP BY ALL
 ),
 clean AS (

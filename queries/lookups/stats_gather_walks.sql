@@ -27,7 +27,7 @@ endings AS (
     FROM (SELECT DISTINCT outcome FROM sessions WHERE outcome IS NOT NULL)
 )
 SELECT
-    run, run_id, session_id, arm, pairing, population, control_set, persona, archetype,
+    run, run_id, session_id, arm, pairing, population, control_set, copy_of, persona, archetype,
     if(has_events, coalesce(steps, 0), NULL) AS steps,
     if(bool_or(ending = 'unknown') OVER (PARTITION BY run), NULL, ending = 'done') AS completed,
     if(completed IS NULL, NULL, ending = 'limit') AS at_limit

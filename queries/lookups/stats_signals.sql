@@ -24,7 +24,7 @@ expected AS (
 ),
 chances AS (
     SELECT type, sum(scored)::BIGINT AS chances
-    FROM (SELECT defect_id, population, count(*) AS scored FROM verdicts WHERE is_scored(verdict) GROUP BY ALL) AS counted
+    FROM (SELECT defect_id, population, count(*) AS scored FROM verdicts WHERE is_scored(verdict) AND copy_of IS NULL GROUP BY ALL) AS counted
     JOIN expected USING (defect_id)
     SEMI JOIN able ON able.type = expected.type AND able.population IS NOT DISTINCT FROM counted.population
     GROUP BY type
@@ -32,11 +32,11 @@ chances AS (
 landed AS (
     SELECT type, count(DISTINCT (run, defect_id)) AS landed
     FROM distinct_landings JOIN verdicts USING (run, defect_id)
-    WHERE expected AND is_scored(verdict)
+    WHERE expected AND is_scored(verdict) AND copy_of IS NULL
     GROUP BY type
 ),
 alike AS (
-    SELECT min(run) AS run, population, count(*) AS copies FROM runs WHERE status = 'ok' GROUP BY defect_id, population
+    SELECT min(run) AS run, population, count(*) AS size FROM runs WHERE status = 'ok' AND copy_of IS NULL GROUP BY defect_id, population
 ),
 filled AS (
     -- Runs with a defect at every place of the signal leave it nowhere to fire without one.
@@ -47,14 +47,14 @@ filled AS (
     HAVING count(DISTINCT (page, elements)) = places
 ),
 looked AS (
-    SELECT able.type, sum(copies)::BIGINT AS runs, coalesce(sum(copies) FILTER (filled.run IS NULL), 0)::BIGINT AS open_runs
+    SELECT able.type, sum(size)::BIGINT AS runs, coalesce(sum(size) FILTER (filled.run IS NULL), 0)::BIGINT AS open_runs
     FROM able
     JOIN alike ON alike.population IS NOT DISTINCT FROM able.population
     LEFT JOIN filled ON filled.type = able.type AND filled.run = alike.run
     GROUP BY able.type
 ),
 loose AS (
-    SELECT * FROM strays SEMI JOIN types USING (type) WHERE run IN (SELECT run FROM runs WHERE status = 'ok')
+    SELECT * FROM strays SEMI JOIN types USING (type) WHERE run IN (SELECT run FROM runs WHERE status = 'ok' AND copy_of IS NULL)
 ),
 seeded AS (
     SELECT DISTINCT target, type, page, elements

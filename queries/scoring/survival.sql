@@ -3,7 +3,7 @@
 CREATE VIEW survival AS
 WITH sides AS (
     SELECT defect_id, pairing, population, count(*) FILTER (verdict = 'hit') AS hits, count(*) AS runs
-    FROM verdicts WHERE is_scored(verdict) GROUP BY ALL
+    FROM verdicts WHERE is_scored(verdict) AND copy_of IS NULL GROUP BY ALL
 ),
 original AS (
     SELECT sides.* FROM sides JOIN reference ON sides.population IS NOT DISTINCT FROM reference.population

@@ -58,11 +58,15 @@ def standing_notes(workspace: "Workspace", width: int) -> list[Text]:
 
 
 def _print_panels(statistics: "Statistics") -> None:
+    from reviewer.render.answer_text import answer_lines
     from reviewer.render.panels import shown_panels
 
     width = terminal_width()
     panels = shown_panels(statistics)
     has_design = panels.pop("Design", None)
+    # The comparison opens with the answer itself.
+    if statistics.comparison.detectors and "Comparison" not in panels:
+        print_lines([*answer_lines(statistics.comparison.answer, width), Text()])
     for title, draw in panels.items():
         rule = Text.assemble((title, "bold"), " ", ("─" * (width - len(title) - 1), "dim"))
         print_lines([rule, *draw(statistics, width), Text()])

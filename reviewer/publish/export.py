@@ -6,8 +6,11 @@ It depends on the study's files alone: not on the clock, the time zone or the fo
 from collections.abc import Iterator, Sequence
 
 from reviewer.common import markdown
+from reviewer.publish.answer import answer_paragraph, answer_table
 from reviewer.publish.export_calls import call_blocks
 from reviewer.publish.export_tallies import amendment_blocks, tally_blocks
+from reviewer.render import answer_text
+from reviewer.results.answer import Answer
 from reviewer.rulings.listing import NO_OUTCOME, notes
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Standing, ruling_subjects
@@ -17,7 +20,7 @@ _SIGNATURE = ("Status", "By", "Date", "Ruling")
 
 
 def export_markdown(workspace: Workspace) -> str:
-    """Write the tallies and every ruling, those that no longer stand included."""
+    """Write the answer, the tallies and every ruling, those that no longer stand included."""
     record, title = workspace.record, workspace.settings.title
     rulings, standing = record.rulings, record.standing
     decisions = [ruling for ruling in rulings if ruling.kind == "decision"]
@@ -36,6 +39,7 @@ def export_markdown(workspace: Workspace) -> str:
         f"# Record of rulings: {markdown.escape(title)}" if title else "# Record of rulings",
         *([markdown.SYNTHETIC] if workspace.settings.synthetic else []),
         *(["**This record is incomplete:**", unreadable] if unreadable else []),
+        *_answer(workspace),
         *_section("Tallies", [*tally_blocks(workspace)]),
         *_section("Deviations", _deviations(deviations, standing)),
         *_section("Decisions", [b for d in decisions for b in _decision(d, outcomes[d.id], standing)]),
@@ -44,6 +48,12 @@ def export_markdown(workspace: Workspace) -> str:
         *_section("Other entries", _others(others, standing), if_empty=None),
     ]
     return markdown.document(blocks)
+
+
+def _answer(workspace: Workspace) -> list[str]:
+    answer = Answer.of(workspace.record.ruled())
+    table = [answer_table(answer)] if answer.detectors else []
+    return [answer_paragraph(answer), *table, *map(markdown.escape, answer_text.notes(answer))]
 
 
 def _section(heading: str, blocks: list[str], if_empty: str | None = "None recorded.") -> list[str]:

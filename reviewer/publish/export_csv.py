@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from reviewer.freeze.state import is_unamended
 from reviewer.render.spreadsheet import inert_cell
+from reviewer.results.answer import Answer
 from reviewer.rulings.listing import made
 from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import Subject
@@ -15,6 +16,8 @@ COLUMNS = (
     *("run_id", "defect_id", "population", "pairing", "replicate"),
     *("verdict", "basis", "support", "control_support", "caveats"),
     *("call", "as_ruled", "reason", "authors", "rulings", "notes"),
+    *("noticed", "noticed_as_ruled", "copy_of"),
+    *("population_planted", "population_noticed", "population_located"),
 )
 
 
@@ -33,17 +36,25 @@ def verdict_rows(workspace: Workspace) -> Iterator[dict[str, object]]:
     record = workspace.record
     marks = {"synthetic": workspace.settings.synthetic, "unamended": is_unamended(workspace.folder)}
     study_notes = [mark for mark, applies in marks.items() if applies]
+    answers = {one.population: one.ruled for one in Answer.of(record.ruled()).populations}
     for verdict in record.ruled().query("score_verdicts"):
         subject = Subject("verdict", verdict["run_id"], verdict["defect_id"])
         claims = record.standing.current(subject)
         notes = _notes(record.standing, subject, claims)
-        if not claims and verdict["as_ruled"] != verdict["verdict"]:
+        answer = answers[verdict["population"]]
+        if not claims and (verdict["as_ruled"], verdict["noticed_as_ruled"]) != (
+            verdict["verdict"],
+            verdict["noticed"],
+        ):
             notes.append("each finding behind it was dismissed")
         row = verdict | {
             "reason": _reason(claims) or None,
             "authors": list(dict.fromkeys(claim.ruling.author_name for claim in claims)),
             "rulings": [claim.ruling.id for claim in claims],
             "notes": [*study_notes, *notes],
+            "population_planted": answer.planted,
+            "population_noticed": answer.noticed,
+            "population_located": answer.located,
         }
         yield {column: row[column] for column in COLUMNS}
 

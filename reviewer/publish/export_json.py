@@ -5,6 +5,7 @@ import json
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.publish.export_csv import verdict_rows
+from reviewer.render.answer_text import sentences
 from reviewer.results.tally import Tallies
 from reviewer.rulings.listing import ruling_json
 from reviewer.workspace import Workspace
@@ -13,13 +14,14 @@ from reviewer.workspace import Workspace
 def export_json(workspace: Workspace) -> str:
     """Write the tallies, the verdicts with their calls, every ruling, and the amendments."""
     record, manifest = workspace.record, read_manifest(workspace.folder)
-    first = first_registered(workspace)
+    tallies, first = Tallies.of(record.ruled()), first_registered(workspace)
     document = {
         "title": workspace.settings.title,
         "synthetic": workspace.settings.synthetic,
         "freeze": manifest and _freeze(manifest),
         "unamended": is_unamended(workspace.folder),
-        "tallies": _tallies(Tallies.of(record.ruled())),
+        "answer": sentences(tallies.answer),
+        "tallies": _tallies(tallies),
         "first_registered": first and _first_registered(first),
         "verdicts": list(verdict_rows(workspace)),
         "rulings": [ruling_json(ruling, record.standing) for ruling in record.rulings],
@@ -34,9 +36,9 @@ def _freeze(manifest: Manifest) -> dict[str, object]:
 
 
 def _tallies(tallies: Tallies) -> dict[str, object]:
-    return tallies.whole.as_json() | {
+    return tallies.whole_json() | {
         "unmarked": tallies.unmarked and tallies.unmarked.as_json(),
-        "populations": [{"population": name} | one.as_json() for name, one in tallies.by_population.items()],
+        "populations": tallies.populations_json(),
         "controls": tallies.controls,
         "controls_with_findings": tallies.controls_with_findings,
     }
@@ -44,8 +46,9 @@ def _tallies(tallies: Tallies) -> dict[str, object]:
 
 def _first_registered(tallies: Tallies) -> dict[str, object]:
     """No call applies to these, so they have no figures as ruled."""
-    populations = [
-        {"population": name, "hits": tally.hits, "scoreable": tally.scoreable}
-        for name, tally in tallies.by_population.items()
-    ]
-    return {"hits": tallies.whole.hits, "scoreable": tallies.whole.scoreable, "populations": populations}
+    keys = ("population", "planted", "noticed", "located", "hits", "scoreable")
+    whole, *populations = (
+        {key: tally[key] for key in keys if key in tally}
+        for tally in (tallies.whole_json(), *tallies.populations_json())
+    )
+    return whole | {"populations": populations}

@@ -8,6 +8,7 @@ from reviewer.common.text import pluralise
 from reviewer.freeze.entries import Amendment
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import first_registered, is_unamended
+from reviewer.render.answer_text import sentences
 from reviewer.results.tally import Tallies, Tally
 from reviewer.workspace import Workspace
 
@@ -47,20 +48,24 @@ def tally_blocks(workspace: Workspace) -> Iterator[str]:
         header.insert(1, "As first registered")
     yield markdown.table(header, rows)
     yield _explanation(tallies)
+    if first:
+        yield markdown.escape(as_first_registered(first))
 
 
 def _explanation(tallies: Tallies) -> str:
-    sentences = [
+    said = [
         'A tally counts the hits among the verdicts that are a hit or a miss. "As ruled" is after the'
         " reviewers' calls."
     ]
     if neither := neither_hit_nor_miss(tallies.whole):
-        sentences.append(f"Some verdicts are neither, and are left out: {neither}.")
+        said.append(f"Some verdicts are neither, and are left out: {neither}.")
     if tallies.controls:
-        sentences.append(
-            f"Controls with findings: {tallies.controls_with_findings:,} of {tallies.controls:,}."
-        )
-    return " ".join(sentences)
+        said.append(f"Controls with findings: {tallies.controls_with_findings:,} of {tallies.controls:,}.")
+    return " ".join(said)
+
+
+def as_first_registered(first: Tallies) -> str:
+    return f"Under the rules as first registered, the answer would be: {sentences(first.answer)[0]}"
 
 
 def neither_hit_nor_miss(tally: Tally) -> str:

@@ -21,7 +21,7 @@ from reviewer.render.compare_words import (
 )
 from reviewer.render.page import TextPage, legend, paragraph
 from reviewer.render.plot import Glyph
-from reviewer.render.table import TableColumn, TableRow, banded, heading, table
+from reviewer.render.table import Sheet, TableColumn, TableRow, banded, heading
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Pair
 from reviewer.results.survival import named
@@ -53,15 +53,25 @@ def _add_pairs(page: TextPage, comparison: Comparison, every_pair: bool) -> None
         if not comparison.answer.rivals and not comparison.answer.is_pooled:
             page.block(paragraph(comparison.why_none, page.width))
         return
-    pairs, leader = comparison.pairs, comparison.detectors[0].population
-    tested = sum(pair.defects > 0 for pair in pairs)
-    if len(pairs) > _PAIRS_LISTED and not every_pair:
-        pairs = [pair for pair in pairs if pair.a == leader]
     page.heading("Pairs", "on the defects that both were tried on")
     if len(comparison.pairs) > 1:
-        page.say(pair_sentence(pairs[0]))
+        page.say(pair_sentence(comparison.pairs[0]))
         page.gap()
-    page.lines += _pair_table(pairs, page.width, corrected=tested > 1)
+    sheet = pairs_sheet(comparison, comparison.pairs, every_pair, page.width < _NARROW)
+    page.lines += sheet.lines(page.width)
+    page.block(paragraph(sheet.note, page.width))
+    if len(comparison.pairs) > _PAIRS_LISTED and not every_pair:
+        page.heading("Every pair", "`reviewer compare --pairs` gives their figures")
+        page.lines += _pair_grid(comparison, page.width)
+
+
+def pairs_sheet(
+    comparison: Comparison, pairs: Sequence[Pair], every_pair: bool, narrow: bool = False
+) -> Sheet:
+    """List some of a comparison's pairs. Of many, only the leader's are kept unless `every_pair` is set."""
+    tested = sum(pair.defects > 0 for pair in comparison.pairs)
+    if len(pairs) > _PAIRS_LISTED and not every_pair:
+        pairs = [pair for pair in pairs if pair.a == pairs[0].a]
     notes = [
         "Only A:B counts the defects that one noticed and the other never did. The gap is the share that A"
         " noticed minus B's, in percentage points."
@@ -76,13 +86,10 @@ def _add_pairs(page: TextPage, comparison: Comparison, every_pair: bool) -> None
             '"Needs N" means that the two can\'t be told apart, and that it would take about N defects if'
             " their gap is real (or is 10 points, where they tie)."
         )
-    page.block(paragraph(" ".join(notes), page.width))
-    if len(pairs) < len(comparison.pairs):
-        page.heading("Every pair", "`reviewer compare --pairs` gives their figures")
-        page.lines += _pair_grid(comparison, page.width)
+    return _pair_table(pairs, narrow, corrected=tested > 1)._replace(note=" ".join(notes))
 
 
-def _pair_table(pairs: Sequence[Pair], width: int, corrected: bool) -> list[Text]:
+def _pair_table(pairs: Sequence[Pair], narrow: bool, corrected: bool) -> Sheet:
     """List pairs under the name of their first detector, A, so that each row has room for its figures."""
     same_defects = len({pair.defects for pair in pairs}) == 1
     columns = [
@@ -90,7 +97,7 @@ def _pair_table(pairs: Sequence[Pair], width: int, corrected: bool) -> list[Text
         TableColumn("defects", right=True, optional=True),
         TableColumn("only A:B", right=True, optional=True),
         TableColumn("gap", right=True),
-        TableColumn("95% interval", right=True, optional=width < _NARROW),
+        TableColumn("95% interval", right=True, optional=narrow),
         TableColumn("p", right=True, optional=corrected),
         TableColumn("Holm", right=True),
         TableColumn(whole=True),
@@ -110,7 +117,7 @@ def _pair_table(pairs: Sequence[Pair], width: int, corrected: bool) -> list[Text
             gap = [points(pair.difference), points_range(pair.interval)]
             p_values = [p_value(pair.p), p_value(pair.p_holm) if corrected else ""]
             rows.append(TableRow([name, *counts, *gap, *p_values, result]))
-    return table(columns, rows, width)
+    return Sheet(columns, rows)
 
 
 def _pair_grid(comparison: Comparison, width: int) -> list[Text]:
@@ -165,4 +172,4 @@ def _add_groups(page: TextPage, comparison: Comparison, every_pair: bool) -> Non
         if group.any.caught:
             page.block(answer_table(group.answer, page.width))
         if every_pair and not group.why_none:
-            page.block(_pair_table(group.pairs, page.width, corrected=len(group.pairs) > 1))
+            page.block(pairs_sheet(group, group.pairs, True, page.width < _NARROW).lines(page.width))

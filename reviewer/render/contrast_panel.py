@@ -7,7 +7,7 @@ from rich.text import Text
 from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.render import plot
-from reviewer.render.compare_words import percent
+from reviewer.render.answer_text import percent
 from reviewer.render.page import TextPage, paragraph
 from reviewer.render.table import Cell, Sheet, TableColumn, TableRow, heading, numbers
 from reviewer.results.contrasts import Change, Contrast, Contrasts, Spread
@@ -164,5 +164,5 @@ def pooled_sheet(contrasts: Contrasts) -> Sheet:
             plot.interval_drawing(rate.share.rate, rate.interval),
         ]
         rows.append((rate.pairing, TableRow(cells)))
-    note = "Of the sessions that reached the defect. The interval counts each persona once."
+    note = "Of the sessions that could have caught the defect. The interval counts each persona once."
     return Sheet(columns, _under_pairings(rows), note) if rows else Sheet()

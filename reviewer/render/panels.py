@@ -47,7 +47,7 @@ PANELS: dict[str, Panel] = {title: draw for title, (draw, _) in _PANELS.items()}
 def shown_panels(statistics: Statistics) -> dict[str, Panel]:
     """Choose the panels that have something to show, with the one that the study most needs first."""
     titles = [title for title, (_, has_content) in _PANELS.items() if has_content(statistics)]
-    if statistics.survival.detectors:
+    if "Comparison" in titles:
         titles.sort(key=lambda title: title != "Comparison")
     elif not statistics.comparison.detectors:
         titles.sort(key=lambda title: title != "Design")

@@ -11,7 +11,6 @@ from reviewer.common.text import one_line
 INK, MUTED, GRID, BAND = "#1f2328", "#59636e", "#d8dee4", "#f6f8fa"
 # From Okabe and Ito's palette, which people with colour blindness can tell apart.
 BLUE, GREEN, AMBER, RED = "#0072b2", "#009e73", "#e69f00", "#d55e00"
-SKY = "#56b4e9"
 GREY, GREEN_TINT, AMBER_TINT = "#8c959f", "#dff3ec", "#fdf1d6"
 MARGIN = 20
 ROW = 22
@@ -47,7 +46,13 @@ class Canvas:
         self._elements.append(f"<{tag}{written}{ending}")
 
     def text(
-        self, x: float, y: float, content: str, fill: str = INK, anchor: str = "start", bold: bool = False
+        self,
+        x: float | str,
+        y: float,
+        content: str,
+        fill: str = INK,
+        anchor: str = "start",
+        bold: bool = False,
     ) -> None:
         """`y` is the middle of the line."""
         weight = {"font_weight": "bold"} if bold else {}
@@ -88,12 +93,16 @@ class Canvas:
                 self.text(MARGIN, y, line, MUTED)
         return self.document(title, width, y + MARGIN)
 
-    def document(self, title: str, width: int, height: int) -> str:
-        """Return the drawing on white, so that it reads on a dark page too."""
+    def document(self, title: str, width: int, height: int, fluid: bool = False) -> str:
+        """Return the drawing on white, so that it reads on a dark page too.
+
+        A `fluid` one is laid out anew at another width, and any other is scaled.
+        """
+        sizing = 'class="fluid"' if fluid else f'viewBox="0 0 {width} {height}"'
         return "\n".join(
             [
                 f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-                f' viewBox="0 0 {width} {height}" role="img"'
+                f' {sizing} role="img"'
                 ' font-family="Helvetica, Arial, sans-serif" font-size="13">',
                 f"<title>{_as_xml(title)}</title>",
                 f'<rect width="{width}" height="{height}" fill="#fff"/>',

@@ -30,6 +30,7 @@ class Rate:
     population: str | None
     pairing: str | None
     replicate: str | None
+    copy_of: str | None
     usable: int
     arrived: int | None
     reached: int | None
@@ -116,6 +117,7 @@ class Rate:
         return {
             "run_id": self.run_id,
             "defect_id": self.defect_id,
+            "copy_of": self.copy_of,
             "n": self.share.n,
             "caught": self.share.caught,
             "among": self.among,
@@ -177,7 +179,8 @@ def pooled_rates(rates: Sequence[Rate], independent_sessions: bool) -> list[Pool
     """Pool the rates of each defect and pairing."""
     cases: dict[tuple[str, str | None], list[Rate]] = defaultdict(list)
     for rate in rates:
-        cases[rate.defect_id, rate.pairing].append(rate)
+        if not rate.copy_of:
+            cases[rate.defect_id, rate.pairing].append(rate)
     pooled = []
     for (defect_id, pairing), of_case in cases.items():
         its = [rate for rate in of_case if not rate.no_rate]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
 from reviewer.estimators.intervals import Share
+from reviewer.results.answer import Answer
 from reviewer.results.compare import Comparison
 from reviewer.results.contrasts import Contrasts
 from reviewer.results.design import Design
@@ -60,11 +61,14 @@ class Statistics:
         with job.watching(store.cursor):
             job.step("Comparing runs", 0)
             (outline,) = store.query("stats_outline")
-            survival, stability = Survival.of(store, outline["reference"]), Stability.of(store)
+            survival, stability = (
+                Survival.of(store, outline["reference"]),
+                Stability.of(store, outline["has_copies"]),
+            )
             signals = store.query("stats_signals", limit=_MOST_SIGNALS)
             # Those that no defect expects come last.
             signals = signals[: sum(row["chances"] > 0 for row in signals) + _MOST_UNEXPECTED_SIGNALS]
-            verdicts = store.query("rate_verdicts")
+            verdicts = [row for row in store.query("rate_verdicts") if not row["copy_of"]]
             cases = store.query("stats_contrast_runs", limit=_MOST_CONTRASTS)
             rates, contrasts = _from_sessions(store, verdicts, cases, job)
         comparison, design = Comparison.of(store, job=job), Design.of(store, job=job)
@@ -121,6 +125,7 @@ def every_figure(store: Store, job: Job) -> dict[str, list[dict[str, Any]]]:
         rates = gathered_rates(store, store.query("rate_verdicts"), job)
         contrasts = Contrasts.of_gathered(store, rates)
         return {
+            "answer": [{"population": one.population} | one.as_json() for one in Answer.of(store).detectors],
             "sessions": store.query("stats_sessions"),
             "survival": store.query("stats_survival"),
             "stability": store.query("stats_stability"),

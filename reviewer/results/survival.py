@@ -200,7 +200,7 @@ class Stability:
     why_none: str | None
 
     @classmethod
-    def of(cls, store: Store) -> "Stability":
+    def of(cls, store: Store, has_copies: bool) -> "Stability":
         order = list(STABILITY_RESULTS)
         rows = sorted(store.query("stats_stability"), key=lambda row: order.index(row["result"]))
         varying = [key for key in ("pairing", "population") if len({row[key] for row in rows}) > 1]
@@ -220,7 +220,7 @@ class Stability:
             ],
             [Share(turn["hit"], turn["hit"] + turn["miss"]) for turn in turns.values()],
             left_out({"case": len(rows) - _MOST_ROWS}),
-            None if rows else "No defect was run twice with the same population and pairing.",
+            None if rows else _why_no_stability(has_copies),
         )
 
     @property
@@ -239,6 +239,12 @@ class Stability:
         if short := self.results["harness_changed"]:
             causes.append(f"{short:,} had a run that was short")
         return f"{self.moved} cases moved between reruns: {', and '.join(causes)}."
+
+
+def _why_no_stability(has_copies: bool) -> str:
+    if has_copies:
+        return "Every rerun is a copy of another run, so none shows whether a verdict would repeat."
+    return "No defect was run twice with the same population and pairing."
 
 
 def left_out(counts: dict[str, int]) -> str | None:

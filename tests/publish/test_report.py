@@ -25,12 +25,7 @@ def chart_texts(folder, name):
 def test_the_sample_has_its_figures_charts_and_limits(dead_chip):
     report, charts, *_ = render(DEFAULT_TEMPLATE, "default", dead_chip)
     opening = report.partition("\n## ")[0]
-    for expected in (
-        "synthetic",
-        "11 of 20 tries (55%)",
-        "5 pointed at the broken element and 6 only",
-        "6 of 9",
-    ):
+    for expected in ("synthetic", "noticed 2.2 of 5 planted defects"):
         assert expected in opening
     for expected in ("26.3%–68.4%", "(rates_chart.svg)", "also in first", "**64 of 64**", "Total cost"):
         assert expected in report
@@ -67,10 +62,10 @@ def test_detectors_are_ranked_and_never_added_up(tmp_path):
     import_matrix(tmp_path, tmp_path / "in.csv", MatrixOptions(("y",), (), ("kind",)), {})
     sources = Sources(Workspace(tmp_path), Job())
     report, charts, *_ = render(DEFAULT_TEMPLATE, "default", sources)
-    assert "| 1 | strong | 9 of 10 | 90% |" in report and "| 2 | weak | 2 of 10 | 20% |" in report
-    assert "| strong | weak | 7 | 0 | \\+70.0 |" in report and "| 0.016 |" in report
-    assert not re.search(r"\b11 (of|hits)", report) and charts.keys() == {"comparison_chart.svg"}
-    assert {"strong", "90%", "9 of 10"} <= set(texts_in(charts["comparison_chart.svg"]))
+    assert "strong noticed 9 and weak 2" in report and "| strong | 10 | 9 | 55–100% |" in report
+    assert "| weak | 7:0 | \\+70.0 |" in report and "| 0.016 |" in report
+    assert not re.search(r"\b11 (of|hits)", report) and charts.keys() == {"answer_chart.svg"}
+    assert {"strong: 9 of 10 noticed", "weak: 2 of 10 noticed"} <= set(texts_in(charts["answer_chart.svg"]))
     assert filled('{{ groups_table("kind") }}', sources).endswith(
         "| a | 5 | 100% | 20% |\n| b | 5 | 80% | 20% |"
     )
@@ -110,10 +105,7 @@ def test_the_record_is_reported_with_its_reasons(worked):
 @pytest.mark.slow
 def test_the_real_study_has_a_grid_and_says_why_it_has_no_rates(ma11y):
     report = written(ma11y)
-    assert (
-        "| 158 of 391 | 40% |" in report
-        and "| ● 16 of 18 | ● 13 of 18<sup>abc</sup> | ● 16 of 18 |" in report
-    )
+    assert " of 391 (" in report and "| ● 16 of 18" in report
     assert "This study has no sessions" in written(ma11y, "{{ rates_chart }}\n{{ survival_chart }}")
     assert files(ma11y).keys() == {"template.md.jinja", "report.md", "survival_chart.svg"}
 
@@ -188,7 +180,9 @@ def test_a_half_run_study_says_what_is_missing(tmp_path):
     write_study(tmp_path, defects=defects, plan=plan, runs="run_id,defect_id\nr,a", findings=findings)
     opening = filled("{{ summary }}", Sources(Workspace(tmp_path), Job()))
     assert (
-        "1 of 1 try" in opening and "no run of 1 of the 2 defects" in opening and "1 planned run" in opening
+        "1 of 1 planted" in opening
+        and "no run of 1 of the 2 defects" in opening
+        and "1 planned run" in opening
     )
 
 

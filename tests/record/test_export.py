@@ -150,7 +150,7 @@ def test_entries_of_every_other_sort_are_included(worked):
 @pytest.mark.slow
 def test_tallies_follow_the_freeze_and_its_amendments(worked):
     def whole():
-        row = table_rows(exported(worked))[0]
+        row = next(row for row in table_rows(exported(worked)) if "As ruled" in row)
         return [row.get(key) for key in ("As first registered", "As frozen", "As ruled")]
 
     assert "has not been frozen" in exported(worked) and "as frozen" not in exported(worked).lower()
@@ -272,3 +272,17 @@ def test_an_export_is_written_where_the_command_is_run(worked, monkeypatch):
     (worked.parent / "appendix.md").write_text("An earlier export.")
     reviewer("export", "-o", "appendix.md", "-C", worked)
     assert (worked.parent / "appendix.md").read_bytes() == exported(worked).encode()
+
+
+def test_every_form_of_the_export_has_the_answer_that_score_gives(worked):
+    Desk(worked).rule(HIT, "overturned", "Too weak")
+    scored, document = (reviewer_json(command, "-C", worked) for command in ("score", "export"))
+    assert scored["tally"]["noticed"] < scored["tally"]["noticed_as_frozen"]
+    assert document["tallies"].items() >= scored["tally"].items()
+    assert document["tallies"]["populations"] == scored["tally_by_population"]
+    assert exported(worked).split("\n\n")[1].startswith(f"**{document['answer'][0]}**")
+    keys = ("planted", "noticed", "located")
+    rows = csv_rows(export_csv(Desk(worked).workspace))
+    assert {row["population"]: [float(row[f"population_{key}"]) for key in keys] for row in rows} == {
+        tally["population"]: [tally[key] for key in keys] for tally in scored["tally_by_population"]
+    }

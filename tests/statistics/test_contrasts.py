@@ -123,3 +123,16 @@ def test_archetypes_that_change_unlike_overrule_independence(tmp_path):
     write_study(tmp_path, "[analysis]\nindependent_sessions = true", sessions=sessions, **tables)
     low, high = stats(tmp_path)["contrasts"][0]["completion"]["interval"]
     assert low < -0.9 and high > 0
+
+
+@pytest.mark.slow
+def test_a_copy_of_a_run_changes_no_statistic(tmp_path):
+    runs = {name: RUNS[name] for name in ("c1", "s1", "c3", "s3")}
+    copies = {f"{name}-again": (*run[:2], 2, run[3]) for name, run in runs.items()}
+    once, twice = walked(tmp_path / "once", runs), walked(tmp_path / "twice", runs | copies)
+    for key in ("answer", "survival", "stability", "contrasts", "arms", "pooled_rates"):
+        assert stats(once)[key] == stats(twice)[key]
+    once, twice = Statistics.of(store_of(once)), Statistics.of(store_of(twice))
+    assert [rate.as_json() for rate in once.rates] == [rate.as_json() for rate in twice.rates]
+    assert once.design.as_json() == twice.design.as_json()
+    assert "Every rerun is a copy" in twice.stability.headline

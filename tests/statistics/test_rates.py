@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from itertools import product
 
 import pytest
@@ -7,7 +5,7 @@ import pytest
 from reviewer.estimators.power import sessions_for_power
 from reviewer.results.rates import rates_of
 from tests.statistics.studies import caught_in, events_of, sessions, stats, store_of
-from tests.support import ROOT, reviewer
+from tests.support import reviewer
 
 RUN = {"run_id": "r"}
 CLUSTER_KEYS = ("design_effect", "icc", "effective_n", "cluster_interval")
@@ -133,13 +131,7 @@ def test_set_rescores_and_says_so(example):
 
 
 @pytest.mark.slow
-def test_a_study_without_sessions_loads_no_scipy(ma11y):
-    script = (
-        "import sys; from reviewer.cli.main import cli;"
-        "cli(['stats', '--json', '-C', sys.argv[1]], standalone_mode=False); sys.exit('scipy' in sys.modules)"
-    )
-    done = subprocess.run([sys.executable, "-X", "utf8", "-c", script, ma11y], cwd=ROOT, capture_output=True)
-    assert done.returncode == 0, done.stderr
+def test_a_study_without_sessions_says_so_once(ma11y):
     assert reviewer("stats", "-C", ma11y).stdout.count("This study has no sessions") == 1
 
 

@@ -12,7 +12,7 @@ from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import listed
 from reviewer.store.store import Row
 
-CHART_FILE = re.compile(r"(rates|survival|tally|comparison|contrasts)_chart(-[0-9a-f]{8})?\.svg")
+CHART_FILE = re.compile(r"(answer|rates|survival|tally|comparison|contrasts)_chart(-[0-9a-f]{8})?\.svg")
 _COLUMNS = {"defect": "defect_id", "run": "run_id", "population": "population", "pairing": "pairing"}
 
 
@@ -51,7 +51,8 @@ class Choice(NamedTuple):
     def only_by(self, *words: str) -> None:
         """Refuse a choice by anything else, for a figure that has no such rows."""
         if self.allowed.keys() - {_COLUMNS[word] for word in words}:
-            raise ReviewerError(f"this figure's rows can be chosen only by {' or '.join(words)}.")
+            how = f"be chosen only by {' or '.join(words)}" if words else "not be chosen"
+            raise ReviewerError(f"this figure's rows can {how}.")
 
 
 class Chart(NamedTuple):

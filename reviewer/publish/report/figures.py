@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from reviewer.common.markdown import escape
+from reviewer.publish.answer import answer_paragraph, answer_table
 from reviewer.publish.export_tallies import tally_blocks
 from reviewer.publish.report import (
     contrasts,
@@ -25,7 +26,7 @@ from reviewer.publish.report.limits import limits
 from reviewer.publish.report.queries import run_query
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.tables import as_markdown
-from reviewer.render import compare_words, survival_chart, verdict_charts
+from reviewer.render import compare_words, survival_chart
 from reviewer.render.contrast_panel import arms_sheet, pooled_sheet
 from reviewer.render.signals_panel import has_signals, signals_sheet
 from reviewer.results.survival import Survival
@@ -50,16 +51,13 @@ def _function(function: Callable[..., object]) -> Figure:
     return bind
 
 
+def _defects(count: float) -> float:
+    return int(count) if count == int(count) else round(count, 2)
+
+
 def _criterion(sources: Sources) -> str:
     values = sources.workspace.settings.criterion._asdict()
     return ", ".join(f"`{key} = {str(value).lower()}`" for key, value in values.items())
-
-
-def _tally_chart(sources: Sources, choice: Choice) -> Chart | str:
-    outcomes = grid.count_outcomes(choice.among(sources.verdicts))
-    if not outcomes:
-        return "There is no verdict to show."
-    return Chart(verdict_charts.TALLY_TITLE, verdict_charts.tally_chart(outcomes, sources.chart_notes()))
 
 
 def _survival_chart(sources: Sources, choice: Choice) -> Chart | str:
@@ -72,7 +70,8 @@ def _survival_chart(sources: Sources, choice: Choice) -> Chart | str:
 
 
 _CHOOSABLE: dict[str, Callable[[Sources, Choice], Chart | str]] = {
-    "tally_chart": _tally_chart,
+    "answer_chart": ranking.answer_chart,
+    "tally_chart": ranking.tally_chart,
     "verdict_grid": grid.verdict_grid,
     "survival_chart": _survival_chart,
     "comparison_chart": ranking.comparison_chart,
@@ -97,6 +96,11 @@ FIGURES: dict[str, Figure] = {
     "groups_table": _function(ranking.groups_table),
     "group_columns": ranking.group_columns,
     "title": lambda s: escape(title(s)),
+    "answer": lambda s: answer_paragraph(s.tallies.answer),
+    "answer_table": lambda s: answer_table(s.tallies.answer),
+    "planted": lambda s: s.leader.ruled.planted,
+    "noticed": lambda s: _defects(s.leader.ruled.noticed),
+    "located": lambda s: _defects(s.leader.ruled.located),
     "summary": summary.summary,
     "criterion": _criterion,
     "criterion_in_words": summary.criterion_in_words,

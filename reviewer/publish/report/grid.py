@@ -21,12 +21,13 @@ _MOST_WORDED_COLUMNS = 6
 _OUTCOMES = {
     "element": ("●", "element", "a hit that names the broken element"),
     "page": ("○", "page", "a hit that names only its page"),
+    "elsewhere": ("◇", "elsewhere", "no hit, but it raised an alarm that its controls don't"),
     "miss": ("·", "miss", "the detector looked, and reported nothing that counts"),
     "no_effect": ("∅", "no effect", "no session struggled, so there was nothing to find"),
-    "short": ("×", "short", "the run failed, had too few sessions, or didn't look there"),
+    "short": ("×", "short", "the run failed, had too few sessions, or never met the defect"),
     "not_scoreable": ("–", "not scoreable", "no finding could have made it a hit"),
 }
-_SCOREABLE = ("element", "page", "miss")
+_NOTICED = ("element", "page", "elsewhere")
 _MOVED = ("✗", "a reviewer's call changed it")
 
 
@@ -61,12 +62,8 @@ class Grid:
 
 
 def _outcome(verdict: Row) -> str:
-    return str(verdict["basis"] or verdict["verdict"])
-
-
-def count_outcomes(verdicts: Iterable[Row]) -> Counter[str]:
-    """Count the verdicts as charts draw them: "element", "page", "miss" and "other"."""
-    return Counter(_outcome(verdict) if verdict["scoreable"] else "other" for verdict in verdicts)
+    outcome: str = verdict["outcome"] or verdict["verdict"]
+    return "miss" if outcome == "missed" else outcome
 
 
 def verdict_grid(sources: Sources, choice: Choice) -> str:
@@ -90,7 +87,7 @@ def verdict_grid(sources: Sources, choice: Choice) -> str:
     if any(len(verdicts) > 1 for _, column in parts for verdicts in column):
         runs = "runs in all pairings" if grid.is_pooled else "reruns"
         blocks.append(
-            f"A count is of a defect's hits among its {runs}. A letter applies to at least one of them."
+            f"A count is of what was noticed in a defect's {runs}. A letter applies to at least one."
         )
     return "\n\n".join([*blocks, grid.left_out] if grid.left_out else blocks)
 
@@ -128,15 +125,17 @@ def _counted(verdicts: list[Row]) -> str:
     """Write several verdicts as counts, such as "● 3 ○ 1 of 5, × 2"."""
     counts = Counter(map(_outcome, verdicts))
     marks = {outcome: f"{mark} {counts[outcome]:,}" for outcome, (mark, _, _) in _OUTCOMES.items()}
-    parts = [marks[outcome] for outcome in _OUTCOMES if counts[outcome] and outcome not in _SCOREABLE]
-    if scoreable := sum(verdict["scoreable"] for verdict in verdicts):
-        hits = " ".join(marks[basis] for basis in ("element", "page") if counts[basis])
-        parts.insert(0, f"{hits or '· 0'} of {scoreable:,}")
+    parts = [
+        marks[outcome] for outcome in _OUTCOMES if counts[outcome] and outcome in ("short", "not_scoreable")
+    ]
+    if tries := sum(verdict["outcome"] is not None for verdict in verdicts):
+        noticed = " ".join(marks[outcome] for outcome in _NOTICED if counts[outcome])
+        parts.insert(0, f"{noticed or '· 0'} of {tries:,}")
     return ", ".join(parts)
 
 
 def _is_moved(verdict: Row) -> bool:
-    return bool(verdict["as_ruled"] != verdict["verdict"])
+    return bool(verdict["outcome_as_ruled"] != verdict["outcome"])
 
 
 def _key(grid: Grid) -> str:

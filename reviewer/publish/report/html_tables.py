@@ -7,8 +7,16 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 _FIGURE = re.compile(r"[-−+<>–]?[\d,.]*%?((–| of | to | / | hits? in )[-−+]?[\d,.]+%?)?( \([^()]*\))?")
-_SHARE = re.compile(r"[●○] ([\d,]+) of ([\d,]*\d)")
-_MARKS = {"●": "element", "○": "page", "·": "miss", "∅": "other", "×": "other", "–": "other"}
+_SHARE = re.compile(r"[●○◇] ([\d,]+) of ([\d,]*\d)")
+_MARKS = {
+    "●": "element",
+    "○": "page",
+    "◇": "elsewhere",
+    "·": "miss",
+    "∅": "other",
+    "×": "other",
+    "–": "other",
+}
 _RESULTS = {"holds": "element", "overridden": "page", "fails": "failed", "pending": "other"}
 _MOST_LEVEL_COLUMNS = 9
 _SHORT_CELL = 4
@@ -65,7 +73,7 @@ def _is_of_verdicts(texts: list[str]) -> bool:
 def _tint(text: str) -> str:
     """Name a cell's colour. One with unlike verdicts is `mixed`, so that it can't pass for a clean hit."""
     kinds = {kind for mark, kind in _MARKS.items() if mark in text}
-    if len(kinds) > 1 and kinds & {"element", "page"}:
+    if len(kinds) > 1 and kinds & {"element", "page", "elsewhere"}:
         return "mixed"
     tint = _RESULTS.get(text) or min(kinds, default="")
     share = _SHARE.search(text)

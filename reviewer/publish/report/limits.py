@@ -55,6 +55,6 @@ def _statistical(statistics: Statistics, of_detectors: bool) -> Iterator[str]:
         if survival.why_none:
             yield "No hit was tried again with another population, so any one of them may be luck."
     if stability.why_none:
-        yield "No run was repeated, so the study doesn't show whether a rerun would reach the same verdicts."
+        yield stability.why_none
     if stability.moved.caught:
         yield f"Reruns disagree in {stability.moved} cases, so no one percentage describes the study."

@@ -80,7 +80,7 @@ def calls(sources: Sources) -> list[Entry]:
     undermined = {
         (verdict["run_id"], verdict["defect_id"])
         for verdict in sources.verdicts
-        if verdict["call"] is None and verdict["as_ruled"] != verdict["verdict"]
+        if verdict["implied"] and verdict["outcome_as_ruled"] != verdict["outcome"]
     }
     behind = {
         (row["run_id"], row["finding_id"]): row["defect_id"]

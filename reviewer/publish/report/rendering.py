@@ -18,7 +18,7 @@ from reviewer.publish.report.html_page import html_page
 from reviewer.publish.report.queries import as_literal
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import original, written
-from reviewer.render.compare_words import percent
+from reviewer.render.answer_text import percent
 
 
 class Rendered(NamedTuple):

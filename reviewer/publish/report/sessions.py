@@ -7,10 +7,9 @@ from reviewer.common import markdown
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.publish.report.choosing import Choice
-from reviewer.publish.report.ranking import with_percent
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, written
-from reviewer.render.compare_words import percent
+from reviewer.render.answer_text import percent
 from reviewer.results.survival import left_out, named
 from reviewer.store.store import Row
 
@@ -110,7 +109,8 @@ def archetypes_table(sources: Sources, choice: Choice) -> str:
             own = [
                 Share(row["exposed_caught"], row["exposed"]) for row in group if row["archetype"] == archetype
             ]
-            cells.append(with_percent(*Share.pooled(own)))
+            share = Share.pooled(own)
+            cells.append(f"{share} ({percent(share.rate)})" if share.n else NO_FIGURE)
         rows.append([defect, *cells])
     note = left_out({"row": len(groups) - _MOST_ROWS, "archetype": len(archetypes) - len(shown)})
     return f"{markdown.table(['Defect', *map(named, shown)], rows)}\n\n{note or ''}".rstrip()

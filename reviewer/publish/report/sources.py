@@ -5,6 +5,7 @@ from functools import cached_property
 from reviewer.common.job import Job
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import frozen_assertions
+from reviewer.results.answer import DefectAnswer, DetectorAnswer, defect_answers
 from reviewer.results.assertions import CheckedAssertion, check_assertions
 from reviewer.results.compare import Comparison
 from reviewer.results.gathering import gathered
@@ -31,6 +32,19 @@ class Sources:
     @cached_property
     def tallies(self) -> Tallies:
         return Tallies.of(self.store)
+
+    @property
+    def leader(self) -> DetectorAnswer:
+        """The only detector, or the best of several."""
+        return next(iter(self.tallies.answer.detectors), self.tallies.answer.whole)
+
+    @cached_property
+    def defect_answers(self) -> dict[str, dict[str | None, DefectAnswer]]:
+        """Each defect that has a run, with what each of the answer's detectors made of it."""
+        by_defect: dict[str, dict[str | None, DefectAnswer]] = {}
+        for one in defect_answers(self.store, self.tallies.answer.is_pooled):
+            by_defect.setdefault(one.defect_id, {})[one.population] = one
+        return by_defect
 
     @cached_property
     def statistics(self) -> Statistics:

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 
 from reviewer.common.markdown import escape
 from reviewer.common.text import pluralise
-from reviewer.estimators.intervals import Share
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.freeze.verifying import verify
-from reviewer.publish.export_tallies import neither_hit_nor_miss
+from reviewer.publish.answer import answer_paragraph
+from reviewer.publish.export_tallies import as_first_registered
 from reviewer.publish.report.sources import Sources
-from reviewer.render import compare_words
-from reviewer.results.tally import Tally
 
 _ASSERTION_WORDS = {
     "holds": ("holds", "hold"),
@@ -23,60 +21,8 @@ _ASSERTION_WORDS = {
 
 def summary(sources: Sources) -> str:
     """Write two paragraphs: what was found, and how it was kept honest."""
-    found = _comparison(sources) if sources.compares_detectors else _one_detector(sources)
-    result = [*found, *_gaps(sources)]
+    result = [answer_paragraph(sources.tallies.answer), *_gaps(sources)]
     return "\n\n".join(" ".join(sentences) for sentences in (result, _safeguards(sources)))
-
-
-def _one_detector(sources: Sources) -> Iterator[str]:
-    whole = sources.tallies.whole
-    defects = pluralise(sources.sizes["defects"], "planted defect")
-    if not whole.scoreable:
-        yield f"There is no result yet: the study has {defects}, and no verdict that is a hit or a miss."
-        return
-    tested = {verdict["defect_id"] for verdict in sources.verdicts if verdict["scoreable"]}
-    found = {verdict["defect_id"] for verdict in sources.verdicts if verdict["verdict"] == "hit"}
-    rate = compare_words.percent(whole.hits / whole.scoreable)
-    tries = pluralise(whole.scoreable, "try", "tries")
-    yield f"**The detector hit a planted defect in {whole.hits:,} of {tries} ({rate}).**"
-    if whole.hits and not sources.sizes["defects_with_element"]:
-        yield "The study places its defects only by page, so no hit can name an element."
-    elif whole.hits:
-        yield _bases(whole)
-    if whole.hits and 1 < len(tested) < whole.scoreable:
-        yield f"Of the defects that could be scored, it hit {Share(len(found), len(tested))} at least once."
-    if neither := neither_hit_nor_miss(whole):
-        yield f"Some tries don't count: {neither}."
-    if (whole.hits, whole.scoreable) != (whole.ruled_hits, whole.ruled_scoreable):
-        yield f"After the reviewers' calls, the tally is **{whole.ruled_text}**."
-    if whole.doubted_hits:
-        yield f"The data gives a reason to doubt {whole.doubted_hits:,} of {pluralise(whole.hits, 'hit')}."
-    survival, stability = sources.statistics.survival, sources.statistics.stability
-    if survival.tests.n:
-        yield f"A hit came back in {survival.tests} tries with another population."
-    if stability.moved.n:
-        yield f"Reruns disagreed in {stability.moved} cases."
-    if sources.sizes["false_positives"]:
-        yield f"The detector also raised {pluralise(sources.sizes['false_positives'], 'false positive')}."
-
-
-def _bases(tally: Tally) -> str:
-    on_element, on_page = tally.bases["element"], tally.bases["page"]
-    if not on_page:
-        return "Every hit names the broken element."
-    if not on_element:
-        return "No hit names a broken element: each points only at the page."
-    return f"Of those hits, {on_element:,} pointed at the broken element and {on_page:,} only at its page."
-
-
-def _comparison(sources: Sources) -> Iterator[str]:
-    comparison = sources.comparison
-    detectors = pluralise(len(sources.tallies.by_population), "detector")
-    yield f"**{detectors} were tried on {pluralise(sources.sizes['defects'], 'planted defect')}.**"
-    yield escape(compare_words.headline(comparison))
-    whole = sources.tallies.whole
-    if (whole.hits, whole.scoreable) != (whole.ruled_hits, whole.ruled_scoreable):
-        yield "These figures are before the reviewers' calls, which change some of them."
 
 
 def _gaps(sources: Sources) -> Iterator[str]:
@@ -123,8 +69,7 @@ def _safeguards(sources: Sources) -> Iterator[str]:
     if manifest and any(one.altered_runs for one in manifest.amendments):
         yield "**Some results were edited or removed after they were first recorded.**"
     if first := first_registered(workspace):
-        tally = "different" if sources.compares_detectors else first.whole.frozen_text
-        yield f"Under the rules as first registered, the tally would be {tally}."
+        yield escape(as_first_registered(first))
     if results := Counter[str](assertion.result for assertion in sources.assertions):
         parts = [
             f"{results[result]:,} {one if results[result] == 1 else several}"

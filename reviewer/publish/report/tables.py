@@ -5,6 +5,7 @@ from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, written
+from reviewer.render.answer_text import percent
 from reviewer.render.table import Cell, Sheet
 from reviewer.results.survival import STABILITY_RESULTS, left_out
 
@@ -83,8 +84,11 @@ def defects_table(sources: Sources) -> str:
     for row in defects[:_MOST_DEFECTS]:
         names = [row["defect_id"], row["description"]] if described else [row["defect_id"]]
         hits = Share(row["hits"], row["scoreable"]) if row["scoreable"] else NO_FIGURE
-        rows.append([*names, hits, *(written(row[key]) for key in counts)])
-    header = [*(["Defect", "Description"] if described else ["Defect"]), "Hits", *counts.values()]
+        own = sources.defect_answers.get(row["defect_id"], {}).get(sources.leader.population)
+        noticed = percent(own.ruled.rate if own else None)
+        rows.append([*names, noticed, hits, *(written(row[key]) for key in counts)])
+    by = f"Noticed by {sources.leader.name}" if sources.compares_detectors else "Noticed"
+    header = [*(["Defect", "Description"] if described else ["Defect"]), by, "Hits", *counts.values()]
     return _table(header, rows, "There are no defects yet.", left_out({"defect": len(defects) - len(rows)}))
 
 

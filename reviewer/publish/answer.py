@@ -1,0 +1,28 @@
+"""The study's answer as Markdown, for the export and the report."""
+
+from collections.abc import Sequence
+
+from reviewer.common import markdown
+from reviewer.render.answer_text import columns, sentences, table_rows
+from reviewer.results.answer import Answer
+
+
+def answer_paragraph(answer: Answer) -> str:
+    """Write the answer in sentences, with the first in bold."""
+    first, *rest = map(markdown.escape, sentences(answer))
+    return " ".join([f"**{first}**", *rest])
+
+
+def answer_table(answer: Answer) -> str:
+    """Write what each detector noticed, and what the columns mean."""
+    shown = columns(answer)
+    rows = [[one.name, *(column.cell(one) for column in shown)] for one in table_rows(answer)]
+    if not rows:
+        return "No run has a defect in it yet."
+    return explained_table("Detector", [(column.title, column.meaning) for column in shown], rows)
+
+
+def explained_table(label: str, meanings: Sequence[tuple[str, str]], rows: Sequence[Sequence[str]]) -> str:
+    """Write a table with a column of labels, and under it the meaning of each other column."""
+    titled = [(title[0].upper() + title[1:], meaning) for title, meaning in meanings]
+    return f"{markdown.table([label, *dict(titled)], rows)}\n\n{markdown.facts(titled)}"
