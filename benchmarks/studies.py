@@ -14,7 +14,7 @@ DEFECTS = 25
 SESSIONS_A_RUN = 10
 
 _SETTINGS = """\
-format = 1
+format = 2
 title = "Benchmark (made-up data)"
 synthetic = true
 
