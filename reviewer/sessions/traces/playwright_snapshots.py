@@ -19,7 +19,7 @@ _CHECKED = "__playwright_checked_"
 _TARGET = "__playwright_target__"
 # These change as a picture loads or the page is laid out, with no script's doing.
 _PASSIVE_ATTRIBUTES = {"__playwright_current_src__", "__playwright_bounding_rect__"}
-_DRAWN_TAGS = ("CANVAS", "VIDEO", "EMBED", "OBJECT")
+_DRAWN_TAGS = {"CANVAS", "VIDEO", "EMBED", "OBJECT"}
 
 
 class FrameSnapshots:
@@ -39,14 +39,16 @@ class FrameSnapshots:
         self._node_lists.append(nodes)
         self._marked = []
         holder: DomElement = ["", {}, html]
-        self._refers_back = False
+        had_canvas, self.has_canvas, self._refers_back = self.has_canvas, False, False
         self._resolve(holder, nodes)
-        is_drawn = any(type(node) is list and node[0] in _DRAWN_TAGS for node in nodes)
-        self.has_canvas = is_drawn or (self.has_canvas and self._refers_back)
+        # A snapshot that refers to no earlier one is of a new document.
+        self.has_canvas |= had_canvas and self._refers_back
         self.latest = holder[2]
         return self._marked
 
     def _resolve(self, element: DomElement, nodes: list[Any]) -> None:
+        if element[0] in _DRAWN_TAGS:
+            self.has_canvas = True
         if len(element) == 1:
             element.append({})
         elif _TARGET in element[1]:
