@@ -258,3 +258,12 @@ def test_a_control_is_certainly_covered_only_by_what_does_not_show(tmp_path, vei
     assert found(archive(tmp_path, entries)) == (
         {("covered_control", "#go", expected)} if expected else set()
     )
+
+
+@pytest.mark.parametrize(("status", "certainty"), [(422, "possible"), (404, "certain"), (500, "certain")])
+def test_a_form_that_is_refused_is_only_possibly_an_error_page(tmp_path, status, certainty):
+    sent = request(PAGE, 20, status, "document")
+    sent["snapshot"] |= {"request": {"method": "POST", "url": PAGE}, "_frameref": "f"}
+    assert found(archive(tmp_path, [*call(1, "click", 1), *watched_click(), sent])) == {
+        ("error_page", None, certainty)
+    }

@@ -11,6 +11,7 @@ from reviewer.sessions.traces.steps import Step
 
 # The page, or the browser on leaving it, called the request off.
 _CALLED_OFF = re.compile(r"(?i)abort|cancel|blocked_by_client|interrupted|^$")
+_REFUSALS = (400, 401, 403, 409, 422)
 
 
 def requests_of(entries: Iterable[Entry], main_frames: Collection[str]) -> Iterator[Request]:
@@ -58,6 +59,8 @@ def credit(step: Step, request: Request, own_tab: str | None) -> None:
             step.changed = True
         if (step.http_status or 0) < 400 and (status >= 400 or not in_new_tab):
             step.http_status = status
+            if request.method == "POST" and status in _REFUSALS:
+                step.doubt = "the app may have rightly refused what the form sent"
             if status >= 400 or not step.to_page:
                 step.to_page = request.url
     elif is_click and request.kind in ("media", "audio", "video"):
