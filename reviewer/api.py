@@ -66,7 +66,7 @@ class Study:
         return self._workspace.folder
 
     def verdicts(self) -> pl.DataFrame:
-        """List each defect in each run, with its verdict, basis, caveats, call, and what it is as ruled."""
+        """List each defect in each run, with its verdict, whether it was noticed, its caveats and its call."""
         return self.sql("FROM verdicts")
 
     def findings(self) -> pl.DataFrame:
@@ -98,11 +98,11 @@ class Study:
         return _comparison_frame(self._comparison(by, criterion), of_pairs=False)
 
     def pairs(self, by: str | None = None, **criterion: int | bool) -> pl.DataFrame:
-        """Compare each pair of populations on the defects that both were scored on. See `detectors`."""
+        """Compare each pair of detectors on the defects that both were tried on. See `detectors`."""
         return _comparison_frame(self._comparison(by, criterion), of_pairs=True)
 
     def found_by_any(self, by: str | None = None, **criterion: int | bool) -> pl.DataFrame:
-        """Count the `defects` that were scored, and those that `any` population found. See `detectors`."""
+        """Count the `defects` that had a fair try, and those that `any` population noticed. See `detectors`."""
         comparison = self._comparison(by, criterion)
         groups = {None: comparison} if by is None else comparison.groups
         rows = [

@@ -1,7 +1,8 @@
 -- The record as users' SQL sees it, in a schema of its own. Each parameter is a JSON list of rows.
 CREATE OR REPLACE TABLE record.standing_calls AS
 SELECT unnest(from_json($calls, '[{
-    "kind": "VARCHAR", "run_id": "VARCHAR", "id": "VARCHAR", "call": "VARCHAR", "why": "VARCHAR", "authors": "VARCHAR"
+    "kind": "VARCHAR", "run_id": "VARCHAR", "id": "VARCHAR", "call": "VARCHAR", "why": "VARCHAR", "authors": "VARCHAR",
+    "implied": "BOOLEAN"
 }]'), max_depth := 2);
 
 CREATE OR REPLACE TABLE record.moved AS

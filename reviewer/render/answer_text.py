@@ -85,8 +85,8 @@ def _of_one(detector: DetectorAnswer) -> list[str]:
     first = f"{name} noticed {amount(ruled.noticed)} of {pluralise(ruled.planted, 'planted defect')}"
     parts = {
         "pinned {} on the element": ruled.on_element,
-        "named only the page of {}": ruled.on_page,
-        "noticed {} only from elsewhere": ruled.elsewhere,
+        "pinned {} only on the page": ruled.on_page,
+        "noticed {} elsewhere": ruled.elsewhere,
         "missed {}": ruled.missed,
     }
     done = listed([words.format(amount(count)) for words, count in parts.items() if count])
