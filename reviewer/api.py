@@ -66,7 +66,7 @@ class Study:
         return self._workspace.folder
 
     def verdicts(self) -> pl.DataFrame:
-        """List each defect in each run, with its verdict, whether it was noticed, its caveats and its call."""
+        """List each defect in each run, with its verdict, caveats and call, and if it was noticed."""
         return self.sql("FROM verdicts")
 
     def findings(self) -> pl.DataFrame:
@@ -102,7 +102,7 @@ class Study:
         return _comparison_frame(self._comparison(by, criterion), of_pairs=True)
 
     def found_by_any(self, by: str | None = None, **criterion: int | bool) -> pl.DataFrame:
-        """Count the `defects` that had a fair try, and those that `any` population noticed. See `detectors`."""
+        """Count the `defects` that were tried, and those that `any` population noticed. See `detectors`."""
         comparison = self._comparison(by, criterion)
         groups = {None: comparison} if by is None else comparison.groups
         rows = [

@@ -30,7 +30,7 @@ reasoned AS (
         needed_support(min_support, margin, in_controls.control_support) AS needed_support,
         CASE
             WHEN by_name THEN broke_everywhere.type IS NULL
-            WHEN defects.page IS NULL AND scanned_pages > 0 THEN true
+            WHEN NOT has_scanned OR (defects.page IS NULL AND scanned_pages > 0) THEN true
             WHEN scan.page IS NULL THEN looked_elsewhere.run_id IS NOT NULL
             WHEN len(expects) = 0 THEN looked_at
             ELSE list_has_any(ran, expects) OR (every_rule AND NOT list_has_all(broke, expects))
@@ -48,12 +48,12 @@ reasoned AS (
             WHEN spoiled IS NOT NULL THEN spoiled
             WHEN closeness IS NOT NULL THEN 'passed'
             WHEN held_support >= needed_support(min_support, margin, in_controls.control_support) THEN 'in_baseline'
-            WHEN has_scanned AND looked IS NOT true THEN 'not_scanned'
+            WHEN looked IS NOT true THEN 'not_scanned'
             WHEN nobody_struggled THEN 'nobody_struggled'
             WHEN known_support >= greatest(1, min_support) THEN 'in_baseline'
             ELSE 'nothing_passed'
         END AS reason,
-        spoiled IS NULL AND (reason IN ('passed', 'in_baseline') OR NOT has_scanned OR looked IS true) AS fair
+        spoiled IS NULL AND (reason IN ('passed', 'in_baseline') OR looked IS true) AS fair
     FROM arms
     JOIN defects USING (defect_id)
     LEFT JOIN best USING (run, defect_id)

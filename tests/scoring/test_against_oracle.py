@@ -13,7 +13,7 @@ from tests.scoring.random_studies import random_criterion, random_levels, random
 from tests.support import write_study
 
 # Between them, these reach every verdict, class and caveat.
-TELLING_SEEDS = (43, 55, 1, 32, 8)
+TELLING_SEEDS = (112, 14, 17, 10, 13)
 MORE_SEEDS = [seed for seed in range(int(os.environ.get("ORACLE_STUDIES", 14))) if seed not in TELLING_SEEDS]
 KEYS = ("verdict", "basis", "support", "control_support", "caveats", "reason", "noticed", "copy_of")
 
