@@ -9,7 +9,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.redaction import Kept, Redactor, is_secret_name
 from reviewer.scanners.cases import FAILED, FLAKY, SKIPPED, Case, distinct_tests
 from reviewer.scanners.error_places import ErrorPlace, having, place_in
-from reviewer.scanners.scan import TEST_FAILED, Reported, Scan, spellings_cell
+from reviewer.scanners.scan import TEST_FAILED, Reported, Scan, cell, spellings_cell
 from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, name_element
 from reviewer.sessions.traces.failed_tests import Failure, failure_in
 
@@ -31,7 +31,7 @@ def add_failed_tests(
     """
     redactor = Redactor(kept=kept)
     cases = [case._replace(report=number) for number, scan in enumerate(scans) for case in scan.cases]
-    tests = distinct_tests(cases, lambda name: redactor.text(rewrite(name)))
+    tests = distinct_tests(cases, lambda name: cell(redactor.text(rewrite(name))))
     for number, test in enumerate(tests):
         scan = scans[test.report]
         found = (_find(path, scan.path.parent, folders) for path in test.traces)

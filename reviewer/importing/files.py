@@ -18,7 +18,7 @@ from reviewer.scanners.scan import Scan, Spent, cell
 from reviewer.scanners.scan_tables import ReportCounts
 from reviewer.sessions.traces.detecting import detect_in
 from reviewer.sessions.traces.reading import Traces, is_trace
-from reviewer.sessions.traces.recognising import files_under, is_json, starts_like_a_trace
+from reviewer.sessions.traces.recognising import files_under, is_json, is_zip, starts_like_a_trace
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
@@ -52,10 +52,14 @@ def reports_among(paths: Sequence[Path], categories: Sequence[str], settings: Se
     read = {path: _reports_at(path, categories, settings, spent) for path in paths}
     scans = [scan for found in read.values() for scan in found]
     traces = [path for path in paths if not read[path]]
-    if traces and scans and not any(scan.is_of_tests for scan in scans):
+    if any(scan.is_of_tests for scan in scans):
+        traces = [
+            path for path in traces if not any(map(is_zip, files_under(path) if path.is_dir() else [path]))
+        ]
+    if traces and scans:
         other = next(path for path in paths if read[path])
         raise ReviewerError(
-            f"{quoted(traces[0])} holds sessions, but {quoted(other)} doesn't. "
+            f"{quoted(other)} holds a report, but {quoted(traces[0])} holds sessions or nothing to import. "
             "Import them as separate runs, or give the traces' folder, in which other files are passed over."
         )
     return scans

@@ -69,9 +69,9 @@ def _earlier_selves(
     """Return the id that each arriving finding had, and any `lookalike_round`, by its position."""
     peers: dict[tuple[str, str], tuple[list[Cells], list[int]]] = defaultdict(lambda: ([], []))
     for row in earlier:
-        peers[_type_and_page(row)][0].append(row)
+        peers[_peers_of(row)][0].append(row)
     for at, row in arriving.items():
-        peers[_type_and_page(row)][1].append(at)
+        peers[_peers_of(row)][1].append(at)
     ids, rounds = {}, {}
     for old, positions in peers.values():
         if not old or not positions:
@@ -96,5 +96,8 @@ def _highest(numbers: Iterable[str]) -> int:
     return max((int(text) for text in numbers if text.isdecimal() and len(text) < _LONGEST_NUMBER), default=0)
 
 
-def _type_and_page(row: Cells) -> tuple[str, str]:
+def _peers_of(row: Cells) -> tuple[str, str]:
+    """A failed test is that test wherever it fails, and no other."""
+    if row["type"] == "test_failed" and row.get("fingerprint"):
+        return row["type"], row["fingerprint"]
     return row["type"], split_address(row.get("page") or "")[0]

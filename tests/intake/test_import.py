@@ -151,3 +151,11 @@ def test_a_broken_scan_is_never_a_miss(study):
     assert verdicts(study) == ["short"]
     bring(study, [], "--replace")
     assert verdicts(study) == ["miss"]
+
+
+def test_another_test_that_fails_at_the_same_element_is_another_finding():
+    def failed(test):
+        return {"type": "test_failed", "element": "#a", "summary": f"{test}: Timeout", "fingerprint": test}
+
+    earlier = list(number_rows([failed("pays 1")], [], ()).findings.values())
+    assert number_rows([failed("pays 2")], earlier, ()).ids == ["2"]
