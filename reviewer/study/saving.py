@@ -36,7 +36,11 @@ def save_together(study: Path, new: Path, gone: Collection[str]) -> None:
     _remove(gathering)
     try:
         (new / _GONE).write_text("".join(f"{name}\n" for name in gone), encoding="utf-8")
-        shutil.move(new, gathering)
+        try:
+            shutil.move(new, gathering)
+        except shutil.Error as error:
+            # A copy from another disk lists each file that failed, with its reason.
+            raise OSError(error.args[0][0][2]) from error
         for name in (*names, _GONE):
             _sync(gathering / name, os.O_RDWR)
         # Whatever can fail for want of space or of permission comes before the step.
