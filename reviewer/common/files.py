@@ -19,7 +19,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-        _sync_folder(path.parent)
+        sync_folder(path.parent)
     except OSError as error:
         raise ReviewerError(f"Can't write {path}: {error.strerror or error}.") from error
     finally:
@@ -31,11 +31,11 @@ def _make_folder(folder: Path) -> None:
     if not folder.is_dir():
         _make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        _sync_folder(folder.parent)
+        sync_folder(folder.parent)
 
 
-def _sync_folder(folder: Path) -> None:
-    # Windows, and some network file systems, can't sync a folder.
+def sync_folder(folder: Path) -> None:
+    """Put a folder's entries on disk, where that can be done: Windows and some network drives can't."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

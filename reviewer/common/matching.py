@@ -50,6 +50,8 @@ class Traits(NamedTuple):
     line: str = ""
     # An import raises this where it met a look-alike, so that the doubt outlasts the look-alike.
     lookalike_round: str = ""
+    # A failed test's fingerprint. It is that test and no other, however alike two failures are.
+    test: str = ""
 
     @property
     def is_placed(self) -> bool:
@@ -105,6 +107,7 @@ def traits_of(finding: Mapping[str, Any], keep_query: Collection[str], evidence:
         gist=text_fingerprint(summary, snippet, element),
         line=str(finding.get("line") or ""),
         lookalike_round=str(finding.get("lookalike_round") or ""),
+        test=str(finding.get("fingerprint") or "") if finding.get("type") == "test_failed" else "",
     )
 
 
@@ -208,7 +211,7 @@ class Peers:
         """
         for name, likeness in _LIKENESSES.items():
             positions = [] if name in shared else self._having(name, earlier)
-            if len(positions) != 1:
+            if len(positions) != 1 or self.findings[positions[0]].test not in ("", earlier.fingerprint):
                 continue
             if likeness.holds(earlier, self.findings[positions[0]]):
                 return positions[0]
@@ -277,10 +280,10 @@ def pair(old: Sequence[Traits], new: Sequence[Traits]) -> Pairing:
         for position in _in_standing_order(before, set(old_of.values())):
             finding = before.findings[position]
             if (key := key_of(before, finding)) is not None:
-                waiting[finding.kept_query, key].append(position)
+                waiting[finding.kept_query, finding.test, key].append(position)
         for position in _in_standing_order(after, old_of) if waiting else ():
             finding = after.findings[position]
-            if twins := waiting.get((finding.kept_query, key_of(after, finding))):
+            if twins := waiting.get((finding.kept_query, finding.test, key_of(after, finding))):
                 old_of[position] = twins.popleft()
 
     def is_doubtful(position: int) -> bool:

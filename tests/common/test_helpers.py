@@ -12,6 +12,7 @@ from reviewer.common.bounded import read_bytes, read_text
 from reviewer.common.decoding import decode
 from reviewer.common.formats import FormatTooNew, check_format
 from reviewer.common.json_files import parse_json
+from reviewer.common.matching import pair, traits_of
 from reviewer.common.shape import Node
 from reviewer.common.times import format_iso, parse_iso
 from reviewer.common.words import fold_title, parse_flag, slug
@@ -111,6 +112,15 @@ def test_a_wrong_shape_names_its_place():
     assert refusal(run["count"].required, int) == wanted
     assert "runs[0].none: this is missing" in refusal(run["none"].required, str)
     assert [tag.text for tag in run["tag"].one_or_more] == ["x"] and run["none"].one_or_more == []
+
+
+@pytest.mark.parametrize(("kind", "pairs"), [("test_failed", {}), ("dead_click", {0: 0})])
+def test_one_failed_test_is_never_taken_for_another_at_the_same_element(kind, pairs):
+    one, other = (
+        traits_of({"type": kind, "element": "#pay", "summary": f"{name} failed", "fingerprint": name}, [])
+        for name in ("pays", "refunds")
+    )
+    assert pair([one], [other]).later_of == pairs and pair([one], [one]).later_of == {0: 0}
 
 
 def test_formats_times_and_words():
