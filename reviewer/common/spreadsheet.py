@@ -8,8 +8,8 @@ import re
 
 MARK = "apostrophes_added"
 # Text that already has apostrophes there gets one more, so that taking one off is never wrong.
-_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠﹦﹢﹣﹫]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 
 
 def guarded(text: str) -> str:

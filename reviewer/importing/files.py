@@ -9,7 +9,7 @@ from reviewer.common.job import Job
 from reviewer.common.text import quoted
 from reviewer.importing.folders import reports_in, starts_like_a_test_report
 from reviewer.importing.output import OutputOptions, output_of_reports
-from reviewer.runs.files import read_rows
+from reviewer.runs.files import read_defects
 from reviewer.runs.kept import kept_by
 from reviewer.runs.tables import Cells, Detected, RecordedSession, RunTables
 from reviewer.runs.writer import Saved, save_run
@@ -19,8 +19,6 @@ from reviewer.scanners.scan_tables import ReportCounts
 from reviewer.sessions.traces.detecting import detect_in
 from reviewer.sessions.traces.reading import Traces, is_trace
 from reviewer.sessions.traces.recognising import files_under, is_json, is_zip, starts_like_a_trace
-from reviewer.study.folder import table_files
-from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -100,10 +98,13 @@ def import_scans(
 ) -> Imported:
     """Save reports as one run. `arm` holds columns of the run."""
     options = options or OutputOptions()
+    settings = read_settings(folder)
     if options.roots:
-        options = options._replace(page_start=_page_start(folder))
+        # A file under a root is a/b.html, unless the defects table writes it /a/b.html, as a server would.
+        starts = {defect["page"][0] for defect in read_defects(folder, settings) if defect["page"]}
+        options = options._replace(page_start="/" if starts == {"/"} else "")
     if any(scan.is_of_tests for scan in scans):
-        options = options._replace(kept=kept_by(folder, read_settings(folder)))
+        options = options._replace(kept=kept_by(folder, settings))
     output = output_of_reports(scans, options)
     outcome = {"status": "failed" if output.failure else "ok", "failure": output.failure}
     saved = save_run(folder, run_id, {**given_columns(arm), **output.run, **outcome}, output.tables, replace)
@@ -156,10 +157,3 @@ def import_traces(
             "The run has no findings yet, so it scores as a miss until `reviewer detect` is run on it."
         )
     return Imported(saved, [], "", notes, traces.formats, traces.passed_over)
-
-
-def _page_start(folder: Path) -> str:
-    """A file under a root is a/b.html, unless the defects table writes it /a/b.html, as a server would."""
-    defects = read_rows(folder, read_settings(folder), TABLES["defects"], table_files(folder)["defects"])
-    pages = [defect["page"] for defect in defects if defect["page"]]
-    return "/" if pages and all(page.startswith("/") for page in pages) else ""

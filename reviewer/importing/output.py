@@ -1,10 +1,9 @@
 """Reads a detector's output as a run's tables: reports of scanners and test suites, tables, or traces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
@@ -12,38 +11,18 @@ from reviewer.common.text import one_line
 from reviewer.importing.failed_tests import add_failed_tests
 from reviewer.importing.folders import reports_in
 from reviewer.importing.own_tables import check_ids, find_screenshots, read_tables
-from reviewer.redaction import Kept, redact
+from reviewer.redaction import redact
 from reviewer.runs.tables import RecordedSession, RunTables
 from reviewer.scanners.cases import FAILED, PASSED, Case
 from reviewer.scanners.scan import Scan, Spent
-from reviewer.scanners.scan_tables import ReportCounts, ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import OutputOptions as OutputOptions
+from reviewer.scanners.scan_tables import ReportCounts, scan_tables
 from reviewer.sessions.traces.detecting import detect_in
 from reviewer.sessions.traces.reading import Traces, trace_files
 from reviewer.store.store import Row
 from reviewer.study.settings import Settings
 
 EXIT_STATUS_TEST = "the command exits with status 0"
-_NOTHING_KEPT = Kept()
-
-
-class OutputOptions(NamedTuple):
-    """How to read the output. Those up to `goal_page` mean what their flags mean to `reviewer import`."""
-
-    categories: tuple[str, ...] = ()
-    page: str = ""
-    roots: tuple[str, ...] = ()
-    needs_review: bool = False
-    accept_failed: bool = False
-    screenshots: bool = False
-    goal_page: str | None = None
-    # Takes out of a row what differs only because of where the detector ran.
-    rewrite: Callable[[Row], Row] = dict
-    # What goes before a path that one of the `roots` has made relative.
-    page_start: str = ""
-    # Where else to look for the traces that a test report names, such as the folder in which it ran.
-    trace_folders: tuple[Path, ...] = ()
-    # What the study needs the redactor to leave alone.
-    kept: Kept = _NOTHING_KEPT
 
 
 @dataclass
@@ -108,15 +87,7 @@ def output_of_reports(scans: Sequence[Scan], options: OutputOptions) -> Output:
         return str(options.rewrite({"text": text})["text"])
 
     tests = add_failed_tests(scans, rewrite, options.trace_folders, options.kept)
-    chosen = ScanOptions(
-        options.page,
-        options.roots,
-        options.needs_review,
-        options.accept_failed,
-        options.rewrite,
-        options.page_start,
-    )
-    made = scan_tables(scans, chosen)
+    made = scan_tables(scans, options)
     tested = [{"test": test.name, "outcome": test.outcome, "seconds": test.seconds} for test in tests]
     tables = RunTables(findings=made.findings, scanned=made.scanned, tested=tested)
     notes = list(map(rewrite, made.notes))

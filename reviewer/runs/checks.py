@@ -1,14 +1,12 @@
 """Checks what is said of a run against the study's own tables, before the run is written."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import quoted
 from reviewer.runs.csv_files import spelled
-from reviewer.runs.files import defects_in, read_rows
+from reviewer.runs.files import defects_in, read_defects
 from reviewer.runs.tables import Cells
-from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
 
 _ARM_FLAGS = {
@@ -19,16 +17,16 @@ _ARM_FLAGS = {
 }
 
 
-def check_defects(folder: Path, settings: Settings, files: Sequence[str], cell: str | None) -> None:
-    """Raise unless the defects table, in these files, has each defect that a `defect_id` cell names."""
+def check_defects(folder: Path, settings: Settings, cell: str | None) -> None:
+    """Raise unless the defects table has each defect that a `defect_id` cell names."""
     wanted = [defect_id for defect_id in defects_in(cell) if defect_id != "*"]
     if not wanted:
         return
-    known = [defect["defect_id"] for defect in read_rows(folder, settings, TABLES["defects"], files)]
+    known = [defect["defect_id"] for defect in read_defects(folder, settings)]
     for defect_id in wanted:
         if defect_id not in known:
             raise ReviewerError(
-                f"--defect {quoted(defect_id)} is not in {files[0]}. {suggestion(defect_id, known)}"
+                f"--defect {quoted(defect_id)} is not in the defects table. {suggestion(defect_id, known)}"
             )
 
 

@@ -3,7 +3,7 @@
 import csv
 import json
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
 from itertools import zip_longest
@@ -73,7 +73,7 @@ class TableFile:
         return [*safe, MARK] if self._has_guarded_cells or safe != titles else titles
 
 
-def _titles(names: list[str], mapping: dict[str, str]) -> list[str]:
+def _titles(names: list[str], mapping: Mapping[str, str]) -> list[str]:
     """Return our own column names, unless the study's [columns] would read one of them as another."""
     claimed = {
         fold_title(theirs) for name, theirs in mapping.items() if fold_title(theirs) != fold_title(name)

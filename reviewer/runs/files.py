@@ -16,12 +16,12 @@ from reviewer.common.limits import MEGABYTE
 from reviewer.common.words import slug
 from reviewer.runs.tables import Cells
 from reviewer.store.load import load_table
-from reviewer.study.schema import RESULT_TABLES, Table
+from reviewer.study.folder import table_files
+from reviewer.study.schema import RESULT_TABLES, TABLES, Table
 from reviewer.study.settings import Settings
 
 # What a run shares with its controls: its population and pairing.
 Setting = tuple[str, str]
-UNFINISHED = "it was interrupted while being saved"
 # An id that every encoding and form of text spells alike.
 _PLAIN_ID = re.compile(r"[\w .:-]+", re.ASCII)
 _FEW_RUNS = 20
@@ -45,6 +45,10 @@ def read_rows(
             wanted = map(duckdb.ConstantExpression, run_ids)
             relation = relation.filter(duckdb.ColumnExpression("run_id").isin(*wanted))
         return rows_of(relation)
+
+
+def read_defects(folder: Path, settings: Settings) -> list[dict[str, Any]]:
+    return read_rows(folder, settings, TABLES["defects"], table_files(folder)["defects"])
 
 
 def _may_name(folder: Path, name: str, run_ids: Sequence[str]) -> bool:

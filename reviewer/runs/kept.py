@@ -1,11 +1,11 @@
 """Tells the redactor what a study needs it to leave alone."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from reviewer.common.errors import ReviewerError
 from reviewer.redaction import Kept
-from reviewer.runs.files import read_rows
-from reviewer.study.folder import table_files
-from reviewer.study.schema import TABLES
+from reviewer.runs.files import read_defects
 from reviewer.study.settings import Settings
 
 
@@ -14,7 +14,10 @@ def kept_by(folder: Path, settings: Settings) -> Kept:
 
     An id that looks like a token stays where the study names it, or no finding could land on that defect.
     """
-    defects = read_rows(folder, settings, TABLES["defects"], table_files(folder)["defects"])
-    places = {defect[column] for defect in defects for column in ("page", "element", "expects")}
+    places = set()
+    # A fault in the defects table is reported when the study is opened, and need not cost a run.
+    with suppress(ReviewerError):
+        for defect in read_defects(folder, settings):
+            places |= {defect["page"], defect["element"], defect["expects"]}
     pages = settings.pages
     return Kept(pages.keep_query, sorted(filter(None, {*places, *pages.aliases, *pages.routes})))

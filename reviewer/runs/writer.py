@@ -12,7 +12,7 @@ from reviewer.common.cache_folder import cache_folder
 from reviewer.common.errors import ReviewerError
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise, quoted
-from reviewer.redaction import Kept, Redactor
+from reviewer.redaction import Redactor
 from reviewer.runs.checks import check_agrees, check_defects
 from reviewer.runs.draft import RunDraft
 from reviewer.runs.files import RunFiles, is_run_file, read_rows
@@ -23,7 +23,7 @@ from reviewer.study.detections import detection_file, record_detection
 from reviewer.study.folder import table_files
 from reviewer.study.saving import save_together
 from reviewer.study.schema import TABLES
-from reviewer.study.settings import Settings, read_settings
+from reviewer.study.settings import read_settings
 
 
 class Saved(NamedTuple):
@@ -125,7 +125,7 @@ class _Writer:
         self._drafts = drafts
         self._settings = read_settings(folder)
         self._files = table_files(folder)
-        self._redactor = _redactor_for(folder, self._settings)
+        self._redactor = Redactor(kept=kept_by(folder, self._settings))
         self._ours = {run_id: RunFiles(folder, self._settings, run_id) for run_id in run_ids}
         self._read: dict[tuple[str, str], dict[str, list[Cells]]] = {}
 
@@ -149,7 +149,7 @@ class _Writer:
 
     def run_row(self, run_id: str, given: Cells) -> Cells | None:
         """Check the run's row and return it, or None where the user's own table has the run."""
-        check_defects(self._folder, self._settings, self._files["defects"], given.get("defect_id"))
+        check_defects(self._folder, self._settings, given.get("defect_id"))
         own = self._rows("runs", "user", run_id)
         if own:
             check_agrees(run_id, own[0], given)
@@ -175,12 +175,8 @@ class _Writer:
         numbered = self._numbered(tables.findings, self._rows("findings", "saved", run_id), _ids(users))
         if numbered.findings or detected is None:
             draft.write_table("findings", list(numbered.findings.values()))
-        for table, rows in (
-            ("evidence", tables.evidence),
-            ("scanned", tables.scanned),
-            ("tested", tables.tested),
-        ):
-            if rows:
+        for table in ("evidence", "scanned", "tested"):
+            if rows := getattr(tables, table):
                 draft.write_table(table, rows)
         taken = _ids(users) | numbered.findings.keys()
         numbered = numbered.joined(self._draft_detected(draft, run_id, detected, taken))
@@ -272,14 +268,6 @@ class _Writer:
                 f"The evidence table points at findings of {quoted(run_id)} that would be gone: "
                 f"{quoted(', '.join(orphaned))}. Remove those rows, or choose another --run."
             )
-
-
-def _redactor_for(folder: Path, settings: Settings) -> Redactor:
-    try:
-        return Redactor(kept=kept_by(folder, settings))
-    except ReviewerError:
-        # A fault in the defects table is reported when the study is opened, and need not cost a run.
-        return Redactor(kept=Kept(settings.pages.keep_query))
 
 
 def _ids(rows: Iterable[Cells]) -> set[str]:

@@ -11,7 +11,7 @@ from reviewer.common.json_files import MAX_BYTES, parse_json
 from reviewer.common.limits import MEGABYTE
 from reviewer.common.shape import Node
 from reviewer.common.text import one_line, quoted
-from reviewer.scanners import axe, earl, junit, lighthouse, pa11y, pa11y_ci, playwright_report, sarif
+from reviewer.scanners import axe, earl, junit, lighthouse, pa11y, playwright_report, sarif
 from reviewer.scanners.scan import ReportFormat, Scan, Spent
 from reviewer.scanners.xml_files import parse_xml
 
@@ -19,7 +19,7 @@ FORMATS = (
     sarif.FORMAT,
     lighthouse.FORMAT,
     playwright_report.FORMAT,
-    pa11y_ci.FORMAT,
+    pa11y.CI_FORMAT,
     axe.FORMAT,
     pa11y.FORMAT,
     earl.FORMAT,

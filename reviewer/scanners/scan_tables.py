@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -12,6 +11,7 @@ from urllib.parse import quote, unquote
 from reviewer.common.fingerprints import fingerprint_of
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.common.times import parse_iso
+from reviewer.redaction import Kept
 from reviewer.scanners.scan import Look, Reported, Scan, cell
 
 _Cells = dict[str, Any]
@@ -20,18 +20,24 @@ _UNKNOWN_PAGE = "(unknown)"
 _EVERY_OTHER_PAGE = "*"
 
 
-class ScanOptions(NamedTuple):
-    """How to read the reports. `rewrite` may change each row before its fingerprint is made.
+class OutputOptions(NamedTuple):
+    """How to read the output. Those up to `goal_page` mean what their flags mean to `reviewer import`."""
 
-    `page_start` goes before a path that one of the `roots` has made relative.
-    """
-
+    categories: tuple[str, ...] = ()
     page: str = ""
-    roots: Sequence[str] = ()
+    roots: tuple[str, ...] = ()
     needs_review: bool = False
     accept_failed: bool = False
-    rewrite: Callable[[_Cells], _Cells] | None = None
+    screenshots: bool = False
+    goal_page: str | None = None
+    # Takes out of a row what differs only because of where the detector ran.
+    rewrite: Callable[[_Cells], _Cells] = dict
+    # What goes before a path that one of the `roots` has made relative.
     page_start: str = ""
+    # Where else to look for the traces that a test report names, such as the folder in which it ran.
+    trace_folders: tuple[Path, ...] = ()
+    # What the study needs the redactor to leave alone.
+    kept: Kept = Kept()
 
 
 class ReportCounts(NamedTuple):
@@ -55,20 +61,24 @@ class ScanTables(NamedTuple):
     reports: list[ReportCounts]
 
 
-def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
+def scan_tables(scans: Sequence[Scan], options: OutputOptions) -> ScanTables:
     """Make one run's findings, without ids, and its list of what was scanned."""
     roots = _Roots(options.roots, options.page_start)
-    rewrite = options.rewrite or dict
+
+    def placed(row: _Cells, page_of: Callable[[str], str]) -> _Cells:
+        return options.rewrite(roots.applied(row | {"page": page_of(row["page"])}))
+
     findings, looks, reports = [], [], []
     notes: list[str] = []
     for scan in scans:
         taken, counts = _taken(scan, options.needs_review)
         reports.append(counts)
         page_of = _page_naming(scan, cell(options.page), taken, notes)
-        placed = partial(_placed, page_of=page_of, roots=roots, rewrite=rewrite)
         for finding in taken:
-            further = [placed({"page": p, "element": e}) for p, e in json.loads(finding.also_at or "[]")]
-            row = placed(finding._asdict() | {"also_at": ""})
+            further = [
+                placed({"page": p, "element": e}, page_of) for p, e in json.loads(finding.also_at or "[]")
+            ]
+            row = placed(finding._asdict() | {"also_at": ""}, page_of)
             row["also_at"] = [[place["page"], place["element"]] for place in further]
             findings.append(row | {"fingerprint": finding.fingerprint or fingerprint_of(row)})
         looks += [look._replace(page=page_of(look.page)) for look in _looks(scan, options.accept_failed)]
@@ -78,7 +88,7 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
     scanned = []
     if is_complete or not all(look.ok for look in looks):
         known = [look._replace(page=look.page or _UNKNOWN_PAGE) for look in looks if look.page or not look.ok]
-        scanned = [rewrite(roots.applied(look._asdict())) for look in sorted(known)]
+        scanned = [options.rewrite(roots.applied(look._asdict())) for look in sorted(known)]
     if scanned and _only_named_files_broke(scans, options):
         scanned.append(Look(_EVERY_OTHER_PAGE)._asdict())
     elif scanned and not is_complete:
@@ -88,7 +98,7 @@ def scan_tables(scans: Sequence[Scan], options: ScanOptions) -> ScanTables:
     return ScanTables(findings, scanned, _failure(scans, options), notes, _facts(scans), reports)
 
 
-def _only_named_files_broke(scans: Sequence[Scan], options: ScanOptions) -> bool:
+def _only_named_files_broke(scans: Sequence[Scan], options: OutputOptions) -> bool:
     """Tell whether no report lists its pages, and each that broke somewhere says just where.
 
     The other files were then checked as much as if nothing had broken. To call them all short would drop
@@ -136,13 +146,7 @@ def _page_naming(scan: Scan, page: str, taken: list[Reported], notes: list[str])
     return lambda own: page or own
 
 
-def _placed(
-    row: _Cells, page_of: Callable[[str], str], roots: "_Roots", rewrite: Callable[[_Cells], _Cells]
-) -> _Cells:
-    return rewrite(roots.applied(row | {"page": page_of(row["page"])}))
-
-
-def _failure(scans: Sequence[Scan], options: ScanOptions) -> str:
+def _failure(scans: Sequence[Scan], options: OutputOptions) -> str:
     """Say why the scans can't count as a whole run, or nothing."""
     reasons = []
     for scan in scans:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.files import sync_folder
 from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
 from reviewer.study.schema import TABLES
@@ -42,7 +43,8 @@ def save_together(study: Path, new: Path, gone: Collection[str]) -> None:
             # A copy from another disk lists each file that failed, with its reason.
             raise OSError(error.args[0][0][2]) from error
         for name in (*names, _GONE):
-            _sync(gathering / name, os.O_RDWR)
+            with (gathering / name).open("rb+") as file:
+                os.fsync(file.fileno())
         # Whatever can fail for want of space or of permission comes before the step.
         for parent in {(study / name).parent for name in (*names, *gone)}:
             parent.mkdir(parents=True, exist_ok=True)
@@ -78,14 +80,14 @@ def _finish(study: Path, saving: Path) -> None:
         gone = (saving / _GONE).read_text("utf-8", "replace").splitlines()
     for name in (*new, *gone):
         _check_path(study, name)
-    _sync_folder(study)
+    sync_folder(study)
     for name in new:
         (study / name).parent.mkdir(parents=True, exist_ok=True)
         (saving / name).replace(study / name)
     for name in gone:
         (study / name).unlink(missing_ok=True)
     for parent in {(study / name).parent for name in (*new, *gone)}:
-        _sync_folder(parent)
+        sync_folder(parent)
         with suppress(OSError):
             parent.rmdir()
     shutil.rmtree(saving)
@@ -119,17 +121,3 @@ def _remove(folder: Path) -> None:
     if folder.is_symlink():
         folder.unlink()
     shutil.rmtree(folder, ignore_errors=True)
-
-
-def _sync_folder(folder: Path) -> None:
-    # Windows, and some network file systems, can't sync a folder.
-    with suppress(OSError):
-        _sync(folder, os.O_RDONLY)
-
-
-def _sync(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

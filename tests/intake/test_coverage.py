@@ -3,13 +3,13 @@
 import pytest
 
 from reviewer.common.fingerprints import text_fingerprint
-from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import OutputOptions, scan_tables
 from tests.intake.reports import PAGE, axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of, table
 from tests.support import copy_study, reviewer, reviewer_json, write_study
 
 
 def tables_of(tmp_path, *documents, **options):
-    return scan_tables([scan_of(tmp_path, document) for document in documents], ScanOptions(**options))
+    return scan_tables([scan_of(tmp_path, document) for document in documents], OutputOptions(**options))
 
 
 def looks(tables):

@@ -4,7 +4,7 @@ import pytest
 
 from reviewer.common.errors import ReviewerError
 from reviewer.scanners.reports import read_report
-from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import OutputOptions, scan_tables
 from tests.intake.reports import PAGE, axe, issue, lighthouse, pa11y_ci, places, result, sarif, scan_of, table
 
 
@@ -180,7 +180,7 @@ def test_pa11y_takes_errors_only(tmp_path):
     ],
 )
 def test_a_scan_that_broke_says_so(tmp_path, report, reason):
-    assert reason in scan_tables([scan_of(tmp_path, report)], ScanOptions()).failure
+    assert reason in scan_tables([scan_of(tmp_path, report)], OutputOptions()).failure
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from reviewer.common.errors import ReviewerError
 from reviewer.importing.files import reports_among
 from reviewer.scanners import reports, scan
-from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import OutputOptions, scan_tables
 from reviewer.study.settings import Settings
 from tests.intake.reports import axe, issue, lighthouse, pa11y_ci, result, sarif, save, scan_of
 from tests.support import reviewer, start_reviewer
@@ -69,7 +69,7 @@ def test_fuzz_ends_in_a_result_or_a_clear_error(tmp_path, sample):
             assert "report.json" in str(error)
             outcomes.add("refused")
         else:
-            scan_tables(scans, ScanOptions(needs_review=True))
+            scan_tables(scans, OutputOptions(needs_review=True))
             assert all(finding.type and "".join(finding).encode() for finding in scans[0].findings)
             outcomes.add("read")
     assert outcomes == {"read", "refused"}

@@ -8,7 +8,7 @@ import pytest
 from reviewer.common.errors import ReviewerError
 from reviewer.scanners.matrix import MatrixOptions, import_matrix
 from reviewer.scanners.reports import NotAReport, read_report
-from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import OutputOptions, scan_tables
 from reviewer.study.create import create_study
 from reviewer.workspace import Workspace
 from tests.intake.reports import scan_of
@@ -83,7 +83,7 @@ SHAPES = {
 
 
 def tables_of(tmp_path, document):
-    return scan_tables([scan_of(tmp_path, document)], ScanOptions())
+    return scan_tables([scan_of(tmp_path, document)], OutputOptions())
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -185,7 +185,7 @@ def test_a_rule_that_earl_leaves_untested_or_unclear_is_not_scanned(tmp_path):
     [("accesslint-core", 169, 7, 520), ("equal-access", 157, 16, 579)],
 )
 def test_real_earl_reports_are_read_whole(shared_data, name, certain, possible, pages):
-    tables = scan_tables([read_report(shared_data / "earl" / f"{name}.json")], ScanOptions())
+    tables = scan_tables([read_report(shared_data / "earl" / f"{name}.json")], OutputOptions())
     assert Counter(finding["certainty"] for finding in tables.findings) == {
         "certain": certain,
         "possible": possible,
