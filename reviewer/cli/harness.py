@@ -51,6 +51,11 @@ _INTERRUPTED = 130
 @click.option(
     "--max-cost", metavar="COST", type=click.FloatRange(0), help="Stop before the study's runs cost more."
 )
+@click.option(
+    "--serve",
+    metavar="COMMAND",
+    help="A shell command that starts each arm's app on $PORT. The detector gets $REVIEWER_URL.",
+)
 @click.option("--check", metavar="COMMAND", help="A shell command that must pass on each arm's output.")
 @click.option(
     "--allow-exit",
@@ -95,6 +100,7 @@ def run_command(
     timeout: float,
     max_cost: float | None,
     check: str | None,
+    serve: str | None,
     allowed_exits: tuple[int, ...],
     override: str | None,
     folder: Path,
@@ -110,21 +116,25 @@ def run_command(
     Each arm is sealed. A broken arm is recorded as failed, and halts the harness with exit status 1, as
     does a failed assertion. Running again resumes.
     """
-    from reviewer.common.locks import record_lock
+    from reviewer.common.locks import harness_lock
     from reviewer.harness.attempt import Detector
     from reviewer.harness.planting.patches.planter import PatchPlanter
     from reviewer.harness.planting.patches.worktree import Target
     from reviewer.harness.runner import Harness
     from reviewer.importing.output import OutputOptions
+    from reviewer.redaction import redact
 
     detector = Detector(command, timeout, check, allowed_exits, OutputOptions(**reading))
     finished: list[Finished] = []
     halt, status = None, 0
     try:
-        with _interruptible(), record_lock(folder, "harness"):
+        with _interruptible(), harness_lock(folder):
             workspace = open_workspace(folder)
             harness = Harness(
-                workspace, PatchPlanter(workspace, Target(repository), revision, warn), detector, warn
+                workspace,
+                PatchPlanter(workspace, Target(repository), revision, command, serve, warn),
+                detector,
+                warn,
             )
             arms = harness.prepare({"population": population, "pairing": pairing}, override)
             for arm in _run_each(harness, arms, max_cost):
@@ -132,7 +142,7 @@ def run_command(
                 click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)
             harness.note_pending_assertions()
     except Halt as error:
-        halt, status = str(error), 1
+        halt, status = redact(str(error)), 1
     except KeyboardInterrupt:
         halt, status = "Interrupted. The same command resumes with the arm that was running.", _INTERRUPTED
     if as_json:

@@ -31,6 +31,7 @@ def require_intact(workspace: Workspace, tolerated: set[Problem]) -> None:
         raise Halt(
             "The study fails `reviewer verify`:",
             *(f"  {p.code}: {one_line(p.path)}. {p.message}" for p in problems[:_MOST_PROBLEMS]),
+            "If you changed a frozen file on purpose, record that with `reviewer amend --why TEXT`.",
             f"To run in spite of it, {override.HOW}",
         )
 

@@ -6,9 +6,12 @@ from itertools import count
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.fingerprints import digest
 from reviewer.common.text import quoted
 from reviewer.runs.files import Setting, defects_in, is_control, setting_of
 from reviewer.store.store import Row
+
+_LONGEST_LIST = 30
 
 
 class Arm(NamedTuple):
@@ -78,11 +81,13 @@ def _unplanned_control(like: Row, failed_controls: Sequence[Row]) -> Row:
 def _arm(row: Row, earlier: Row, taken: Collection[str]) -> Arm:
     defects, replicate = defects_in(row["defect_id"]), row["replicate"] or ""
     planted = "+".join(defects).replace("*", "all") or "control"
-    run_id = row["run_id"] or _free_id([*setting_of(row), planted, replicate], taken)
+    if len(defects) > 1 and len(planted) > _LONGEST_LIST:
+        planted = f"{len(defects)}-defects-{digest(sorted(defects))[:6]}"
+    run_id = row["run_id"] or free_id([*setting_of(row), planted, replicate], taken)
     return Arm(run_id, defects, *setting_of(row), replicate, row["sessions"], row["target"] or "", earlier)
 
 
-def _free_id(parts: Sequence[str], taken: Collection[str]) -> str:
+def free_id(parts: Sequence[str], taken: Collection[str]) -> str:
     name = ".".join(filter(None, parts))
     if name not in taken:
         return name

@@ -17,16 +17,20 @@ from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.problems import Problem, some_of
 from reviewer.freeze.seals import seal, sealed_runs
 from reviewer.harness import guards, override
-from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector, scratch_folder
+from reviewer.harness.attempt import CHECK_FAILED, Attempt, Detector
+from reviewer.harness.briefing import Briefing
 from reviewer.harness.checkpoints import record_problems, require_assertions, require_intact
 from reviewer.harness.halt import BrokenArm, Halt
 from reviewer.harness.plan import Arm, pending_arms, selected
 from reviewer.harness.planting.planter import Planter
+from reviewer.harness.scratch import scratch_folder
+from reviewer.importing.output import Output
 from reviewer.results.assertions import CheckedAssertion
 from reviewer.runs.files import RunFiles, is_control, rows_of, setting_of
 from reviewer.runs.tables import RunTables
 from reviewer.runs.writer import Saved, save_run
 from reviewer.store.store import Row
+from reviewer.study.settings import Settings
 from reviewer.workspace import Workspace
 
 
@@ -43,7 +47,7 @@ class Harness:
     def __init__(
         self, workspace: Workspace, planter: Planter, detector: Detector, note: Callable[[str], None]
     ) -> None:
-        self._workspace = workspace
+        self.workspace = workspace
         self._folder = workspace.folder
         self._planter = planter
         self._detector = detector
@@ -57,27 +61,34 @@ class Harness:
         self._accepted_version: str | None = None
         self._assertions: list[CheckedAssertion] = []
 
-    def _note(self, text: str) -> None:
+    def note(self, text: str) -> None:
         """Tell the user something once, however many arms it is true of."""
         if text not in self._told:
             self._told.add(text)
             self._tell(text)
 
     def _rows(self, table: str) -> list[Row]:
-        return rows_of(self._workspace.store.cursor.table(f"raw_{table}"))
+        return rows_of(self.workspace.store.cursor.table(f"raw_{table}"))
 
     def prepare(self, only: dict[str, Sequence[str]], deviation: str | None) -> list[Arm]:
         """List the arms left to run, among those with the `only` populations and pairings."""
-        self._deviation = deviation and override.checked_deviation(self._workspace, deviation)
         if read_manifest(self._folder) is None:
-            self._note("The study isn't frozen. `reviewer freeze` before the first run pins its rules.")
+            self.note("The study isn't frozen. `reviewer freeze` before the first run pins its rules.")
+        self.begin(deviation)
+        return self.due(selected(self.workspace.store.query("frozen_plan_rows"), only))
+
+    def begin(self, deviation: str | None) -> None:
+        """Take up the deviation of `--override`, and check the study."""
+        self._deviation = deviation and override.checked_deviation(self.workspace, deviation)
         if self._deviation:
-            self._tolerated = record_problems(self._workspace)
+            self._tolerated = record_problems(self.workspace)
         # A kill may have come between an arm and its seal.
-        self._seal([run for run in self.runs if run.get("attempts")])
+        self._seal([run for run in self.runs if run["attempts"]])
         self.check()
-        plan = selected(self._workspace.store.query("frozen_plan_rows"), only)
-        arms = pending_arms(plan, self.runs, lambda run: override.is_settled(self._workspace, run))
+
+    def due(self, plan: Sequence[Row]) -> list[Arm]:
+        """List the arms that are left to run for these rows of the plan."""
+        arms = pending_arms(plan, self.runs, lambda run: override.is_settled(self.workspace, run))
         departs = bool(arms) and self._planter.prepare(arms, self.runs, bool(self._deviation))
         if departs or self._tolerated:
             self._excused.update(arm.run_id for arm in arms)
@@ -96,25 +107,25 @@ class Harness:
                     f"Give --check again. To leave the run failed and go on, {override.HOW}",
                 )
             if self._deviation:
-                self._note(f"The deviation {self._deviation} answered an earlier halt, so not this one.")
+                self.note(f"The deviation {self._deviation} answered an earlier halt, so not this one.")
             return arms
         if failure.startswith(guards.VERSION_CHANGED):
             self._accepted_version = halted.earlier["detector_version"]
             self._excused.add(halted.run_id)
             return arms
         self._save(halted, halted.earlier | {"deviation": self._deviation}, RunTables())
-        self._note(f"The run {one_line(halted.run_id)} stays failed, under the deviation {self._deviation}.")
+        self.note(f"The run {one_line(halted.run_id)} stays failed, under the deviation {self._deviation}.")
         return [arm for arm in arms if arm is not halted]
 
     def check(self) -> None:
         """Halt if the study fails `verify`, or one of its assertions."""
-        if self._workspace.is_outdated():
-            self._reopen()
-        require_intact(self._workspace, self._tolerated)
-        self._assertions = require_assertions(self._workspace)
+        if self.workspace.is_outdated():
+            self.reopen()
+        require_intact(self.workspace, self._tolerated)
+        self._assertions = require_assertions(self.workspace)
         for assertion in self._assertions:
             if assertion.result == "overridden":
-                self._note(
+                self.note(
                     f"The assertion {quoted(assertion.id)} fails, and the deviation {assertion.deviation} "
                     "overrides it."
                 )
@@ -122,8 +133,8 @@ class Harness:
     def note_pending_assertions(self) -> None:
         """Name the assertions that have no answer although the plan is done, as a misspelt id leaves one."""
         pending = [assertion.id for assertion in self._assertions if assertion.result == "pending"]
-        if pending and all(row["run_id"] for row in self._workspace.store.query("frozen_plan_rows")):
-            self._note(f"The plan is done, but these assertions still give no answer: {some_of(pending)}.")
+        if pending and all(row["run_id"] for row in self.workspace.store.query("frozen_plan_rows")):
+            self.note(f"The plan is done, but these assertions still give no answer: {some_of(pending)}.")
 
     def run(self, arm: Arm, job: Job, done: float) -> Finished:
         """Make one run, and seal it. Raises Halt once a broken arm is on record."""
@@ -131,33 +142,42 @@ class Harness:
         controls = [run for run in self.runs if is_control(run) and setting_of(run) == arm.setting]
         self._seal(controls)
         reports_in_control = guards.latest(controls, "reports") or 0
-        stem = RunFiles(self._folder, self._workspace.settings, arm.run_id).stem
-        kept = cache_folder(self._folder) / "arms" / stem
 
         def tick(_: float) -> None:
             job.step(f"{arm.run_id}, {time.monotonic() - started:.0f} s", done)
 
         with scratch_folder(self._folder) as scratch:
-            attempt = Attempt(arm, self._detector, self._workspace, scratch)
+            attempt = Attempt(arm, Briefing.of(self.workspace), scratch)
             try:
                 with self._planter.planted(arm.defects, scratch, tick) as site:
-                    output = attempt.run(site, reports_in_control, tick)
-                self._check_version(arm, attempt.facts["detector_version"])
-                saved = self._save_whole(arm, attempt.facts, output.tables)
+                    output = attempt.run(self._detector, site, reports_in_control, tick)
             except BrokenArm as broken:
-                raise self._halt_for(arm, attempt.facts, broken, kept) from broken
+                raise self.halt_for(arm, attempt.facts, broken) from broken
             finally:
-                attempt.keep_output(kept)
-        for note in (*output.notes, *saved.notes):
-            self._note(note)
-        if seal(self._workspace, [arm.run_id]).differing:
-            self._note(
-                f"The run {quoted(arm.run_id)} was made before, and differs from the seal that it got then."
-            )
-        findings = len(saved.numbered.findings)
+                attempt.keep_output(self.kept_folder(arm))
+            findings = self.record(arm, attempt.facts, output)
         return Finished(arm.run_id, findings, time.monotonic() - started, attempt.facts["cost"])
 
-    def _halt_for(self, arm: Arm, facts: Row, broken: BrokenArm, kept: Path) -> Halt:
+    def kept_folder(self, arm: Arm) -> Path:
+        """Give the folder for the log and the reports of an arm's last attempt."""
+        return cache_folder(self._folder) / "arms" / RunFiles(self._folder, Settings(), arm.run_id).stem
+
+    def record(self, arm: Arm, facts: Row, output: Output) -> int:
+        """Save a run and seal it, and count its findings. Raises Halt if the study can't take it."""
+        try:
+            self._check_version(arm, facts["detector_version"])
+            saved = self._save_whole(arm, facts, output.tables)
+        except BrokenArm as broken:
+            raise self.halt_for(arm, facts, broken) from broken
+        for note in (*output.notes, *saved.notes):
+            self.note(note)
+        if seal(self.workspace, [arm.run_id]).differing:
+            self.note(
+                f"The run {quoted(arm.run_id)} was made before, and differs from the seal that it got then."
+            )
+        return len(saved.numbered.findings)
+
+    def halt_for(self, arm: Arm, facts: Row, broken: BrokenArm) -> Halt:
         """Record a broken arm as failed, and make the halt that says so."""
         failure, *details = broken.problems
         failed = {"status": "failed", "failure": failure, "deviation": None}
@@ -166,14 +186,14 @@ class Harness:
         return Halt(
             f"The run {quoted(arm.run_id)} is recorded as failed: {failure}.",
             *details,
-            f"Whatever it logged and wrote is in {kept}.",
+            f"Its log and its reports are in {self.kept_folder(arm)}.",
             f"Put it right and run again, to retry it. To go on {how}, {override.HOW}",
         )
 
     def _check_version(self, arm: Arm, version: str | None) -> None:
         if not version or version == self._accepted_version:
             return
-        are_samples = self._workspace.settings.analysis.populations == "samples"
+        are_samples = self.workspace.settings.analysis.populations == "samples"
         if change := guards.version_change(self.runs, arm.population, version, are_samples):
             raise BrokenArm(change)
 
@@ -203,15 +223,15 @@ class Harness:
 
     def _save(self, arm: Arm, run: Row, tables: RunTables) -> Saved:
         saved = save_run(self._folder, arm.run_id, run, tables, replace=True)
-        self._reopen()
+        self.reopen()
         return saved
 
-    def _reopen(self) -> None:
-        self._workspace = Workspace(self._folder)
+    def reopen(self) -> None:
+        self.workspace = Workspace(self._folder)
         self.runs = self._rows("runs")
 
     def _seal(self, runs: Sequence[Row]) -> None:
         """Seal those of these runs that worked and have no seal."""
         worked = {run["run_id"] for run in runs if run["status"] == "ok"}
         if unsealed := worked - sealed_runs(self._folder):
-            seal(self._workspace, sorted(unsealed))
+            seal(self.workspace, sorted(unsealed))

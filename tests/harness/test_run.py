@@ -299,3 +299,10 @@ def test_a_red_test_is_a_result_but_a_suite_that_ran_nothing_is_not(tmp_path):
         "missed": False,
         "empty": None,
     }
+
+
+def test_a_run_of_many_defects_has_a_short_id():
+    row = dict.fromkeys(("run_id", "replicate", "sessions", "target", "pairing")) | {"population": "axe"}
+    plan = [row | {"defect_id": ";".join(f"wrong_total_{n + first}" for n in range(9))} for first in (0, 1)]
+    _, one, other = (arm.run_id for arm in pending_arms(plan, [], lambda run: True))
+    assert one.startswith("axe.9-defects-") and len(one) <= 20 and one != other

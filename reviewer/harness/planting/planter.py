@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from reviewer.common.processes import Tick
 from reviewer.harness.plan import Arm
 from reviewer.store.store import Row
 
 
-class Site(NamedTuple):
+@dataclass(frozen=True)
+class Site:
     """Where a detector meets an arm's defects.
 
     Its command runs in `folder`, with `variables` added to its environment. Paths in its results are

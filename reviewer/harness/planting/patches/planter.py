@@ -1,19 +1,21 @@
 """The planter of `reviewer run`."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.git import Repository
-from reviewer.common.processes import Tick
+from reviewer.common.processes import Tick, free_port, serving
 from reviewer.common.text import one_line, quoted
 from reviewer.freeze.problems import some_of
 from reviewer.harness import guards, override
-from reviewer.harness.halt import Halt
+from reviewer.harness.halt import BrokenArm, Halt
 from reviewer.harness.plan import Arm
-from reviewer.harness.planting.patches.worktree import Target
+from reviewer.harness.planting.patches.escapes import python_path, reading_the_tree
+from reviewer.harness.planting.patches.worktree import GIT_LOCATIONS, Target
 from reviewer.harness.planting.planter import Site
 from reviewer.store.store import Row
 from reviewer.study.folder import table_files
@@ -21,12 +23,22 @@ from reviewer.workspace import Workspace
 
 
 class PatchPlanter:
+    """`command` is the detector's. `serve` is a shell command that starts the app in each work tree."""
+
     def __init__(
-        self, workspace: Workspace, target: Target, revision: str | None, note: Callable[[str], None]
+        self,
+        workspace: Workspace,
+        target: Target,
+        revision: str | None,
+        command: Sequence[str],
+        serve: str | None,
+        note: Callable[[str], None],
     ) -> None:
         self._study = workspace.folder
         self._target = target
         self._revision = revision
+        self._command = command
+        self._serve = serve
         self._note = note
         repository = Repository.find(self._study)
         self._boundary = repository.root if repository else None
@@ -67,9 +79,25 @@ class PatchPlanter:
     @contextmanager
     def planted(self, defects: Sequence[str], scratch: Path, tick: Tick) -> Iterator[Site]:
         tree = scratch / "target"
-        self._target.check_out(self.facts["commit"], self._patches(defects), self._giveaways(), tree)
+        checkout = self._target.root
+        changed = self._target.check_out(
+            self.facts["commit"], self._patches(defects), self._giveaways(), tree
+        )
         folder = tree / self._target.subfolder
-        yield Site(folder, {}, [folder, tree])
+        words = " ".join([*self._command, self._serve or ""]).split()
+        variables = python_path([*self._command, *words], checkout, tree)
+        with reading_the_tree(checkout, tree, changed), ExitStack() as stack:
+            if self._serve:
+                port = free_port()
+                env = {name: value for name, value in os.environ.items() if name not in GIT_LOCATIONS}
+                try:
+                    stack.enter_context(
+                        serving(self._serve, "localhost", port, folder, env | variables, tick)
+                    )
+                except ReviewerError as error:
+                    raise BrokenArm("the app didn't start", *error.problems) from error
+                variables |= {"PORT": str(port), "REVIEWER_URL": f"http://localhost:{port}"}
+            yield Site(folder, variables, [folder, tree])
 
     def _patches(self, defect_ids: Sequence[str]) -> dict[str, Path]:
         """Find these defects' patch files, by their names in the study."""

@@ -14,6 +14,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.common.text import quoted
 from reviewer.harness.planting.patches.applying import apply_patch
+from reviewer.harness.planting.patches.escapes import refuse_outward_links
 from reviewer.harness.planting.patches.filtered_files import LEAVE_POINTERS, restore_filtered_files
 
 # Git sets these for a hook. Passed on, they would point the detector's git at the user's checkout.
@@ -52,8 +53,13 @@ class Target:
         entries = self._repository.listing("ls-tree", "-r", "-z", commit)
         return [entry.partition("\t")[2] for entry in entries if entry.startswith("160000 ")]
 
-    def check_out(self, commit: str, patches: Mapping[str, Path], hidden: Sequence[Path], tree: Path) -> None:
-        """Make `tree`, with the patches (by their names in the study) applied and `hidden` files left out."""
+    def check_out(
+        self, commit: str, patches: Mapping[str, Path], hidden: Sequence[Path], tree: Path
+    ) -> list[str]:
+        """Make `tree`, with the patches (by their names in the study) applied and `hidden` files left out.
+
+        Give the paths that the patches changed.
+        """
         own = tree / ".git"
         env = _SIGNATURE | {
             "GIT_DIR": str(own),
@@ -71,6 +77,7 @@ class Target:
         copy.run("read-tree", commit, env=env)
         for name, path in patches.items():
             apply_patch(copy, name, path, self.subfolder, env)
+        changed = copy.output("diff-index", "--cached", "--name-only", "-z", commit, env=env)
         for names in self._names_inside(hidden):
             copy.run("update-index", "--force-remove", "--", *names, env=env)
         snapshot = copy.run(
@@ -78,11 +85,14 @@ class Target:
         )
         copy.run("update-ref", "--no-deref", "HEAD", snapshot, env=env)
         copy.run("checkout-index", "--all", "--index", env=env | LEAVE_POINTERS)
+        patched = os.fsdecode(changed).split("\0")[:-1]
+        refuse_outward_links(tree, patched)
         restore_filtered_files(self._repository, copy, self.subfolder, env)
         if not (tree / self.subfolder).is_dir():
             raise ReviewerError(
                 f"The commit {commit[:12]} has no folder {quoted(self.subfolder)}. Commit it."
             )
+        return patched
 
     def _names_inside(self, paths: Sequence[Path]) -> list[list[str]]:
         """In batches that fit a command line."""
