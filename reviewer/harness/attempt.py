@@ -50,7 +50,7 @@ class Attempt:
         self._env = briefing.environment(arm, scratch / "study") | {
             "REVIEWER_OUTPUT": str(self.output_folder)
         }
-        self._redactor = Redactor(environment_secrets(self._env))
+        self._redactor = Redactor(environment_secrets(self._env), briefing.kept)
         self.last_lines: list[str] = []
         self.facts: Row = {"started_at": datetime.now(UTC), "cost": None, "detector_version": None}
 
@@ -114,7 +114,7 @@ class Attempt:
         settings = self._briefing.settings
         addresses = Addresses(site.roots, self._briefing.defect_pages)
         options = detector.output._replace(
-            rewrite=addresses.normalise_pages,
+            rewrite=lambda row: self._redactor.row(addresses.normalise_pages(row)),
             kept=self._briefing.kept,
             page_start=addresses.page_start,
             trace_folders=(site.folder, self.output_folder.parent),
