@@ -1,7 +1,7 @@
 """A published table of defects by detectors. Each detector's column becomes a run and a population.
 
-Each defect stands on a page of its own. A cell that says "found" is a finding there, and any cell that
-isn't empty makes the page one that the detector scanned.
+A cell that says "found" is a finding. A matrix names no places, so a defect without a page expects its own
+id as a type, and is found by that. Where the study gives a defect a page, the finding is put there.
 """
 
 import json
@@ -16,9 +16,9 @@ from typing import NamedTuple
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.text import one_line, quoted
-from reviewer.common.words import fold_title, slug
+from reviewer.common.words import fold_title
 from reviewer.runs.csv_files import write_table
-from reviewer.runs.files import defects_in, read_rows
+from reviewer.runs.files import defects_in, read_defects
 from reviewer.runs.tables import Cells, RunTables
 from reviewer.runs.writer import NewRun, Saved, save_runs
 from reviewer.scanners.scan import cell as cell_text
@@ -67,7 +67,7 @@ def import_matrix(
     settings = read_settings(folder)
     matrix = _Matrix(path, options, settings.encoding)
     defect_files = table_files(folder)["defects"]
-    known = read_rows(folder, settings, TABLES["defects"], defect_files)
+    known = read_defects(folder, settings)
     defects = {defect["defect_id"]: defect for defect in known or matrix.defects()}
     matrix.check_against(defects)
     runs = [matrix.run(detector, defects, arm) for detector in matrix.detectors]
@@ -178,17 +178,14 @@ class _Matrix:
     def defects(self) -> list[Cells]:
         own_names = {fold_title(column.name): column.name for column in TABLES["defects"].columns[1:]}
         rows: list[Cells] = []
-        pages: set[str] = set()
-        for number, defect_id in enumerate(self.ids, 1):
-            page = "/" + slug(defect_id, 120).strip("-")
-            while page == "/" or page in pages:
-                page += f"_{number}"
-            pages.add(page)
-            row = {"defect_id": defect_id, "page": page, "expects": _TYPE}
+        for defect_id in self.ids:
+            row = {"defect_id": defect_id}
             for title, cells in self._kept.items():
                 if defect_id in cells:
                     row[own_names.get(fold_title(title), title)] = cells[defect_id]
-            rows.append(row)
+            if "page" not in row and "expects" in row:
+                row["expects in the matrix"] = row.pop("expects")
+            rows.append({"expects": _TYPE if "page" in row else defect_id} | row)
         return rows
 
     def check_against(self, defects: Mapping[str, Cells]) -> None:
@@ -200,9 +197,14 @@ class _Matrix:
                     f"{self._name} has the defect {quoted(defect_id)}, which the defects table lacks. "
                     f"{suggestion(defect_id, defects)}"
                 )
-            if not defects[defect_id]["page"]:
-                raise ReviewerError(f"The defect {quoted(defect_id)} has no page, so nothing can hit it.")
-            places[defects[defect_id]["page"]].append(defects[defect_id].get("element"))
+            defect = defects[defect_id]
+            if defect.get("page"):
+                places[defect["page"]].append(defect.get("element"))
+            elif defect.get("expects") != defect_id:
+                raise ReviewerError(
+                    f"The defect {quoted(defect_id)} has no page, so nothing can hit it. "
+                    "Give it one, or put its own id in its `expects`."
+                )
         self._shared_pages = {page for page, elements in places.items() if len(elements) > 1}
         for page in sorted(self._shared_pages):
             if None in places[page] or len(set(places[page])) < len(places[page]):
@@ -218,24 +220,29 @@ class _Matrix:
             for defect_id, cell in cells.items()
             if cell.casefold() in self._certainty
         ]
-        pages = dict.fromkeys(defects[defect_id]["page"] for defect_id in cells)
-        # An untested defect on a scanned page would be a miss, so then the run names the tested ones.
-        beside_tested = any(defect["page"] in pages for id, defect in defects.items() if id not in cells)
+        pages = dict.fromkeys(filter(None, (defects[defect_id].get("page") for defect_id in cells)))
+        untested = [defect for id, defect in defects.items() if id not in cells]
+        scanned: list[Cells] = [{"page": page, "ok": True} for page in pages]
+        scanned += [
+            {"page": "*", "type": one["defect_id"], "ok": False} for one in untested if not one.get("page")
+        ]
+        # An untested defect would be a miss on a scanned page, or with no list, so the run omits it.
+        would_miss = any(one["page"] in pages or not pages for one in untested if one.get("page"))
         population = " ".join(detector.split())
         return NewRun(
             "-".join([population, *filter(None, arm.values())]),
-            {**arm, "population": population, "defect_id": ";".join(cells) if beside_tested else "*"},
-            RunTables(findings=findings, scanned=[{"page": page, "ok": True} for page in pages]),
+            {**arm, "population": population, "defect_id": ";".join(cells) if would_miss else "*"},
+            RunTables(findings=findings, scanned=scanned),
         )
 
     def _finding(self, defect: Cells, cell: str) -> Cells:
         """A matrix doesn't say what a tool pointed at, so name an element only where the page won't do."""
         element = None
-        if defect["page"] in self._shared_pages:
+        if defect.get("page") in self._shared_pages:
             element = _first_spelling(defect["element"])
         return {
             "type": (*defects_in(defect.get("expects")), _TYPE)[0],
-            "page": defect["page"],
+            "page": defect.get("page"),
             "element": element,
             "summary": cell,
             "certainty": self._certainty[cell.casefold()],

@@ -231,6 +231,10 @@ def test_a_matrix_gives_a_verdict_for_each_cell(matrix):
     workspace = Workspace(study)
     assert workspace.settings.analysis.populations == "detectors"
     assert workspace.store.extra_columns("defects") == ["Kind"]
+    assert workspace.store.rows("SELECT page FROM defects UNION SELECT page FROM findings") == [
+        {"page": None}
+    ]
+    assert workspace.notices(routine=False) == []
     assert {saved.action for saved in import_matrix(study, path, OPTIONS, {}).runs} == {"unchanged"}
     assert "add --matrix" in reviewer("import", path, "--run", "r", "-C", study, status=2).stderr
     assert "repeat the flag" in reviewer("import", path, "warning", *flags, status=2).stderr
