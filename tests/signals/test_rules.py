@@ -66,6 +66,27 @@ def test_rage_clicks():
     assert found["unusable"] == []
 
 
+def test_a_rage_click_is_certain_only_once_enough_of_its_clicks_are_known_to_be_unanswered():
+    dead, doubted = click(changed=False), click(doubt="It may have printed", state="a")
+    found = incidents({"two known": [dead, dead, click()], "three": [dead] * 3, "doubted": [doubted] * 4})
+    assert only("rage_click", found) == {
+        "two known": [(1, "possible")],
+        "three": [(1, "certain")],
+        "doubted": [(1, "possible")],
+    }
+
+
+def test_an_error_is_blamed_on_the_page_of_its_element_and_not_on_the_next():
+    assert places(
+        click(to_page="/next", page_error="TypeError", failed_request="GET /a: 500"),
+        view("/", to_page="/loaded", page_error="TypeError", failed_request="GET /a: 500"),
+    ) == {
+        (kind, page, element, None, None, 1)
+        for kind in ("error_click", "failed_request")
+        for page, element in (("/", "#b"), ("/loaded", None))
+    }
+
+
 def test_single_steps():
     assert incidents(
         {
