@@ -97,6 +97,7 @@ def test_single_steps():
             "last": [click(state="a")],
             "next session": [view("/", state="a")],
             "fields": [click(action=action, changed=False) for action in ("type", "select", "hover")],
+            "field unknown": [click(action="type")],
             "throws": [click(page_error="TypeError", changed=True)],
             "statuses": [click(to_page="/x", http_status=status) for status in (399, 400, 500)],
         }
@@ -108,6 +109,7 @@ def test_single_steps():
         "last": [],
         "next session": [],
         "fields": [("dead_input", 1, "certain"), ("dead_input", 2, "certain")],
+        "field unknown": [],
         "throws": [("error_click", 1, "certain")],
         "statuses": [("error_page", 2, "certain"), ("error_page", 3, "certain")],
     }
@@ -242,6 +244,7 @@ def test_one_finding_gathers_a_type_at_a_page_and_element():
         click(session_id="b", seq=1, state="s", spellings=["#y"], page="http://two/cart/"),
         view("http://two/cart/", session_id="b", seq=2, state="s"),
         click(session_id="b", seq=3, to_page="/pay", http_status=500),
+        click(session_id="b", seq=4, to_page="/pay", http_status=500, element="#c"),
     ]
     findings, evidence = detect([], events, Settings())
     shown = [
@@ -251,7 +254,7 @@ def test_one_finding_gathers_a_type_at_a_page_and_element():
         ("dead_click", "http://one/cart", "#b", 2, "certain", '["#x","#y"]'),
         ("error_page", "/pay", None, 1, "certain", None),
     ]
-    assert len(evidence) == 3
+    assert len(evidence) == 4
 
 
 def _expected(steps):

@@ -267,3 +267,11 @@ def test_a_form_that_is_refused_is_only_possibly_an_error_page(tmp_path, status,
     assert found(archive(tmp_path, [*call(1, "click", 1), *watched_click(), sent])) == {
         ("error_page", None, certainty)
     }
+
+
+@pytest.mark.parametrize(("statuses", "is_broken"), [([404], True), ([503, 200], False), ([200], False)])
+def test_a_picture_is_broken_only_if_it_never_loaded(tmp_path, statuses, is_broken):
+    loads = [request(f"{PAGE}a.png", 20, status, "image") for status in statuses]
+    shown = snapshot("after@call@1", 900, ["HTML", {}, ["IMG", {"src": "a.png"}]])
+    expected = {("broken_image", 'img[src="a.png"]', "certain")} if is_broken else set()
+    assert found(archive(tmp_path, [*call(1, "click", 1), watched_click()[0], shown, *loads])) == expected

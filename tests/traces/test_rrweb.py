@@ -279,3 +279,16 @@ def test_a_control_in_a_shadow_root_goes_by_its_host_only_if_it_shows_the_hosts_
     clicks = [(1000 * number, click(node)) for number, node in enumerate((21, 23, 31, 33), 1)]
     events = replay(tmp_path, [button, element(30, "x-card", parts, id="card")], *clicks)
     assert [event["element"] for event in events] == ["#pay", "#pay", "text=Terms", "#close"]
+
+
+def test_a_control_is_excused_only_while_its_last_result_still_shows(tmp_path):
+    answered = [(1000, click(10)), (1005, retext("Saved")), (2000, click(10))]
+    undone = [(3000, click(20)), (3005, retext("Draft")), (4000, click(10))]
+    events = replay(tmp_path, [BUTTON, element(20, "button")], *answered, *undone)
+    assert changed(events) == [True, True, True, STILL]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("reset", True), ("pay", STILL)])
+def test_a_clock_answers_only_a_control_that_works_it(tmp_path, name, expected):
+    timed = [(500, retext("0:00:09")), (1000, click(10)), (1005, retext("0:00:00"))]
+    assert changed(replay(tmp_path, [element(10, "button", id=name)], *timed)) == [expected]
