@@ -5,6 +5,7 @@ import pytest
 
 from reviewer.common.errors import ReviewerError
 from reviewer.sessions.traces import limits
+from reviewer.sessions.traces.recognising import read_playwright_file
 from tests.traces.support import columns, events_of, found, read
 
 PAGE = "http://site/"
@@ -275,3 +276,13 @@ def test_a_picture_is_broken_only_if_it_never_loaded(tmp_path, statuses, is_brok
     shown = snapshot("after@call@1", 900, ["HTML", {}, ["IMG", {"src": "a.png"}]])
     expected = {("broken_image", 'img[src="a.png"]', "certain")} if is_broken else set()
     assert found(archive(tmp_path, [*call(1, "click", 1), watched_click()[0], shown, *loads])) == expected
+
+
+def test_a_step_tells_its_row_and_the_texts_that_followed_it(tmp_path):
+    def page(mark, *more):
+        return ["HTML", {}, ["LI", {}, "Tea towel", ["P", {}, "$3", ["BUTTON", mark, "Add"]]], *more]
+
+    before = snapshot("input@call@1", 10, page({"__playwright_target__": ""}))
+    after = snapshot("after@call@1", 90, page({}, ["P", {}, " 1  item "], ["P", {"hidden": ""}, "Empty"]))
+    (step,) = read_playwright_file(archive(tmp_path, [*call(1, "click", 1), before, after])).steps
+    assert (step.row_text(), step.new_texts()) == ("Tea towel $3", ["1 item"])

@@ -177,6 +177,27 @@ def _text(node: Node) -> str:
     return "" if is_masked(text) else " ".join(text.split())
 
 
+def texts_in(node: Node) -> Iterator[str]:
+    """Give the texts in an element that no markup hides, with their spaces squeezed."""
+    for child in node.children():
+        if isinstance(child, str):
+            if text := " ".join(child.split()):
+                yield text
+        elif child.tag not in (*_TAGS_WITHOUT_TEXT, "head", "textarea") and not is_hidden(child.attributes):
+            yield from texts_in(child)
+
+
+def row_text(lineage: Sequence[Node]) -> str:
+    """Return the text of the nearest element around a control that says more than the control does."""
+    own = list(texts_in(lineage[_height_of_control(lineage[:_NEAREST])]))
+    for node in lineage[:_NEAREST]:
+        others = [text for text in texts_in(node) if text not in own]
+        # A price or a count alone names no row.
+        if re.search(r"[^\W\d]{3}", " ".join(others)):
+            return " ".join(others)[:_LONGEST_TEXT]
+    return ""
+
+
 def is_masked(text: str) -> bool:
     """Tell whether a recorder has put stars in place of a text's characters."""
     return "*" in text and not text.replace("*", "").strip()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from reviewer.sessions.controls import Way, is_scripted
 from reviewer.sessions.traces.effects import judge_clicks
-from reviewer.sessions.traces.markup import click_on
+from reviewer.sessions.traces.markup import click_on, row_text
 from reviewer.sessions.traces.playwright_archive import (
     NEWEST_VERSION,
     BrowserCall,
@@ -27,6 +27,7 @@ from reviewer.sessions.traces.playwright_snapshots import (
     differences,
     element_at,
     lineage,
+    new_texts,
     path_to,
     shown_text,
 )
@@ -176,7 +177,9 @@ class _Session:
             return
         self._aimed_in[id(step)] = root
         selectors = step.target.selectors if step.target else ()
-        click = step.click = click_on(lineage(root, path), selectors)
+        elements = lineage(root, path)
+        click = step.click = click_on(elements, selectors)
+        step.row_text = partial(row_text, elements)
         click.target = click.target._replace(identity=(snapshot["frameId"], click.target.identity))
         if self._may_use_device and is_scripted(click.target):
             click.may_use |= Way.DEVICE
@@ -220,6 +223,8 @@ class _Session:
         failed, seen = failed_pictures(requests), set()
         for step in self.acting:
             time, page, root = self._last_seen.get(id(step), (0, "", []))
+            if root and id(step) in self._aimed_in:
+                step.new_texts = partial(new_texts, self._aimed_in[id(step)], root)
             if known := {url for url, end in failed.items() if end < time}:
                 for picture in broken_pictures([Element(root, root[0])], page, known):
                     if (page, picture.identity) not in seen:

@@ -10,7 +10,7 @@ from typing import Any
 
 from reviewer.sessions.event import Attributes
 from reviewer.sessions.traces.effects import is_pointer_feedback, is_restyling, is_ripple, text_change
-from reviewer.sessions.traces.markup import Node, is_unshown
+from reviewer.sessions.traces.markup import Node, is_unshown, texts_in
 from reviewer.sessions.traces.steps import PageChange
 
 DomElement = list[Any]
@@ -157,6 +157,12 @@ def _is_shown(node: Any) -> bool:
     return not is_unshown(node[0].lower(), node[1]) and not (
         node[0] in ("SPAN", "DIV") and is_ripple(node[1])
     )
+
+
+def new_texts(before: DomElement, after: DomElement) -> list[str]:
+    """List in order the texts that a page has gained."""
+    old, new = (dict.fromkeys(texts_in(Element(root, root[0]))) for root in (before, after))
+    return [text for text in new if text not in old]
 
 
 def shown_text(root: DomElement) -> str | None:

@@ -44,6 +44,10 @@ class Step(Event):
     picture: Callable[[], bytes | None] | None = None
     # Gives the text that the picture may show, or None if that isn't known.
     pictured_text: Callable[[], str | None] = lambda: None
+    # Gives the texts that the page showed after the step, and not before it.
+    new_texts: Callable[[], list[str]] = list
+    # Gives the text of the row or card around the element, which tells it from others of the same name.
+    row_text: Callable[[], str] = str
     changes: list[PageChange] = field(default_factory=list)
     # The pictures that were shown after it, and didn't load.
     broken: list[Target] = field(default_factory=list)
