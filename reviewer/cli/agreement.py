@@ -1,18 +1,16 @@
 """`reviewer agreement` and `reviewer unblind`."""
 
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from rich.text import Text
 
 from reviewer.cli.options import example, json_option, open_workspace, ruling_options, study_option
-from reviewer.cli.output import print_json, print_table, say, show, warn
+from reviewer.cli.output import print_json, print_lines, print_table, say, terminal_width, warn
 from reviewer.cli.recording import record_ruling
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.render.agreement_text import coefficient_text
+from reviewer.render.agreement_text import agreement_lines, coefficient_text
 
 if TYPE_CHECKING:
     from reviewer.results.outside_verdicts import ColumnComparison, Comparison
@@ -31,7 +29,6 @@ if TYPE_CHECKING:
 @json_option
 def agreement_command(other: Path | None, column: str | None, folder: Path, as_json: bool) -> None:
     """Measure how far the reviewers' calls agree."""
-    from reviewer.render.agreement_text import agreement_lines
     from reviewer.results.agreement import agreement
 
     if column is not None and other is None:
@@ -48,11 +45,7 @@ def agreement_command(other: Path | None, column: str | None, folder: Path, as_j
     elif as_json:
         print_json(agreement(workspace).as_json())
     else:
-        show(
-            Text("\n").join(
-                agreement_lines(agreement(workspace), shutil.get_terminal_size((120, 24)).columns)
-            )
-        )
+        print_lines(agreement_lines(agreement(workspace), terminal_width()))
 
 
 def _print_comparison(comparison: "Comparison") -> None:

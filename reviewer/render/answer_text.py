@@ -158,7 +158,7 @@ def notes(answer: Answer) -> list[str]:
     templates = {
         "Left out, with no fair try: {}.": lambda one: defects(one.ruled.untried - one.ruled.not_exposed),
         "A second control would settle {}. A new alarm was raised there, but with one control that"
-        " has alarms too it can't be told from noise.": lambda one: defects(one.unsettled),
+        " has alarms too it can't be told from noise.": lambda one: defects(one.ruled.unsettled),
         "Controls that raised an alarm which the others didn't: {}.": straying,
     }
     said = [words.format(each) for words, phrase in templates.items() if (each := _each(answer, phrase))]

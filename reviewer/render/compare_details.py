@@ -34,7 +34,7 @@ def _hits_as_ruled(one: Detector) -> str | None:
 
 
 def _precision(one: Detector) -> str | None:
-    real, false = one.findings.called_real or 0, one.findings.called_false or 0
+    real, false = one.called_real or 0, one.called_false or 0
     return _with_percent(real, real + false)
 
 
@@ -51,16 +51,16 @@ _HITS = (
     Detail("needs review", "misses where it reported a possible problem", lambda one: one.needs_review),
 )
 _FINDINGS = (
-    Detail("side effects", "findings by which it noticed a defect", lambda one: one.findings.side_effects),
+    Detail("side effects", "findings by which it noticed a defect", lambda one: one.side_effects),
     Detail(
         "false positives",
         "findings that neither a defect nor the control explains",
-        lambda one: one.findings.false_positives,
+        lambda one: one.false_positives,
     ),
-    Detail("unchecked", "those with no control, or only possible", lambda one: one.findings.unchecked),
-    Detail("on controls", "findings with nothing planted", lambda one: one.findings.control_findings),
+    Detail("unchecked", "those with no control, or only possible", lambda one: one.unchecked),
+    Detail("on controls", "findings with nothing planted", lambda one: one.control_findings),
     Detail("precision", "real problems, among the findings that a reviewer has called", _precision),
-    Detail("uncalled", "findings that nobody has called", lambda one: one.findings.uncalled),
+    Detail("uncalled", "findings that nobody has called", lambda one: one.uncalled),
 )
 
 

@@ -6,7 +6,6 @@ from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Interval
 from reviewer.estimators.paired import LEVEL
 from reviewer.render.answer_text import MOST_NAMED, listed, sentences
-from reviewer.render.answer_text import percent as percent
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Pair
 from reviewer.results.survival import named
@@ -106,7 +105,7 @@ def cautions(comparison: Comparison) -> list[str]:
             "They weren't all run in the same pairings. A pair uses only those that both were run in, so"
             " its gap needn't equal the gap in the table."
         )
-    if alone := sum(detector.only_tested for detector in comparison.detectors):
+    if alone := comparison.unopposed:
         notes.append(f"Of the defects that only one noticed, {alone:,} had no other detector tried on them.")
     return notes
 

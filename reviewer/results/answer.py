@@ -101,10 +101,6 @@ class DetectorAnswer:
         return ruled != frozen
 
     @property
-    def unsettled(self) -> int:
-        return self.ruled.unsettled
-
-    @property
     def standing(self) -> tuple[float, ...]:
         """What it is ranked by: the share noticed, then the share located. Lower is better."""
         ruled = self.ruled

@@ -19,26 +19,15 @@ from reviewer.estimators.clusters import interval_over_units
 from reviewer.estimators.intervals import Interval, Share
 from reviewer.estimators.paired import LEVEL, Floats, holm, paired_difference, units_needed
 from reviewer.results.answer import Answer, DefectAnswer, DetectorAnswer, Figures, defect_answers
-from reviewer.results.detectors import DETECTOR_COLUMNS, PAIR_COLUMNS, Detector, FindingCounts, Pair
+from reviewer.results.detectors import DETECTOR_COLUMNS, PAIR_COLUMNS, Detector, Pair
 from reviewer.store.sql import lookup
-from reviewer.store.store import Store
+from reviewer.store.store import Row, Store
 from reviewer.study.schema import TABLES
 
 MOST_POPULATIONS = 100
 MOST_GROUPS = 200
 # Two that tie have no gap to plan for, so the plan is for this one.
 _GAP_AFTER_A_TIE = 0.1
-_ADDED_UP = (
-    "hits",
-    "scoreable",
-    "on_element",
-    "not_scanned",
-    "needs_review",
-    "in_baseline",
-    "unscored",
-    "hits_as_ruled",
-    "scoreable_as_ruled",
-)
 
 
 class _Rows:
@@ -55,6 +44,9 @@ class _Rows:
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self._columns[name]
 
+    def totals(self) -> Row:
+        return {name: int(self[name].sum()) for name in self._columns.keys() - {"detector", "defect"}}
+
     def where(self, column: str, values: list[int]) -> "_Rows":
         kept = np.isin(self[column], values)
         return _Rows({name: cells[kept] for name, cells in self._columns.items()})
@@ -65,12 +57,10 @@ class _Entrant(NamedTuple):
 
     cases: _Rows
     hits: _Rows
-    findings: FindingCounts
+    findings: Row
 
     def on(self, defects: list[int]) -> "_Entrant":
-        return _Entrant(
-            self.cases.where("defect", defects), self.hits.where("defect", defects), FindingCounts()
-        )
+        return _Entrant(self.cases.where("defect", defects), self.hits.where("defect", defects), {})
 
 
 @dataclass
@@ -85,6 +75,8 @@ class Comparison:
     pairs: list[Pair] = field(default_factory=list)
     # The defects that at least one noticed, of those at which at least one had a fair try.
     any: Share = field(default_factory=lambda: Share(0, 0))
+    # The defects that the only one to be tried on them noticed.
+    unopposed: int = 0
     # Why there is no pair to compare.
     why_none: str | None = None
     # Set where the study is past the limit, and so not even the detectors are listed.
@@ -108,7 +100,7 @@ class Comparison:
             for row in ruled.query("compare_detectors"):
                 number, population = [row.pop("detector")], row.pop("population")
                 own = cases.where("detector", number), hits.where("detector", number)
-                entrants[population] = _Entrant(*own, FindingCounts(**row))
+                entrants[population] = _Entrant(*own, row)
         whole = _compare(answer, entrants, job)
         if column is not None:
             whole.by = column
@@ -122,11 +114,6 @@ class Comparison:
     @property
     def noun(self) -> str:
         return "population" if self.answer.is_pooled else "detector"
-
-    @property
-    def recurs(self) -> bool:
-        """Whether some detector met a defect more than once, on several sites or in reruns."""
-        return any(detector.scoreable > detector.defects for detector in self.detectors)
 
     def within_limits(self) -> "Comparison":
         """Return this comparison, or refuse if the study has too many populations for one."""
@@ -217,7 +204,7 @@ def _compare(answer: Answer, entrants: dict[str | None, _Entrant], job: Job) -> 
         finders.update(_noticed_defects(entrant.cases))
         testers.update(set(entrant.cases["defect"].tolist()))
     in_order = answer.detectors if answer.rivals else answer.populations
-    detectors = [_detector(one, entrants[one.population], finders, testers) for one in in_order]
+    detectors = [_detector(one, entrants[one.population], finders) for one in in_order]
 
     opponents = list(combinations((one.population for one in in_order if answer.rivals), 2))
     shared = {(a, b): _shared(entrants[a].cases, entrants[b].cases) for a, b in opponents}
@@ -227,34 +214,31 @@ def _compare(answer: Answer, entrants: dict[str | None, _Entrant], job: Job) -> 
         job.step("Comparing pairs", number / len(opponents))
         pairs.append(_pair(Pair(a, b), *shared[a, b], family))
     _correct([pair for pair in pairs if pair.defects])
+    unopposed = sum(testers[defect] == 1 for defect in finders)
     why_none = None if family else _why_no_pair(answer)
-    return Comparison(answer, detectors, pairs, Share(len(finders), len(testers)), why_none)
+    return Comparison(answer, detectors, pairs, Share(len(finders), len(testers)), unopposed, why_none)
 
 
 def _noticed_defects(cases: _Rows) -> set[int]:
     return set(cases["defect"][cases["noticed"] > 0].tolist())
 
 
-def _detector(
-    answer: DetectorAnswer, entrant: _Entrant, finders: Counter[int], testers: Counter[int]
-) -> Detector:
+def _detector(answer: DetectorAnswer, entrant: _Entrant, finders: Counter[int]) -> Detector:
     counts = entrant.hits
 
     def interval(hits: str, scoreable: str) -> Interval | None:
         shares = map(Share, counts[hits].tolist(), counts[scoreable].tolist())
         return interval_over_units([share for share in shares if share.n])
 
-    only = [defect for defect in _noticed_defects(entrant.cases) if finders[defect] == 1]
     return Detector(
         population=answer.population,
         answer=answer,
         interval=interval("hits", "scoreable"),
         interval_as_ruled=interval("hits_as_ruled", "scoreable_as_ruled"),
         defects=int(np.count_nonzero(counts["scoreable"])),
-        only=len(only),
-        only_tested=sum(testers[defect] == 1 for defect in only),
-        findings=entrant.findings,
-        **{name: int(counts[name].sum()) for name in _ADDED_UP},
+        only=sum(finders[defect] == 1 for defect in _noticed_defects(entrant.cases)),
+        **entrant.findings,
+        **counts.totals(),
     )
 
 

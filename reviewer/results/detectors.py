@@ -1,47 +1,37 @@
 """What a comparison says of one detector, and of a pair of them. A detector is a population."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, get_args, get_type_hints
 
 from reviewer.estimators.intervals import Interval
 from reviewer.results.answer import ANSWER_COLUMNS, DetectorAnswer
 
-# The keys of a detector and of a pair in JSON, CSV and frames, with their types. A list is an interval.
-DETECTOR_COLUMNS: dict[str, type] = {
-    "population": str,
-    "hits": int,
-    "scoreable": int,
-    "rate": float,
-    "interval": list,
-    **dict.fromkeys(("on_element", "not_scanned", "needs_review", "in_baseline", "unscored"), int),
-    **dict.fromkeys(("defects", "only", "hits_as_ruled", "scoreable_as_ruled"), int),
-    "rate_as_ruled": float,
-    "interval_as_ruled": list,
-    **dict.fromkeys(("false_positives", "unchecked", "controls", "control_findings"), int),
-    **dict.fromkeys(("called_real", "called_false", "undecided", "uncalled"), int),
-    "precision": float,
-    "side_effects": int,
-    **ANSWER_COLUMNS,
-}
-PAIR_COLUMNS: dict[str, type] = {
-    "a": str,
-    "b": str,
-    **dict.fromkeys(("defects", "only_a", "only_b", "a_better", "b_better"), int),
-    "difference": float,
-    "interval": list,
-    "p": float,
-    "p_holm": float,
-    "told_apart": bool,
-    "defects_needed": int,
-    "defects_needed_alone": int,
-    "needed_for": float,
-}
 
+@dataclass(kw_only=True)
+class Detector:
+    """One population's record, in the order of its keys in JSON. The first counts are of verdicts."""
 
-class FindingCounts(NamedTuple):
-    """A detector's findings. They belong to no defect, so a group of defects has none of these counts."""
-
-    # None without a control: its findings away from a defect are then `unchecked`.
+    population: str | None
+    hits: int
+    scoreable: int
+    rate: float | None = field(init=False)
+    interval: Interval | None
+    on_element: int
+    not_scanned: int
+    needs_review: int
+    # Hits that its controls have too, on fewer sessions.
+    in_baseline: int
+    # Verdicts that are neither a hit nor a miss. Those not scanned are among them.
+    unscored: int
+    # The defects on which it has a hit or a miss, and those that it noticed and no other did.
+    defects: int
+    only: int
+    hits_as_ruled: int
+    scoreable_as_ruled: int
+    rate_as_ruled: float | None = field(init=False)
+    interval_as_ruled: Interval | None
+    # Findings belong to no defect, so a group of defects has none of these counts. Without a control there
+    # are no false positives either: findings away from a defect are then `unchecked`.
     false_positives: int | None = None
     unchecked: int | None = None
     controls: int | None = None
@@ -51,67 +41,19 @@ class FindingCounts(NamedTuple):
     called_false: int | None = None
     undecided: int | None = None
     uncalled: int | None = None
+    # The share of real problems among the findings that were called either real or a false alarm.
+    precision: float | None = field(init=False)
     side_effects: int | None = None
-
-
-@dataclass
-class Detector:
-    """One population's record. The counts are of verdicts, except `defects` and `only`."""
-
-    population: str | None
     answer: DetectorAnswer
-    hits: int
-    scoreable: int
-    interval: Interval | None
-    on_element: int
-    not_scanned: int
-    needs_review: int
-    # Hits that its controls have too, on fewer sessions.
-    in_baseline: int
-    # Verdicts that are neither a hit nor a miss. Those not scanned are among them.
-    unscored: int
-    hits_as_ruled: int
-    scoreable_as_ruled: int
-    interval_as_ruled: Interval | None
-    # The defects on which it has a hit or a miss, and those that it noticed and no other did.
-    defects: int
-    only: int
-    # Those of `only` on which no other was tested.
-    only_tested: int
-    findings: FindingCounts
 
-    @property
-    def rate(self) -> float | None:
-        return self.hits / self.scoreable if self.scoreable else None
-
-    @property
-    def rate_as_ruled(self) -> float | None:
-        return self.hits_as_ruled / self.scoreable_as_ruled if self.scoreable_as_ruled else None
-
-    @property
-    def false_positives(self) -> int | None:
-        return self.findings.false_positives
-
-    @property
-    def control_findings(self) -> int | None:
-        return self.findings.control_findings
-
-    @property
-    def uncalled(self) -> int | None:
-        return self.findings.uncalled
-
-    @property
-    def precision(self) -> float | None:
-        """The share of real problems among the findings that were called either real or a false alarm."""
-        real, false = self.findings.called_real or 0, self.findings.called_false or 0
-        return real / (real + false) if real + false else None
+    def __post_init__(self) -> None:
+        real, false = self.called_real or 0, self.called_false or 0
+        self.rate = _share(self.hits, self.scoreable)
+        self.rate_as_ruled = _share(self.hits_as_ruled, self.scoreable_as_ruled)
+        self.precision = _share(real, real + false)
 
     def as_json(self) -> dict[str, Any]:
-        borrowed = self.findings._asdict() | self.answer.as_json()
-        record = {
-            name: borrowed[name] if name in borrowed else getattr(self, name) for name in DETECTOR_COLUMNS
-        }
-        return {name: list(cell) if isinstance(cell, Interval) else cell for name, cell in record.items()}
+        return _record(vars(self) | self.answer.as_json(), DETECTOR_COLUMNS)
 
 
 @dataclass
@@ -149,4 +91,24 @@ class Pair:
         return self.a, self.b
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"interval": self.interval and list(self.interval)}
+        return _record(vars(self), PAIR_COLUMNS)
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _record(values: dict[str, Any], columns: dict[str, type]) -> dict[str, Any]:
+    return {
+        name: list(values[name]) if isinstance(values[name], Interval) else values[name] for name in columns
+    }
+
+
+def _columns(record: type) -> dict[str, type]:
+    """Give the keys of a record in JSON, CSV and frames, with their types. A list is an interval."""
+    kinds = {name: (*get_args(hint), hint)[0] for name, hint in get_type_hints(record).items()}
+    return {name: list if kind is Interval else kind for name, kind in kinds.items() if name != "answer"}
+
+
+DETECTOR_COLUMNS = _columns(Detector) | ANSWER_COLUMNS
+PAIR_COLUMNS = _columns(Pair)

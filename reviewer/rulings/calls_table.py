@@ -53,8 +53,8 @@ def store_calls(store: Store, rows: Iterable[CallRow]) -> None:
 
 
 @contextmanager
-def in_one_step(store: Store) -> Iterator[None]:
-    """Let no reader see some of the batches that are stored within this, without the others."""
+def in_one_step(store: Store, keep: bool = True) -> Iterator[None]:
+    """Let other readers see all that is stored within this, or none of it. Without `keep`, they see none."""
     store.prepare_calls()
     store.cursor.begin()
     try:
@@ -62,4 +62,4 @@ def in_one_step(store: Store) -> Iterator[None]:
     except BaseException:
         store.cursor.rollback()
         raise
-    store.cursor.commit()
+    store.cursor.execute("COMMIT" if keep else "ROLLBACK")

@@ -147,14 +147,9 @@ class Record:
     @contextmanager
     def trying(self, rows: Sequence[CallRow]) -> Iterator[Store]:
         """Give the ruled store with these calls as well, which only this thread sees."""
-        with self._sync_lock:
-            store = self.ruled()
-            store.cursor.begin()
-            try:
-                store_calls(store, rows)
-                yield store
-            finally:
-                store.cursor.rollback()
+        with self._sync_lock, in_one_step(self.ruled(), keep=False):
+            store_calls(self._store, rows)
+            yield self._store
 
     def ruled_on(self, other: Store) -> Store:
         """Give another scoring of the study the calls that stand under it."""
