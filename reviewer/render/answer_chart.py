@@ -15,11 +15,11 @@ TITLE = "What was noticed, and how closely"
 # The fill of each part of a bar and the colour of its number, in the order of SIGNS.
 _COLOURS = (("#007a5a", "#fff"), ("#5fc4a4", svg.INK), ("#a8d8f0", svg.INK), ("#fbd9c3", "#8f3a00"))
 _WIDTH, _BAR, _STEP, _LINE = 720, 24, 58, 20
-# Up to this many defects, each has a block of its own.
-_MOST_BLOCKS = 40
+# Up to this many defects, a notch marks each.
+_MOST_NOTCHES = 40
 # A part narrower than this share of the bar has no room for its number.
 _LEAST_NUMBERED = 0.07
-_LETTERS_ON_A_PHONE = 52
+_LETTERS_ON_A_PHONE = 48
 
 
 def answer_chart(
@@ -40,7 +40,7 @@ def answer_chart(
         key for key, is_used in zip(zip(_COLOURS, SIGNS.values(), strict=True), used, strict=True) if is_used
     ]
     for number, ((fill, _), meaning) in enumerate(keys):
-        x, line = 175 * (number % 2), y - 4 + _LINE * (number // 2)
+        x, line = 200 * (number % 2), y - 4 + _LINE * (number // 2)
         canvas.box(x, line, 12, 12, fill, 2)
         canvas.text(x + 18, line, meaning, MUTED)
     y += _LINE * ((len(keys) + 1) // 2) - 4
@@ -65,7 +65,7 @@ def _bar(canvas: Canvas, figures: Figures, top: int) -> None:
         if count / figures.planted >= _LEAST_NUMBERED:
             numbers.append((across(start + count / 2), amount(count), ink))
         start += count
-    for defects in range(1, figures.planted) if figures.planted <= _MOST_BLOCKS else ():
+    for defects in range(1, figures.planted) if figures.planted <= _MOST_NOTCHES else ():
         canvas.add("rect", x=across(defects), y=top + _BAR - 4, width=1, height=4, fill="#fff")
     for x, text, ink in numbers:
         canvas.text(x, top + _BAR / 2 - 1, text, ink, "middle", bold=True)

@@ -105,7 +105,7 @@ class Canvas:
                 f' {sizing} role="img"'
                 ' font-family="Helvetica, Arial, sans-serif" font-size="13">',
                 f"<title>{_as_xml(title)}</title>",
-                f'<rect width="{width}" height="{height}" fill="#fff"/>',
+                '<rect width="100%" height="100%" fill="#fff"/>',
                 *self._elements,
                 "</svg>\n",
             ]

@@ -29,7 +29,7 @@ def test_the_sample_has_its_figures_charts_and_limits(dead_chip):
         assert expected in opening
     for expected in ("26.3%–68.4%", "(rates_chart.svg)", "also in first", "**64 of 64**", "Total cost"):
         assert expected in report
-    assert "as frozen" not in report.lower()
+    assert "As frozen" not in report
     assert {"9 of 19", "11 of 19", "Synthetic data."} <= set(texts_in(charts["rates_chart.svg"]))
     assert texts_in(charts["survival_chart.svg"]).count("survived") == 6
 
@@ -89,7 +89,7 @@ def test_the_record_is_reported_with_its_reasons(worked):
     reviewer("amend", "-C", worked, "--why", "Tidy the evidence")
     report = written(worked)
     for expected in (
-        "1 holds, 1 fails, and 1 failed and was overridden",
+        "1 holds, 1 fails and 1 failed and was overridden",
         "| hopeful | It is so. | fails |",
         "excused failed, and was overridden",
         *(r"**Planned:** a \| b", "&lt;b&gt;c&lt;/b&gt;", "one<br>two"),

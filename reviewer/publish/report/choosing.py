@@ -2,18 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.markdown import escape
 from reviewer.common.text import quoted
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import listed
-from reviewer.store.store import Row
 
 CHART_FILE = re.compile(r"(answer|rates|survival|tally|comparison|contrasts)_chart(-[0-9a-f]{8})?\.svg")
 _COLUMNS = {"defect": "defect_id", "run": "run_id", "population": "population", "pairing": "pairing"}
+_Row = TypeVar("_Row", bound=Mapping[str, Any])
 
 
 class Choice(NamedTuple):
@@ -38,15 +38,14 @@ class Choice(NamedTuple):
             allowed.setdefault(column, []).extend(listed(values))
         return cls(allowed)
 
-    def among(self, rows: Iterable[Row]) -> list[Row]:
+    def among(self, rows: Iterable[_Row]) -> list[_Row]:
         """Keep the chosen rows. Chosen defects come in the order in which they were named."""
         kept = list(rows)
         for column, values in self.allowed.items():
-            turns = {value: turn for turn, value in enumerate(values)}
-            kept = [row for row in kept if (row[column] or "") in turns]
-            if column == "defect_id":
-                kept = [row for _, _, row in sorted((turns[r[column]], at, r) for at, r in enumerate(kept))]
-        return kept
+            wanted = set(values)
+            kept = [row for row in kept if (row[column] or "") in wanted]
+        turns = {value: turn for turn, value in enumerate(self.allowed.get("defect_id", ()))}
+        return sorted(kept, key=lambda row: turns.get(row["defect_id"], 0))
 
     def only_by(self, *words: str) -> None:
         """Refuse a choice by anything else, for a figure that has no such rows."""

@@ -11,14 +11,16 @@ from reviewer.publish.answer import answer_paragraph, answer_table
 from reviewer.publish.export_tallies import tally_blocks
 from reviewer.publish.report import (
     contrasts,
+    criterion,
+    got_through,
     grid,
     pictures,
     ranking,
     rates,
     record,
     sessions,
-    summary,
     tables,
+    trust,
 )
 from reviewer.publish.report.checking import how_to_check
 from reviewer.publish.report.choosing import Chart, Choice, Choosable
@@ -55,11 +57,6 @@ def _defects(count: float) -> float:
     return int(count) if count == int(count) else round(count, 2)
 
 
-def _criterion(sources: Sources) -> str:
-    values = sources.workspace.settings.criterion._asdict()
-    return ", ".join(f"`{key} = {str(value).lower()}`" for key, value in values.items())
-
-
 def _survival_chart(sources: Sources, choice: Choice) -> Chart | str:
     choice.only_by("defect", "pairing", "population")
     survival = Survival.of(sources.store, sources.statistics.survival.reference, choice.among)
@@ -71,6 +68,7 @@ def _survival_chart(sources: Sources, choice: Choice) -> Chart | str:
 
 _CHOOSABLE: dict[str, Callable[[Sources, Choice], Chart | str]] = {
     "answer_chart": ranking.answer_chart,
+    "got_through": got_through.got_through,
     "tally_chart": ranking.tally_chart,
     "verdict_grid": grid.verdict_grid,
     "survival_chart": _survival_chart,
@@ -101,9 +99,12 @@ FIGURES: dict[str, Figure] = {
     "planted": lambda s: s.leader.ruled.planted,
     "noticed": lambda s: _defects(s.leader.ruled.noticed),
     "located": lambda s: _defects(s.leader.ruled.located),
-    "summary": summary.summary,
-    "criterion": _criterion,
-    "criterion_in_words": summary.criterion_in_words,
+    "summary": trust.summary,
+    "warnings": lambda s: [escape(warning) for warning in trust.warnings(s)],
+    "trust": trust.trust,
+    "never_met": got_through.never_met,
+    "criterion": criterion.criterion,
+    "criterion_in_words": criterion.criterion_in_words,
     "detector_versions": tables.detector_versions,
     "cost": tables.total_cost,
     "controls": lambda s: s.tallies.controls,

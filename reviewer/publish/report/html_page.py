@@ -7,9 +7,7 @@ tags without attributes are kept, and the rest is shown as text.
 import html
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -18,7 +16,7 @@ from markdown_it.token import Token
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.limits import MEGABYTE, megabytes
-from reviewer.common.words import slug
+from reviewer.publish.report.html_sections import laid_out
 from reviewer.publish.report.html_tables import plain_text, style_table
 from reviewer.publish.report.pictures import data_address
 from reviewer.render.svg import MARGIN
@@ -36,9 +34,7 @@ def html_page(text: str, title: str, charts: Mapping[str, str], study: Path) -> 
     tokens = parser.parse(text)
     pictures = _Pictures(charts, study)
     for at, token in enumerate(tokens):
-        if token.type == "html_block":
-            token.content = _as_text(token.content)
-        elif token.type == "table_open":
+        if token.type == "table_open":
             style_table(tokens, at)
         elif token.type == "inline":
             _frame_picture(tokens, at)
@@ -47,8 +43,12 @@ def html_page(text: str, title: str, charts: Mapping[str, str], study: Path) -> 
                     child.content = _as_text(child.content)
                 elif child.type == "image":
                     child.type, child.content = "html_inline", pictures.embedded(child)
-    contents = _contents(tokens)
-    body = parser.renderer.render(tokens, parser.options, {})
+
+    def render(part: Sequence[Token]) -> str:
+        shown = [one.copy(content=_as_text(one.content)) if one.type == "html_block" else one for one in part]
+        return str(parser.renderer.render(shown, parser.options, {}))
+
+    body = laid_out(tokens, render)
     body = re.sub(r"<table.*?</table>", r'<div class="table">\g<0></div>', body, flags=re.DOTALL)
     style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
     return (
@@ -56,27 +56,13 @@ def html_page(text: str, title: str, charts: Mapping[str, str], study: Path) -> 
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{html.escape(title)}</title>\n<style>\n{style}</style>\n</head>\n"
-        f"<body>\n{contents}<main>\n{body}</main>\n</body>\n</html>\n"
+        f"<body>\n<main>\n{body}</main>\n</body>\n</html>\n"
     )
 
 
 def _as_text(markup: str) -> str:
     """Keep the harmless tags of some HTML, and show any other as text."""
     return _OTHER_TAG.sub("&lt;", _COMMENT.sub("", markup))
-
-
-def _contents(tokens: Sequence[Token]) -> str:
-    """Give each section's heading an id, and return the list of links to them."""
-    links = []
-    uses: Counter[str] = Counter()
-    for opening, inline in pairwise(tokens):
-        if opening.type == "heading_open" and opening.tag == "h2":
-            name = slug(plain_text(inline)) or "section"
-            uses[name] += 1
-            anchor = name if uses[name] == 1 else f"{name}--{uses[name]}"
-            opening.attrSet("id", anchor)
-            links.append(f'<a href="#{anchor}">{html.escape(plain_text(inline))}</a>\n')
-    return f'<nav aria-label="Contents">\n{"".join(links)}</nav>\n' if len(links) > 2 else ""
 
 
 def _frame_picture(tokens: Sequence[Token], at: int) -> None:

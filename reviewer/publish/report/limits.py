@@ -6,6 +6,7 @@ from reviewer.common.text import pluralise
 from reviewer.freeze.notes import plan_notes
 from reviewer.publish.export_tallies import neither_hit_nor_miss
 from reviewer.publish.report.sources import Sources
+from reviewer.render.answer_text import notes
 from reviewer.results.statistics import Statistics
 from reviewer.store.caveats import CAVEATS
 
@@ -15,6 +16,7 @@ def limits(sources: Sources) -> Iterator[str]:
     whole = sources.tallies.whole
     if sources.workspace.settings.synthetic:
         yield "The rows are made up, so nothing here is evidence about a real detector."
+    yield from notes(sources.tallies.answer)
     counts = {row["caveat"]: row for row in sources.store.query("caveat_counts")}
     for caveat, sentence in CAVEATS.items():
         # Where no run has a control, a notice says so once.

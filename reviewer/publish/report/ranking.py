@@ -44,7 +44,12 @@ def answer_chart(sources: Sources, choice: Choice) -> Chart | str:
     choice.only_by()
     answer = sources.tallies.answer
     bars = [(one.name if answer.rivals else "", one.ruled) for one in answer.detectors]
-    return _chart(bars[:_MOST_BARS], sources.chart_notes(left_out({"detector": len(bars) - _MOST_BARS})))
+    has_parts = any(figures.noticed % 1 or figures.located % 1 for _, figures in bars[:_MOST_BARS])
+    notes = [
+        left_out({"detector": len(bars) - _MOST_BARS}),
+        "Noticed in half of its runs counts as a half." * has_parts,
+    ]
+    return _chart(bars[:_MOST_BARS], sources.chart_notes(*notes))
 
 
 def comparison_chart(sources: Sources, choice: Choice) -> Chart | str:
