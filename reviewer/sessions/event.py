@@ -28,7 +28,7 @@ class Event:
     action: str
     page: str | None = None
     seq: int = 0
-    time: datetime | None = None
+    time: datetime | str | None = None
     element: str | None = None
     spellings: Sequence[str] = ()
     state: str | None = None

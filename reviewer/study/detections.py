@@ -73,7 +73,7 @@ def stale_notices(folder: Path, settings: Settings) -> list[str]:
     for name in list_files(folder, FOLDER, ".json"):
         record = _read(folder / name)
         used = record.get("thresholds", {})
-        # An older study may keep files of its own in a folder of this name.
+        # A study may keep files of its own in a folder of this name.
         is_ours = "run_id" in record and isinstance(used, dict) and limits_of(settings).keys() <= used.keys()
         if is_ours and used != current:
             runs.append(str(record["run_id"]))

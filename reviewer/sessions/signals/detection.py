@@ -15,12 +15,12 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
+from reviewer.runs.tables import Detected
 from reviewer.sessions.signals.cached_events import attach_cached_events
 from reviewer.store.checks import faults_within
 from reviewer.store.load import Loader
 from reviewer.store.scoring import store_settings
 from reviewer.store.sql import model_sources
-from reviewer.store.store import Row
 from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
@@ -35,13 +35,6 @@ SELECT run_id, finding_id, session_id, page, element, seq, if(certain, 'certain'
 FROM evidence ORDER BY run_id, finding_id, session_id, seq"""
 
 
-class Signals(NamedTuple):
-    """The rows of one run's findings and evidence, without `run_id`."""
-
-    findings: list[Row]
-    evidence: list[Row]
-
-
 class Coverage(NamedTuple):
     """How many of a run's events are clicks, and how many cells of `changed` and `state` are filled."""
 
@@ -52,14 +45,14 @@ class Coverage(NamedTuple):
 class StudySignals(NamedTuple):
     """What was found in each run that has events, and the notices from reading them."""
 
-    signals: dict[str, Signals]
+    signals: dict[str, Detected]
     coverage: dict[str, Coverage]
     notices: list[str]
 
 
 def detect(
     sessions: Iterable[Mapping[str, Any]], events: Iterable[Mapping[str, Any]], settings: Settings
-) -> Signals:
+) -> Detected:
     """Detect the signals in one run's sessions and events, which need no `run_id` and no study.
 
     A row may leave out any optional column. `spellings` is a list, or the JSON text of one.
@@ -68,15 +61,15 @@ def detect(
         _insert(connection, "sessions", sessions)
         _insert(connection, "events", events)
         _choose_events(connection, "loaded_events")
-        return _run_rules(connection, settings)[""]
+        return _run_rules(connection, settings).get("", Detected([], []))
 
 
-def detect_in_files(folder: Path, settings: Settings) -> Signals:
+def detect_in_files(folder: Path, settings: Settings) -> Detected:
     """Detect the signals in a folder whose sessions and events tables hold one run."""
     with _empty_tables() as connection:
         _load(connection, folder, settings, Job())
         _choose_events(connection, "loaded_events")
-        return next(iter(_run_rules(connection, settings).values()), Signals([], []))
+        return next(iter(_run_rules(connection, settings).values()), Detected([], []))
 
 
 def detect_in_study(folder: Path, settings: Settings, run_ids: Sequence[str], job: Job) -> StudySignals:
@@ -129,8 +122,8 @@ def _empty_tables() -> Iterator[duckdb.DuckDBPyConnection]:
         yield connection
 
 
-def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dict[str, Signals]:
-    """Return the signals of `raw_sessions` and `raw_events` by run. A run with none gets empty lists."""
+def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dict[str, Detected]:
+    """Return the signals of `raw_sessions` and `raw_events` by run, for the runs that have any."""
     scoring, shared, rules = model_sources(), model_sources("signals/shared"), model_sources("signals")
     _store_thresholds(connection, settings)
     for sql in (scoring["macros"], shared["usable_events"], shared["steps"]):
@@ -149,12 +142,16 @@ def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dic
     connection.execute(shared["evidence"])
     connection.execute(shared["findings"])
 
-    signals: dict[str, Signals] = defaultdict(lambda: Signals([], []))
-    for run_id, finding in _rows(connection, _FINDINGS):
-        signals[run_id].findings.append(finding)
-    for run_id, incident in _rows(connection, _EVIDENCE):
-        signals[run_id].evidence.append(incident)
-    return signals
+    findings, evidence = _by_run(connection.sql(_FINDINGS)), _by_run(connection.sql(_EVIDENCE))
+    return {run_id: Detected(rows, evidence[run_id]) for run_id, rows in findings.items()}
+
+
+def _by_run(result: duckdb.DuckDBPyRelation) -> dict[str, list[dict[str, Any]]]:
+    """Sort the rows of a result by its first column, `run_id`, which they lose."""
+    rows, names = defaultdict(list), result.columns[1:]
+    for run_id, *values in result.fetchall():
+        rows[run_id].append(dict(zip(names, values, strict=True)))
+    return rows
 
 
 def _store_thresholds(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
@@ -164,15 +161,6 @@ def _store_thresholds(connection: duckdb.DuckDBPyConnection, settings: Settings)
     connection.execute("CREATE TABLE ignored (type VARCHAR, name VARCHAR)")
     if ignored := [(kind, name) for kind, signal in settings.signals.items() for name in signal.ignore]:
         connection.executemany("INSERT INTO ignored VALUES (?, ?)", ignored)
-
-
-def _rows(connection: duckdb.DuckDBPyConnection, sql: str) -> Iterator[tuple[str, Row]]:
-    """Give each row of a query whose first column is `run_id`, apart from that id."""
-    result = connection.execute(sql)
-    names = [column[0] for column in result.description][1:]
-    while batch := result.fetchmany(10_000):
-        for values in batch:
-            yield values[0], dict(zip(names, values[1:], strict=True))
 
 
 def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -87,7 +87,7 @@ def history_in(document: Any) -> list[Item] | None:
 
 def read_browser_use(history: list[Item], path: Path) -> RecordedTrace:
     """Turn a history into a session: one step for each action that has a result."""
-    trace = RecordedTrace([], outcome=_outcome(history))
+    trace = RecordedTrace("browser-use", session={"outcome": _outcome(history)})
     turns = []
     for item in history:
         state = item.get("state") or {}

@@ -25,7 +25,7 @@ class Detection(NamedTuple):
 
 def detect_in(draft_folder: Path, settings: Settings) -> Detected:
     """Detect the signals in a folder that holds one run's sessions and events, for `RunTables.detect`."""
-    return Detected(*detect_in_files(draft_folder, settings))
+    return detect_in_files(draft_folder, settings)
 
 
 def detect_runs(
@@ -53,7 +53,9 @@ def detect_runs(
     if not found.coverage:
         raise ReviewerError("The study has no events. Add events.csv, or traces with `reviewer import`.")
     job.step("Saving the findings", 0.9)
-    detected = {run_id: Detected(*found.signals[run_id]) for run_id in known if run_id in found.coverage}
+    detected = {
+        run_id: found.signals.get(run_id, Detected([])) for run_id in known if run_id in found.coverage
+    }
     saved = save_detected(folder, detected, replace)
     notes = [*found.notices, *_coverage_notes(found.coverage)]
     if eventless:

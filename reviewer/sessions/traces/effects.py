@@ -28,14 +28,9 @@ _clock_name = lru_cache(4096)(_CLOCK_NAME.search)
 _feedback_name = lru_cache(4096)(_POINTER_FEEDBACK.search)
 
 
-@lru_cache(maxsize=4096)
-def _short_digits_alike(text: str) -> str:
-    return _DIGITS.sub("0", text)
-
-
 def digits_alike(text: str) -> str:
     """Write every number in a text as 0, so that two readings of a counter compare equal."""
-    return _short_digits_alike(text) if len(text) < 500 else _DIGITS.sub("0", text)
+    return _DIGITS.sub("0", text)
 
 
 def text_change(place: Hashable, time: float, before: str, after: str, holder: Attributes) -> PageChange:

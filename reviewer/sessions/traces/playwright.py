@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from reviewer.sessions.controls import Way, is_scripted
 from reviewer.sessions.traces.effects import judge_clicks
@@ -42,18 +43,27 @@ _ANSWERS = frozenset({"download", "dialog", "page", "popup", "fileChooser", "Dia
 _NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
 
 
-class _Field(NamedTuple):
-    """Where a step's element is, and how it looked just before the step."""
+@dataclass
+class _Sighting:
+    """What the snapshots show of one step."""
 
     call: BrowserCall
-    path: list[int]
-    before: DomElement
+    tab: str | None = None
+    # The frame in which it acted, that frame's page just before, and the path to its element there.
+    frame: str | None = None
+    before: DomElement = field(default_factory=list)
+    path: list[int] = field(default_factory=list)
+    # The tab's page when it was last seen after the step, with that time and its address.
+    after: DomElement = field(default_factory=list)
+    time: float = 0
+    address: str = ""
+    has_downloaded: bool = False
 
 
 def read_playwright(entries: TraceEntries, read_picture: Callable[[str], bytes | None]) -> RecordedTrace:
     """Turn the entries of one trace into a session."""
     session = _Session(entries)
-    trace = RecordedTrace(session.steps, entries.epoch, secrets=_cookies(entries.requests))
+    trace = RecordedTrace("playwright", session.steps, entries.epoch, secrets=_cookies(entries.requests))
     trace.ending = ending_of(entries, session.by_call)
     moments = [frame.get("timestamp", 0) for frame in entries.frames]
     for step in session.acting if moments else ():
@@ -79,7 +89,6 @@ def _cookies(requests: list[Entry]) -> set[str]:
 
 class _Session:
     def __init__(self, entries: TraceEntries) -> None:
-        self._calls = entries.calls
         by_call = {call.id: step for call in entries.calls.values() if (step := step_of(call))}
         self.by_call = by_call
         for snapshot in entries.snapshots:
@@ -90,16 +99,10 @@ class _Session:
         self.acting = [step for step in self.steps if step.acts]
         self._starts = [step.at for step in self.acting]
         self._main_frames: set[str] = set()
-        self._frame_of: dict[int, str] = {}
-        self._tab_of: dict[int, str] = {}
-        self._fields: dict[int, _Field] = {}
-        self._downloads: set[int] = set()
+        self._sightings = {id(step): _Sighting(entries.calls[call_id]) for call_id, step in by_call.items()}
         self._may_use_device = entries.may_use_device
         # Every snapshot, with its time.
         self._seen: list[tuple[float, str, DomElement]] = []
-        # For each step, the frame in which it aimed, and the last time, address and page seen after it.
-        self._aimed_in: dict[int, DomElement] = {}
-        self._last_seen: dict[int, tuple[float, str, DomElement]] = {}
         self._watch(entries.snapshots)
         self._credit_events(entries)
         requests = list(requests_of(entries.requests, self._main_frames))
@@ -117,6 +120,9 @@ class _Session:
         roots = [*before.values(), *(root for time, _, root in self._seen if start <= time <= end)]
         texts = [shown_text(root) for root in roots]
         return None if not texts or None in texts else " ".join(filter(None, texts))
+
+    def _of(self, step: Step) -> _Sighting:
+        return self._sightings[id(step)]
 
     def _cause(self, time: float) -> Step | None:
         index = bisect_left(self._starts, time)
@@ -138,17 +144,16 @@ class _Session:
                 if own and (phase != "after" or own.action in PASSIVE_ACTIONS):
                     own.page = snapshot["frameUrl"]
                 if own:
-                    self._tab_of[id(own)] = snapshot["pageId"]
-            if own and (own.click or own.action not in PASSIVE_ACTIONS) and id(own) not in self._frame_of:
+                    self._of(own).tab = snapshot["pageId"]
+            if own and (own.click or own.action not in PASSIVE_ACTIONS) and not self._of(own).frame:
                 self._aim(own, snapshot, root, marks)
             cause = self._cause(time)
-            if cause is None or self._tab_of.get(id(cause)) != snapshot["pageId"]:
+            if cause is None or (seen := self._of(cause)).tab != snapshot["pageId"]:
                 continue
             if snapshot.get("isMainFrame"):
-                self._last_seen[id(cause)] = (time, snapshot["frameUrl"], root)
-                moved = snapshot["frameUrl"].rstrip("#") != (cause.page or "").rstrip("#")
-                if moved or cause.action == "view":
-                    cause.to_page = snapshot["frameUrl"]
+                seen.after, seen.time, seen.address = root, time, snapshot["frameUrl"]
+                if seen.address.rstrip("#") != (cause.page or "").rstrip("#") or cause.action == "view":
+                    cause.to_page = seen.address
             if previous is None:
                 continue
             if cause.click and frame.has_canvas:
@@ -162,11 +167,11 @@ class _Session:
                 cause.changes += [
                     c for c in changes if not (is_aiming and "__playwright_scroll" in str(c.place))
                 ]
-            if self._frame_of.get(id(cause)) == frame_id:
+            if seen.frame == frame_id:
                 cause.watched_until = time
-                field = self._fields.get(id(cause))
-                if field and cause.changed is not True and not cause.to_page:
-                    cause.changed = took_value(cause, field.call, field.before, element_at(root, field.path))
+                if cause.action in ("type", "select") and not cause.changed and not cause.to_page:
+                    before, after = (element_at(page, seen.path) for page in (seen.before, root))
+                    cause.changed = took_value(cause, seen.call, before, after)
 
     def _aim(self, step: Step, snapshot: Entry, root: DomElement, marks: list[Any]) -> None:
         """Take the step's element from a snapshot's mark. Older traces keep earlier calls' marks too."""
@@ -175,7 +180,6 @@ class _Session:
         path = path_to(root, own[0]) if len(own) == 1 else None
         if path is None:
             return
-        self._aimed_in[id(step)] = root
         selectors = step.target.selectors if step.target else ()
         elements = lineage(root, path)
         click = step.click = click_on(elements, selectors)
@@ -183,11 +187,9 @@ class _Session:
         click.target = click.target._replace(identity=(snapshot["frameId"], click.target.identity))
         if self._may_use_device and is_scripted(click.target):
             click.may_use |= Way.DEVICE
-        if _phase(snapshot) == "after":
-            return
-        self._frame_of[id(step)] = snapshot["frameId"]
-        if step.action in ("type", "select"):
-            self._fields[id(step)] = _Field(self._calls[call_id], path, own[0])
+        if _phase(snapshot) != "after":
+            seen = self._of(step)
+            seen.frame, seen.before, seen.path = snapshot["frameId"], root, path
 
     def _credit_events(self, entries: TraceEntries) -> None:
         for event in entries.events:
@@ -199,9 +201,8 @@ class _Session:
                 step.page_error = step.page_error or error_text(parameters.get("error"))
             elif method in _ANSWERS and step.action == "click":
                 step.changed = True
-                if method in ("download", "Artifact"):
-                    self._downloads.add(id(step))
-        for call in self._calls.values():
+                self._of(step).has_downloaded |= method in ("download", "Artifact")
+        for call in entries.calls.values():
             step = self._cause(call.start)
             if step and step.action == "click" and _answers_a_click(call):
                 step.changed = True
@@ -209,36 +210,35 @@ class _Session:
     def _credit_requests(self, requests: list[Request]) -> None:
         for request in requests:
             step = self._cause(request.start)
-            if step and id(step) not in self._downloads:
-                credit(step, request, self._tab_of.get(id(step)))
+            if step and not self._of(step).has_downloaded:
+                credit(step, request, self._of(step).tab)
 
     def _note_troubles(self, requests: list[Request], paints: list[float]) -> None:
         looks = [time for time, _, _ in self._seen]
         for step, begun in zip(self.acting, begun_by(self.acting, requests), strict=True):
             note_failed_request(step, begun)
             note_silence(step, begun, looks, paints)
-        for call_id, step in self.by_call.items():
+        failed, pictured = failed_pictures(requests), set()
+        for step in self.steps:
+            seen = self._of(step)
             if not step.valid:
-                note_obstacle(step, self._calls[call_id].log, self._aimed_in.get(id(step)))
-        failed, seen = failed_pictures(requests), set()
-        for step in self.acting:
-            time, page, root = self._last_seen.get(id(step), (0, "", []))
-            if root and id(step) in self._aimed_in:
-                step.new_texts = partial(new_texts, self._aimed_in[id(step)], root)
-            if known := {url for url, end in failed.items() if end < time}:
-                for picture in broken_pictures([Element(root, root[0])], page, known):
-                    if (page, picture.identity) not in seen:
-                        seen.add((page, picture.identity))
+                note_obstacle(step, seen.call.log, seen.before)
+            if seen.before and seen.after:
+                step.new_texts = partial(new_texts, seen.before, seen.after)
+            if known := {url for url, end in failed.items() if end < seen.time}:
+                for picture in broken_pictures([Element(seen.after, seen.after[0])], seen.address, known):
+                    if (seen.address, picture.identity) not in pictured:
+                        pictured.add((seen.address, picture.identity))
                         step.broken.append(picture)
 
     def _fill_pages(self) -> None:
         """Where snapshots are missing, a step's page is where the steps before it led."""
-        for call_id, step in self.by_call.items():
-            if step.acts and not step.to_page:
-                arrivals = (_NAVIGATED.match(line) for line in self._calls[call_id].log)
-                logged = [match[1] for match in arrivals if match and match[1].rstrip("#") != step.page]
-                asked = self._calls[call_id].parameters.get("url") if step.action == "view" else None
-                step.to_page = logged[-1] if logged else asked
+        for step in self.acting:
+            call = self._of(step).call
+            logged = [match[1] for match in map(_NAVIGATED.match, call.log) if match]
+            elsewhere = [address for address in logged if address.rstrip("#") != step.page]
+            asked = call.parameters.get("url") if step.action == "view" else None
+            step.to_page = step.to_page or next(reversed(elsewhere), asked)
         address = None
         for step in self.steps:
             step.page = step.page or address

@@ -89,9 +89,11 @@ def _logged_target(call: BrowserCall) -> Target | None:
     return Target("", {}, "", selectors, selectors) if selectors else None
 
 
-def took_value(step: Step, call: BrowserCall, before: DomElement, after: DomElement | None) -> bool | None:
+def took_value(
+    step: Step, call: BrowserCall, before: DomElement | None, after: DomElement | None
+) -> bool | None:
     """Tell whether a field took what was typed or chosen, from how it looked before and after."""
-    if after is None or after[0] != before[0] or after[1].get("id") != before[1].get("id"):
+    if not before or not after or after[0] != before[0] or after[1].get("id") != before[1].get("id"):
         return None
     if step.action == "select":
         return _chosen(after) != _chosen(before) or _is_chosen(call, _chosen(after))

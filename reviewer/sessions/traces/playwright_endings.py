@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from math import inf
 
+from reviewer.scanners.cases import error_text
 from reviewer.sessions.traces.playwright_archive import BrowserCall, TraceEntries
 from reviewer.sessions.traces.steps import Ending, Step
 
 _LINE_NUMBER = re.compile(r":\d+(?::\d+)?(?= › )")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Before this version the test runner's part of a trace didn't hold the test's errors.
 _FIRST_WITH_ERRORS = 6
 
@@ -39,7 +39,7 @@ def _by_runner(entries: TraceEntries, calls: list[BrowserCall]) -> tuple[str, Br
     """Return the test's first error, the call that raised it if one did, and when that was."""
     if entries.expected_to_fail or not entries.test_errors:
         return "", None, inf
-    error = _COLOUR.sub("", entries.test_errors[0]).strip().partition("\n")[0] or "The test failed."
+    error = error_text(entries.test_errors[0]).partition("\n")[0] or "The test failed."
     for message in entries.test_errors:
         # The steps around the one that failed have its error too, and began earlier.
         raising = [step for step in entries.runner_steps.values() if step.whole_error == message]

@@ -18,7 +18,7 @@ _NO_BACKGROUND = re.compile(r"background(?:-color)?: ?(?:transparent|none|rgba\(
 _HIDING_CLASS = re.compile(r"(?i)hid(?:e|den)|d-none|invisible|sr-only|collapse|modal|dropdown|lazy")
 
 
-def note_obstacle(step: Step, log: Sequence[str], page: DomElement | None) -> None:
+def note_obstacle(step: Step, log: Sequence[str], page: DomElement) -> None:
     """Note what kept a call that failed from its element. Its log ends with why its last try did."""
     reason = next((line for line in reversed(log) if _TRY_ENDED.search(line)), "")
     if "outside of the viewport" in reason:

@@ -2,9 +2,8 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,10 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.sequences import shared_length
 from reviewer.common.text import pluralise, quoted
-from reviewer.redaction import TYPED, Kept, Redactor
+from reviewer.redaction import TYPED, Kept
 from reviewer.runs.tables import RecordedSession
 from reviewer.sessions.traces.failed_tests import FailedTests
 from reviewer.sessions.traces.recognising import (
-    EVENTS_TABLE,
     files_under,
     holds_a_trace,
     is_json,
@@ -27,7 +25,7 @@ from reviewer.sessions.traces.recognising import (
 )
 from reviewer.sessions.traces.rows import event_rows, moment_of, page_of, redactor_for
 from reviewer.sessions.traces.steps import DamagedTrace, RecordedTrace
-from reviewer.sessions.traces.table import as_trace, is_events_table, read_table, session_facts, table_rows
+from reviewer.sessions.traces.table import is_events_table, read_table
 from reviewer.study.folder import SUFFIXES
 from reviewer.study.settings import Settings
 
@@ -88,9 +86,8 @@ class Traces:
         self._kept = kept or Kept(settings.pages.keep_query)
         self._ids: set[str] = set()
         self._damaged: list[str] = []
-        self._cautions: Counter[str] = Counter()
-        self._first_with: dict[str, str] = {}
-        self._pictures = 0
+        self._cautioned: dict[str, list[str]] = defaultdict(list)
+        self._has_pictures = False
         self.sessions = self._read(paths, job or Job())
 
     def _read(self, paths: Sequence[Path], job: Job) -> Iterator[RecordedSession]:
@@ -115,14 +112,14 @@ class Traces:
         self._write_notes()
 
     def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
-        found = read_trace(path, name, self._settings, self.notes) if path.is_file() else None
-        if found is not None:
+        if path.is_file() and (trace := read_trace(path, name, self._settings, self.notes)):
             with shape_errors_named(name):
-                session = self._from_trace(found[1], name)
-            self.formats[found[0]] += 1
+                session = self._recorded(trace, name)
             yield session
         elif path.is_file() and _is_table(path, self._settings):
-            yield from self._from_table(path, name)
+            yield from (
+                self._recorded(trace, name) for trace in read_table(path, name, self._settings, self.notes)
+            )
         elif was_given:
             problem = "is not a trace" if path.exists() else "doesn't exist"
             raise ReviewerError(f"{name} {problem}. These are read: {_KINDS}.")
@@ -138,70 +135,49 @@ class Traces:
         self._ids.add(session_id)
         return {"session_id": session_id, "persona": session_id, "usable": True, "goal_page": self._goal_page}
 
-    def _from_trace(self, trace: RecordedTrace, name: str) -> RecordedSession:
+    def _recorded(self, trace: RecordedTrace, name: str) -> RecordedSession:
         redactor = redactor_for(trace, self._kept)
         events = list(event_rows(trace, redactor, self._screenshots))
-        session = self._session(_ENDING.sub("", name)) | {"outcome": trace.outcome}
+        own_id = redactor.identifier(trace.session.pop("session_id", None) or "")
+        if own_id in self._ids:
+            trace.cautions.append("an id that an earlier file had too, and got a number")
+        session = self._session(own_id or _ENDING.sub("", name))
         if not any(step.acts for step in trace.steps):
             session["usable"] = False
             trace.cautions.append("no action that reached a page, which makes a session unusable")
+        goal_page = page_of(trace.session.pop("goal_page", self._goal_page), redactor)
+        for column, fact in trace.session.items():
+            session[column] = redactor.text(fact) if isinstance(fact, str) else fact
         if trace.steps and (start := moment_of(trace, trace.steps[0])):
-            earliest: datetime = self.run.get("started_at", start)
-            self.run["started_at"] = min(start, earliest)
-        self.tests.note(str(session["session_id"]), trace, redactor)
-        self._remember(name, trace.cautions, redactor, events)
-        return RecordedSession(session, events)
-
-    def _from_table(self, path: Path, name: str) -> Iterator[RecordedSession]:
-        for session_id, events in read_table(path, name, self._settings, self.notes):
-            cautions = (
-                ["an id that an earlier file had too, and got a number"] if session_id in self._ids else []
-            )
-            facts, trace = session_facts(events, name), as_trace(events, path)
-            redactor = redactor_for(trace, self._kept)
-            events = list(table_rows(events, trace, redactor, self._screenshots))
-            session = self._session(redactor.identifier(session_id or "") or _ENDING.sub("", name))
-            session |= {
-                key: redactor.text(fact) if isinstance(fact, str) else fact for key, fact in facts.items()
-            }
-            session["goal_page"] = page_of(facts.get("goal_page", self._goal_page), redactor)
-            self.formats[EVENTS_TABLE] += 1
-            self._remember(name, cautions, redactor, events)
-            yield RecordedSession(session, events)
-
-    def _remember(
-        self, name: str, cautions: list[str], redactor: Redactor, events: list[dict[str, Any]]
-    ) -> None:
+            self.run["started_at"] = min(start, self.run.get("started_at", start))
         if redactor.renamed_pages:
-            cautions.append(
+            trace.cautions.append(
                 f"typed text in the path of a page, which now reads {TYPED} and may match no defect"
             )
-        for caution in cautions:
-            self._cautions[caution] += 1
-            self._first_with.setdefault(caution, name)
-        self._pictures += sum(bool(event.get("screenshot")) for event in events) if self._screenshots else 0
+        for caution in trace.cautions:
+            self._cautioned[caution].append(name)
+        self.tests.note(session["session_id"], trace, redactor)
+        self.formats[trace.format] += 1
+        self._has_pictures |= any(step.screenshot for step in trace.steps)
+        return RecordedSession(session | {"goal_page": goal_page}, events)
 
     def _write_notes(self) -> None:
-        for caution, count in self._cautions.items():
-            first = quoted(self._first_with[caution])
-            subject = (
-                f"The session in {first} has"
-                if count == 1
-                else f"{count:,} sessions, the first in {first}, have"
-            )
-            self.notes.append(f"{subject} {caution}.")
+        for caution, names in self._cautioned.items():
+            if len(names) == 1:
+                self.notes.append(f"The session in {quoted(names[0])} has {caution}.")
+            else:
+                self.notes.append(
+                    f"{len(names):,} sessions, the first in {quoted(names[0])}, have {caution}."
+                )
         self.notes += [
             f"{problem} Its session is marked unusable." for problem in self._damaged[:_MOST_NAMED]
         ]
         if len(self._damaged) > _MOST_NAMED:
             self.notes.append(f"In all, {len(self._damaged):,} traces are damaged, and marked unusable.")
-        if self._screenshots and not self._pictures:
+        if self._screenshots and not self._has_pictures:
             self.notes.append(
                 "No screenshot was found, in the traces or beside them, that is sure to show no typed text."
             )
-
-
-open_traces = Traces
 
 
 def _named_files(paths: Sequence[Path]) -> list[tuple[str, str, bool]]:

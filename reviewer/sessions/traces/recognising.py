@@ -31,7 +31,6 @@ from reviewer.sessions.traces.rrweb_events import events_in
 from reviewer.sessions.traces.steps import DamagedTrace, RecordedTrace
 from reviewer.study.settings import Settings
 
-BROWSER_USE, PLAYWRIGHT, RRWEB, EVENTS_TABLE = "browser-use", "playwright", "rrweb", "events"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _HEAD_BYTES = 200_000
 _TRACE_WORDS = re.compile(
@@ -85,9 +84,7 @@ def holds_a_trace(path: Path, name: str) -> bool:
         return bool(trace_members(archive))
 
 
-def read_trace(
-    path: Path, name: str, settings: Settings, notices: list[str]
-) -> tuple[str, RecordedTrace] | None:
+def read_trace(path: Path, name: str, settings: Settings, notices: list[str]) -> RecordedTrace | None:
     """Read a file as whichever recorder's trace it is. Return None if it is none of them."""
     with shape_errors_named(name), _collector_paused():
         if is_zip(path):
@@ -101,7 +98,7 @@ def read_playwright_file(path: Path) -> RecordedTrace:
         found = _read_zip(path, path.name)
     if found is None:
         raise DamagedTrace(f"{path.name} is not a Playwright trace.")
-    return found[1]
+    return found
 
 
 @contextmanager
@@ -130,36 +127,30 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _read_zip(path: Path, name: str) -> tuple[str, RecordedTrace] | None:
+def _read_zip(path: Path, name: str) -> RecordedTrace | None:
     with opened_archive(path, name) as archive:
         if not trace_members(archive):
             return None
         allowance = limits.Allowance(name, path.stat().st_size)
         entries = read_entries(archive, allowance)
-    return PLAYWRIGHT, read_playwright(entries, partial(read_picture, path, allowance))
+    return read_playwright(entries, partial(read_picture, path, allowance))
 
 
-def _read_json(
-    path: Path, name: str, settings: Settings, notices: list[str]
-) -> tuple[str, RecordedTrace] | None:
+def _read_json(path: Path, name: str, settings: Settings, notices: list[str]) -> RecordedTrace | None:
     allowance = limits.Allowance(name, path.stat().st_size)
     try:
         document = _parse(path, allowance, settings, notices)
-    except json.JSONDecodeError as error:
-        if starts_like_a_trace(path):
-            place = f"{name}, line {error.lineno}, column {error.colno}"
-            raise DamagedTrace(
-                f"{place}: not valid JSON ({error.msg}). It may have been cut short."
-            ) from error
-        return None
-    except (ReviewerError, RecursionError, ValueError):
-        if starts_like_a_trace(path):
+    except (ReviewerError, RecursionError, ValueError) as error:
+        if not starts_like_a_trace(path):
+            return None
+        if not isinstance(error, json.JSONDecodeError):
             raise
-        return None
+        place = f"{name}, line {error.lineno}, column {error.colno}"
+        raise DamagedTrace(f"{place}: not valid JSON ({error.msg}). It may have been cut short.") from error
     if (history := history_in(document)) is not None:
-        return BROWSER_USE, read_browser_use(history, path)
+        return read_browser_use(history, path)
     if events := events_in(document, allowance):
-        return RRWEB, read_rrweb(events, allowance)
+        return read_rrweb(events, allowance)
     if starts_like_a_trace(path):
         notices.append(f"{name} has some of a trace's keys, but not its shape, and was passed over.")
     return None

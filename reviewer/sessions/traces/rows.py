@@ -17,7 +17,7 @@ from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, RecordedTrace, Step,
 _LONGEST_NOTE = 1000
 _IDENTIFIERS = frozenset({"id", "class", "name", "type", "role", *TEST_ID_ATTRIBUTES})
 _LABELS = ("aria-label", "placeholder", "title", "alt")
-_PROSE_COLUMNS = ("agent_note", "page_error", "failure", "failed_request", "abandoned_step")
+_PROSE_COLUMNS = ("state", "agent_note", "page_error", "failure", "failed_request", "abandoned_step")
 _CHARACTER_KEY = re.compile(r"(?:Shift\+)?(?:Key|Digit|Numpad)?(.)", re.DOTALL)
 
 
@@ -62,33 +62,39 @@ def _is_secret_field(step: Step) -> bool:
 
 def event_rows(trace: RecordedTrace, redactor: Redactor, screenshots: bool) -> Iterator[dict[str, Any]]:
     """Give one row for each step."""
-    previous = None
     if screenshots:
         take_pictures(trace.steps, redactor)
-    for step in _without_pauses(trace.steps):
-        step.seq = previous.seq + 1 if previous else 1
-        step.time = moment_of(trace, step)
+    previous = None
+    for position, step in enumerate(_without_pauses(trace.steps), 1):
+        step.seq = step.seq if trace.is_numbered else position
         if previous and not previous.changed and same_target(previous, step):
             # Focus may add a class, and a repeated click must still have the same spellings.
             step.element, step.spellings = previous.element, previous.spellings
         elif step.target:
             step.element, step.spellings = names_of(step.target, redactor)
-        names = (names_of(picture, redactor) for picture in step.broken)
-        step.broken_images = [(element, *spellings) for element, spellings in names]
-        if not step.valid:
-            step.to_page = step.changed = None
+        if step.broken:
+            names = (names_of(picture, redactor) for picture in step.broken)
+            step.broken_images = [(element, *spellings) for element, spellings in names]
+        step.time = step.time or moment_of(trace, step)
         step.failure = step.failure and step.failure.strip().partition("\n")[0]
         previous = step
-        yield redacted(step.cells(), step.typed, redactor)
+        yield _redacted(step, redactor)
 
 
-def redacted(row: dict[str, Any], typed: Sequence[str], redactor: Redactor) -> dict[str, Any]:
-    """Redact a row's pages and prose, and note what its step typed."""
-    row["page"] = page_of(row["page"], redactor)
-    for value in typed:
+def _redacted(step: Step, redactor: Redactor) -> dict[str, Any]:
+    """Give a step's row, and note what it typed."""
+    row: dict[str, Any] = step.cells()
+    row["page"] = page_of(step.page, redactor)
+    for column in ("element", "spellings", "broken_images"):
+        # A table gives these as text. Those of a trace were named from redacted parts.
+        if step.target is None and isinstance(row[column], str):
+            row[column] = redactor.selector(row[column])
+    for value in step.typed:
         redactor.note_typed(value)
-    row["to_page"] = page_of(row["to_page"], redactor)
-    return row | {column: prose(row[column], redactor) for column in _PROSE_COLUMNS if row.get(column)}
+    row["to_page"] = page_of(step.to_page, redactor)
+    for column in _PROSE_COLUMNS:
+        row[column] = prose(row[column], redactor)
+    return row | {title: prose(cell, redactor) for title, cell in step.extra.items() if title not in row}
 
 
 def prose(text: str | None, redactor: Redactor) -> str | None:

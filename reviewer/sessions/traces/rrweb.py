@@ -49,7 +49,7 @@ def read_rrweb(events: list[RrwebEvent], allowance: Allowance) -> RecordedTrace:
             windows[window] = _Replay()
         data = inflated(event["data"], allowance) if "cv" in event else event["data"]
         windows[window].apply(event["type"], event["timestamp"], data)
-    trace = RecordedTrace([])
+    trace = RecordedTrace("rrweb")
     for replay in windows.values():
         replay.finish(others=[other.opened for other in windows.values() if other is not replay])
         trace.steps += replay.steps

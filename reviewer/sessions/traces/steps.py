@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.sessions.event import Event, Target
@@ -51,6 +51,8 @@ class Step(Event):
     changes: list[PageChange] = field(default_factory=list)
     # The pictures that were shown after it, and didn't load.
     broken: list[Target] = field(default_factory=list)
+    # A table's other columns.
+    extra: dict[str, str] = field(default_factory=dict)
     # None if the step's effect wasn't seen.
     watched_until: float | None = None
 
@@ -78,9 +80,13 @@ class Ending(NamedTuple):
 class RecordedTrace:
     """One session. `epoch` is the Unix time, in milliseconds, at which its steps' clock reads zero."""
 
-    steps: list[Step]
+    format: str
+    steps: list[Step] = field(default_factory=list)
     epoch: float | None = 0
-    outcome: str | None = None
+    # Whether the steps have their `seq` already.
+    is_numbered: bool = False
+    # What it tells of the columns of the sessions table.
+    session: dict[str, Any] = field(default_factory=dict)
     ending: Ending = field(default_factory=Ending)
     # Cookies, and other values that no step typed but that must not be stored.
     secrets: set[str] = field(default_factory=set)
