@@ -57,7 +57,9 @@ nobody_arrived AS (
     WHERE run IN (SELECT run FROM runs WHERE has_events)
 ),
 silent_runs AS (
-    SELECT run FROM runs QUALIFY sum(findings) OVER (PARTITION BY pairing_set) = 0
+    -- A suite whose tests passed is known to have worked.
+    SELECT run FROM runs
+    QUALIFY NOT bool_or(findings > 0 OR run_id IN (SELECT run_id FROM tested WHERE outcome = 'passed')) OVER (PARTITION BY pairing_set)
 )
 SELECT run, defect_id, 'fires_without_defect' AS caveat FROM fires_without_defect
 UNION ALL SELECT run, defect_id, 'in_baseline' FROM in_baseline

@@ -259,6 +259,9 @@ class Oracle:
         supported = self.supported(run, defect, even_possible)
         return [one for one in supported if not self.is_no_stronger(one, defect, even_possible)]
 
+    def passed(self, run):
+        return [row for row in self.rows("tested", run) if row["outcome"] == "passed"]
+
     def scans(self, run, page):
         return {
             (row["type"], row["ok"] != "false")
@@ -561,7 +564,9 @@ class Oracle:
         if verdict in SCORED:
             siblings = [other for other in self.runs.values() if alike(run, other, "population", "pairing")]
             applies["nobody_arrived"] = self.nobody_arrived(run, page_of(defect["page"]))
-            applies["silent"] = not any(self.rows("findings", other) for other in siblings)
+            applies["silent"] = not any(
+                self.rows("findings", other) or self.passed(other) for other in siblings
+            )
             applies["unstable"] = self.scored_verdicts(defect, siblings) != {verdict}
         if verdict == "hit":
             applies |= self.hit_caveats(run, defect, support)

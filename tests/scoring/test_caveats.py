@@ -138,3 +138,7 @@ def test_marks_and_a_missing_control_are_on_unscored_verdicts_too(score):
         "marked": ["expected_miss", "no_control", "not_blind"],
         "plain": ["no_control"],
     }
+
+
+def test_a_green_suite_is_not_silent(score):
+    assert score(tested="run_id,test,outcome\ncontrol,t,passed").with_caveat("silent") == set()
