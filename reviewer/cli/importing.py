@@ -98,6 +98,7 @@ def carry_out(request: ImportRequest) -> None:
 
 
 def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Imported:
+    zips = [path for path in paths if path.suffix == ".zip"]
     options = OutputOptions(
         page=request.page or "",
         roots=request.roots,
@@ -105,7 +106,7 @@ def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Impor
         accept_failed=request.accept_failed,
         screenshots=request.screenshots,
         goal_page=request.goal_page,
-        trace_folders=(*(path if path.is_dir() else path.parent.parent for path in paths), Path()),
+        trace_folders=(*filter(Path.is_dir, paths), *(path.parent.parent for path in zips), Path()),
     )
     if scans := reports_among(paths, request.categories, read_settings(request.folder)):
         request.check_flags("reports")

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.times import parse_iso
 from reviewer.redaction import Kept, Redactor, is_secret_name
 from reviewer.scanners.cases import FAILED, FLAKY, SKIPPED, Case, distinct_tests
 from reviewer.scanners.error_places import ErrorPlace, having, place_in
@@ -14,6 +16,7 @@ from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, name_element
 from reviewer.sessions.traces.failed_tests import Failure, failure_in
 
 _LONGEST_MESSAGE = 500
+_SECONDS_TO_COPY = 1
 # What follows the message: a log of calls, which holds the typed text, the page's content, or a stack.
 _AFTER_MESSAGE = re.compile(
     r"^\s*(?:Call log:|=+ logs =+|Aria snapshot:|Stacktrace:|\(Session info|at \S.*[:(]|>? *\d+ \|)",
@@ -74,19 +77,22 @@ def _traced(test: Case, scan: Scan, kept: Kept) -> Failure | None:
         except ReviewerError as error:
             scan.notes.append(f"A trace can't be read, so it places no failure. {error}")
             continue
-        if _is_of_a_later_run(path, failure, scan.path):
-            scan.notes.append(f"A later run has written over the trace {path}, so it places no failure.")
+        if failure.started_at and _is_of_another_run(path, failure.started_at, scan):
+            scan.notes.append(f"The trace {path} is from another run of the suite, so it places no failure.")
         # A trace that shows no error may be that of the attempt which passed.
         elif failure.message or test.outcome == FAILED:
             return failure
     return None
 
 
-def _is_of_a_later_run(trace: Path, failure: Failure, report: Path) -> bool:
-    """Copying makes a file seem newer, and unzipping may shift both, so the trace's own clock must agree."""
-    if failure.started_at is None or not report.is_file():
-        return False
-    return min(trace.stat().st_mtime, failure.started_at.timestamp()) > report.stat().st_mtime
+def _is_of_another_run(trace: Path, recorded_at: datetime, scan: Scan) -> bool:
+    """Each run of a suite writes its traces to the same paths."""
+    # Copying makes a file seem newer, and unzipping may shift both files, so the trace's clock must agree.
+    written_at = min(trace.stat().st_mtime - _SECONDS_TO_COPY, recorded_at.timestamp())
+    if scan.path.is_file() and written_at > scan.path.stat().st_mtime:
+        return True
+    began = min(filter(None, map(parse_iso, scan.times)), default=recorded_at)
+    return recorded_at < began and not trace.resolve().is_relative_to(scan.path.resolve().parent)
 
 
 def _finding(test: Case, traced: Failure | None, redactor: Redactor) -> Reported:

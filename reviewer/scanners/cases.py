@@ -95,7 +95,7 @@ def _joined(attempts: list[Case]) -> Case:
 
 def _steady(name: str, rewrite: Callable[[str], str]) -> str:
     """Take out of a name what says only where and when the test ran."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = " ".join(unicodedata.normalize("NFC", name[: 2 * _LONGEST_NAME]).split())
     name = _ADDRESS.sub("@", _PORT.sub(r"\1", name))
     return rewrite(_TEMPORARY.sub("<temp>", name))[:_LONGEST_NAME].strip()
 

@@ -25,7 +25,7 @@ _SCRIPT = re.compile(r"\.(?:[cm]?[jt]sx?|rb|feature)$")
 _ATTACHMENT = re.compile(r"\[\[ATTACHMENT\|([^\n]{1,1000}?)\]\]")
 # Unless told to, Playwright doesn't say that a test passed on a retry. What it attached gives that away.
 _OF_A_FAILED_ATTEMPT = re.compile(r"-retry\d+[/\\]|error-context\.md$|test-failed-\d+\.png$")
-_PYTEST_PAGE = re.compile(r"<(?:Page|Frame name=\S*) url='([^'\n]*)'>")
+_PYTEST_PAGE = re.compile(r"<(?:Page|Frame name=\S{0,100}) url='([^'\n]{0,2000})'>")
 # What pytest, Go, JUnit 4 and Jest call the entry for tests that couldn't be loaded.
 _STAND_INS = {
     *("collection failure", "internal error", "Build error", "Runtime error", "TestMain"),

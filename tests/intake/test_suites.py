@@ -91,7 +91,16 @@ def test_a_trace_that_a_later_run_wrote_or_that_is_damaged_places_nothing(tmp_pa
     output = read(folder / "junit.xml.gz")
     assert places(output)[CART + "shows the total"] == ("", '[data-test="total-label"]')
     assert places(output)[CART + "once › counts rows"] == ("", "")
-    assert "can't be read" in output.notes[0] and "later run" in output.notes[1]
+    assert "can't be read" in output.notes[0] and "another run" in output.notes[1]
+
+
+def test_a_trace_that_an_earlier_run_left_elsewhere_places_nothing(tmp_path):
+    report = gzip.decompress((SUITES / "playwright" / "junit.xml.gz").read_bytes())
+    for year, page in ((b"2026", "cart.html"), (b"2027", "")):
+        (tmp_path / "junit.xml").write_bytes(report.replace(b'timestamp="2026', b'timestamp="' + year))
+        os.utime(tmp_path / "junit.xml", (2e9, 2e9))
+        output = read(tmp_path / "junit.xml", trace_folders=(SUITES / "playwright",))
+        assert places(output)[CART + "shows the total"][0] == page
 
 
 def test_pytest_with_reruns_fixtures_and_both_drivers():
