@@ -286,3 +286,11 @@ def test_a_step_tells_its_row_and_the_texts_that_followed_it(tmp_path):
     after = snapshot("after@call@1", 90, page({}, ["P", {}, " 1  item "], ["P", {"hidden": ""}, "Empty"]))
     (step,) = read_playwright_file(archive(tmp_path, [*call(1, "click", 1), before, after])).steps
     assert (step.row_text(), step.new_texts()) == ("Tea towel $3", ["1 item"])
+
+
+def test_a_step_tells_what_it_chose(tmp_path):
+    calls = [*call(1, "selectOption", 1, options=[{"valueOrLabel": "Large"}]), *call(2, "uncheck", 2)]
+    assert [step.chosen for step in read_playwright_file(archive(tmp_path, calls)).steps] == [
+        "Large",
+        "false",
+    ]

@@ -65,6 +65,10 @@ def step_of(call: BrowserCall) -> Step | None:
         step.action, step.valid, step.changed = "click", True, False
     elif action == "type":
         step.typed = (str(parameters.get("value", parameters.get("text", ""))),)
+    elif action == "select":
+        step.chosen = next(iter(_wanted(call)), "")
+    elif action == "check":
+        step.chosen = str(parameters.get("checked", call.method != "uncheck")).lower()
     elif action == "press" and call.method != "keyboardUp":
         step.key = str(parameters.get("key"))
     return step
@@ -112,10 +116,14 @@ def _chosen(element: DomElement) -> list[DomElement]:
     return chosen + [option for child in children for option in _chosen(child)]
 
 
+def _wanted(call: BrowserCall) -> list[str]:
+    options = call.parameters.get("options") or ()
+    return [option[key] for option in options for key in ("label", "valueOrLabel", "value") if key in option]
+
+
 def _is_chosen(call: BrowserCall, chosen: list[DomElement]) -> bool | None:
     """Tell whether the option that was asked for is chosen. For one asked by index it is unknown."""
-    options = call.parameters.get("options") or [{}]
-    wanted = {option.get(key) for option in options for key in ("value", "label", "valueOrLabel")} - {None}
+    wanted = set(_wanted(call))
     if not wanted or not chosen:
         return None
     for option in chosen:

@@ -39,6 +39,8 @@ class Step(Event):
     # The element, whatever the action, with what is known of a click on it.
     click: Click | None = None
     typed: tuple[str, ...] = ()
+    # The option that was asked for, or "true" or "false" for a checkbox.
+    chosen: str = ""
     # The name of the key that was pressed, such as "a" or "Enter".
     key: str | None = None
     picture: Callable[[], bytes | None] | None = None
