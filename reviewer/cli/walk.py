@@ -14,6 +14,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise, quoted
 
 if TYPE_CHECKING:
+    from reviewer.sessions.walk.request import Request
     from reviewer.sessions.walk.running import Summary
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -25,6 +26,7 @@ _MOST_FINDINGS = 15
 @click.command(
     "walk",
     epilog=example(
+        "reviewer walk http://localhost:8000",
         'reviewer walk http://localhost:8000 --want "See my saved places" --until-text "Places kept"',
         "reviewer walk http://localhost:8000 --goals walk.toml --goal saved -C my-study --run clean",
         "reviewer run --target ../site -- reviewer walk --serve 'python app.py --port $PORT'",
@@ -38,7 +40,11 @@ _MOST_FINDINGS = 15
 @click.option("--until-page", metavar="PATH", help="With --want: they are done on this page.")
 @click.option("--until-selector", metavar="CSS", help="With --want: they are done once this element shows.")
 @click.option(
-    "--fact", "facts", metavar="NAME=VALUE", multiple=True, help="With --want: what to type. Repeatable."
+    "--fact",
+    "facts",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="With --want, or with no goal: what to type. Repeatable.",
 )
 @click.option(
     "--fact-env",
@@ -50,9 +56,18 @@ _MOST_FINDINGS = 15
 @click.option(
     "--goals", type=_FILE, metavar="FILE", help="The file of goals. By default, the study's walk.toml."
 )
+@click.option(
+    "--like",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="TRACE",
+    help="Add a goal like this Playwright trace to the file of goals. With a URL or --serve, walk it too.",
+)
 @click.option("--goal", metavar="NAME", help="The goal to walk, which is also the run's pairing.")
 @click.option(
-    "--sessions", type=click.IntRange(1, 10_000), metavar="N", help="How many personas. By default, 12."
+    "--sessions",
+    type=click.IntRange(1, 10_000),
+    metavar="N",
+    help="How many personas. By default, 12, or 1 with no goal.",
 )
 @click.option(
     "--seed", type=int, metavar="N", help="Which people they are. By default, the population's, or 1."
@@ -86,6 +101,12 @@ _MOST_FINDINGS = 15
     default=4,
     metavar="N",
     help="How many sessions at once. By default, 4.",
+)
+@click.option(
+    "--max-steps",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="The most moves in a session. By default, the goal's, or 200 with no goal.",
 )
 @click.option("--viewport", metavar="WxH", help="The window's size. By default, 1280x800.")
 @click.option(
@@ -121,10 +142,11 @@ _MOST_FINDINGS = 15
     help="The price of a million tokens in, and of a million out, for the run's cost.",
 )
 @json_option
-def walk_command(**given: Any) -> None:
+def walk_command(like: Path | None, **given: Any) -> None:
     """Send personas through a web app, and record their struggles.
 
-    They use a real browser, and need no API key. The same seed gives the same events. Under `reviewer run`
+    They use a real browser, and need no API key. The same seed gives the same events. With no goal, one
+    explores: it tries each control once, except those that delete, pay or log out. Under `reviewer run`
     the goal, the population, the replicate and the number of sessions come from the plan.
     """
     _require_extra()
@@ -133,6 +155,10 @@ def walk_command(**given: Any) -> None:
     from reviewer.sessions.walk.running import run_walk
 
     request = Request(**given)
+    if like:
+        request = _add_goal_like(like, request)
+        if not (request.url or request.serve):
+            return
     try:
         with shown_job() as job:
             summary = run_walk(request, job)
@@ -147,6 +173,39 @@ def walk_command(**given: Any) -> None:
         _print_text(summary, request.folder)
     if summary.run.get("status") == "failed":
         raise SystemExit(1)
+
+
+def _add_goal_like(trace: Path, request: "Request") -> "Request":
+    """Write the goal, and return the request that walks it."""
+    from reviewer.cli.output import print_json, say, warn
+    from reviewer.common.files import safe_path
+    from reviewer.sessions.walk.like import add_goal_like
+    from reviewer.sessions.walk.walk_file import WALK_FILE
+
+    if request.want:
+        raise ReviewerError("--like and --want each give a goal. Leave one of them out.")
+    path = request.goals or safe_path(request.folder, WALK_FILE)
+    liked = add_goal_like(trace, path, request.goal)
+    consent = [f"{fact}={variable}" for variable, fact in liked.variables.items()]
+    flags = shlex.join(["--goal", liked.name, *(word for pair in consent for word in ("--fact-env", pair))])
+    setting = f"set {' and '.join(liked.variables)}, and " if consent else ""
+    message = f"The goal {quoted(liked.name)} is in {path}. To walk it, {setting}give {flags}."
+    if request.url or request.serve:
+        warn(message)
+    elif request.as_json:
+        print_json({"goal": liked.name, "file": str(path), "variables": list(liked.variables)})
+    else:
+        say(message)
+    # This once, the secrets come straight from the trace.
+    given = {pair.partition("=")[0] for pair in request.fact_variables}
+    consent = [pair for pair in consent if pair.partition("=")[0] not in given]
+    environment = {
+        **os.environ,
+        **{name: value for name, value in liked.values.items() if liked.variables[name] not in given},
+    }
+    return request._replace(
+        goal=liked.name, fact_variables=[*request.fact_variables, *consent], environment=environment
+    )
 
 
 def _require_extra() -> None:
@@ -170,6 +229,7 @@ def _print_json(summary: "Summary") -> None:
             "outcomes": {outcome: summary.outcomes.count(outcome) for outcome in _ENDINGS},
             "findings": [{column: finding[column] for column in _COLUMNS} for finding in summary.findings],
             "stuck": summary.stuck,
+            "mistakes": [mistake._asdict() for mistake in summary.mistakes],
             **{key: summary.run.get(key) for key in ("cost", "tokens_in", "tokens_out")},
         }
     )
@@ -181,13 +241,20 @@ def _print_text(summary: "Summary", folder: Path) -> None:
     counts = Counter(summary.outcomes)
     ended = ", ".join(f"{counts[outcome]} {words}" for outcome, words in _ENDINGS.items() if counts[outcome])
     findings, run = summary.findings, summary.run
-    say(f"{pluralise(counts.total(), 'persona')} walked: {ended}. {pluralise(len(findings), 'finding')}.")
+    done = f"walked: {ended}"
+    if summary.explored and not counts["broken"]:
+        pages, controls = summary.explored
+        done = f"explored {pluralise(pages, 'page')} and tried {pluralise(controls, 'control')}"
+    say(f"{pluralise(counts.total(), 'persona')} {done}. {pluralise(len(findings), 'finding')}.")
     if findings:
         say()
         rows = ([finding[column] for column in _COLUMNS] for finding in findings[:_MOST_FINDINGS])
         print_table(("signal", "page", "element", "sessions", "certainty"), rows)
     for line in summary.stuck:
         say(line)
+    if summary.mistakes:
+        say("On their way, those who finished also pressed these by mistake, and changed something:")
+        print_table(("page", "element", "sessions"), summary.mistakes[:_MOST_FINDINGS])
     if run.get("model"):
         cost = "" if run["cost"] is None else f", at a cost of {run['cost']:.4g}"
         say(f"The model read {run['tokens_in']:,} tokens and wrote {run['tokens_out']:,}{cost}.")

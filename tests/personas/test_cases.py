@@ -1,5 +1,6 @@
 """Small apps that work in ways which are easy to miss, each with a twin whose control is really dead."""
 
+import json
 import shlex
 import sys
 from pathlib import Path
@@ -7,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from reviewer.common.processes import free_port, serving
+from reviewer.sessions.walk.people import ARCHETYPES, Population, make_personas
 from reviewer.sessions.walk.walk_file import read_walk_file
-from tests.personas.support import moves
+from tests.personas.support import goal_of, moves
 
 pytestmark = pytest.mark.slow
 
 CASES = Path(__file__).parents[1] / "data" / "cases" / "walks"
+PAGES = CASES.with_name("pages")
 
 
 @pytest.fixture
@@ -60,3 +63,14 @@ def test_a_new_style_rule_is_an_answer(walk_case):
 def test_a_button_under_an_error_that_already_shows_is_not_certainly_dead(walk_case):
     alive, dead = walk_case("walk-error-showing", "", "?dead")
     assert (answers(alive, "#login"), answers(dead, "#login")) == ({None}, {False})
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((PAGES / "cases.json").read_text("utf-8")), ids=lambda case: case["name"]
+)
+def test_a_persona_of_each_kind_finishes(walk_one, case):
+    page = (PAGES / case["name"] / "index.html").read_text("utf-8")
+    for persona in make_personas(Population(), ARCHETYPES, 3):
+        walked = walk_one(page, goal_of(case["want"], case["until_text"]), persona)
+        assert walked.outcome == "done", moves(walked)
+        assert False not in [changed for action, _, changed in moves(walked) if action == "click"]

@@ -48,7 +48,7 @@ def table(folder, name, run_id=None):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["localhost:1"], "Say what the personas want"),
+        (["localhost:1", "--goal", "buy"], "--goal needs a goal"),
         (["localhost:1", "--want", "Launch"], "Say when they are done"),
         (LAUNCH, "Give the app's URL"),
         (["localhost:1", *LAUNCH, "--model", "any"], "Neither has a default"),

@@ -53,17 +53,32 @@ REACHABLE = {
     f"seen.isIntersecting && (e.innerHTML = '{IT}')).observe(e)</script>",
 }
 
+# Where a control can't be pressed, and what the persona who wants it makes of that.
 OUT_OF_REACH = {
-    "covered": f"{IT}<div style='position:absolute;inset:0'></div>",
-    "covered far down": f"{FAR}<div style='position:relative'>{IT}<p style='position:absolute;inset:-20px'></div>",
-    "clipped": f"<div style='height:90px;overflow:hidden'>{FAR}{IT}</div>",
-    "on a page that can't scroll": f"<body style='overflow:hidden'>{FAR}{IT}",
-    "fixed below the window": f"<div style='position:fixed;top:900px'>{IT}</div>",
-    "off to the left": f"<div style='position:absolute;left:-9999px'>{IT}</div>",
-    "transparent": f"<div style='opacity:0'>{IT}</div>",
-    "disabled": IT.replace("id=it", "id=it disabled"),
-    "in a covered frame": f"<iframe src=/inner></iframe><div style='{COVER}'></div>",
-    "in a hidden frame": "<iframe src=/inner hidden></iframe>",
+    "covered": (f"{IT}<div style='position:absolute;inset:0'></div>", "covered"),
+    "covered far down": (
+        f"{FAR}<div style='position:relative'>{IT}<p style='position:absolute;inset:-20px'></div>",
+        "covered",
+    ),
+    "deaf to the pointer": (f"<div style='pointer-events:none'>{IT}</div>", "covered"),
+    "clipped": (f"<div style='height:90px;overflow:hidden'>{FAR}{IT}</div>", "unreachable"),
+    "on a page that can't scroll": (f"<body style='overflow:hidden'>{FAR}{IT}", "unreachable"),
+    "fixed below the window": (f"<div style='position:fixed;top:900px'>{IT}</div>", "unreachable"),
+    "off to the left": (f"<div style='position:absolute;left:-9999px'>{IT}</div>", "unreachable"),
+    "under something that shows": (
+        f"{IT}<div style='position:absolute;inset:0;background:white'></div>",
+        None,
+    ),
+    "in a closed drawer": (f"<div style='position:fixed;transform:translateX(-200%)'>{IT}</div>", None),
+    "in a folded box": (f"<div style='height:0;overflow:hidden'>{IT}</div>", None),
+    "on a later slide": (
+        f"<div style='width:99px;overflow:hidden'><p style='margin-left:200px'>{IT}</div>",
+        None,
+    ),
+    "transparent": (f"<div style='opacity:0'>{IT}</div>", None),
+    "disabled": (IT.replace("id=it", "id=it disabled"), None),
+    "in a covered frame": (f"<iframe src=/inner></iframe><div style='{COVER}'></div>", None),
+    "in a hidden frame": ("<iframe src=/inner hidden></iframe>", None),
 }
 
 PAGES = {
@@ -82,10 +97,15 @@ def test_a_control_is_reached(walk_one, where):
 
 
 @pytest.mark.parametrize("why", OUT_OF_REACH)
-def test_a_control_out_of_reach_is_never_clicked(walk_one, why):
-    walked = walk_one({"/": OUT_OF_REACH[why], **PAGES}, goal_of("Launch", persistence=0.3))
+def test_a_control_out_of_reach_is_a_fault_only_if_it_seems_to_be_there(walk_one, why):
+    page, obstacle = OUT_OF_REACH[why]
+    walked = walk_one({"/": page, **PAGES}, goal_of("Launch", persistence=0.15))
     assert walked.outcome == "gave_up"
-    assert "click" not in [action for action, _, _ in moves(walked)]
+    clicks = [event for event in walked.events if event.action == "click"]
+    assert {(event.element, event.obstacle, event.changed) for event in clicks} == (
+        {("#it", obstacle, None)} if obstacle else set()
+    )
+    assert not obstacle or clicks[0].screenshot
 
 
 def test_the_viewport_decides_what_is_shown(walk_one):

@@ -45,25 +45,25 @@ def test_the_whole_format(tmp_path, encoding):
     saved, idle = file.goal("saved")[1], file.goal("idle")[1]
     assert (saved.viewport, saved.avoid) == ((900, 600), ("Delete account", "#wipe"))
     assert idle == saved._replace(persistence=0.3, viewport=(400, 700))
-    facts = saved.with_facts_from({"DEMO_PASSWORD": "s3cret"}, {"password": "DEMO_PASSWORD"}).steps[0].facts
+    facts = saved.with_facts_from({"DEMO_PASSWORD": "s3cret"}, [("password", "DEMO_PASSWORD")]).steps[0].facts
     assert [fact.value for fact in facts] == ["zoë", "s3cret", "7", "false", "1990-02-03"]
     assert file.archetypes["hasty"] == ARCHETYPES["hasty"]._replace(retries=9)
     personas = make_personas(file.population("second"), file.archetypes, 12)
     assert Counter(persona.archetype for persona in personas) == {"skimmer": 9, "careful": 3}
     with pytest.raises(ReviewerError, match="'DEMO_PASSWORD', which is not set"):
-        saved.with_facts_from({}, {"password": "DEMO_PASSWORD"})
+        saved.with_facts_from({}, [("password", "DEMO_PASSWORD")])
     with pytest.raises(ReviewerError, match=r"no population 'secnd' in the file\. Did you mean 'second'"):
         file.population("secnd")
 
 
 def test_a_file_reads_no_variable_without_consent(tmp_path):
     goal, environment = read(tmp_path, FILE).goal("saved")[1], {"DEMO_PASSWORD": "theirs", "MINE": "mine"}
-    for consent in ({}, {"username": "MINE"}):
+    for consent in ([], [("username", "MINE")]):
         with pytest.raises(ReviewerError, match="add --fact-env password=DEMO_PASSWORD"):
             goal.with_facts_from(environment, consent)
-    assert goal.with_facts_from(environment, {"password": "MINE"}).steps[0].facts[1].value == "mine"
+    assert goal.with_facts_from(environment, [("password", "MINE")]).steps[0].facts[1].value == "mine"
     with pytest.raises(ReviewerError, match="no fact 'pasword'"):
-        goal.with_facts_from(environment, {"pasword": "MINE"})
+        goal.with_facts_from(environment, [("pasword", "MINE")])
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from reviewer.common.processes import after_reset, free_port, is_listening, serv
 from reviewer.common.text import one_line, quoted
 from reviewer.redaction import Kept, Redactor, Secret
 from reviewer.sessions.walk.browser import launch
+from reviewer.sessions.walk.explorer import Explorer
 from reviewer.sessions.walk.forms import secrets_of
 from reviewer.sessions.walk.goals import Goal
 from reviewer.sessions.walk.hosts import allowed_origins
@@ -111,13 +112,13 @@ async def walk_session(
 ) -> None:
     """Walk one persona from the address `start`, in a window of its own, and fill in `walked`."""
     goal, persona = outing.goal, walked.persona
-    secrets = secrets_of(fact for step in goal.steps for fact in step.facts)
+    secrets = secrets_of(goal.facts)
     if network.login:
         secrets.append(Secret(network.login.password, "password", private=True))
     if outing.model:
         secrets.append(Secret(outing.model.key, "OPENAI_API_KEY", private=True))
     redactor = Redactor(secrets, outing.kept)
-    mind: Mind = ScentMind(persona, goal.persistence)
+    mind: Mind = Explorer(persona) if goal.explores else ScentMind(persona, goal.persistence)
     if outing.model:
         from reviewer.sessions.walk.model import ModelMind
 

@@ -1,18 +1,21 @@
 """Fills in forms for one step of a goal: which field comes next, and when and how to send it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from reviewer.sessions.walk import forms
+from reviewer.sessions.walk import forms, vocabulary
 from reviewer.sessions.walk.goals import Fact, Step
-from reviewer.sessions.walk.scent import STRONG_SCENT, Scent, words
+from reviewer.sessions.walk.quotations import Quotations
+from reviewer.sessions.walk.scent import STRONG_SCENT, Scent, own_words
 from reviewer.sessions.walk.sight import Control, Move, Scored, Sight
+from reviewer.sessions.walk.vocabulary import words
 
 # Scores on the scale of scent, where 1 is a perfect label. A form that is begun is finished first.
-_NEXT_FACT = 1.8
-_NEXT_BLANK = 1.7
-_WRITING = words("add new create write enter type fill search send post comment register signup login ask")
-_QUOTATION = re.compile(r"[\"“]([^\"”]+)[\"”]|(?<!\w)'([^']+)'(?!\w)")
+_NEXT_FACT = 2.2
+_NEXT_BLANK = 2.1
+_WRITING = vocabulary.ADDING | words(
+    "write enter type fill send post comment reply register signup login ask"
+)
+_NOT_YET = words("preview draft another test cancel reset")
 
 
 class FormFiller:
@@ -20,70 +23,115 @@ class FormFiller:
 
     def __init__(self, step: Step) -> None:
         self._step = step
-        quoted = tuple(Fact("", "".join(found)) for found in _QUOTATION.findall(step.want))
-        self._facts = step.facts or quoted
+        self._quotations = Quotations(step.want)
+        self._has_values = bool(step.facts or self._quotations.values)
         self.given: set[Fact] = set()
         self.filled: set[str] = set()
-        # The last move into a form that has not been sent since.
+        # The last move into a form that has not been sent since, and the move that last sent one.
         self._unsent: Move | None = None
+        self._sent: Move | None = None
+        self._refused: set[str] = set()
 
     def learn(self, move: Move, changed: bool | None, has_left_page: bool) -> None:
         """Take in what a move did."""
-        control = move.control
+        control, self._sent = move.control, None
         if move.fact and changed:
             self.given.add(move.fact)
         if control and not has_left_page and (move.action in ("type", "select") or control.kind == "tick"):
             self.filled.add(control.key)
             if control.group and (changed or move.fact):
                 self._unsent = move
-        elif has_left_page or (control and control.group == self._open_group and _sends(move)):
+        elif has_left_page or (control and _sends(move, changed)):
+            self._sent = (
+                move
+                if move.scent >= STRONG_SCENT and (control and (control.submits or move.action == "press"))
+                else None
+            )
             self._unsent = None
             self.filled.clear()
 
     def moves(self, sight: Sight, scent: Scent) -> Iterator[Scored]:
         """Offer the next move in each form on the page."""
         controls = [control for control in sight.controls if control.usable]
+        self._reopen_if_refused(sight, controls)
+        open_group = self._group_of(self._unsent, controls)
+        is_loose = bool(
+            self._unsent and self._unsent.fact and self._unsent.control and not self._unsent.control.in_form
+        )
         placed = forms.place_facts(self._step.facts, controls)
-        unplaced = [fact for fact in self._facts if all(move.fact != fact for move in placed)]
+        unplaced = [fact for fact in self._step.facts if all(move.fact != fact for move in placed)]
         for group in dict.fromkeys(control.group for control in controls if control.group):
             members = [control for control in controls if control.group == group]
             facts = [move for move in placed if move.control and move.control.group == group]
             # How well the form as a whole fits the want is told by the buttons that send it.
-            fit = max(map(scent.of, forms.senders(members)), default=0)
-            is_open = group == self._open_group
-            waiting = [move for move in facts if not forms.is_filled(move) and self._is_untouched(move)]
-            if waiting:
-                share = len({move.fact for move in facts}) / len(self._step.facts)
-                yield _NEXT_FACT if is_open else 0.55 + 0.35 * share + 0.6 * fit, waiting[0]
-                continue
-            blanks = [
+            fit = max(
+                (scent.of(button) for button in forms.senders(members) if not scent.is_risky(button)),
+                default=0,
+            )
+            is_open = group == open_group
+            untouched = [
                 c for c in members if c.key not in self.filled and c.kind in ("field", "select", "tick")
             ]
+            waiting = [move for move in facts if not forms.is_filled(move) and move.control in untouched]
+            if waiting:
+                share = len({move.fact for move in facts}) / len(self._step.facts)
+                is_stray = all(move.control and forms.is_search(move.control) for move in facts) and share < 1
+                # Fields that are in no form may all be parts of one editor.
+                goes_on = is_open or (
+                    is_loose and not members[0].in_form and waiting[0].fact not in self.given
+                )
+                yield _NEXT_FACT if goes_on else 0.3 + 0.7 * share + 0.6 * fit - 0.5 * is_stray, waiting[0]
+                continue
+            free = [c for c in untouched if all(c != move.control for move in facts)]
+            quoted = self._quotations.moves(free, scent, fit, self.given if is_open else set())
             if is_open:
-                yield from self._finishing(blanks, members, unplaced, scent, fit)
+                yield from (
+                    (_NEXT_BLANK + score / 20, move) for score, move in quoted if score >= STRONG_SCENT
+                )
+                yield from self._finishing(free, members, unplaced, scent, fit)
             else:
-                yield from self._beginning(blanks, unplaced, scent, fit)
+                yield from quoted
+                yield from self._beginning(free, unplaced, scent, fit)
             if is_open or facts:
                 is_barred = any(control.avoided and control.group == group for control in sight.controls)
-                yield from self._ways_to_send(members, scent, is_barred)
+                yield from self._ways_to_send(members, controls, scent, is_open, is_barred)
 
-    @property
-    def _open_group(self) -> int | None:
-        return self._unsent.control.group if self._unsent and self._unsent.control else None
+    def _group_of(self, move: Move | None, controls: Sequence[Control]) -> int | None:
+        """Find a move's form on the page as it is now, where it may have another number."""
+        if move is None or move.control is None:
+            return None
+        return next((c.group for c in controls if c.key == move.control.key), move.control.group)
 
-    def _is_untouched(self, move: Move) -> bool:
-        return move.control is not None and move.control.key not in self.filled
-
-    def _is_in_earnest(self) -> bool:
-        """Whether the open form was filled for a reason, and not just while looking around."""
-        unsent = self._unsent
-        return unsent is not None and (unsent.scent >= STRONG_SCENT or unsent.action == "type")
+    def _reopen_if_refused(self, sight: Sight, controls: Sequence[Control]) -> None:
+        """A form that is still there with an error, or with a gap that must be filled, isn't done with."""
+        sent = self._sent
+        if not sent or not sent.control or sent.key in self._refused:
+            return
+        group = next((c.group for c in controls if c.key == sent.control.key), None)
+        fields = [c for c in controls if c.group == group and c.kind in ("field", "select", "tick")]
+        has_gap = any(c.required and c.value in ("", "false") for c in fields)
+        is_kept = not self._has_values or any(c.value == fact.value for c in fields for fact in self.given)
+        if (has_gap and (is_kept or not self.given)) or (sight.shows_error and is_kept and fields):
+            self._refused.add(sent.key)
+            self._unsent = sent
 
     def _spare(self, unplaced: Sequence[Fact], control: Control) -> Fact | None:
         """A fact that no field names, and that this one could take."""
-        if control.type not in ("text", "textarea", "search") or control.value or control.read_only:
+        if (
+            control.type not in ("text", "textarea", "search", "number", "url", "email")
+            or control.value
+            or control.read_only
+        ):
             return None
-        return next((fact for fact in unplaced if fact not in self.given and not forms.is_secret(fact)), None)
+        spare = (fact for fact in unplaced if fact not in self.given and not forms.is_secret(fact))
+        return next(
+            (
+                fact
+                for fact in spare
+                if forms.can_hold(control, fact.value) and forms.suits(control, fact.value)
+            ),
+            None,
+        )
 
     def _beginning(
         self, blanks: Sequence[Control], unplaced: Sequence[Fact], scent: Scent, fit: float
@@ -91,14 +139,24 @@ class FormFiller:
         """Begin a form that no fact names: with a fact that is left over, or with something made up."""
         if any(map(forms.is_secret, unplaced)):
             return
+        is_searching = bool(scent.wanted & vocabulary.SEARCHING)
         for control in blanks:
             if control.kind != "field" or (forms.is_optional(control) and scent.of(control) < STRONG_SCENT):
                 continue
             own = scent.of(control)
             if spare := self._spare(unplaced, control):
-                eagerness = 0.2 if forms.is_search(control) else 0.5
-                yield eagerness + 0.6 * max(own, fit) + 0.4 * bool(fit), forms.fill(control, spare)
-            elif not self._facts and (made_up := forms.make_up(control, self._search_words())):
+                if forms.is_search(control) and not is_searching:
+                    yield 0.02, forms.fill(control, spare)._replace(scent=0)
+                else:
+                    room = min(len(blanks) / len(unplaced), 1)
+                    yield room * (0.25 + 0.5 * max(own, fit) + 0.3 * fit), forms.fill(control, spare)
+            elif self._has_values:
+                continue
+            elif forms.is_search(control):
+                if not control.value and (sought := self._quotations.sought_words()):
+                    eagerness = max(own, fit, 0.45) + 0.15 if is_searching else 0.1
+                    yield eagerness, Move("type", control, sought, scent=STRONG_SCENT)
+            elif (made_up := forms.make_up(control)) and (max(own, fit) >= STRONG_SCENT or not scent.wanted):
                 if not scent.wanted & _WRITING and own < 0.6:
                     own = 0
                 # It comes before its own button, which there is no use pressing yet.
@@ -113,49 +171,107 @@ class FormFiller:
         scent: Scent,
         fit: float,
     ) -> Iterator[Scored]:
-        """Finish the open form: tick what the want asks for, and fill what must not stay empty."""
+        """Finish the open form: choose what the want asks for, and fill what must not stay empty."""
+        unsent = self._unsent
+        assert unsent
+        if unsent.scent < STRONG_SCENT and unsent.action != "type":
+            return
         has_choice = any(control.type == "radio" and control.value == "true" for control in members)
         for control in blanks:
             own = scent.of(control)
-            if control.kind == "tick" and own >= STRONG_SCENT and control.value != "true":
-                yield 1.5 + own, Move("click", control, scent=own)
-            is_required = control.required or control.name.endswith("*")
-            if is_required and (spare := self._spare(unplaced, control)):
+            if (
+                control.kind == "tick"
+                and control.value != "true"
+                and self._quotations.names(control.name)
+                and not control.family
+            ):
+                yield 1.5 + own, Move("click", control, scent=max(own, STRONG_SCENT))
+            for option in control.options:
+                if option != control.value and self._quotations.names(option):
+                    yield 1.5 + scent.of_text(option), Move("select", control, option, scent=1)
+        for control in blanks:
+            is_required = control.required or "*" in control.name
+            is_usual = control.kind == "field" and not forms.is_optional(control)
+            spare = self._spare(unplaced, control)
+            if spare and (is_required or (is_usual and (self._refused or control.type == "textarea"))):
                 yield _NEXT_BLANK, forms.fill(control, spare)
                 return
-            is_usual = control.kind == "field" and not forms.is_optional(control)
-            is_needed = is_required or (is_usual and not self._facts and fit >= STRONG_SCENT)
-            if not is_needed or not self._is_in_earnest() or (control.type == "radio" and has_choice):
-                continue
-            if made_up := forms.make_up(control, self._search_words()):
+            is_tried_harder = bool(self._refused) and (is_usual or control.kind == "select")
+            is_needed = (
+                is_required or is_tried_harder or (is_usual and not self._has_values and fit >= STRONG_SCENT)
+            )
+            if (
+                is_needed
+                and not (control.type == "radio" and has_choice)
+                and (made_up := forms.make_up(control))
+            ):
                 yield _NEXT_BLANK, made_up._replace(scent=STRONG_SCENT)
                 return
 
-    def _search_words(self) -> str:
-        asked = re.sub(r"(?i)^.*?\b(search for|look for|look up|search|find)\b", "", self._step.want)
-        return " ".join(word for word in asked.split() if words(word)) or "test"
-
-    def _ways_to_send(self, members: Sequence[Control], scent: Scent, is_barred: bool) -> Iterator[Scored]:
-        unsent = self._unsent if members[0].group == self._open_group else None
+    def _ways_to_send(
+        self,
+        members: Sequence[Control],
+        controls: Sequence[Control],
+        scent: Scent,
+        is_open: bool,
+        is_barred: bool,
+    ) -> Iterator[Scored]:
+        unsent = self._unsent if is_open else None
         if unsent is None:
-            urge = 0.6
-        elif unsent.fact or unsent.action == "type":
+            urge = 0.2
+        elif unsent.fact or (unsent.action != "select" and unsent.control and unsent.control.kind != "tick"):
             urge = 1.0
         else:
-            urge = 0.25 if self._is_in_earnest() else -0.2
+            urge = 0.45 if unsent.scent >= STRONG_SCENT else -0.3
         senders = [button for button in forms.senders(members) if not scent.is_risky(button)]
         for place, button in enumerate(senders):
-            own = scent.of(button)
-            is_main = 0.3 if place == 0 else 0
-            yield urge + is_main + 0.6 * own, Move("click", button, scent=max(own, STRONG_SCENT))
-        last_key = unsent.control.key if unsent and unsent.control else None
-        field = next((control for control in members if control.key == last_key), None)
+            own, name = scent.of(button), own_words(button)
+            is_main = (
+                0.15 * (place == 0)
+                + 0.25 * bool(name & vocabulary.SAVING)
+                - 0.4 * bool(name & _NOT_YET - scent.wanted)
+            )
+            yield urge + 0.1 + is_main + 0.4 * own, Move("click", button, scent=max(own, STRONG_SCENT))
+        if unsent is None or unsent.control is None:
+            return
+        field = next((control for control in members if control.key == unsent.control.key), None)
+        # An editor may have its Save button in a toolbar, far from its fields.
+        is_search = forms.is_search(unsent.control)
+        if not is_search and not any(
+            button.submits or own_words(button) & vocabulary.SAVING for button in senders
+        ):
+            for button in controls:
+                if (
+                    button.kind == "button"
+                    and own_words(button) & vocabulary.SAVING - vocabulary.ADDING
+                    and not scent.is_risky(button)
+                ):
+                    distance = abs(button.number - (field or unsent.control).number)
+                    yield (
+                        urge + 0.2 - min(0.01 * distance, 0.2) - 0.2 * bool(button.region or button.family),
+                        Move("click", button, scent=STRONG_SCENT),
+                    )
         # Enter sends the form too, and so could press a button that is to be avoided.
-        if field and field.kind == "field" and not is_barred:
-            yield 0.4 if senders else urge + 0.3, Move("press", field, "Enter", scent=STRONG_SCENT)
+        if field and field.kind == "field" and field.type != "textarea" and not is_barred:
+            has_button = any(
+                button.submits or scent.of(button) or own_words(button) & vocabulary.SAVING
+                for button in senders
+            )
+            yield 0.4 if has_button else urge + 0.35, Move("press", field, "Enter", scent=STRONG_SCENT)
 
 
-def _sends(move: Move) -> bool:
-    return move.action == "press" or (
-        move.action == "click" and bool(move.control and not move.control.opens)
+def _sends(move: Move, changed: bool | None) -> bool:
+    control = move.control
+    if move.action == "press":
+        return bool(changed)
+    return (
+        move.action == "click"
+        and control is not None
+        and (
+            control.submits
+            or (
+                not control.opens
+                and bool(own_words(control) & (vocabulary.SAVING | vocabulary.RISKY) or control.group)
+            )
+        )
     )

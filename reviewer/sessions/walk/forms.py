@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from reviewer.common.words import parse_flag
 from reviewer.redaction import Secret, is_secret_name
 from reviewer.sessions.walk.goals import Fact
-from reviewer.sessions.walk.scent import overlap, words
 from reviewer.sessions.walk.sight import Control, Move
+from reviewer.sessions.walk.vocabulary import overlap, words
 
 _NUMBER = r"-?\d+(\.\d+)?"
 _FORMATS = {
@@ -36,6 +36,7 @@ _MADE_UP = {
     "password": "Made-up-pass-1",
     "postcode": "12345",
     "phone": "2025550123",
+    **dict.fromkeys(words("amount price quantity number age"), "1"),
 }
 
 
@@ -60,8 +61,15 @@ def can_hold(control: Control, text: str) -> bool:
     return control.type not in _FORMATS or re.fullmatch(_FORMATS[control.type], text) is not None
 
 
+def suits(control: Control, text: str) -> bool:
+    """Tell whether a text that no label ties to a field at least has the form that the field asks for."""
+    signs = {"email": "@", "url": "/"}
+    return signs.get(control.type, "") in text
+
+
 def is_search(control: Control) -> bool:
-    return control.type == "search" or "search" in words(f"{control.name} {control.hints}")
+    named = words(f"{control.name} {control.hints}")
+    return control.type == "search" or (control.type == "text" and "search" in named)
 
 
 def is_optional(control: Control) -> bool:
@@ -81,7 +89,16 @@ def has_nothing_to_send(button: Control, controls: Sequence[Control]) -> bool:
     """Tell whether a button sends fields that are all empty, which many apps ignore without a word."""
     members = [control for control in controls if button.group and control.group == button.group]
     fields = [control for control in members if control.kind == "field" and not is_optional(control)]
-    if not fields or any(field.value for field in fields):
+    # With no form to say which fields go together, those just before the button may all be needed.
+    near = [
+        c
+        for c in controls
+        if c.kind == "field" and c.frame == button.frame and 0 < button.number - c.number <= 3
+    ]
+    has_gap = not button.in_form and any(
+        not c.value and not is_search(c) and not is_optional(c) for c in near
+    )
+    if not fields or (any(field.value for field in fields) and not has_gap):
         return False
     return button in senders(members) and (button.submits or button == senders(members)[0])
 
@@ -103,6 +120,10 @@ def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move
         if (fit := _fit(fact, control)) >= _GOOD_FIT
     ]
     fits.sort(key=lambda entry: -entry[0])
+    best = {fact: fit for fit, fact, _ in reversed(fits)}
+    fits = [
+        (fit, fact, control) for fit, fact, control in fits if control.in_form or fit >= 0.75 * best[fact]
+    ]
     placed: dict[str, Fact] = {}
     taken = set()
     for _, fact, control in fits:
@@ -124,7 +145,12 @@ def _fit(fact: Fact, control: Control) -> float:
     if control.kind == "select" and find_option(control, fact.value) is None:
         return 0
     label = words(control.name) or words(control.text_before)
+    if is_search(control) and not name & (label | words(f"{control.hints} search query term keyword")):
+        return 0
     markup = words(f"{control.hints} {control.type}")
+    # A title may go into "Name", but not into "Tag name".
+    if not name & (label | markup) and len(label) > 1 and overlap(label, name) < 0.5:
+        return 0
     fit = max(overlap(name, label), 0.9 * overlap(name, markup), 0.9 * overlap(name, label | markup))
     if control.type == "password" and not is_secret(fact) and fit < 1:
         return 0
@@ -164,7 +190,7 @@ def is_filled(move: Move) -> bool:
     return shown == wanted and bool(move.control.value)
 
 
-def make_up(control: Control, search_words: str) -> Move | None:
+def make_up(control: Control) -> Move | None:
     """Return a move that gives an empty control a plainly made-up value, if it takes one."""
     if control.kind == "tick":
         return Move("click", control, "true") if control.value != "true" else None
@@ -173,8 +199,6 @@ def make_up(control: Control, search_words: str) -> Move | None:
     if control.kind == "select":
         first = next(filter(None, control.options), None)
         return Move("select", control, first) if first else None
-    if is_search(control):
-        return Move("type", control, search_words)
     kinds = (control.type, *sorted(words(f"{control.name} {control.hints}")))
     # A field that takes only letters, or only digits, keeps some of "Test 1".
     text = next((_MADE_UP[kind] for kind in kinds if kind in _MADE_UP), "Test 1")

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
@@ -66,7 +66,7 @@ class Step(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """A task. With no steps, personas wander for `max_steps`, and are then done."""
+    """A task. With no steps, personas wander for `max_steps` or they explore, and are then done."""
 
     steps: tuple[Step, ...] = ()
     start: str = ""
@@ -74,29 +74,37 @@ class Goal(NamedTuple):
     max_steps: int = 60
     viewport: tuple[int, int] = (1280, 800)
     avoid: tuple[str, ...] = ()
+    explores: bool = False
+    # The facts of a goal that has no steps.
+    known: tuple[Fact, ...] = ()
 
-    def with_facts_from(self, environment: Mapping[str, str], variables: Mapping[str, str]) -> "Goal":
+    @property
+    def facts(self) -> list[Fact]:
+        return [*self.known, *(fact for step in self.steps for fact in step.facts)]
+
+    def with_facts_from(self, environment: Mapping[str, str], variables: Sequence[tuple[str, str]]) -> "Goal":
         """Return the goal with the values of the facts that come from environment variables.
 
         `variables` is what the user gave to --fact-env. A file may be a stranger's, and reads no other.
         """
-        names = {fact.name for step in self.steps for fact in step.facts}
-        named = {fact.variable for step in self.steps for fact in step.facts}
-        for name, variable in variables.items():
+        by_name = dict(variables)
+        names = {fact.name for fact in self.facts}
+        named = {fact.variable for fact in self.facts}
+        for name, variable in variables:
             if name not in names and variable not in named:
                 raise ReviewerError(
                     f"The goal has no fact {quoted(name)} for --fact-env. {suggestion(name, sorted(names))}"
                 )
 
         def filled(fact: Fact) -> Fact:
-            if fact.variable not in variables.values():
-                if fact.variable and fact.name not in variables:
+            if fact.variable not in by_name.values() and (fact.name, fact.variable) not in variables:
+                if fact.variable and fact.name not in by_name:
                     raise ReviewerError(
                         f"The goal would type the environment variable {quoted(fact.variable)} into the app, "
                         f"as its fact {quoted(fact.name)}. If you agree, add --fact-env "
                         f"{one_line(shlex.quote(f'{fact.name}={fact.variable}'))}."
                     )
-                fact = fact._replace(variable=variables.get(fact.name, ""))
+                fact = fact._replace(variable=by_name.get(fact.name, ""))
             if not fact.variable:
                 return fact
             if not environment.get(fact.variable):
@@ -107,7 +115,8 @@ class Goal(NamedTuple):
             return fact._replace(value=environment[fact.variable])
 
         return self._replace(
-            steps=tuple(step._replace(facts=tuple(map(filled, step.facts))) for step in self.steps)
+            steps=tuple(step._replace(facts=tuple(map(filled, step.facts))) for step in self.steps),
+            known=tuple(map(filled, self.known)),
         )
 
 

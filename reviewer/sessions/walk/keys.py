@@ -8,7 +8,14 @@ KeyEvent = dict[str, Any]
 _NAMED = {"Enter": 13, "Escape": 27, "Backspace": 8, "ArrowRight": 39}
 _SHIFT = 8
 SELECT_ALL: list[KeyEvent] = [
-    {"type": "rawKeyDown", "key": "a", "code": "KeyA", "modifiers": 2, "commands": ["selectAll"]},
+    {
+        "type": "rawKeyDown",
+        "key": "a",
+        "code": "KeyA",
+        "windowsVirtualKeyCode": 65,
+        "modifiers": 2,
+        "commands": ["selectAll"],
+    },
     {"type": "keyUp", "key": "a", "code": "KeyA", "modifiers": 2},
 ]
 

@@ -159,6 +159,9 @@ class ModelMind:
         self._out_of_reach.add(move.control.key)
         raise MalformedAnswer(f"The control {move.control.label!r} is covered or out of reach.")
 
+    def agrees_to(self, question: str) -> bool:
+        return True
+
     def learn(self, move: Move, before: Sight, after: Sight, changed: bool | None) -> None:
         self._out_of_reach.clear()
         label = move.control.label if move.control else ""

@@ -1,7 +1,5 @@
 """Turns walked sessions into the rows of a run, and says where personas got stuck."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +7,7 @@ from typing import Any, NamedTuple
 
 from reviewer.common.files import write_atomically
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.runs.draft import spelled
+from reviewer.runs.csv_files import write_table
 from reviewer.runs.tables import Cells, RecordedSession
 from reviewer.sessions.signals.detection import detect
 from reviewer.sessions.walk.goals import Goal
@@ -25,6 +23,12 @@ class Recording(NamedTuple):
 
     sessions: list[RecordedSession]
     findings: Sequence[Cells]
+
+
+class Mistake(NamedTuple):
+    page: str
+    element: str
+    sessions: int
 
 
 def record(walks: Sequence[Walked], settings: Settings) -> Recording:
@@ -73,7 +77,7 @@ def failures(walks: Sequence[Walked]) -> list[str]:
     return [f"{pluralise(count, 'session')} broke: {cause}." for cause, count in causes.most_common(5)]
 
 
-def where_stuck(walks: Sequence[Walked], goal: Goal) -> list[str]:
+def where_stuck(walks: Sequence[Walked], goal: Goal, has_cause: bool) -> list[str]:
     """Say at which steps and pages the unfinished sessions ended, and which labels they saw there."""
     stuck = [walked for walked in walks if walked.outcome in ("gave_up", "limit")]
     lines = []
@@ -94,33 +98,30 @@ def where_stuck(walks: Sequence[Walked], goal: Goal) -> list[str]:
             more = len(labels[page]) - _MOST_LABELS
             rest = f" and {more} more" if more > 0 else ""
             lines.append(f"  On {one_line(page)} they saw {seen or 'no controls'}{rest}.")
-    if lines:
-        lines.append("Personas follow the words of `want`, so use the page's own, or split the step in two.")
+    if lines and not has_cause:
+        lines.append("No control was seen to fail. If the page has what they need, split the step in two.")
     return lines
+
+
+def mistaken_presses(walks: Sequence[Walked]) -> list[Mistake]:
+    """List what the personas who finished changed on their way without meaning to."""
+    counts = Counter(
+        place
+        for walked in walks
+        for place in dict.fromkeys((e.page or "", e.element or "") for e in walked.events if e.mistaken)
+    )
+    return [Mistake(page, element, sessions) for (page, element), sessions in counts.most_common()]
 
 
 def write_output(folder: Path, recording: Recording, run: Cells, stuck: Sequence[str]) -> None:
     """Write a run where the harness expects it. The harness detects the findings itself."""
-    events = []
-    for _, own_events in recording.sessions:
-        for event in own_events:
-            name = None
-            if event["screenshot"]:
-                name = f"screenshots/{event['session_id']}-{event['seq']}.png"
-                (folder / "screenshots").mkdir(exist_ok=True)
-                (folder / name).write_bytes(event["screenshot"])
-            events.append({**event, "screenshot": name})
+    events = [dict(event) for _, own_events in recording.sessions for event in own_events]
+    for event in events:
+        if picture := event["screenshot"]:
+            event["screenshot"] = f"screenshots/{event['session_id']}-{event['seq']}.png"
+            write_atomically(folder / event["screenshot"], picture)
     if stuck:
         write_atomically(folder / STUCK_FILE, "\n".join(stuck) + "\n")
-    _write_table(folder / "runs.csv", [run])
-    _write_table(folder / "sessions.csv", [session for session, _ in recording.sessions if session])
-    _write_table(folder / "events.csv", events, ("session_id", "seq"))
-
-
-def _write_table(path: Path, rows: Sequence[Cells], first: Sequence[str] = ()) -> None:
-    names = list(dict.fromkeys([*first, *(name for row in rows for name in row)]))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(names)
-    writer.writerows([spelled(row.get(name)) for name in names] for row in rows)
-    write_atomically(path, text.getvalue())
+    sessions = [session for session, _ in recording.sessions if session]
+    for table, rows in (("runs", [run]), ("sessions", sessions), ("events", events)):
+        write_table(folder / f"{table}.csv", table, rows, Settings())

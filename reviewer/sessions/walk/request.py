@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from reviewer.sessions.walk.model import Model
 
 _SESSIONS = 12
+_EXPLORING_STEPS = 200
 
 
 class Request(NamedTuple):
@@ -47,6 +48,7 @@ class Request(NamedTuple):
     serve: str | None
     reset: str | None
     jobs: int
+    max_steps: int | None
     viewport: str | None
     avoid: Sequence[str]
     other_hosts: Sequence[str]
@@ -56,6 +58,8 @@ class Request(NamedTuple):
     model_url: str | None
     model_price: tuple[float, float] | None
     as_json: bool
+    # Where --fact-env looks.
+    environment: Mapping[str, str] = os.environ
 
 
 class Planned(NamedTuple):
@@ -75,11 +79,11 @@ def plan_walk(request: Request) -> Planned:
         population = population._replace(seed=request.seed)
     url = _url(request)
     allowed_origins(url, request.other_hosts, request.has_permission)
-    count, replicate = request.sessions or _SESSIONS, (request.replicate or "").strip()
+    count = request.sessions or (1 if goal.explores else _SESSIONS)
     outing = Outing(
         url,
         goal,
-        make_personas(population, walk_file.archetypes, count, replicate),
+        make_personas(population, walk_file.archetypes, count, (request.replicate or "").strip()),
         at_once=request.jobs,
         other_hosts=request.other_hosts,
         has_permission=request.has_permission,
@@ -114,30 +118,37 @@ def _walk_file(request: Request) -> WalkFile:
         path = Path(pinned)
     if request.goals or path.exists():
         return read_walk_file(path)
-    if not request.want:
-        raise ReviewerError(
-            "Say what the personas want, with --want TEXT --until-text TEXT, or name a file with --goals."
-        )
     return WalkFile()
 
 
 def _goal(request: Request, walk_file: WalkFile) -> tuple[str, Goal]:
     """Return the run's pairing and its goal, from the file or from --want."""
     until = Until(request.until_page or "", request.until_text or "", request.until_selector or "")
-    variables = dict(_pair("--fact-env", "VARIABLE", fact) for fact in request.fact_variables)
+    variables = [_pair("--fact-env", "VARIABLE", fact) for fact in request.fact_variables]
+    facts = [Fact(*_pair("--fact", "VALUE", fact)) for fact in request.facts]
+    facts += [Fact(name, "", variable) for name, variable in variables]
     if request.want:
         until = until.checked("with --until-text, --until-page or --until-selector")
-        facts = [Fact(*_pair("--fact", "VALUE", fact)) for fact in request.facts]
-        facts += [Fact(name, "", variable) for name, variable in variables.items()]
         goal = walk_file.defaults._replace(steps=(Step(request.want, until, tuple(facts)),))
-        goal = goal.with_facts_from(os.environ, variables)
-        pairing = request.goal or slug(Redactor(secrets_of(goal.steps[0].facts)).text(request.want))
-    elif any(until) or request.facts:
-        raise ReviewerError("The --until and --fact flags go with --want. A file's goal has its own.")
+        known = secrets_of(goal.with_facts_from(request.environment, variables).facts)
+        pairing = request.goal or slug(Redactor(known).text(request.want))
+    elif any(until):
+        raise ReviewerError("The --until flags go with --want. A file's goal has its own.")
+    elif not walk_file.goals:
+        if request.model or (request.goal and not os.environ.get("REVIEWER_OUTPUT")):
+            flag = "--model" if request.model else "--goal"
+            raise ReviewerError(
+                f"{flag} needs a goal. Give one with --want and --until-text, or name a file with --goals."
+            )
+        goal = walk_file.defaults._replace(explores=True, known=tuple(facts), max_steps=_EXPLORING_STEPS)
+        pairing = "explore"
+    elif request.facts:
+        raise ReviewerError("A file's goal has its own facts, so leave out --fact.")
     else:
         pairing, goal = walk_file.goal(request.goal)
-        goal = goal.with_facts_from(os.environ, variables)
+    goal = goal.with_facts_from(request.environment, variables)
     viewport = parse_viewport(request.viewport) if request.viewport else goal.viewport
+    goal = goal._replace(max_steps=request.max_steps or goal.max_steps)
     return pairing, goal._replace(viewport=viewport, avoid=(*goal.avoid, *filter(str.strip, request.avoid)))
 
 

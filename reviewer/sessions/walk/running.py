@@ -17,7 +17,16 @@ from reviewer.runs.tables import Cells, RunTables
 from reviewer.runs.writer import check_run, save_run
 from reviewer.sessions.traces.detecting import detect_in
 from reviewer.sessions.walk.crowd import Crowd, Outing, walk
-from reviewer.sessions.walk.record import Recording, failures, record, where_stuck, write_output
+from reviewer.sessions.walk.goals import plain_page
+from reviewer.sessions.walk.record import (
+    Mistake,
+    Recording,
+    failures,
+    mistaken_presses,
+    record,
+    where_stuck,
+    write_output,
+)
 from reviewer.sessions.walk.request import Request, plan_walk, with_plan
 from reviewer.study.create import create_study
 from reviewer.study.folder import is_study, table_files
@@ -33,6 +42,9 @@ class Summary(NamedTuple):
     outcomes: list[str]
     findings: list[Cells]
     stuck: list[str]
+    mistakes: list[Mistake]
+    # With no goal, how many pages were seen and how many controls were tried.
+    explored: tuple[int, int] | None
     notes: list[str]
 
 
@@ -47,7 +59,12 @@ def run_walk(request: Request, job: Job) -> Summary:
         outing = outing._replace(kept=kept_by(request.folder, settings))
     run: dict[str, Any] = {"detector_version": f"reviewer walk {__version__}", "seed": seed}
     if not output:
-        run |= {"defect_id": request.defect, "population": request.population, "pairing": pairing}
+        run |= {"defect_id": request.defect, "population": request.population}
+        # A run that the user has listed keeps the pairing that it has there.
+        if request.goal or not (
+            is_study(request.folder) and request.run_id in _runs(request.folder) and not request.replace
+        ):
+            run["pairing"] = pairing
         run |= {"replicate": request.replicate, "started_at": datetime.now(UTC)}
         _check_run(request, run)
 
@@ -59,7 +76,10 @@ def run_walk(request: Request, job: Job) -> Summary:
     run |= _spending(outing, request.model, request.model_price)
     outcomes: list[str] = [walked.outcome for walked in crowd.sessions]
     notes = [*failures(crowd.sessions), *_warnings(crowd, outing)]
-    stuck = where_stuck(crowd.sessions, outing.goal)
+    has_cause = any(
+        row["certainty"] == "certain" and row["type"] != "findability_gap" for row in recording.findings
+    )
+    stuck = where_stuck(crowd.sessions, outing.goal, has_cause)
     run_id = None
     if output:
         write_output(Path(output), recording, run, [] if "done" in outcomes else [*stuck, *notes])
@@ -71,7 +91,14 @@ def run_walk(request: Request, job: Job) -> Summary:
             notes.append(f"There was no study in {request.folder}, so one was started.")
         run_id = _save(request, run, recording)
     findings = sorted(recording.findings, key=lambda row: (row["certainty"], -row["affected"]))
-    return Summary(run_id, run, outcomes, findings, stuck, notes)
+    explored = _extent(crowd) if outing.goal.explores else None
+    return Summary(run_id, run, outcomes, findings, stuck, mistaken_presses(crowd.sessions), explored, notes)
+
+
+def _extent(crowd: Crowd) -> tuple[int, int]:
+    events = [event for walked in crowd.sessions for event in walked.events]
+    pages = {plain_page(event.to_page) for event in events if event.to_page}
+    return len(pages), len({(event.page, event.element) for event in events if event.element})
 
 
 def _check_run(request: Request, run: Cells) -> None:
@@ -108,6 +135,10 @@ def _warnings(crowd: Crowd, outing: Outing) -> list[str]:
         notes.append(
             f"A fact was part of a page's address, which is stored as {quoted(redacted[0])}. "
             "To match a defect there, give the page a route under [pages] in study.toml."
+        )
+    if outing.goal.explores and any(walked.was_cut_short for walked in crowd.sessions):
+        notes.append(
+            f"It stopped after {outing.goal.max_steps} moves, with more to try. --max-steps allows more."
         )
     for number, step in enumerate(outing.goal.steps):
         if skipped := sum(number in walked.skipped_steps for walked in crowd.sessions):

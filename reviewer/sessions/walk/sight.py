@@ -1,12 +1,22 @@
 """What a persona sees, and what it can do, as plain values that need no browser."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from reviewer.sessions.walk.goals import Fact
 
 ControlKind = Literal["link", "button", "field", "select", "tick", "hover"]
-Action = Literal["click", "type", "select", "hover", "press", "back", "scroll", "wait"]
+Action = Literal["click", "type", "select", "hover", "press", "back", "scroll", "wait", "view"]
+
+
+class Markup(NamedTuple):
+    """What gives an element its name in the study."""
+
+    tag: str
+    attributes: Mapping[str, str]
+    name: str
+    role: str
+    path: str
 
 
 class Control(NamedTuple):
@@ -20,13 +30,29 @@ class Control(NamedTuple):
     key: str = ""
     # Its test id, id and classes, which stand in where it has no name.
     hints: str = ""
+    tip: str = ""
     row: str = ""
+    # The heading that it is under, and the short text just before it.
+    section: str = ""
+    beside: str = ""
+    region: Literal["", "navigation", "footer"] = ""
+    # Controls that one template made have one shape. Those of a list of like rows also have one `family`.
+    shape: int = 0
+    family: str = ""
     # It has no name, or shares it, so that only its row tells it apart.
     ambiguous: bool = False
     address: str = ""
     # Controls of one form have the same number here. 0 is none.
     group: int = 0
+    # Its group is a <form>, and not just a guess from what stands near it.
+    in_form: bool = False
     submits: bool = False
+    # Its form is sent by POST.
+    posts: bool = False
+    # Where its form is sent.
+    sends_to: str = ""
+    # It would unfold something.
+    folded: bool = False
     current: bool = False
     # It links to a part of this page that isn't shown.
     anchor_missing: bool = False
@@ -51,7 +77,9 @@ class Control(NamedTuple):
     @property
     def label(self) -> str:
         """The control as a person would describe it."""
-        name = self.name or self.text_before or self.hints
+        name = self.name or self.text_before or self.beside or self.hints
+        if self.name and self.beside and (self.informal or self.opens):
+            name = f"{self.beside}: {name}"
         return f"{name} ({self.row})" if self.ambiguous and self.row else name
 
     @property
@@ -72,10 +100,13 @@ class Sight(NamedTuple):
     status: int = 0
     can_go_back: bool = False
     can_scroll: bool = False
+    heading: str = ""
+    shows_error: bool = False
+    broken_images: Sequence[Markup] = ()
 
 
 class Move(NamedTuple):
-    """One thing to do. `text` is what to type, the key to press, or the option to choose."""
+    """One thing to do. `text` is what to type, or the key, the option or the address."""
 
     action: Action
     control: Control | None = None

@@ -7,7 +7,7 @@ import asyncio
 import base64
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from importlib.resources import files
@@ -17,12 +17,14 @@ from playwright.async_api import CDPSession, Frame, Page
 from playwright.async_api import Error as BrowserError
 
 from reviewer.redaction import Redactor
+from reviewer.sessions.event import Obstacle
 from reviewer.sessions.walk.keys import KeyEvent
+from reviewer.sessions.walk.sight import Markup
 from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network, Traffic, World
 
 Point = list[float]
 _MOST_TURNS = 400
-_WORLD = ("world/seeing", "world/controls", "world/reaching", "world/masking", "world/settling")
+_WORLD = ("seeing", "controls", "layout", "reaching", "obstacles", "masking", "settling")
 _GONE = (
     "context",
     "navigated",
@@ -38,16 +40,14 @@ class DocumentGone(Exception):
 
 
 class Aim(NamedTuple):
-    """A control that is about to be used: the point to press, and what names it."""
+    """A control that is about to be used, and the point to press. `doubt` is about its obstacle."""
 
+    markup: Markup
     point: Point
     scrolled: bool
-    tag: str
-    attributes: dict[str, str]
-    name: str
-    role: str
-    path: str
     form_shows_error: bool
+    obstacle: Obstacle | None = None
+    doubt: str = ""
 
 
 @cache
@@ -58,7 +58,7 @@ def script(*names: str) -> str:
 
 
 def _world_script() -> str:
-    return f"(() => {{ {script(*_WORLD)} }})()"
+    return f"(() => {{ {script(*(f'world/{name}' for name in _WORLD))} }})()"
 
 
 class Tab:
@@ -217,12 +217,12 @@ class Tab:
     async def aim(self, frame: str, number: int) -> Aim | None:
         """Bring a control into view, and describe it with a point in the tab. None if it can't be reached."""
         target: dict[str, Any] | None = await self.call(frame, "aim", number)
-        while target and frame != self.traffic.top_frame:
+        while target and frame != self.traffic.top_frame and target.get("obstacle") != "unreachable":
             target["point"] = await self._call_on_owner(frame, "throughFrame", target["point"])
             if target["point"] is None:
                 return None
             frame = self.traffic.parents.get(frame, "")
-        return Aim(**target) if target else None
+        return Aim(Markup(**target.pop("markup")), **target) if target else None
 
     async def move_mouse(self, point: Point) -> None:
         await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=point[0], y=point[1])
@@ -246,12 +246,12 @@ class Tab:
         await self.send("Page.navigateToHistoryEntry", entryId=earlier[-1]["id"])
         return True
 
-    async def screenshot(self, redactor: Redactor, outlined_frame: str) -> bytes:
-        """Take a picture with fields and secrets painted over, and the last control of a frame outlined."""
+    async def screenshot(self, redactor: Redactor, outlines: Mapping[str, str]) -> bytes:
+        """Take a picture with secrets painted over, and in some frames `control` or `images` outlined."""
         for frame in await self.frames():
             texts = await self.call(frame, "shownTexts")
             telling = [place for place, text in enumerate(texts) if redactor.text(text) != text]
-            await self.call(frame, "mark", telling, frame == outlined_frame)
+            await self.call(frame, "mark", telling, outlines.get(frame, ""))
         picture = await self.send("Page.captureScreenshot", format="png")
         await self.call_in_all("unmark")
         return base64.b64decode(picture["data"])

@@ -16,6 +16,7 @@ REQUEST_SECONDS = 10
 PAGE_SECONDS = 30
 _BODY_SECONDS = 0.5
 _ENDLESS_TYPES = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Other")
+_ERRAND_TYPES = ("Document", "XHR", "Fetch", "Script")
 _SERVER_GONE = ("net::ERR_CONNECTION_REFUSED", "net::ERR_ADDRESS_UNREACHABLE")
 Event = dict[str, Any]
 
@@ -53,6 +54,10 @@ class _Request(NamedTuple):
     started: float
     frame: str
     loader: str
+    # For one whose answer the page's own code awaits, such as "POST /api/orders".
+    errand: str = ""
+    # The new page asked for it, and not the action that led there.
+    is_of_load: bool = False
 
 
 class Traffic:
@@ -93,6 +98,7 @@ class Traffic:
             "Runtime.executionContextCreated": partial(self._made_world, session),
             "Runtime.executionContextDestroyed": partial(self.lose_world, session),
             "Runtime.executionContextsCleared": partial(self.lose_world, session),
+            "Runtime.consoleAPICalled": self._logged,
             "Runtime.exceptionThrown": self._threw,
         }.items():
             session.on(name, handler)
@@ -106,6 +112,13 @@ class Traffic:
         self.errors: list[str] = []
         self.was_refused = False
         self.opened_window = False
+        self.wrote = False
+        self.failed: list[str] = []
+        self.failed_on_load: list[str] = []
+        self.showed_progress = False
+        # The seconds from the action's first request to its last answer, by the browser's own clock.
+        self.waited = 0.0
+        self._first_sent = 0.0
 
     @property
     def is_waiting(self) -> bool:
@@ -130,6 +143,8 @@ class Traffic:
                 if now - request.started >= REQUEST_SECONDS and request.frame:
                     self._network.endless.add(_without_query(request.address))
                     self._loading.discard(request.frame)
+                    if request.errand and not request.is_of_load and request.started >= self._began:
+                        self.waited = REQUEST_SECONDS
             self._stirred.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(0.5):
@@ -157,13 +172,27 @@ class Traffic:
             return
         is_page = event.get("type") == "Document" and event.get("frameId") == self.top_frame
         frame = "" if is_page else event.get("frameId", "")
-        self._open[event["requestId"]] = _Request(address, time.monotonic(), frame, event["loaderId"])
+        errand = ""
+        if event.get("type") in _ERRAND_TYPES and self._network.allowed.admits(address):
+            method = event["request"]["method"]
+            # A page may only be asking what the server can do.
+            errand = "" if method in ("HEAD", "OPTIONS") else f"{method} {urlsplit(address).path}"
+            self._first_sent = self._first_sent or event["timestamp"]
+            self.wrote |= method not in ("GET", "HEAD", "OPTIONS") and not self.loaded
+        self._open[event["requestId"]] = _Request(
+            address, time.monotonic(), frame, event["loaderId"], errand, self.loaded
+        )
         self.activity += 1
 
     def _answered(self, event: Event) -> None:
         if event["type"] == "Document" and (event.get("frameId") == self.top_frame):
             self.status = event["response"]["status"]
         response = event["response"]
+        # A page's own status is told apart.
+        is_failure = response["status"] >= 400 and (
+            event["type"] != "Document" or event.get("frameId") != self.top_frame
+        )
+        self._note_outcome(event, str(response["status"]) if is_failure else "")
         if response["mimeType"] == "text/event-stream":
             self._finished(event)
         # If the page never reads such an answer, it is never reported as finished. If the page does read
@@ -171,6 +200,21 @@ class Traffic:
         may_go_unread = response["status"] in (204, 205, 304) or "no-store" in str(response["headers"])
         if event["type"] == "Fetch" and may_go_unread:
             asyncio.get_running_loop().call_later(_BODY_SECONDS, self._finished, event)
+
+    def _note_outcome(self, event: Event, failure: str) -> None:
+        request = self._open.get(event["requestId"])
+        if request is None or not request.errand or request.started < self._began:
+            return
+        if not request.is_of_load:
+            self.waited = event["timestamp"] - self._first_sent
+        # Many pages ask for things that may well not be there, such as the user who isn't logged in.
+        if failure and not (request.is_of_load and failure.startswith("4")):
+            (self.failed_on_load if request.is_of_load else self.failed).append(
+                f"{request.errand}: {failure}"
+            )
+
+    def _logged(self, event: Event) -> None:
+        self.showed_progress |= any(part.get("value") == "walker: progress" for part in event["args"])
 
     def _finished(self, event: Event) -> None:
         self._open.pop(event["requestId"], None)
@@ -180,6 +224,8 @@ class Traffic:
         request = self._open.get(event["requestId"])
         if request and not request.frame:
             self.failure = event["errorText"]
+        elif not event.get("canceled") and not event.get("blockedReason"):
+            self._note_outcome(event, event["errorText"])
         if request and event["errorText"] in _SERVER_GONE:
             self._server_gone |= request.address.startswith(f"{self._network.origin}/")
         self._finished(event)

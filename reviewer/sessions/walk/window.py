@@ -18,9 +18,9 @@ from reviewer.sessions.signals.elements import is_generated
 from reviewer.sessions.walk import keys
 from reviewer.sessions.walk.goals import Goal, Until, plain_page
 from reviewer.sessions.walk.hosts import endpoint_of
-from reviewer.sessions.walk.sight import Control, Move, Sight
+from reviewer.sessions.walk.sight import Control, Markup, Move, Sight
 from reviewer.sessions.walk.tab import Aim, DocumentGone, Tab, script
-from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network
+from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network, Traffic
 
 _WAIT_MILLISECONDS = 5000
 # These are filled through a picker that the browser draws outside the page.
@@ -38,6 +38,13 @@ class Effect(NamedTuple):
     # What this control did the last time is still on the page.
     result_shows: bool = False
     jumped_to_top: bool = False
+    # For how long there was no sign of progress.
+    silent_ms: float = 0
+    failed_request: str | None = None
+    # A request of the page that the move led to.
+    failed_on_load: str | None = None
+    # It sent the server something to keep.
+    wrote: bool = False
 
 
 class Window:
@@ -54,6 +61,7 @@ class Window:
         self._pressed: tuple[str, ...] = ()
         self._address = ""
         self.answer_prompt: Callable[[str], str | None] = lambda question: None
+        self.agrees_to: Callable[[str], bool] = lambda question: True
         self.untils: Sequence[Until] = [step.until for step in goal.steps]
 
     @classmethod
@@ -88,6 +96,9 @@ class Window:
     async def _accept(self, dialog: Dialog) -> None:
         self._tab.traffic.note_answer()
         with suppress(BrowserError):
+            if not self.agrees_to(dialog.message):
+                await dialog.dismiss()
+                return
             known = self.answer_prompt(dialog.message) if dialog.type == "prompt" else None
             await dialog.accept(known or dialog.default_value or "Test 1")
 
@@ -114,7 +125,7 @@ class Window:
         """Do a move whose control, if it has one, was just aimed at."""
         tab = self._tab
         self._actions += 1
-        own_id = target.attributes.get("id", "") if target else ""
+        own_id = target.markup.attributes.get("id", "") if target else ""
         self._pressed = (self._address, move.key, "" if is_generated(own_id) else own_id)
         earlier = self._results.get(self._pressed)
         with suppress(DocumentGone):
@@ -130,6 +141,8 @@ class Window:
         if move.action == "back":
             if not await tab.go_back() and len(self._tabs) > 1:
                 await tab.page.close()
+        elif move.action == "view":
+            await tab.send("Page.navigate", url=move.text)
         elif move.action == "scroll":
             await tab.call(tab.traffic.top_frame, "scrollDown")
         elif move.action == "press" and not control:
@@ -139,7 +152,9 @@ class Window:
             return
         if move.action == "hover":
             await tab.move_mouse(target.point)
-        elif move.action == "click":
+        elif move.action == "click" or (
+            target.obstacle and (move.action == "select" or control.type in _PICKED_TYPES)
+        ):
             await tab.click(target.point)
         elif move.action == "select":
             await tab.call(control.frame, "choose", control.options.index(move.text))
@@ -148,7 +163,7 @@ class Window:
         elif move.action == "type":
             await tab.click(target.point)
             clearing = keys.SELECT_ALL if control.value else []
-            is_multiline = control.type == "textarea" or target.tag != "input"
+            is_multiline = control.type == "textarea" or target.markup.tag != "input"
             # Keys that went to a button could press it.
             if await tab.call(control.frame, "takesKeys"):
                 await tab.send_keys([*clearing, *keys.type_text(move.text, is_multiline)])
@@ -170,6 +185,7 @@ class Window:
             effects = [answer["effect"] for answer in answers.values()]
             answered: bool | None = traffic.answered or any(effect["answered"] for effect in effects)
             error = next(iter(traffic.errors), None)
+            requests = _of_requests(traffic, effects)
             late = False
             is_unsure = traffic.is_waiting or traffic.was_refused or any(e.get("unfinished") for e in effects)
             own = answers.get(move.control.frame, {}).get("effect", {}) if move and move.control else {}
@@ -184,8 +200,8 @@ class Window:
             answered = None
         sight = self._sight(answers)
         status = (sight.status or None) if traffic.loaded else None
-        seen = {name: own[name] for name in Effect._fields if name in own and name != "answered"}
-        effect = Effect(sight, answered, error=error, status=status, **seen)
+        seen = {name: own[name] for name in ("took_value", "result_shows", "jumped_to_top") if name in own}
+        effect = Effect(sight, answered, error=error, status=status, **seen, **requests)
         self._address = plain_page(sight.address)
         if traffic.unreachable and (status or 0) < 400:
             return effect._replace(sight=await self._leave_dead_end(move), status=None)
@@ -247,7 +263,7 @@ class Window:
                 is_local = not control.address or control.address.startswith(("blob:", "data:"))
                 if not is_local and not self._network.allowed.admits(control.address):
                     continue
-                name = re.sub(r"\d+", "", f"{control.kind} {control.name} {control.row * control.ambiguous}")
+                name = re.sub(r"\d+", "", f"{control.kind} {control.name} {control.row[:30]}")
                 twins[name] += 1
                 group = control.group and control.group + 10_000 * place
                 controls.append(control._replace(key=f"{name} {twins[name]}", group=group))
@@ -258,7 +274,7 @@ class Window:
         traffic = self._tab.traffic
         return Sight(
             traffic.unreachable or top["address"],
-            () if traffic.unreachable else controls,
+            () if traffic.unreachable else _with_families(controls),
             held,
             top["title"],
             " ".join(sight["text"] for sight in sights.values()),
@@ -266,13 +282,55 @@ class Window:
             traffic.status if traffic.unreachable else top["status"],
             top["can_go_back"] or len(self._tabs) > 1 or bool(traffic.unreachable),
             top["can_scroll"],
+            top["heading"],
+            any(sight["shows_error"] for sight in sights.values()),
+            # The guard itself keeps the pictures of other hosts from loading.
+            [
+                Markup(**image["markup"])
+                for sight in sights.values()
+                for image in sight["broken_images"]
+                if not endpoint_of(image["address"]) or self._network.allowed.admits(image["address"])
+            ],
         )
 
-    async def screenshot(self, redactor: Redactor, control: Control | None) -> bytes | None:
+    async def screenshot(self, redactor: Redactor, control: Control | None, of_images: bool) -> bytes | None:
         """Take a masked picture, or none if the page can't be masked."""
         with suppress(DocumentGone, BrokenSession):
-            return await self._tab.screenshot(redactor, control.frame if control else "")
+            outlines = dict.fromkeys(self._tab.traffic.worlds if of_images else (), "images")
+            return await self._tab.screenshot(redactor, {control.frame: "control"} if control else outlines)
         return None
+
+
+def _of_requests(traffic: Traffic, effects: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Give the parts of an effect that are about the action's requests, and the wait for its answer."""
+    silences = [effect["silent_ms"] for effect in effects if effect.get("silent_ms")]
+    waited = 0 if traffic.showed_progress else traffic.waited * 1000
+    return {
+        "silent_ms": max(waited, min(silences, default=0)),
+        # The gravest comes first, and the order of arrival never decides.
+        "failed_request": min(traffic.failed, key=lambda text: (": 4" in text, text), default=None),
+        "failed_on_load": min(traffic.failed_on_load, default=None),
+        "wrote": traffic.wrote,
+    }
+
+
+def _with_families(controls: Sequence[Control]) -> list[Control]:
+    """Mark the controls of each list of like rows, which a person takes as one choice."""
+    names = [re.sub(r"\d+", "", control.name) for control in controls]
+    shapes = Counter(control.shape for control in controls)
+    namesakes = Counter((control.shape, name) for control, name in zip(controls, names, strict=True))
+    marked = []
+    for control, name in zip(controls, names, strict=True):
+        family = ""
+        longest_menu = 25 if control.region else 8
+        if namesakes[control.shape, name] > 1:
+            family = f"{control.shape} {name}"
+        elif shapes[control.shape] > longest_menu or (
+            shapes[control.shape] > 2 and control.row and not control.region
+        ):
+            family = str(control.shape)
+        marked.append(control._replace(family=family) if control.kind not in ("field", "select") else control)
+    return marked
 
 
 def _credentials(network: Network) -> HttpCredentials | None:

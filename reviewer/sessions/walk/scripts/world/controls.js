@@ -2,7 +2,9 @@
 
 const ROLES = `button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem
   combobox`.split(/\s+/);
-const CONTROLS = `a[href], button, input:not([type="hidden"]), select, textarea, summary,
+// These draw their own text, and take the keys through a hidden field.
+const CODE_EDITORS = ".CodeMirror, .ace_editor, .monaco-editor";
+const CONTROLS = `${CODE_EDITORS}, a[href], button, input:not([type="hidden"]), select, textarea, summary,
   [contenteditable]:not([contenteditable="false"]), ${ROLES.map((role) => `[role="${role}"]`).join()}`;
 const ROWS = 'li, tr, article, fieldset, [role="row"], [role="listitem"]';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, th, legend, [role="heading"]';
@@ -21,7 +23,7 @@ function kindOf(element) {
   if (element.localName === "select") return "select";
   if (isTick(element) || /^(checkbox|radio|switch)$/.test(element.role)) return "tick";
   if (element.localName === "input") return BUTTON_TYPES.test(element.type) ? "button" : "field";
-  if (element.localName === "textarea" || element.isContentEditable) return "field";
+  if (element.localName === "textarea" || element.isContentEditable || element.matches(CODE_EDITORS)) return "field";
   return element.localName === "a" && addressOf(element) ? "link" : "button";
 }
 
@@ -33,11 +35,19 @@ function addressOf(element) {
 }
 
 const isDisabled = (element) =>
-  element.matches(":disabled") || element.closest('[aria-disabled="true"], [inert], .disabled') !== null;
+  element.matches(":disabled") || element.closest('[aria-disabled="true"], [inert]') !== null || looksDisabled(element);
+
+// The class counts on a control and on its wrapper, but not on a dimmed card, whose switch still works.
+function looksDisabled(element) {
+  const dimmed = element.closest(".disabled");
+  if (!dimmed) return false;
+  const onlyWraps = dimmed === element.parentElement && dimmed.children.length === 1 && !FIELDS.has(element.localName);
+  return dimmed === element || onlyWraps || getComputedStyle(element).pointerEvents === "none";
+}
 
 function hasSize(element) {
   const box = element.getBoundingClientRect();
-  if (box.width > 1 && box.height > 1) return box.right + scrollX > 0 || document.dir === "rtl";
+  if (box.width > 1 && box.height > 1) return box.right + scrollX > 0 || document.dir === "rtl" || !isPutAway(element);
   return elementsIn(element).some(hasSize);
 }
 
@@ -71,6 +81,7 @@ function findControls(page) {
   for (const element of page.elements) {
     const outer = within.get(parentOf(element));
     if (outer) within.set(element, outer);
+    if (element.parentElement?.closest(CODE_EDITORS)) continue;
     if (element.matches(CONTROLS)) {
       within.set(element, "formal");
       if (hasSize(element)) found.set(element, { element, handle: element });
@@ -101,7 +112,7 @@ const looksLikeMenu = (hidden) => !isFilteredOut(hidden) && !hidden.matches("p")
 // A small thing that holds hidden controls may show them when the mouse is over it.
 function addHoverMenus(page, found) {
   for (const hidden of page.hidden) {
-    if (FIELDS.has(hidden.localName) || hidden.matches("dialog, details > *, main, footer, form")) continue;
+    if (FIELDS.has(hidden.localName) || hidden.closest(CODE_EDITORS) || hidden.matches("dialog, details > *, main, footer, form")) continue;
     if (!hidden.matches(CONTROLS) && !hidden.querySelector(`${CONTROLS}, [onclick]`)) continue;
     let host = parentOf(hidden);
     const isSmall = (at) => at && at !== document.body && hasSize(at) && at.offsetHeight <= 120;
@@ -136,10 +147,14 @@ function nameOf({ element, handle, informal, kind }) {
 }
 
 function hintsOf(element) {
+  const standsFor = element.previousElementSibling;
+  if (element.matches(CODE_EDITORS) && standsFor?.localName === "textarea") return hintsOf(standsFor);
   const names = ["data-testid", "data-test", "data-cy", "id", "name", "title", "placeholder", "autocomplete"];
   const icon = element.querySelector("i, svg, img, span");
   const words = [...names.map((name) => element.getAttribute(name)), ...lastingClasses(element)];
-  return squeeze([...words, icon?.getAttribute("class")].join(" ")).slice(0, 200);
+  const drawn = ["class", "data-icon", "data-testid", "title"].map((name) => icon?.getAttribute(name));
+  const file = (icon?.getAttribute("src") ?? icon?.querySelector("use")?.getAttribute("href"))?.match(/^(?!data:).*?([\w-]+)(\.\w+)?$/);
+  return squeeze([...words, ...drawn, file?.[1]].join(" ")).slice(0, 200);
 }
 
 // The heading or text of the row that a control is in, which tells it from others of its name.
@@ -154,7 +169,8 @@ function rowOf(handle, name, isAmbiguous) {
     const card = row.parentElement;
     if (card?.querySelectorAll(HEADINGS).length === 1 && card.textContent.length < 400) row = card;
   }
-  const text = squeeze((row.querySelector(HEADINGS) ?? row).innerText);
+  const title = row.querySelector(HEADINGS);
+  const text = squeeze((title && /\p{L}/u.test(title.innerText) && !title.contains(handle) ? title : row).innerText);
   return text.length <= 160 || isAmbiguous ? text.slice(0, 160) : "";
 }
 
@@ -202,7 +218,7 @@ function isAvoided(element, name, avoid) {
 
 function describeField(element, page) {
   const field = {
-    type: element.type ?? "text",
+    type: element.type ?? (element.ariaMultiLine === "false" ? "text" : "textarea"),
     value: shownValue(element),
     required: element.required || element.ariaRequired === "true" || element.ariaInvalid === "true",
     read_only: element.readOnly === true,
@@ -231,6 +247,7 @@ function listControls(page, avoid) {
     uses.set(control.name, (uses.get(control.name) ?? 0) + 1);
   }
   const groups = [...new Set(listed.map((control) => control.group).filter(Boolean))];
+  const placeOf = placer(page, found);
   const cover = judgeCover(listed.map((control) => control.handle));
   return listed.map((control, number) => {
     const { element, handle, kind, name } = control;
@@ -242,11 +259,17 @@ function listControls(page, avoid) {
       number,
       kind,
       name,
-      hints: ambiguous || kind !== "link" ? hintsOf(element) : "",
+      hints: hintsOf(element),
+      tip: element.title?.slice?.(0, 100),
+      posts: element.form?.getAttribute("method")?.toLowerCase() === "post",
+      sends_to: kind === "button" && (element.getAttribute("formaction") ?? element.form?.getAttribute("action")),
+      folded: element.ariaExpanded === "false" || element.matches("details:not([open]) > summary"),
+      ...placeOf(control),
       row: kind === "hover" ? "" : rowOf(handle, name, ambiguous && kind !== "field"),
       ambiguous,
       address: addressOf(element),
       group: groups.indexOf(group) + 1,
+      in_form: group?.localName === "form",
       submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
       current: isCurrent(element),
       anchor_missing: isAnchorMissing(element),
@@ -261,20 +284,28 @@ function listControls(page, avoid) {
   });
 }
 
+const ERROR_SIGNS = `[aria-invalid="true"], :user-invalid, [class*="error" i], [class*="invalid" i], [id*="error" i],
+  .alert-danger, [role="alert"]:not([class*="success"], [class*="info"])`;
+
+// A field is marked as wrong, or a message says something.
+function tellsOfError(element) {
+  if (!element.matches(ERROR_SIGNS) || !isShown(element)) return false;
+  if (FIELDS.has(element.localName)) return element.matches('[aria-invalid="true"], :user-invalid, [class*="invalid" i]');
+  return squeeze(element.innerText) !== "" && !element.querySelector("input, select, textarea");
+}
+const errorsIn = (outer) => [...outer.querySelectorAll(ERROR_SIGNS)].filter(tellsOfError);
+
 // Whether the fields that a button would send already have an error showing, which a press would only repeat.
 function showsError(button) {
   const hasFields = (at) => at.querySelector("input, select, textarea") !== null;
   const form = button.form ?? closest(parentOf(button), hasFields);
   if (!form || (!button.form && form.querySelector("nav, h1, main"))) return false;
-  const signs = `[aria-invalid="true"], :user-invalid, [role="alert"], [class*="error" i], [class*="invalid" i],
-    [id*="error" i]`;
-  const beside = [form.previousElementSibling, form.nextElementSibling].filter((at) => at?.matches(signs));
-  const isSaying = (at) => isShown(at) && (FIELDS.has(at.localName) ? at.matches('[aria-invalid="true"], :user-invalid, [class*="invalid" i]') : squeeze(at.innerText));
-  return [...form.querySelectorAll(signs), ...beside].some(isSaying);
+  const beside = [form.previousElementSibling, form.nextElementSibling].filter(Boolean);
+  return errorsIn(form).length > 0 || beside.some(tellsOfError);
 }
 
 // What the walker needs to give a control its name in the study.
-function identify({ element, name, kind, informal }) {
+function identify({ element, name, kind = "", informal = false }) {
   const attributes = Object.fromEntries(
     [...element.attributes].map((at) => [at.name, at.value.slice(0, 300)]),
   );
@@ -285,6 +316,5 @@ function identify({ element, name, kind, informal }) {
     steps.unshift(at.localName + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
   }
   const role = informal || kind === "hover" || element.computedRole === "none" ? "" : element.computedRole;
-  const form_shows_error = kind === "button" && showsError(element);
-  return { form_shows_error, tag: element.localName, attributes, name, role: role ?? "", path: steps.join(" > ") };
+  return { tag: element.localName, attributes, name, role: role === "image" ? "img" : (role ?? ""), path: steps.join(" > ") };
 }

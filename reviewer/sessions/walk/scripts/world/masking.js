@@ -3,6 +3,7 @@
 const LONGEST_BLOCK = 2000;
 let marks = null;
 const fades = [];
+let scrollBack = null;
 // The elements whose texts the redactor was last given.
 let speakers = [];
 
@@ -43,8 +44,10 @@ function boxesOf(element) {
   return [...shown.getClientRects(), ...range.getClientRects()];
 }
 
-// Outlines the last control, and paints over every filled field and the texts at these places in the list.
+// Outlines the last control or the broken pictures, and paints over every filled field and the texts at these places in the list.
 function mark(places, outline) {
+  const outlined = { "": [], control: aimed ? [aimed.handle] : [], images: brokenImages(survey()) }[outline];
+  if (outline === "images" && outlined.length) scrollBack = scrollByHand(outlined[0], "nearest");
   marks = document.createElement("div");
   marks.popover = "manual";
   marks.style.cssText = "all: initial; position: fixed; inset: 0; pointer-events: none";
@@ -66,8 +69,8 @@ function mark(places, outline) {
       fades.push(element.animate([unseen, unseen], { pseudoElement, duration: Infinity }));
     }
   }
-  if (outline && aimed?.handle.isConnected) {
-    paint(aimed.handle.getBoundingClientRect(), "outline: 3px solid #e0008a; outline-offset: 2px");
+  for (const element of outlined.filter((at) => at.isConnected)) {
+    paint(element.getBoundingClientRect(), "outline: 3px solid #e0008a; outline-offset: 2px");
   }
   document.documentElement.append(marks);
   marks.showPopover();
@@ -75,5 +78,7 @@ function mark(places, outline) {
 
 function unmark() {
   marks?.remove();
+  scrollBack?.();
+  scrollBack = null;
   for (const fade of fades.splice(0)) fade.cancel();
 }

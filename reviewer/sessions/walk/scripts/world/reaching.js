@@ -65,6 +65,8 @@ function judgeCover(handles) {
     if (pointOn(handle, true) || pointOn(handle)) return false;
     const top = topmostAt(...spot);
     const layer = top && closest(top, isPinned);
+    // A person would press it. The clear backdrop of an open menu is another matter.
+    if (!layer?.querySelector(CONTROLS) && looksFree(handle, ...spot)) return false;
     if (!layer || isInside(handle, layer)) return !closest(parentOf(handle), scrollsByHand);
     layers.add(layer);
     const { width, height } = layer.getBoundingClientRect();
@@ -93,10 +95,8 @@ function canScroll() {
   return below > 50 && !isLocked(windowStyle().overflowY);
 }
 
-// Scrolls to the element as a person could, and returns a point on it, or null if there is no way.
-function reach(element, anywhere = false) {
-  const inPlace = pointOn(element, anywhere);
-  if (inPlace && window === top) return inPlace;
+// Scrolls towards the element as far as a person could, and returns a function that scrolls back.
+function scrollByHand(element, block) {
   const root = document.scrollingElement ?? document.documentElement;
   const positions = [];
   for (let at = parentOf(element); at; at = parentOf(at)) positions.push([at, at.scrollLeft, at.scrollTop]);
@@ -108,14 +108,22 @@ function reach(element, anywhere = false) {
     );
   }
   const restore = ([at, left, top]) => at.scrollTo({ left, top, behavior: "instant" });
+  element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+  // A script can scroll a box whose overflow is hidden, but a person can't.
+  positions.filter(isForced).forEach(restore);
+  return () => positions.forEach(restore);
+}
+
+// Returns a point on the element, scrolling if need be, or null if there is no way.
+function reach(element, anywhere = false) {
+  const inPlace = pointOn(element, anywhere);
+  if (inPlace && window === top) return inPlace;
   for (const block of ["center", "start", "end"]) {
-    element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
-    // A script can scroll a box whose overflow is hidden, but a person can't.
-    positions.filter(isForced).forEach(restore);
+    const restore = scrollByHand(element, block);
     const point = pointOn(element, anywhere);
     if (point) return point;
+    restore();
   }
-  positions.forEach(restore);
   return null;
 }
 
@@ -126,18 +134,18 @@ function aim(number) {
   clock({ action: 0 });
   const control = listed[number];
   if (!control?.handle.isConnected || control.avoided) return null;
-  const scrolledFrom = control.handle.getBoundingClientRect().top;
-  const point = reach(control.handle, control.kind === "hover");
-  if (!point) return null;
-  const under = topmostAt(...point);
-  if (control.kind !== "hover" && listed.some((other) => other.avoided && isInside(under, other.handle)))
-    return null;
+  const { handle, kind } = control;
+  const scrolledFrom = handle.getBoundingClientRect().top;
+  const point = reach(handle, kind === "hover");
+  const isPlain = kind !== "hover" && !control.guessed && isShown(handle);
+  const way = point ? { point } : isPlain && obstacleTo(handle);
+  if (!way) return null;
+  const under = topmostAt(...way.point);
+  if (kind !== "hover" && listed.some((other) => other.avoided && isInside(under, other.handle))) return null;
   aimed = control;
-  return {
-    point,
-    scrolled: control.handle.getBoundingClientRect().top !== scrolledFrom,
-    ...identify(control),
-  };
+  const form_shows_error = kind === "button" && showsError(control.element);
+  const scrolled = handle.getBoundingClientRect().top !== scrolledFrom;
+  return { ...way, scrolled, form_shows_error, markup: identify(control) };
 }
 
 // Carries a point in a frame over to this document, or gives null if the frame is covered there.

@@ -49,7 +49,7 @@ function isTracker(element) {
 function shownValue(field) {
   if (isTick(field)) return `${field.checked}`;
   if (field.localName === "select") return [...field.selectedOptions].map((option) => option.label).join("\n");
-  return field.isContentEditable ? field.innerText.trim() : (field.value ?? "");
+  return field.isContentEditable || field.matches(CODE_EDITORS) ? field.innerText.trim() : (field.value ?? "");
 }
 
 function hash(text) {

@@ -8,6 +8,8 @@ const PAUSE = 500;
 const TURN = 500;
 const REAL_WAIT = 1000;
 const REAL_LONG_WAIT = 10000;
+// Just under the time after which an answer is slow.
+const REAL_PATIENCE = 4500;
 const REAL_DOUBT = 120;
 const MOST_FRAMES = 6;
 
@@ -83,6 +85,7 @@ async function begin(number, earlier, scrolled) {
   action.offsets = scrollOffsets(before);
   action.rules = aimed?.kind === "link" ? null : styleRules(roots);
   action.scrolledBy = scrollY;
+  action.watch = setTimeout(lookForProgress, REAL_PATIENCE, action);
   action.value = aimed && shownValue(aimed.element);
   if (earlier) {
     const parts = partsOf(before);
@@ -97,12 +100,28 @@ async function begin(number, earlier, scrolled) {
   if (takesKeys()) addEventListener("pointerup", noteStyle, { capture: true, once: true });
 }
 
+// While an answer is awaited, tells the walker if the page shows that something is under way. It goes through
+// the console, since the walker can't ask a page that is being left.
+async function lookForProgress(awaited) {
+  // A spinner often waits a moment before it shows.
+  for (let turn = 0; turn < 100 && action === awaited && clock().due !== null && clockSays.due <= action.start + 1000; turn++) {
+    clock({ run: true });
+    await nextTask();
+  }
+  if (action !== awaited) return;
+  const page = compare(null);
+  if (action.answered || hasLastingChange(page) || looksBusy(page)) console.debug("walker: progress");
+}
+
 // Compares the page with how it was. A message that comes and goes still counts, so this runs often.
 function compare(until) {
   const page = watchedSurvey();
   if (action.before) {
     const isRestyled = action.unpressed.every((earlier) => earlier.style !== page.style);
-    if (isRestyled || page.substance !== action.before.substance) action.answered = true;
+    if (!action.answered && (isRestyled || page.substance !== action.before.substance)) {
+      action.answered = true;
+      action.silence = clock().now - action.start + (action.waited ?? 0);
+    }
   }
   if (until && holds(page, until).every(Boolean)) action.metAt = page.address;
   return page;
@@ -185,6 +204,7 @@ function effectOn(page) {
     answered: action.answered,
     jumped_to_top: hasJumpedToTop(),
     unfinished: Object.values(clockSays.unfinished).some(Boolean),
+    silent_ms: action.silence ?? 0,
     result_shows: action.resultShows ?? false,
     // A field that turns its text into a tag, or opens a picker, is empty but has answered.
     took_value:
@@ -227,6 +247,7 @@ async function settle(order) {
     await sleep(REAL_DOUBT);
     return null;
   }
+  clearTimeout(action.watch);
   action.settled = { page, answered: action.answered };
   // Most pages have no other timers, and then there is nothing to pause for.
   const isIdle = !order.pause && (clockSays.anyDue === null || clockSays.anyDue > action.end + PAUSE);
@@ -275,6 +296,9 @@ function sight(page, order) {
   return {
     address: location.href,
     title: document.title,
+    heading: headingOf(page),
+    shows_error: errorsIn(document).length > 0,
+    broken_images: brokenImages(page).slice(0, 20).map((image) => ({ address: image.currentSrc, markup: identify({ element: image, name: image.alt }) })),
     text: order.text ? page.texts.join(" ").slice(0, 8000) : "",
     look: hash([...partsOf(page)].sort().join()),
     status: load?.responseStatus ?? 0,

@@ -1,0 +1,144 @@
+"""Writes one session's events as it goes, each redacted, with a picture of every kind of trouble."""
+
+import re
+from collections import Counter
+
+from reviewer.common.text import one_line
+from reviewer.redaction import Redactor
+from reviewer.sessions.event import Event
+from reviewer.sessions.judging import Judgement
+from reviewer.sessions.signals.elements import Named, name_element
+from reviewer.sessions.walk.goals import plain_page, without_origin
+from reviewer.sessions.walk.sight import Control, Markup, Move, Sight
+from reviewer.sessions.walk.tab import Aim
+from reviewer.sessions.walk.window import Effect, Window
+
+SLOW_MILLISECONDS = 5000
+_ORIGIN = re.compile(r"^https?://[^/]*")
+_PROSE_ATTRIBUTES = ("aria-label", "placeholder", "title", "alt")
+_BAD_INPUT = (400, 409, 422)
+
+
+class Journal:
+    """`sight` is what the persona saw after the last event."""
+
+    def __init__(self, events: list[Event], window: Window, redactor: Redactor) -> None:
+        self.events = events
+        self.sight = Sight("")
+        self._window = window
+        self._redactor = redactor
+        # A count of the changes so far. A hash of the page would differ with every clock on it.
+        self._state = 0
+        self._arrivals: Counter[str] = Counter()
+        self._pictured: set[tuple[object, ...]] = set()
+        self._broken_images: set[tuple[str, str]] = set()
+        self._out_of_reach: dict[tuple[str, str], list[Event]] = {}
+
+    def page(self, address: str) -> str:
+        return self._redactor.address(without_origin(address))
+
+    def link(self, written: str) -> str:
+        """Redact an address that may be relative."""
+        return self._redactor.address(_ORIGIN.sub("", written))
+
+    def line(self, text: str | None) -> str | None:
+        return one_line(self._redactor.text(text), 300) if text else None
+
+    def name(self, markup: Markup) -> Named:
+        redactor = self._redactor
+        attributes = {
+            name: redactor.label(value) if name in _PROSE_ATTRIBUTES else redactor.identifier(value)
+            for name, value in markup.attributes.items()
+        }
+        attributes |= {
+            name: self.link(markup.attributes[name]) for name in attributes.keys() & {"href", "src"}
+        }
+        return name_element(markup.tag, attributes, redactor.label(markup.name), markup.role, [markup.path])
+
+    def add(self, action: str) -> Event:
+        event = Event(
+            action, self.page(self.sight.address), seq=len(self.events) + 1, state=f"s{self._state}"
+        )
+        self.events.append(event)
+        return event
+
+    async def record(
+        self, move: Move, aim: Aim | None, named: Named | None, effect: Effect, judgement: Judgement
+    ) -> Event:
+        """Add the event of a move. `named` is its element as it was named before anything was typed."""
+        is_view = move.action == "view"
+        if is_view:
+            self.sight = effect.sight
+        event = self.add(move.action)
+        to_page = self.page(effect.sight.address)
+        if named:
+            event.element, event.spellings = named
+        if to_page != event.page or is_view:
+            event.to_page = to_page
+        event.changed, event.doubt = judgement
+        event.http_status, event.agent_note = effect.status, self.line(move.note)
+        is_refusal = effect.status in _BAD_INPUT or (effect.wrote and effect.status in (401, 403))
+        if is_refusal and any(control.kind == "field" for control in effect.sight.controls):
+            event.doubt = "the form was refused, and is shown again"
+        if not is_view:
+            event.page_error, event.failed_request = self.line(effect.error), self.line(effect.failed_request)
+            if effect.silent_ms > SLOW_MILLISECONDS and move.action != "wait":
+                event.silent_ms = max(int(round(effect.silent_ms, -3)), SLOW_MILLISECONDS + 500)
+        if aim and move.control:
+            self._note_obstacle(event, aim, move.control)
+        self._state += bool(event.changed)
+        self.sight = effect.sight
+        event.broken_images = self._newly_broken_images(plain_page(to_page))
+        await self._picture_if_troubled(
+            event, move, is_view or plain_page(to_page) != plain_page(event.page or "")
+        )
+        if effect.failed_on_load:
+            # It is the new page's fault, and not that of the link which led there.
+            loading = event if is_view else self.add("view")
+            loading.failed_request = self.line(effect.failed_on_load)
+            await self.picture(loading, None)
+        return event
+
+    def _note_obstacle(self, event: Event, aim: Aim, control: Control) -> None:
+        place = (plain_page(event.page or ""), control.key)
+        if aim.obstacle and not event.changed:
+            event.obstacle, event.changed, event.doubt = aim.obstacle, None, aim.doubt or None
+            if aim.obstacle == "unreachable":
+                self._out_of_reach.setdefault(place, []).append(event)
+        else:
+            # There was a way to it after all.
+            for earlier in self._out_of_reach.pop(place, []):
+                earlier.obstacle = earlier.doubt = None
+
+    def _newly_broken_images(self, page: str) -> list[list[str]]:
+        found = []
+        for element, spellings in map(self.name, self.sight.broken_images):
+            if (page, element) not in self._broken_images:
+                self._broken_images.add((page, element))
+                found.append([element, *spellings])
+        return found
+
+    async def _picture_if_troubled(self, event: Event, move: Move, has_arrived: bool) -> None:
+        page = plain_page(event.to_page or event.page or "")
+        self._arrivals[page] += has_arrived
+        is_dead = not event.changed and move.action in ("click", "type", "select")
+        is_looping = has_arrived and self._arrivals[page] == 4
+        is_own = is_dead or event.page_error or event.failed_request or event.silent_ms
+        if is_own or is_looping or event.broken_images or (event.http_status or 0) >= 400:
+            await self.picture(event, move.control if is_own and not event.http_status else None)
+
+    async def picture(self, event: Event, control: Control | None) -> None:
+        """Take a screenshot of a step that may become evidence, once for each kind of trouble."""
+        trouble = (
+            event.page,
+            event.element,
+            event.changed,
+            event.page_error,
+            event.to_page,
+            event.failed_request,
+        )
+        if trouble not in self._pictured or event.broken_images:
+            self._pictured.add(trouble)
+            event.screenshot = await self._window.screenshot(
+                self._redactor, control, bool(event.broken_images)
+            )

@@ -1,0 +1,61 @@
+"""What a persona remembers during one step: each move that it saw, and what lay behind those that it made."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from urllib.parse import urldefrag
+
+from reviewer.sessions.walk.goals import plain_page
+from reviewer.sessions.walk.sight import Move, Sight
+
+
+@dataclass(eq=False)
+class Lead:
+    """A move, wherever it is offered. `behind` holds the moves that were first seen after it was made."""
+
+    parent: "Lead | None" = None
+    score: float = 0
+    scent: float = 0
+    # How far it has fallen in the persona's eyes.
+    letdown: float = 0
+    tries: int = 0
+    behind: list["Lead"] = field(default_factory=list)
+
+    def promise(self, in_view: Collection["Lead"]) -> float:
+        """The worth of making it: for its own sake, or to get back to something good behind it."""
+        left = [lead.promise(in_view) for lead in self.behind if lead not in in_view]
+        return max(self.score - self.letdown, max(left, default=-1) - 0.03 * self.tries**2)
+
+
+class Leads:
+    """A tree of leads, since each is first seen after one move."""
+
+    def __init__(self) -> None:
+        self.last = Lead()
+        self._known: dict[str, Lead] = {}
+
+    def of(self, move: Move, sight: Sight) -> Lead:
+        name = name_of(move, sight)
+        if name not in self._known:
+            self._known[name] = Lead(self.last)
+            if move.control:
+                self.last.behind.append(self._known[name])
+        return self._known[name]
+
+
+def name_of(move: Move, sight: Sight) -> str:
+    """All links to one place are one move, and so is a control of the navigation on whichever page."""
+    control = move.control
+    if (
+        control
+        and control.address
+        and move.action == "click"
+        and place_of(control.address) != place_of(sight.address)
+    ):
+        return place_of(control.address)
+    return move.key if control and control.region else f"{plain_page(sight.address)} {move.key}"
+
+
+def place_of(address: str) -> str:
+    """A page with its query, which is what a persona remembers having seen."""
+    plain, fragment = urldefrag(address)
+    return f"{plain_page(address)}?{plain.partition('?')[2]}{fragment.partition('?')[2]}"

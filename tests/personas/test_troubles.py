@@ -1,0 +1,123 @@
+"""What stopped a persona, from the page to the finding, and what a finisher did by mistake."""
+
+# A line of HTML is easier to read whole.
+# ruff: noqa: E501
+
+import pytest
+
+from reviewer.study.settings import Settings
+from tests.personas.support import Answer, goal_of
+
+pytestmark = pytest.mark.slow
+
+GO = '<button id=it onclick="{}">Launch</button>'
+SEND = "fetch('/api', {method: 'POST'}).then(r => m.textContent = r.ok ? 'Well done' : 'Sorry')"
+SVG = Answer("<svg xmlns='http://www.w3.org/2000/svg'/>", headers={"Content-Type": "image/svg+xml"})
+
+
+@pytest.fixture
+def found(walk_one):
+    """Walk, and list the findings as (type, page, element, certainty). Each on an element has a picture."""
+    from reviewer.sessions.walk.record import record
+
+    def find(pages, goal=None):
+        walked = walk_one(pages, goal or goal_of("Launch", max_steps=1))
+        sessions, findings = record([walked], Settings())
+        assert any(event["screenshot"] for event in sessions[0].events) or not any(
+            row["element"] for row in findings
+        )
+        listed = {(row["type"], row["page"], row["element"], row["certainty"]) for row in findings}
+        return listed if goal else {row for row in listed if row[0] != "abandoned_step"}
+
+    return find
+
+
+@pytest.mark.parametrize(
+    ("style", "signal"),
+    [
+        ("position:absolute;inset:0", "covered_control"),
+        ("position:relative;left:-300vw", "unreachable_control"),
+    ],
+)
+def test_an_obstacle_is_one_finding_on_its_control(found, style, signal):
+    page = f"<p style='{style}'></p><button id=it>Launch</button>"
+    if signal == "unreachable_control":
+        page = f"<button id=it style='{style}'>Launch</button>"
+    assert found(page) == {(signal, "/", "#it", "certain")}
+
+
+def test_a_clear_layer_that_passes_the_press_on_is_no_fault(found):
+    assert (
+        found(
+            "<p onclick=done() style='position:relative'><button>Launch</button><i style='position:absolute;inset:0'></i></p>"
+        )
+        == set()
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "certainty"),
+    [(Answer(status=500), "certain"), (lambda _: None, "certain"), (Answer(status=401), "possible")],
+)
+def test_a_failed_request_is_on_the_control_that_began_it(found, answer, certainty):
+    pages = {"/": GO.format(SEND + ".catch(() => m.append('Sorry'))") + "<p id=m>", "/api": answer}
+    assert found(pages) == {("failed_request", "/", "#it", certainty)}
+
+
+def test_a_request_of_a_poll_or_of_the_next_page_blames_no_control(found):
+    poll = "<script>setInterval(() => fetch('/api'), 300)</script>"
+    assert found({"/": GO.format("done()") + poll, "/api": Answer(status=500)}, goal_of("Launch")) <= {
+        ("failed_request", "/", None, "certain")
+    }
+    pages = {"/": "<a href=/next>Launch</a>", "/next": "<script>fetch('/api')</script>Well done"}
+    assert found(pages) == {("failed_request", "/next", None, "certain")}
+
+
+@pytest.mark.parametrize(
+    ("handler", "is_slow"),
+    [
+        ("setTimeout(done, 7000)", True),
+        ("setTimeout(done, 4000)", False),
+        ("m.append('Wait…'); setTimeout(done, 7000)", False),
+        (SEND, True),
+        (f"setTimeout(() => m.append('Wait'), 300); {SEND}", False),
+    ],
+)
+def test_an_answer_is_slow_only_without_a_sign_of_progress(found, handler, is_slow):
+    pages = {"/": GO.format(handler) + "<p id=m>", "/api": Answer(delay=5.3)}
+    assert found(pages) == ({("slow_answer", "/", "#it", "certain")} if is_slow else set())
+
+
+def test_only_a_picture_that_is_shown_is_broken(found):
+    pictures = "<img id=lost src=/no.png alt=Map><img src=/no.png hidden><img src=/no.png width=1 height=1><img src=/ok.svg><img alt=None>"
+    pictures += "<img src='http://127.0.0.2:9/refused.png' alt=Advert>"
+    pages = {"/": "<a href=/next>Launch</a>", "/next": f"Well done {pictures}", "/ok.svg": SVG}
+    assert found(pages) == {("broken_image", "/next", "#lost", "certain")}
+
+
+def test_a_step_is_abandoned_where_the_scent_ran_out(found):
+    pages = {
+        "/": "<a href=/pad>Launch pad</a> <a href=/news>News</a>",
+        "/pad": "Nothing here",
+        "/news": "None",
+    }
+    assert ("abandoned_step", "/pad", None, "possible") in found(pages, goal_of("Launch", persistence=0.3))
+
+
+@pytest.mark.parametrize(("link", "certainty"), [("", "certain"), ("<a href=/moon>Log out</a>", "possible")])
+def test_a_page_whose_link_was_in_view_is_only_possibly_unfindable(found, link, certainty):
+    goal = goal_of("Land", text="", page="/moon", persistence=0.1)
+    assert ("findability_gap", "/moon", None, certainty) in found(f"<p>Nothing{link}", goal)
+
+
+def test_a_refused_form_is_only_possibly_an_error_page(found):
+    form = "<form method=post action=/in><button id=it>Launch</button><input value=a></form>"
+    assert found({"/": form, "/in": Answer(form, 422)}) == {("error_page", "/in", None, "possible")}
+
+
+def test_a_finishers_stray_change_is_a_mistake(walk_one):
+    page = f"""<button id=wrong onclick="{SEND.replace("Well done", "Sent")}; b.hidden = false">Ping</button>
+    <button id=b hidden onclick="{SEND}">Launch</button><p id=m>"""
+    walked = walk_one({"/": page, "/api": "OK"}, goal_of("Launch"))
+    assert walked.outcome == "done"
+    assert [event.element for event in walked.events if event.mistaken] == ["#wrong"]
