@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from reviewer.cli.options import example, json_option, open_workspace, shown_job, study_option
+from reviewer.cli.options import Command, example, json_option, open_workspace, shown_job, study_option
 from reviewer.cli.output import print_json, say, warn
 from reviewer.common.text import one_line, pluralise, printable
 from reviewer.harness.halt import Halt
@@ -19,6 +19,85 @@ if TYPE_CHECKING:
     from reviewer.harness.runner import Finished, Harness
 
 _INTERRUPTED = 130
+_DETECTOR_OPTIONS = (
+    click.option(
+        "--timeout",
+        default=3600.0,
+        metavar="SECONDS",
+        type=click.FloatRange(0, min_open=True),
+        help="The time limit for each start of the detector. By default, an hour.",
+    ),
+    click.option(
+        "--allow-exit",
+        "allowed_exits",
+        multiple=True,
+        metavar="STATUS",
+        type=int,
+        help="An exit status that only means the detector found something. Repeatable.",
+    ),
+    click.option(
+        "--page", default="", help="The page of findings whose report names none, as pa11y's doesn't."
+    ),
+    click.option(
+        "--category",
+        "categories",
+        multiple=True,
+        metavar="NAME",
+        help="A Lighthouse category to take. Repeatable.",
+    ),
+    click.option(
+        "--root",
+        "roots",
+        multiple=True,
+        metavar="DIR",
+        help="Make reports' paths relative to this folder too, such as a container's. Repeatable.",
+    ),
+    click.option(
+        "--needs-review", is_flag=True, help="Take a scanner's undecided results as possible findings."
+    ),
+    click.option(
+        "--accept-failed",
+        is_flag=True,
+        help="Keep a report that says it failed merely because it found something.",
+    ),
+    click.option("--screenshots", is_flag=True, help="Copy the screenshots of traces into the study."),
+    click.option(
+        "--goal-page", metavar="PAGE", help="The page that the sessions in traces were looking for."
+    ),
+    click.option("--override", metavar="ID", help="Go on past a halt, under this recorded deviation."),
+)
+
+
+def detector_options(command: Command) -> Command:
+    """Add the options on how to run a detector and read its output."""
+    for option in reversed(_DETECTOR_OPTIONS):
+        command = option(command)
+    return command
+
+
+class Outcome:
+    """Why the harness stopped, if it did."""
+
+    halt: str | None = None
+    status = 0
+
+    def exit(self) -> NoReturn:
+        click.echo(f"{click.style('HALTED', fg='red', bold=True)} {printable(self.halt or '')}", err=True)
+        sys.exit(self.status)
+
+
+@contextmanager
+def halting(outcome: Outcome) -> Iterator[None]:
+    from reviewer.redaction import redact
+
+    try:
+        with _interruptible():
+            yield
+    except Halt as error:
+        outcome.halt, outcome.status = redact(str(error)), 1
+    except KeyboardInterrupt:
+        outcome.halt = "Interrupted. The same command resumes with the arm that was running."
+        outcome.status = _INTERRUPTED
 
 
 @click.command(
@@ -42,13 +121,6 @@ _INTERRUPTED = 130
 @click.option("--population", multiple=True, help="Run only this population's arms. Repeatable.")
 @click.option("--pairing", multiple=True, help="Run only this pairing's arms. Repeatable.")
 @click.option(
-    "--timeout",
-    default=3600.0,
-    metavar="SECONDS",
-    type=click.FloatRange(0, min_open=True),
-    help="The time limit for each arm. By default, an hour.",
-)
-@click.option(
     "--max-cost", metavar="COST", type=click.FloatRange(0), help="Stop before the study's runs cost more."
 )
 @click.option(
@@ -57,38 +129,7 @@ _INTERRUPTED = 130
     help="A shell command that starts each arm's app on $PORT. The detector gets $REVIEWER_URL.",
 )
 @click.option("--check", metavar="COMMAND", help="A shell command that must pass on each arm's output.")
-@click.option(
-    "--allow-exit",
-    "allowed_exits",
-    multiple=True,
-    metavar="STATUS",
-    type=int,
-    help="An exit status that only means the detector found something. Repeatable.",
-)
-@click.option("--page", default="", help="The page of findings whose report names none, as pa11y's doesn't.")
-@click.option(
-    "--category",
-    "categories",
-    multiple=True,
-    metavar="NAME",
-    help="A Lighthouse category to take. Repeatable.",
-)
-@click.option(
-    "--root",
-    "roots",
-    multiple=True,
-    metavar="DIR",
-    help="Make reports' paths relative to this folder too, such as a container's. Repeatable.",
-)
-@click.option("--needs-review", is_flag=True, help="Take a scanner's undecided results as possible findings.")
-@click.option(
-    "--accept-failed",
-    is_flag=True,
-    help="Keep a report that says it failed merely because it found something.",
-)
-@click.option("--screenshots", is_flag=True, help="Copy the screenshots of traces into the study.")
-@click.option("--goal-page", metavar="PAGE", help="The page that the sessions in traces were looking for.")
-@click.option("--override", metavar="ID", help="Go on past a halt, under this recorded deviation.")
+@detector_options
 @study_option
 @json_option
 def run_command(
@@ -122,29 +163,24 @@ def run_command(
     from reviewer.harness.planting.patches.worktree import Target
     from reviewer.harness.runner import Harness
     from reviewer.importing.output import OutputOptions
-    from reviewer.redaction import redact
 
     detector = Detector(command, timeout, check, allowed_exits, OutputOptions(**reading))
     finished: list[Finished] = []
-    halt, status = None, 0
-    try:
-        with _interruptible(), harness_lock(folder):
-            workspace = open_workspace(folder)
-            harness = Harness(
-                workspace,
-                PatchPlanter(workspace, Target(repository), revision, command, serve, warn),
-                detector,
-                warn,
-            )
-            arms = harness.prepare({"population": population, "pairing": pairing}, override)
-            for arm in _run_each(harness, arms, max_cost):
-                finished.append(arm)
-                click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)
-            harness.note_pending_assertions()
-    except Halt as error:
-        halt, status = redact(str(error)), 1
-    except KeyboardInterrupt:
-        halt, status = "Interrupted. The same command resumes with the arm that was running.", _INTERRUPTED
+    outcome = Outcome()
+    with halting(outcome), harness_lock(folder):
+        workspace = open_workspace(folder)
+        harness = Harness(
+            workspace,
+            PatchPlanter(workspace, Target(repository), revision, command, serve, warn),
+            detector,
+            warn,
+        )
+        arms = harness.prepare({"population": population, "pairing": pairing}, override)
+        for arm in _run_each(harness, arms, max_cost):
+            finished.append(arm)
+            click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)
+        harness.note_pending_assertions()
+    halt = outcome.halt
     if as_json:
         print_json({"ok": not halt, "halt": halt, "runs": [arm._asdict() for arm in finished]})
     elif not halt:
@@ -153,8 +189,7 @@ def run_command(
             made = f"Made {pluralise(len(finished), 'run')}."
         say(f"{made} Open the study with `reviewer`, or see `reviewer score`.")
     if halt:
-        click.echo(f"{click.style('HALTED', fg='red', bold=True)} {printable(halt)}", err=True)
-        sys.exit(status)
+        outcome.exit()
 
 
 def _described(arm: "Finished") -> str:

@@ -2,7 +2,7 @@
 
 COMMAND_NAMES = frozenset(
     """
-    open demo score compare report
+    open demo plant score compare report
     init import walk detect run
     design freeze seal check amend verify stamp
     rule withdraw deviation decision outcome rulings export agreement unblind

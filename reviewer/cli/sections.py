@@ -23,6 +23,7 @@ from reviewer.cli import (
     harness,
     intake,
     ledger,
+    plant,
     report,
     rulings,
     score,
@@ -40,6 +41,7 @@ SECTIONS: dict[str, dict[str, click.Command]] = {
         "report": report.report_command,
     },
     "Bring results in": {
+        "plant": plant.plant_command,
         "init": intake.init_command,
         "import": intake.import_command,
         "walk": walk.walk_command,

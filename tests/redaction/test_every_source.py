@@ -162,7 +162,6 @@ def test_a_playwright_trace(planter, study, tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=False, reason="the harness keeps raw logs")
 @pytest.mark.parametrize("exit_status", [0, 3])
 def test_a_detector_under_the_harness(tmp_path, monkeypatch, exit_status):
     planter, bench = Planter(3), Bench(tmp_path, zebra="bad #new")

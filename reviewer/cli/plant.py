@@ -1,0 +1,251 @@
+"""`reviewer plant`."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reviewer.cli.harness import Outcome, detector_options, halting
+from reviewer.cli.options import example, json_option, shown_job
+from reviewer.cli.output import print_json, say, warn
+from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line, printable
+
+if TYPE_CHECKING:
+    from reviewer.harness.plant.schedule import Progress
+
+_WALK_FLAGS = (
+    "want",
+    "until_text",
+    "until_page",
+    "until_selector",
+    "fact",
+    "fact_env",
+    "sessions",
+    "avoid",
+    "viewport",
+)
+
+
+def _shard(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, int] | None:
+    if given is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", given.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("it takes K/N, from 1/N to N/N, such as 2/4.")
+    return int(match[1]), int(match[2])
+
+
+def _rate(context: click.Context, option: click.Parameter, given: str | None) -> float | None:
+    if given is None:
+        return None
+    match = re.fullmatch(r"([0-9]*\.?[0-9]+) ?(%?)", given.strip())
+    if not match or (rate := float(match[1]) / (100 if match[2] else 1)) > 1:
+        raise click.BadParameter("it takes a share from 0 to 1, such as 0.8, or a percentage, such as 80%.")
+    return rate
+
+
+def _variable_names(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"\w+", name) for name in given):
+        raise click.BadParameter("it takes a variable's name alone, such as BASE_URL.")
+    return given
+
+
+@click.command(
+    "plant",
+    epilog=example(
+        "reviewer plant http://localhost:3000 -C study -- npx playwright test",
+        "reviewer plant http://localhost:8000 -C study --url-env APP_URL --reset ./reset.sh -- pytest e2e",
+        'reviewer plant http://localhost:3000 -C study --want "Buy some tea" --until-text "Thank you"',
+    ),
+)
+@click.argument("url")
+@click.argument("command", metavar="[-- COMMAND...]", nargs=-1)
+@click.option(
+    "-C",
+    "folder",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The study's folder. By default, this one if it is a study, or else ./study.",
+)
+@click.option(
+    "--max-defects",
+    default=30,
+    metavar="N",
+    type=click.IntRange(1, 10_000),
+    help="How many to choose. By default, 30.",
+)
+@click.option(
+    "--operator",
+    "operators",
+    multiple=True,
+    metavar="NAME",
+    help="Plant only this kind of defect. Repeatable.",
+)
+@click.option("--seed", default=1, metavar="N", type=int, help="Which places are chosen. By default, 1.")
+@click.option(
+    "--population", metavar="NAME", help="The detector's name. A new one is shown the same defects."
+)
+@click.option(
+    "--url-env",
+    "url_variables",
+    multiple=True,
+    metavar="NAME",
+    callback=_variable_names,
+    help="Put the app's address in this variable too. Repeatable.",
+)
+@click.option(
+    "--serve", metavar="COMMAND", help="A shell command that starts the app. $PORT is the URL's port."
+)
+@click.option(
+    "--reset",
+    metavar="COMMAND",
+    help="A shell command that restores the app before each start of the detector.",
+)
+@click.option(
+    "--allow-host",
+    "other_hosts",
+    multiple=True,
+    metavar="HOST[:PORT]",
+    help="Forward to this host too. Repeatable.",
+)
+@click.option(
+    "--i-may-test-this-host",
+    "has_permission",
+    is_flag=True,
+    help="Say that you may test hosts that aren't loopback.",
+)
+@click.option(
+    "--jobs",
+    default=1,
+    metavar="N",
+    type=click.IntRange(1, 64),
+    help="How many arms run side by side. By default, 1.",
+)
+@click.option(
+    "--whole-suite",
+    is_flag=True,
+    help="Run every test for every defect, and not only those that met its place.",
+)
+@click.option(
+    "--freeze-only", is_flag=True, help="Stop once the controls have run and the defects are frozen."
+)
+@click.option(
+    "--shard", metavar="K/N", callback=_shard, help="Run only the Kth of N parts of a frozen study's arms."
+)
+@click.option(
+    "--min-noticed",
+    metavar="RATE",
+    callback=_rate,
+    help="Exit with 1 if a lower share is noticed, such as 0.8.",
+)
+@click.option(
+    "--want",
+    metavar="TEXT",
+    help="Personas: what they want. By default the study's goals, or else they explore.",
+)
+@click.option("--until-text", metavar="TEXT", help="Personas: they are done once this text shows.")
+@click.option("--until-page", metavar="PATH", help="Personas: they are done on this page.")
+@click.option("--until-selector", metavar="CSS", help="Personas: they are done once this element shows.")
+@click.option("--fact", multiple=True, metavar="NAME=VALUE", help="Personas: what to type. Repeatable.")
+@click.option(
+    "--fact-env", multiple=True, metavar="NAME=VARIABLE", help="Personas: a fact from a variable. Repeatable."
+)
+@click.option(
+    "--sessions", metavar="N", type=click.IntRange(1, 10_000), help="Personas: how many in each arm."
+)
+@click.option(
+    "--avoid",
+    multiple=True,
+    metavar="LABEL",
+    help="Personas: a label or selector never to press. Repeatable.",
+)
+@click.option("--viewport", metavar="WxH", help="Personas: the window's size.")
+@detector_options
+@json_option
+def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool, **given: Any) -> None:
+    """Plant defects in a running app, and see which a detector notices.
+
+    COMMAND runs in this folder, through a proxy whose address is in $REVIEWER_URL, and is never told which
+    defect is planted. Its result is a test report or anything else that `reviewer run` reads, in
+    $REVIEWER_OUTPUT, or else its exit status. With no COMMAND, the personas are the detector.
+
+    It first runs twice with nothing planted. The defects are then chosen among what it met, and frozen.
+    The same command resumes.
+    """
+    from reviewer.cli.plant_text import print_summary
+    from reviewer.harness.plant.planting import plant
+    from reviewer.harness.plant.request import PlantRequest
+    from reviewer.harness.plant.summary import summary_of
+    from reviewer.importing.output import OutputOptions
+    from reviewer.study.folder import table_files
+    from reviewer.workspace import Workspace
+
+    folder = folder or Path("." if table_files(Path())["defects"] else "study")
+    reading = OutputOptions(**{name: given.pop(name) for name in OutputOptions._fields if name in given})
+    request = PlantRequest(folder=folder, output=reading, walk_flags=_walk_flags(given), **given)
+    outcome = Outcome()
+    with halting(outcome), shown_job() as job:
+        population = plant(request, job, warn, _print_progress)
+    if outcome.halt:
+        if as_json:
+            print_json({"ok": False, "halt": outcome.halt})
+        outcome.exit()
+    summary = summary_of(Workspace(folder), population)
+    rate = summary.figures.rate
+    is_short = min_noticed is not None and not request.freeze_only and (rate or 0) < min_noticed - 1e-9
+    if as_json:
+        print_json(
+            {
+                "ok": not is_short,
+                "halt": None,
+                "tally": summary.tally,
+                "defects": [defect._asdict() for defect in summary.defects],
+                "untouched": [
+                    {"page": one.page, "element": one.element, "name": one.name} for one in summary.untouched
+                ],
+            }
+        )
+    elif request.freeze_only:
+        say(f"Froze {len(summary.defects)} defects in {folder}. Leave --freeze-only out to run them.")
+    else:
+        print_summary(summary)
+        say(f"Look at each defect with: {shlex.join(['reviewer', 'open', str(folder)])}")
+    if is_short:
+        click.echo(
+            f"The share noticed, {rate or 0:.1%}, is below --min-noticed, {min_noticed:.1%}.", err=True
+        )
+        sys.exit(1)
+
+
+def _walk_flags(given: dict[str, Any]) -> tuple[str, ...]:
+    """Take the personas' options out of those given, and spell them for `reviewer walk`."""
+    flags = []
+    for name in _WALK_FLAGS:
+        value = given.pop(name)
+        for one in value if isinstance(value, tuple) else filter(None, [value]):
+            flags += [f"--{name.replace('_', '-')}", str(one)]
+    if flags and given["command"]:
+        raise ReviewerError(
+            f"{flags[0]} is for the personas, but the detector is your command. Leave one out."
+        )
+    for host in given["other_hosts"]:
+        flags += ["--allow-host", host]
+    return (*flags, *["--i-may-test-this-host"] * given["has_permission"])
+
+
+def _print_progress(arm: "Progress") -> None:
+    from reviewer.harness.plant.schedule import time_left
+
+    left = f" ({time_left(arm.seconds_left)})" if arm.done < arm.total else ""
+    # The progress bar stands in for sys.stderr, and prints such a line above itself.
+    print(
+        printable(f"[{arm.done}/{arm.total}] {one_line(arm.defect_id)}: {arm.outcome}{left}"),
+        file=sys.stderr,
+        flush=True,
+    )

@@ -1,0 +1,119 @@
+"""Draws a snapshot of a planted page, with the defect outlined. The app gets no request for it."""
+
+import os
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from importlib.resources import files
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+from urllib.parse import urldefrag
+
+from selectolax.lexbor import LexborHTMLParser
+
+from reviewer.common.errors import ReviewerError
+from reviewer.harness.planting.proxy.background import Background, background
+from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.redaction import Redactor
+from reviewer.sessions.walk.hosts import Allowed, Endpoint
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, Route
+
+_LARGEST = (1280, 800)
+_PATIENCE_MS = 20_000
+_SHOWN_ATTRIBUTES = ("value", "placeholder", "alt")
+
+
+class Pictures:
+    """It starts its browser for the first picture. Without one, it says so once and draws none."""
+
+    def __init__(self, stack: ExitStack, redactor: Redactor, note: Callable[[str], None]) -> None:
+        self._stack = stack
+        self._redactor = redactor
+        self._note = note
+        self._started: tuple[Background, Browser] | None = None
+        self._is_impossible = False
+
+    def of(self, sightings: Sightings | None) -> bytes | None:
+        """Give a PNG of the snapshot that these sightings have."""
+        if sightings is None or sightings.snapshot is None or self._is_impossible:
+            return None
+        try:
+            if self._started is None:
+                loop = self._stack.enter_context(background())
+                self._started = loop, self._stack.enter_context(loop.entered(_browser()))
+        except ReviewerError as error:
+            self._is_impossible = True
+            self._note(f"The defects get no pictures. {error}")
+            return None
+        loop, browser = self._started
+        return loop.run(_draw(browser, sightings, self._redacted(sightings.snapshot.html)))
+
+    def _redacted(self, html: str) -> str:
+        page = LexborHTMLParser(html)
+        for node in list(page.root.traverse(include_text=True)) if page.root else ():
+            if node.is_text_node and node.parent and node.parent.tag != "style":
+                if (text := self._redactor.label(node.text_content or "")) != node.text_content:
+                    node.replace_with(text)
+            elif node.is_element_node:
+                for name in _SHOWN_ATTRIBUTES:
+                    if value := node.attributes.get(name):
+                        node.attrs[name] = self._redactor.label(value)
+        return page.html or ""
+
+
+@contextmanager
+def pictures(redactor: Redactor, note: Callable[[str], None]) -> Iterator[Pictures]:
+    with ExitStack() as stack:
+        yield Pictures(stack, redactor, note)
+
+
+@asynccontextmanager
+async def _browser() -> AsyncIterator["Browser"]:
+    if find_spec("playwright") is None:
+        raise ReviewerError('They need the extra `walk`: `pip install ".[walk]"` in the clone.')
+    from playwright.async_api import async_playwright
+
+    from reviewer.sessions.walk.browser import launch
+
+    async with async_playwright() as playwright:
+        browser = await launch(
+            playwright, os.environ.get("REVIEWER_BROWSER"), Allowed(Endpoint("nowhere.invalid", 1))
+        )
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+async def _draw(browser: "Browser", sightings: Sightings, html: str) -> bytes | None:
+    from playwright.async_api import Error
+
+    snapshot = sightings.snapshot
+    assert snapshot
+
+    async def answer(route: "Route") -> None:
+        if route.request.is_navigation_request() and route.request.frame.parent_frame is None:
+            await route.fulfill(
+                body=html,
+                content_type="text/html; charset=utf-8",
+                headers={"Content-Security-Policy": "script-src 'none'"},
+            )
+        elif asset := sightings.assets.get(route.request.url):
+            await route.fulfill(body=asset.body, headers=dict(asset.headers))
+        else:
+            await route.abort()
+
+    width, height = (
+        max(200, min(pair)) for pair in zip((snapshot.width, snapshot.height), _LARGEST, strict=True)
+    )
+    try:
+        async with await browser.new_context(viewport={"width": width, "height": height}) as context:
+            context.set_default_timeout(_PATIENCE_MS)
+            await context.route("**/*", answer)
+            page = await context.new_page()
+            await page.goto(urldefrag(snapshot.address).url)
+            await page.evaluate((files(__package__) / "outline.js").read_text("utf-8"))
+            return await page.screenshot(animations="disabled")
+    except Error:
+        return None

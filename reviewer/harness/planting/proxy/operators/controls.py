@@ -1,0 +1,105 @@
+"""Operators that break buttons, links and fields."""
+
+from reviewer.harness.planting.proxy.operators.base import Example, PageOperator
+from reviewer.harness.planting.proxy.places import Element, Stage, page_of
+
+_BUTTON = """<button id="pay" onclick="document.title = 'Paid'">Pay</button>"""
+
+
+def is_control(element: Element) -> bool:
+    return "control" in element.kinds and not element.is_disabled
+
+
+class DeadControl(PageOperator):
+    """Pressing a control does nothing."""
+
+    name = "dead_control"
+    effect = "swallow"
+    needs = Stage.TRIGGERED
+    shows_untouched = False
+    can_stop_writes = True
+    description = "Pressing {it} does nothing."
+    should_check = "After pressing {it}, check what that should have changed."
+    examples = (
+        Example(_BUTTON, "#pay", "document.title", "Paid", "", act="click"),
+        Example('<input id="gift" type="checkbox">', "#gift", "gift.checked", "true", "false", act="click"),
+    )
+
+    def fits(self, element: Element) -> bool:
+        return is_control(element) and element.is_used
+
+
+class CoveredControl(PageOperator):
+    """A clear layer lies over a control, and takes its clicks."""
+
+    name = "covered_control"
+    effect = "cover"
+    shows_untouched = False
+    can_stop_writes = True
+    description = "A clear layer covers {it}."
+    should_check = "Press {it} with the pointer, without forcing the click, and check the result."
+    examples = (Example(_BUTTON, "#pay", "document.title", "Paid", "", act="click"),)
+
+    def fits(self, element: Element) -> bool:
+        return is_control(element)
+
+
+class MissingElement(PageOperator):
+    """An element is not displayed."""
+
+    name = "missing_element"
+    effect = "hide"
+    can_stop_writes = True
+    description = "{it} is not displayed."
+    should_check = "Check that {it} is visible."
+    examples = (Example(_BUTTON, "#pay", "pay.checkVisibility()", "true", "false"),)
+
+    def fits(self, element: Element) -> bool:
+        return not {"control", "field"}.isdisjoint(element.kinds)
+
+
+class DeadInput(PageOperator):
+    """A field ignores what is typed or chosen."""
+
+    name = "dead_input"
+    effect = "freeze"
+    needs = Stage.TRIGGERED
+    shows_untouched = False
+    can_stop_writes = True
+    description = "{it} ignores what is entered."
+    should_check = "After filling in {it}, check that its value took effect."
+    examples = (Example('<input id="town">', "#town", "town.value", "Leeds", "", act="type"),)
+
+    def fits(self, element: Element) -> bool:
+        return "field" in element.kinds and element.is_used
+
+
+class WrongLink(PageOperator):
+    """A link leads to another page of the app: the path in `dose`, or else `/`."""
+
+    name = "wrong_link"
+    effect = "relink"
+    default_dose = "/"
+    needs = Stage.TRIGGERED
+    description = "{it} leads to the wrong page."
+    should_check = "After following {it}, check the address or the heading of the page."
+    examples = (
+        Example('<a href="/help">Help</a>', "a", "location.pathname", "/help", "/cart", "click", "/cart"),
+    )
+
+    def check_dose(self, dose: str) -> str | None:
+        is_path = (
+            dose.startswith("/") and not dose.startswith("//") and dose.isprintable() and "\\" not in dose
+        )
+        return None if is_path else "a path of the app, such as /cart"
+
+    def fits(self, element: Element) -> bool:
+        return is_control(element) and element.is_used and element.attributes.get("href", "#") != "#"
+
+    def dose_for(self, element: Element, others: list[Element]) -> str | None:
+        if not element.leads_to:
+            return None
+        # A link that the detector follows itself is known to be safe, as one that deletes may not be.
+        followed = sorted(other.leads_to for other in others if other.is_used and other.leads_to)
+        paths = [path for path in ("/", *followed) if page_of(path) != page_of(element.leads_to)]
+        return next((path for path in paths if not self.check_dose(path)), "/elsewhere")
