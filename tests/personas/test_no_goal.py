@@ -41,7 +41,7 @@ def test_exploring_tries_each_control_once_and_nothing_harmful(site, tmp_path):
     )
     site.pages["/items"] = NAV + "<ul>" + "".join(f"<li>Item {n} {calls('/like', 'Like')}" for n in range(20))
     site.pages["/about"] = (
-        f"{NAV}<button id=dead>Directions</button><form action=/sent><input name=a required><button>Send</button></form>"
+        f"{NAV}<button id=dead>Directions</button><form action=/sent><input name=a required><select><option>Any</select><button>Send</button></form>"
     )
     site.pages["/sent"] = Answer("Sorry", 500)
     report = json.loads(walk(site.url, "-C", tmp_path, "--json").stdout)

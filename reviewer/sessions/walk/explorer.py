@@ -113,16 +113,16 @@ class Explorer:
     def _next_move(self, control: Control, sight: Sight) -> Move:
         """Try a control. The button of a form is pressed once its fields are filled."""
         members = [c for c in sight.controls if c.usable and control.group and c.group == control.group]
-        facts = {move.control: move for move in forms.place_facts(self._facts, members)}
+        facts = {move.control.key: move for move in forms.place_facts(self._facts, members) if move.control}
         if control.kind == "field":
             if control.key in self._typed:
                 return Move("press", control, "Enter")
-            return facts.get(control) or forms.make_up(control) or Move("click", control)
+            return facts.get(control.key) or forms.make_up(control) or Move("click", control)
         if control not in forms.senders(members):
             return _plain_move(control)
         for member in members:
             is_wanted = member.required or (member.kind == "field" and not forms.is_optional(member))
-            move = facts.get(member) or (
+            move = facts.get(member.key) or (
                 forms.make_up(member) if is_wanted and member.kind not in ("button", "link") else None
             )
             if move and member.key not in self._typed and not (move.fact and forms.is_filled(move)):

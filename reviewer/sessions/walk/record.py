@@ -48,7 +48,7 @@ def record(walks: Sequence[Walked], settings: Settings) -> Recording:
         if session["usable"]:
             session["struggled"] = session["outcome"] != "done" or session_id in signalled
         # A session pictures each trouble once, and its first evidence may be a later time.
-        pictures: dict[tuple[object, ...], bytes] = {}
+        pictures: dict[tuple[object, ...], object] = {}
         for event in events[session_id]:
             place = (event["page"], event.get("element"))
             if event.get("screenshot"):

@@ -61,6 +61,7 @@ class Walker:
         self._menus: set[str] = set()
         self._screen_turners: set[str] = set()
         self._mistakes: list[Event] = []
+        self._saw_way_there = False
         walked.redacted_pages = redactor.renamed_pages
         window.answer_prompt, window.agrees_to = self._answer_prompt, mind.agrees_to
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -82,7 +83,7 @@ class Traffic:
 
     def listen(self, session: CDPSession) -> None:
         """Follow the frames of one process."""
-        for name, handler in {
+        handlers: dict[str, Callable[..., None]] = {
             "Network.requestWillBeSent": self._requested,
             "Network.responseReceived": self._answered,
             "Network.loadingFinished": self._finished,
@@ -100,7 +101,8 @@ class Traffic:
             "Runtime.executionContextsCleared": partial(self.lose_world, session),
             "Runtime.consoleAPICalled": self._logged,
             "Runtime.exceptionThrown": self._threw,
-        }.items():
+        }
+        for name, handler in handlers.items():
             session.on(name, handler)
 
     def begin(self) -> None:
