@@ -14,7 +14,7 @@ from reviewer.importing.files import import_scans
 from reviewer.rulings.finding_anchors import AnchoredPeers
 from reviewer.runs.numbering import number_rows
 from reviewer.scanners.scan import Reported, Scan
-from reviewer.scanners.scan_tables import ScanOptions, scan_tables
+from reviewer.scanners.scan_tables import OutputOptions, scan_tables
 from tests.record.support import Desk
 from tests.support import write_study
 
@@ -78,7 +78,7 @@ def survival(seeds):
     for seed in seeds:
         app, rows, calls = App(seed), {}, []
         for _ in range(5):
-            arriving = scan_tables([app.scan()], ScanOptions()).findings
+            arriving = scan_tables([app.scan()], OutputOptions()).findings
             rows = number_rows(arriving, list(rows.values()), ()).findings
             peers, present = peers_of(rows), {row["severity"] for row in rows.values()}
             for key, id, anchor, truth in calls:

@@ -25,7 +25,7 @@ def found(folder, kind, text):
         ("finding", "page:/", ["002/f1", "002/f4", "008/f1"]),
         ("finding", "page:/ca", ["007/f1", "009/f2"]),
         ("finding", "page=/ca", []),
-        ("finding", "caveat:in_baseline", ["009/f2"]),
+        ("finding", "caveat:single_session", ["009/f2"]),
         ("finding", "defect:fewer_entries", ["004/f1", "004/f2"]),
         ("finding", "%", []),
         ("finding", "'; DROP TABLE findings; --", []),
