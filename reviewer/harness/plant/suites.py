@@ -113,7 +113,7 @@ class PlaywrightTest(Suite):
 
 def _title_pattern(handle: str) -> str:
     """Playwright matches a test's project, file and titles, joined by spaces, each with its tags."""
-    parts = [re.sub(r"[\\^$.*+?()[\]{}|/]", r"\\\g<0>", part) for part in handle.split(STEP)]
+    parts = [re.sub(r"[+\\^$.*?()[\]{}|/]", r"\\\g<0>", part) for part in handle.split(STEP)]
     # A file's slashes may be Windows's, and a title may hold our own separator.
     return f"{_TAGS} +(?:{STEP.lstrip()})?".join(parts).replace(r"\/", r"[\\\/]")
 
