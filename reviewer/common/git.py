@@ -154,6 +154,18 @@ class Repository:
         """The entries printed by a command that was given -z."""
         return self.run(*arguments, env=AS_STORED).split("\0")[:-1]
 
+    def files_at(self, commit: str, prefix: str | None = None) -> list[str]:
+        """The folder's files in a commit. `prefix` is where the folder was then, if it moved."""
+        top = self._from_root(".", prefix)
+        listed = self.listing("ls-tree", "-r", "--full-tree", "--name-only", "-z", commit, "--", top)
+        return [path.removeprefix(f"{top}/") for path in listed]
+
+    def contents_at(
+        self, commit: str, paths: Sequence[str], prefix: str | None = None
+    ) -> dict[str, bytes | None]:
+        contents = self.blobs([self.object_name(commit, path, prefix) for path in paths])
+        return dict(zip(paths, contents, strict=True))
+
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, if this clone has it."""
         name = f"{revision}^{{commit}}"

@@ -79,10 +79,9 @@ def plan_freeze(
         )
     _refuse_second_freeze(repository)
     named = items.named(folder, paths)
-    committed = repository.listing("ls-tree", "-r", "--name-only", "-z", head)
     wanted = {
         *items.always_frozen(folder),
-        *filter(items.is_always_frozen, committed),
+        *filter(items.is_always_frozen, repository.files_at(head)),
         *items.patches(workspace),
         *named.files,
         *items.files_in(repository, named.folders),
@@ -148,9 +147,8 @@ def _refuse_second_freeze(repository: Repository) -> None:
 def _committed_hashes(repository: Repository, head: str, paths: list[str]) -> dict[str, str]:
     items.check_freezable(repository.folder, paths)
     files = WorkingFiles(repository.folder)
-    contents = repository.blobs([repository.object_name(head, path) for path in paths])
     hashes, faults = {}, []
-    for path, content in zip(paths, contents, strict=True):
+    for path, content in repository.contents_at(head, paths).items():
         if content is None:
             faults.append(f"{path} is not committed.")
             continue

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -44,13 +44,6 @@ def revisions(repository: Repository, path: str, tips: Sequence[str] = ("HEAD",)
         *before, after = (name if name.strip("0") else None for name in field.split()[sides : 2 * sides])
         found.append(Revision(commit, posixpath.relpath(next(fields), repository.prefix), (*before,), after))
     return found
-
-
-def frozen_contents(repository: Repository, manifest: Manifest, paths: Iterable[str]) -> list[bytes | None]:
-    """Read files as they are at the freeze commit."""
-    return repository.blobs(
-        [repository.object_name(manifest.commit, path, manifest.prefix) for path in paths]
-    )
 
 
 def find_contents(repository: Repository, manifest: Manifest, wanted: Collection[Item]) -> dict[Item, bytes]:

@@ -8,7 +8,7 @@ from reviewer.common.git import Repository
 from reviewer.freeze.chain import committed_links
 from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.history import find_contents, frozen_contents, revisions
+from reviewer.freeze.history import find_contents, revisions
 from reviewer.freeze.manifest import MANIFEST, Manifest, read_manifest
 from reviewer.freeze.problems import Problem
 from reviewer.freeze.run_content import RunContent, read_contents, result_tables
@@ -43,7 +43,7 @@ def _recorded(repository: Repository, manifest: Manifest, problem: Problem) -> b
             raise ReviewerError("The manifest was never committed.")
         return repository.blobs([(lost or links)[-1].blob])[0]
     if problem.code == "commit_mismatch":
-        return frozen_contents(repository, manifest, [path])[0]
+        return repository.contents_at(manifest.commit, [path], manifest.prefix)[path]
     recorded = dict(manifest.latest)
     for amendment in manifest.amendments:
         recorded[amendment.file] = amendment.sha256

@@ -16,14 +16,11 @@ def compare_with(workspace: Workspace, revision: str, job: Job | None = None) ->
     repository = Repository.require(workspace.folder, "Comparing")
     if not (commit := repository.resolve(revision)):
         raise ReviewerError(f"{quoted(revision)} is not a commit in {repository.root}. `git log` lists them.")
-    listed = repository.listing("ls-tree", "-r", "--name-only", "-z", commit)
-    paths = [path for path in listed if is_scored(path) and is_portable(path)]
+    paths = [path for path in repository.files_at(commit) if is_scored(path) and is_portable(path)]
     if not paths:
         raise ReviewerError(f"At {quoted(revision)} there was no study in {workspace.folder}.")
-    contents = repository.blobs([repository.object_name(commit, path) for path in paths])
     store = workspace.store
-    with scratch_study(dict(zip(paths, contents, strict=True))) as folder:
-        del contents
+    with scratch_study(repository.contents_at(commit, paths)) as folder:
         try:
             earlier = Workspace(folder, job).store
         except ReviewerError as error:

@@ -1,7 +1,7 @@
 """What happened to the results since the last link of the chain, apart from any change to the items."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
@@ -97,12 +97,8 @@ def run_changes(
         return RunChanges(unknown=unknown)
     changes = RunChanges.between(hashes, now)
     if earlier_verdicts is None or verdicts is None:
-        return RunChanges(
-            changes.added, changes.edited, changes.removed, unknown=unknown if changes.runs else None
-        )
-    return RunChanges(
-        changes.added, changes.edited, changes.removed, verdict_changes(earlier_verdicts, verdicts)
-    )
+        return replace(changes, unknown=unknown if changes.runs else None)
+    return replace(changes, verdicts=verdict_changes(earlier_verdicts, verdicts))
 
 
 def _from_history(repository: Repository, manifest: Manifest) -> _Earlier:
@@ -112,11 +108,9 @@ def _from_history(repository: Repository, manifest: Manifest) -> _Earlier:
     if len(criterion) < len(wanted):
         raise ReviewerError("The earlier items are not in git's history.")
     for commit, prefix in _likely_commits(repository, manifest):
-        study = f"{commit}:{prefix.removesuffix('.')}"
-        listed = repository.listing("ls-tree", "-r", "--full-tree", "--name-only", "-z", study)
+        listed = repository.files_at(commit, prefix)
         paths = [path for path in listed if is_portable(path) and is_scored(path) and not is_criterion(path)]
-        contents = repository.blobs([repository.object_name(commit, path, prefix) for path in paths])
-        results = dict(zip(paths, contents, strict=True))
+        results = repository.contents_at(commit, paths, prefix)
         with scratch_study(results | {item.path: content for item, content in criterion.items()}) as folder:
             if changed_tables(WorkingFiles(folder), manifest):
                 continue

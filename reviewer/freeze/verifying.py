@@ -1,7 +1,6 @@
 """Checks a study against its record. It changes nothing, runs nothing of the study's, and uses no network."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
@@ -10,7 +9,7 @@ from reviewer.common.text import pluralise
 from reviewer.freeze import items
 from reviewer.freeze.chain import Committed, chain_problems, committed_links
 from reviewer.freeze.hashes import WorkingFiles, content_hash
-from reviewer.freeze.history import Revision, frozen_contents, revisions
+from reviewer.freeze.history import Revision, revisions
 from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, read_manifest, require_manifest
 from reviewer.freeze.notes import plan_notes, results_notes
 from reviewer.freeze.problems import Problem, Verification, some_of
@@ -203,12 +202,10 @@ class _Verifier:
 def _commit_mismatches(repository: Repository, manifest: Manifest) -> list[Problem]:
     problems = []
     paths = [item.path for item in manifest.items]
-    then = set()
-    # It fails where the manifest names a folder that the commit doesn't have; then no item matches either.
-    with suppress(ReviewerError):
-        study = f"{manifest.commit}:{(manifest.prefix or repository.prefix).removesuffix('.')}"
-        then = set(repository.listing("ls-tree", "-r", "--full-tree", "--name-only", "-z", study))
-    for item, content in zip(manifest.items, frozen_contents(repository, manifest, paths), strict=True):
+    then = set(repository.files_at(manifest.commit, manifest.prefix))
+    contents = repository.contents_at(manifest.commit, paths, manifest.prefix)
+    for item in manifest.items:
+        content = contents[item.path]
         if content is None and item.path in then:
             raise ReviewerError(PARTIAL_CLONE)
         if content is None or content_hash(content) != item.sha256:
