@@ -59,7 +59,8 @@ def read(tmp_path, connection):
         ("ndjson", ["hit"], []),
         ("merged-cells", ["hit", "hit"], []),
         ("hidden-sheet", ["hit", "hit"], ["the hidden sheet 'runs'"]),
-        ("formula-without-value", ["hit"], ["runs.xlsx, cell B4", "'=B3'"]),
+        # Its empty defect_id makes the second run a control, which has the finding too.
+        ("formula-without-value", ["miss"], ["runs.xlsx, cell B4", "'=B3'"]),
         ("empty-file", ["miss"], ["findings/r.csv is empty"]),
         ("mixed-encoding", ["miss"], ["findings.csv was read as Windows-1252", "line 3", "'é' became 'Ã©'"]),
         ("two-digit-year", ["hit"], ["runs.csv, row 2, cell C2", "'26-03-14'", "14 March 2026"]),
