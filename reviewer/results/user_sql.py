@@ -191,10 +191,11 @@ def distinct_names(names: list[str]) -> list[str]:
 def saved_queries(folder: Path) -> dict[str, Path]:
     """The study's own queries/*.sql by name. A link that leads out of the study isn't one."""
     queries = {}
-    for path in sorted((folder / "queries").glob("[!.]*.[sS][qQ][lL]")):
-        with suppress(ReviewerError):
-            if safe_path(folder, f"queries/{path.name}").is_file():
-                queries[path.stem] = path
+    with suppress(ReviewerError):
+        for path in sorted(safe_path(folder, "queries").glob("[!.]*.[sS][qQ][lL]")):
+            with suppress(ReviewerError):
+                if safe_path(folder, f"queries/{path.name}").is_file():
+                    queries[path.stem] = path
     return queries
 
 
