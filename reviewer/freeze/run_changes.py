@@ -65,10 +65,12 @@ def earlier_states(store: Store, manifest: Manifest) -> dict[str, RunState]:
     """
     retried = {row["run_id"] for row in store.query("frozen_retried_runs")}
     retried -= {seal.run_id for seal in manifest.held_seals}
+    now = present_hashes(store, manifest.cover)
     return {
         run_id: state
         for run_id, state in (manifest.run_states or {}).items()
         if run_id not in retried
+        or now[run_id] == state.sha256
         or state.verdicts is None
         or state.verdicts.keys() - {"short", "not_scoreable"}
     }

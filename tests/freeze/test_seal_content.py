@@ -78,6 +78,19 @@ def test_a_change_to_any_column_shows_but_for_those_that_play_no_part(study, tab
     assert unseen == NOT_SEALED
 
 
+def test_the_order_of_a_sessions_rows_is_no_change_but_that_of_its_steps_is(study, tables):
+    before = content_of(study, tables)
+    tables.execute("CREATE OR REPLACE TABLE raw_events AS FROM raw_events ORDER BY seq DESC")
+    assert content_of(study, tables) == before
+    tables.execute("UPDATE raw_events SET seq = 3 - seq")
+    assert content_of(study, tables) != before
+
+
+def test_a_step_that_was_not_valid_is_no_arrival(study, tables):
+    tables.execute("UPDATE raw_events SET valid = seq = 1, to_page = page || '/next'")
+    assert content_of(study, tables).parts["events"][0]["pages"] == ["/a", "/a/next"]
+
+
 def test_a_seal_reads_back_as_the_content_that_it_was_made_from(study, tables):
     for table in RESULT_TABLES:
         for column in (one for one in TABLES[table].columns if not one.name.endswith(("_id", "status"))):
@@ -106,6 +119,15 @@ def test_a_seal_is_checked_under_the_columns_that_it_lists(study, tables):
         parse_seal("r.json", json.dumps(stored).encode())
     stored["covers"] = {"runs": "status"}
     assert "must list columns" in refusal(parse_seal, "r.json", json.dumps(stored).encode())
+
+
+def test_only_seeded_runs_of_its_own_population_make_a_control_late(tmp_path):
+    runs = "run_id,defect_id,population\nearly,,axe\nlate,,suite\nseeded,d,suite"
+    write_study(tmp_path, defects="defect_id\nd", runs=runs, findings="run_id,finding_id,type")
+    assert {one.run_id: one.is_late for one in seal(Workspace(tmp_path)).seals} == {
+        "early": False,
+        "late": True,
+    }
 
 
 def test_verify_fails_on_a_page_that_no_longer_loaded_a_test_or_a_picture(study):

@@ -104,6 +104,16 @@ def test_a_stored_study_can_be_sealed_more_fully_and_amended(tmp_path):
     edit(stored / "study.toml", "Stored", "Kept")
     assert amend(Workspace(stored), "A new title").runs.runs == []
     assert "left out" not in notes(stored)
+    # The runs' hashes are now those of the new link, which covers more than the freeze did.
+    (stored / "runs" / "zz.csv").write_text("run_id\nlater\n")
+    assert verify(stored).edited_runs == []
+
+
+def test_a_run_that_differs_from_its_earlier_seal_gets_no_fuller_one(tmp_path):
+    stored = copy_study("format-1-second-release", tmp_path / "study")
+    edit(stored / "events" / "traced-d84973128c.csv", "#gone", "#here")
+    sealing = seal(Workspace(stored), every_run=True)
+    assert (sealing.seals, sealing.differing) == ([], ["traced"])
 
 
 @pytest.mark.parametrize(("listed", "left_out"), [("a", True), ("ab", False)])
