@@ -1,0 +1,42 @@
+"""Each page of the manual starts with an example, and its examples run and print what it shows.
+
+A page's `sh` blocks run in order as one script, in a folder that holds only a copy of `docs/examples`.
+A `text` block is output of that script, in which `…` stands for what is left out. A `console` block
+is for what can't run here, such as the app or a command on the reader's own site.
+"""
+
+import re
+import shutil
+
+import pytest
+
+from tests.support import ROOT, run_shell_blocks
+
+NAMES = "first-study reviewing importing planting personas comparing publishing following-up scripting"
+PAGES = [page for name in NAMES.split() if (page := ROOT / "docs" / f"{name}.md").exists()]
+NEED_A_BROWSER = ("first-study", "planting", "personas")
+WORDS_BEFORE_THE_EXAMPLE = 150
+
+
+def shown_output(page):
+    for block in re.findall(r"(?s)```text\n(.*?)```", page.read_text("utf-8")):
+        for piece in block.split("…"):
+            yield " ".join(piece.split())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_starts_with_an_example(page):
+    opening, first_block, *_ = page.read_text("utf-8").split("```")
+    assert first_block.startswith("sh\n")
+    assert len(opening.split()) <= WORDS_BEFORE_THE_EXAMPLE
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_pages_examples_print_what_it_shows(page, tmp_path, request):
+    if page.stem in NEED_A_BROWSER:
+        request.getfixturevalue("has_browser")
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
+    printed = run_shell_blocks(page, tmp_path)
+    on_one_line = " ".join(printed.split())
+    assert [piece for piece in shown_output(page) if piece not in on_one_line] == [], printed
