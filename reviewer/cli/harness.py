@@ -159,8 +159,8 @@ def run_command(
     """
     from reviewer.common.locks import harness_lock
     from reviewer.harness.attempt import Detector
-    from reviewer.harness.planting.patches.planter import PatchPlanter
-    from reviewer.harness.planting.patches.worktree import Target
+    from reviewer.harness.patches.planter import PatchPlanter
+    from reviewer.harness.patches.worktree import Target
     from reviewer.harness.runner import Harness
     from reviewer.importing.output import OutputOptions
 

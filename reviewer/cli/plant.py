@@ -179,8 +179,8 @@ def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool,
     The same command resumes.
     """
     from reviewer.cli.plant_text import print_summary
-    from reviewer.harness.plant.planting import plant
     from reviewer.harness.plant.request import PlantRequest
+    from reviewer.harness.plant.steps import plant
     from reviewer.harness.plant.summary import summary_of
     from reviewer.importing.output import OutputOptions
     from reviewer.study.folder import table_files

@@ -14,7 +14,7 @@ from reviewer.harness.briefing import Briefing
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.output_checks import check_output
 from reviewer.harness.plan import Arm
-from reviewer.harness.planting.planter import Site
+from reviewer.harness.planter import Site
 from reviewer.harness.scratch import keep_redacted
 from reviewer.importing.output import NoOutput, Output, OutputOptions, exit_status_output, read_output
 from reviewer.importing.own_tables import read_account

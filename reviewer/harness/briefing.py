@@ -10,8 +10,8 @@ from reviewer.common.bounded import read_bytes
 from reviewer.common.files import safe_path
 from reviewer.common.limits import SETTINGS_BYTES
 from reviewer.freeze.items import WALK_FILE
+from reviewer.harness.patches.worktree import GIT_LOCATIONS
 from reviewer.harness.plan import Arm
-from reviewer.harness.planting.patches.worktree import GIT_LOCATIONS
 from reviewer.redaction import Kept
 from reviewer.runs.kept import kept_by
 from reviewer.study.folder import SETTINGS_FILE

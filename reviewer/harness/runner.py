@@ -22,7 +22,7 @@ from reviewer.harness.briefing import Briefing
 from reviewer.harness.checkpoints import record_problems, require_assertions, require_intact
 from reviewer.harness.halt import BrokenArm, Halt
 from reviewer.harness.plan import Arm, pending_arms, selected
-from reviewer.harness.planting.planter import Planter
+from reviewer.harness.planter import Planter
 from reviewer.harness.scratch import scratch_folder
 from reviewer.importing.output import Output
 from reviewer.results.assertions import CheckedAssertion

@@ -8,8 +8,8 @@ import pytest
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.harness.halt import BrokenArm
-from reviewer.harness.planting.patches.applying import strip_levels
-from reviewer.harness.planting.patches.worktree import Target
+from reviewer.harness.patches.applying import strip_levels
+from reviewer.harness.patches.worktree import Target
 from tests.support import commit_all, git
 
 

@@ -6,10 +6,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from yarl import URL
 
-from reviewer.harness.planting.proxy.defects import read_defect
-from reviewer.harness.planting.proxy.planter import ProxyPlanter
-from reviewer.harness.planting.proxy.server import App
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.defects import read_defect
+from reviewer.harness.proxy.planter import ProxyPlanter
+from reviewer.harness.proxy.server import App
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.sessions.walk.hosts import allowed_origins
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}

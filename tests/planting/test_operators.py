@@ -2,8 +2,8 @@
 
 import pytest
 
-from reviewer.harness.planting.proxy.operators import OPERATORS
-from reviewer.harness.planting.proxy.places import Place, Stage
+from reviewer.harness.proxy.operators import OPERATORS
+from reviewer.harness.proxy.places import Place, Stage
 from tests.planting.support import HTML, JSON, defect, planter_for, proxied, served
 
 pytestmark = pytest.mark.slow

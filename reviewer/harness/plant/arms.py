@@ -10,10 +10,10 @@ from reviewer.harness.halt import BrokenArm
 from reviewer.harness.plant.locating import located
 from reviewer.harness.plant.selecting import Selector
 from reviewer.harness.plant.trials import Trial, Trier, alarm_of
-from reviewer.harness.planting.proxy.operators import RequestOperator
-from reviewer.harness.planting.proxy.places import Stage
-from reviewer.harness.planting.proxy.planter import ProxyPlanter
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.operators import RequestOperator
+from reviewer.harness.proxy.places import Stage
+from reviewer.harness.proxy.planter import ProxyPlanter
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.importing.output import EXIT_STATUS_TEST, Output
 from reviewer.results.pilots import Pilot
 from reviewer.runs.tables import Cells, RunTables

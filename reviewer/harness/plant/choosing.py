@@ -10,10 +10,10 @@ from reviewer.common.fingerprints import digest
 from reviewer.common.text import one_line
 from reviewer.common.words import slug
 from reviewer.harness.plan import free_id
-from reviewer.harness.planting.proxy.defects import Defect
-from reviewer.harness.planting.proxy.operators import OPERATORS, Operator, PageOperator, RequestOperator
-from reviewer.harness.planting.proxy.places import Element, Request
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.defects import Defect
+from reviewer.harness.proxy.operators import OPERATORS, Operator, PageOperator, RequestOperator
+from reviewer.harness.proxy.places import Element, Request
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.redaction import Redactor
 from reviewer.sessions.signals.elements import name_element
 from reviewer.store.store import Row

@@ -8,10 +8,10 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from reviewer.harness.plant.trials import Trial, alarm_of
-from reviewer.harness.planting.proxy.defects import Defect, is_selector, spellings_in
-from reviewer.harness.planting.proxy.operators import PageOperator
-from reviewer.harness.planting.proxy.places import page_of, pages_pattern
-from reviewer.harness.planting.proxy.sightings import Snapshot
+from reviewer.harness.proxy.defects import Defect, is_selector, spellings_in
+from reviewer.harness.proxy.operators import PageOperator
+from reviewer.harness.proxy.places import page_of, pages_pattern
+from reviewer.harness.proxy.sightings import Snapshot
 from reviewer.runs.tables import Cells
 from reviewer.store.store import Row
 

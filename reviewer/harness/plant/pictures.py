@@ -11,8 +11,8 @@ from urllib.parse import urldefrag
 from selectolax.lexbor import LexborHTMLParser
 
 from reviewer.common.errors import ReviewerError
-from reviewer.harness.planting.proxy.background import Background, background
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.background import Background, background
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.redaction import Redactor
 from reviewer.sessions.walk.hosts import Allowed, Endpoint
 

@@ -9,10 +9,10 @@ from reviewer.freeze.problems import some_of
 from reviewer.harness import override
 from reviewer.harness.halt import BrokenArm, Halt
 from reviewer.harness.plant.trials import Trial, Trier, alarm_of
-from reviewer.harness.planting.proxy.defects import Defect
-from reviewer.harness.planting.proxy.places import Place, Stage
-from reviewer.harness.planting.proxy.planter import ProxyPlanter
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.defects import Defect
+from reviewer.harness.proxy.places import Place, Stage
+from reviewer.harness.proxy.planter import ProxyPlanter
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.redaction import Redactor
 from reviewer.results.pilots import Control, Pilot, PilotPlace, PilotTest
 from reviewer.scanners.cases import SKIPPED

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from reviewer.harness.planting.proxy.defects import Defect
-from reviewer.harness.planting.proxy.operators import PageOperator
-from reviewer.harness.planting.proxy.places import Stage
+from reviewer.harness.proxy.defects import Defect
+from reviewer.harness.proxy.operators import PageOperator
+from reviewer.harness.proxy.places import Stage
 from reviewer.results.pilots import Pilot, PilotPlace
 
 

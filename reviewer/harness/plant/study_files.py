@@ -14,7 +14,7 @@ from reviewer.freeze.amending import amend
 from reviewer.freeze.freezing import freeze, uncommitted_freeze
 from reviewer.freeze.manifest import read_manifest
 from reviewer.harness.plan import free_id
-from reviewer.harness.planting.proxy.places import pages_pattern
+from reviewer.harness.proxy.places import pages_pattern
 from reviewer.results.pilots import PILOTS
 from reviewer.runs.csv_files import write_table
 from reviewer.runs.files import read_rows

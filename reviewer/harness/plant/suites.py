@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewer.harness.planting.proxy.exchanges import parsed_json
+from reviewer.harness.proxy.exchanges import parsed_json
 from reviewer.redaction import Redactor
 from reviewer.scanners.cases import PASSED, STEP, Case, distinct_tests
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from reviewer.harness.planting.proxy.defects import spellings_in
-from reviewer.harness.planting.proxy.operators import OPERATORS
+from reviewer.harness.proxy.defects import spellings_in
+from reviewer.harness.proxy.operators import OPERATORS
 from reviewer.results.answer import Answer, DetectorAnswer, Figures, defect_answers
 from reviewer.results.pilots import Control, untouched_controls
 from reviewer.results.tally import Tallies, Tally

@@ -15,8 +15,8 @@ from reviewer.harness.briefing import Briefing
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.plan import Arm
 from reviewer.harness.plant.suites import Launch, Start, Suite
-from reviewer.harness.planting.proxy.planter import ProxySite
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.planter import ProxySite
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.importing.output import EXIT_STATUS_TEST, Output
 from reviewer.runs.tables import Cells
 from reviewer.scanners.cases import FAILED, PASSED

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from reviewer.harness.planting.proxy.defects import Defect
-from reviewer.harness.planting.proxy.exchanges import Answer, Asked, is_plumbing, leaves, parsed_json
-from reviewer.harness.planting.proxy.operators import PageOperator
-from reviewer.harness.planting.proxy.places import (
+from reviewer.harness.proxy.defects import Defect
+from reviewer.harness.proxy.exchanges import Answer, Asked, is_plumbing, leaves, parsed_json
+from reviewer.harness.proxy.operators import PageOperator
+from reviewer.harness.proxy.places import (
     Element,
     Place,
     Request,

@@ -13,10 +13,10 @@ from reviewer.common.text import one_line, quoted
 from reviewer.freeze.problems import some_of
 from reviewer.harness import guards, override
 from reviewer.harness.halt import BrokenArm, Halt
+from reviewer.harness.patches.escapes import python_path, reading_the_tree
+from reviewer.harness.patches.worktree import GIT_LOCATIONS, Target
 from reviewer.harness.plan import Arm
-from reviewer.harness.planting.patches.escapes import python_path, reading_the_tree
-from reviewer.harness.planting.patches.worktree import GIT_LOCATIONS, Target
-from reviewer.harness.planting.planter import Site
+from reviewer.harness.planter import Site
 from reviewer.store.store import Row
 from reviewer.study.folder import table_files
 from reviewer.workspace import Workspace

@@ -12,12 +12,12 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.processes import Tick, after_reset
 from reviewer.common.text import quoted
 from reviewer.harness.plan import Arm
-from reviewer.harness.planting.planter import Site
-from reviewer.harness.planting.proxy.background import background
-from reviewer.harness.planting.proxy.defects import Defect
-from reviewer.harness.planting.proxy.exchanges import SavedAnswers
-from reviewer.harness.planting.proxy.server import App, proxying
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.planter import Site
+from reviewer.harness.proxy.background import background
+from reviewer.harness.proxy.defects import Defect
+from reviewer.harness.proxy.exchanges import SavedAnswers
+from reviewer.harness.proxy.server import App, proxying
+from reviewer.harness.proxy.sightings import Sightings
 from reviewer.sessions.walk.hosts import is_loopback
 from reviewer.store.store import Row
 

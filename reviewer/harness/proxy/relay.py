@@ -13,12 +13,12 @@ from aiohttp import web
 from multidict import CIMultiDict
 from yarl import URL
 
-from reviewer.harness.planting.proxy.exchanges import Answer, Asked, SavedAnswers, parsed_json
-from reviewer.harness.planting.proxy.injecting import END_OF_HEAD, allowing_script, with_script
-from reviewer.harness.planting.proxy.operators import RequestOperator
-from reviewer.harness.planting.proxy.places import Stage
-from reviewer.harness.planting.proxy.rewriting import Disguise, Headers, end_to_end, without
-from reviewer.harness.planting.proxy.sightings import Sightings
+from reviewer.harness.proxy.exchanges import Answer, Asked, SavedAnswers, parsed_json
+from reviewer.harness.proxy.injecting import END_OF_HEAD, allowing_script, with_script
+from reviewer.harness.proxy.operators import RequestOperator
+from reviewer.harness.proxy.places import Stage
+from reviewer.harness.proxy.rewriting import Disguise, Headers, end_to_end, without
+from reviewer.harness.proxy.sightings import Sightings
 
 # No more than this of a request or an answer is ever held in memory.
 _MOST_HELD = 4_000_000

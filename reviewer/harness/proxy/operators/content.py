@@ -2,8 +2,8 @@
 
 import re
 
-from reviewer.harness.planting.proxy.operators.base import Example, PageOperator
-from reviewer.harness.planting.proxy.places import Element
+from reviewer.harness.proxy.operators.base import Example, PageOperator
+from reviewer.harness.proxy.places import Element
 
 _LIST = '<ul id="cart"><li>Tea</li><li>Jam</li></ul>'
 _ROWS = "[...cart.children].map((row) => row.textContent)"

@@ -1,7 +1,7 @@
 """The operators, by name. To add one, write its class and list it here."""
 
-from reviewer.harness.planting.proxy.operators import access, content, controls, network
-from reviewer.harness.planting.proxy.operators.base import Operator, PageOperator, RequestOperator
+from reviewer.harness.proxy.operators import access, content, controls, network
+from reviewer.harness.proxy.operators.base import Operator, PageOperator, RequestOperator
 
 __all__ = ["OPERATORS", "Operator", "PageOperator", "RequestOperator"]
 

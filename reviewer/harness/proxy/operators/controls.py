@@ -1,7 +1,7 @@
 """Operators that break buttons, links and fields."""
 
-from reviewer.harness.planting.proxy.operators.base import Example, PageOperator
-from reviewer.harness.planting.proxy.places import Element, Stage, page_of
+from reviewer.harness.proxy.operators.base import Example, PageOperator
+from reviewer.harness.proxy.places import Element, Stage, page_of
 
 _BUTTON = """<button id="pay" onclick="document.title = 'Paid'">Pay</button>"""
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from reviewer.harness.planting.proxy.places import page_of, route_of
+from reviewer.harness.proxy.places import page_of, route_of
 from reviewer.redaction import is_secret_name
 
 READ_METHODS = ("GET", "HEAD", "OPTIONS")

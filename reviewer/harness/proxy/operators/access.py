@@ -1,9 +1,9 @@
 """Operators that shut some people out."""
 
-from reviewer.harness.planting.proxy.operators.base import Example, PageOperator
-from reviewer.harness.planting.proxy.operators.content import IMAGE
-from reviewer.harness.planting.proxy.operators.controls import is_control
-from reviewer.harness.planting.proxy.places import Element
+from reviewer.harness.proxy.operators.base import Example, PageOperator
+from reviewer.harness.proxy.operators.content import IMAGE
+from reviewer.harness.proxy.operators.controls import is_control
+from reviewer.harness.proxy.places import Element
 
 
 class NoLabel(PageOperator):

@@ -2,10 +2,10 @@
 
 import re
 
-from reviewer.harness.planting.proxy.exchanges import Answer, Asked, SavedAnswers, is_plumbing
-from reviewer.harness.planting.proxy.operators.base import Example, PageOperator, RequestOperator
-from reviewer.harness.planting.proxy.operators.controls import is_control
-from reviewer.harness.planting.proxy.places import Element, Request, Stage
+from reviewer.harness.proxy.exchanges import Answer, Asked, SavedAnswers, is_plumbing
+from reviewer.harness.proxy.operators.base import Example, PageOperator, RequestOperator
+from reviewer.harness.proxy.operators.controls import is_control
+from reviewer.harness.proxy.places import Element, Request, Stage
 
 _MOST_SECONDS = 300
 _ERROR_PAGE = b"<!doctype html><html lang=en><title>Server error</title><main><h1>Server error</h1></main>"

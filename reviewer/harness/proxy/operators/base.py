@@ -2,8 +2,8 @@
 
 from typing import ClassVar, NamedTuple
 
-from reviewer.harness.planting.proxy.exchanges import Answer, Asked, SavedAnswers
-from reviewer.harness.planting.proxy.places import Element, Request, Stage
+from reviewer.harness.proxy.exchanges import Answer, Asked, SavedAnswers
+from reviewer.harness.proxy.places import Element, Request, Stage
 
 
 class Example(NamedTuple):

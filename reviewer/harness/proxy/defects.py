@@ -7,9 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import quoted
-from reviewer.harness.planting.proxy.exchanges import READ_METHODS, Asked, parsed_json
-from reviewer.harness.planting.proxy.operators import OPERATORS, Operator, PageOperator, RequestOperator
-from reviewer.harness.planting.proxy.places import Place, Stage, page_of, pages_pattern, route_of
+from reviewer.harness.proxy.exchanges import READ_METHODS, Asked, parsed_json
+from reviewer.harness.proxy.operators import OPERATORS, Operator, PageOperator, RequestOperator
+from reviewer.harness.proxy.places import Place, Stage, page_of, pages_pattern, route_of
 from reviewer.store.store import Row
 
 _REQUEST = re.compile(r"(?:([A-Za-z]+) +)?((?:https?://|/)\S*)")

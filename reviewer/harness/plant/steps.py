@@ -33,10 +33,10 @@ from reviewer.harness.plant.request import PlantRequest
 from reviewer.harness.plant.schedule import Progress, run_arms
 from reviewer.harness.plant.suites import Personas, PlaywrightTest, suite_for
 from reviewer.harness.plant.trials import Trier
-from reviewer.harness.planting.proxy.defects import read_defect
-from reviewer.harness.planting.proxy.operators import OPERATORS
-from reviewer.harness.planting.proxy.planter import ProxyPlanter
-from reviewer.harness.planting.proxy.server import App
+from reviewer.harness.proxy.defects import read_defect
+from reviewer.harness.proxy.operators import OPERATORS
+from reviewer.harness.proxy.planter import ProxyPlanter
+from reviewer.harness.proxy.server import App
 from reviewer.harness.runner import Harness
 from reviewer.harness.scratch import scratch_folder
 from reviewer.redaction import Redactor, environment_secrets

@@ -13,9 +13,9 @@ from pathlib import Path
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 from reviewer.common.text import quoted
-from reviewer.harness.planting.patches.applying import apply_patch
-from reviewer.harness.planting.patches.escapes import refuse_outward_links
-from reviewer.harness.planting.patches.filtered_files import LEAVE_POINTERS, restore_filtered_files
+from reviewer.harness.patches.applying import apply_patch
+from reviewer.harness.patches.escapes import refuse_outward_links
+from reviewer.harness.patches.filtered_files import LEAVE_POINTERS, restore_filtered_files
 
 # Git sets these for a hook. Passed on, they would point the detector's git at the user's checkout.
 GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")

@@ -15,11 +15,11 @@ from aiohttp import web
 from yarl import URL
 
 from reviewer.common.beacon import BEACON_PATH
-from reviewer.harness.planting.proxy.exchanges import SavedAnswers
-from reviewer.harness.planting.proxy.relay import Relay, Route
-from reviewer.harness.planting.proxy.rewriting import Disguise
-from reviewer.harness.planting.proxy.sightings import Beacon, Sightings
-from reviewer.harness.planting.proxy.tunnels import splice
+from reviewer.harness.proxy.exchanges import SavedAnswers
+from reviewer.harness.proxy.relay import Relay, Route
+from reviewer.harness.proxy.rewriting import Disguise
+from reviewer.harness.proxy.sightings import Beacon, Sightings
+from reviewer.harness.proxy.tunnels import splice
 from reviewer.sessions.walk.hosts import Allowed, is_loopback
 
 _LOOPBACK = "127.0.0.1"

@@ -1,1 +1,0 @@
-"""The ways to put a defect into an app. Each is a `Planter`."""
