@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from reviewer.estimators.changes import Changes, mean_change_interval
+from reviewer.estimators.changes import Changes, steps_change_interval
 from reviewer.estimators.clusters import Cluster, planned_design_effect
 from reviewer.estimators.paired import holm, paired_difference, sign_flip_p, units_needed
 from reviewer.estimators.power import streak_chances
@@ -106,8 +106,10 @@ def test_a_planned_design_effect_runs_from_1_to_the_cluster_size():
     )
 
 
-def test_a_change_in_steps_has_the_paired_t_interval():
+def test_each_end_for_a_change_in_steps_is_that_of_a_t_interval_with_one_more_person():
     changes = np.array([3, 10, -2, 7, 7, 1.5])
-    expected = stats.ttest_1samp(changes, 0).confidence_interval()
-    assert mean_change_interval(Changes(6, changes.mean(), (changes**2).mean())) == pytest.approx(expected)
-    assert mean_change_interval(Changes(6, 0.1, 0.1**2)) is None
+    found = steps_change_interval(Changes(6, changes.mean(), (changes**2).mean(), 6), 8, -2, 18)
+    for end, imagined, side in zip(found, (-8, 24), (-1, 1), strict=True):
+        more = np.append(changes, imagined)
+        assert end == pytest.approx(more.mean() + side * stats.t.ppf(0.975, 6) * stats.sem(more))
+    assert steps_change_interval(Changes(1, 3, 9, 1), 8, 3, 11) is None

@@ -112,7 +112,7 @@ def _controls(sources: Sources) -> Iterator[_Point]:
         said.append(f"{pluralise(false, 'other alarm was', 'other alarms were')} unexplained.")
     if whole.stray_controls:
         said.append(f"{whole.stray_controls:,} of {whole.controls:,} controls raised an alarm of their own.")
-    if unsettled := sources.leader.unsettled:
+    if unsettled := sources.leader.ruled.unsettled:
         said.append(f"A second control would settle {pluralise(unsettled, 'defect')}.")
     lead = "Checked against the clean app." if len(said) == 1 else "Some alarms may be noise."
     yield _Point(len(said) == 1, lead, " ".join(said))
