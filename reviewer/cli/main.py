@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from reviewer.cli.exits import clear_exits
+from reviewer.cli.options import example
 from reviewer.cli.sections import COMMANDS, SECTIONS
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import quoted
@@ -32,7 +33,7 @@ class _Reviewer(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, commands in SECTIONS.items():
             with formatter.section(heading):
-                rows = [(name, command.get_short_help_str(70)) for name, command in commands.items()]
+                rows = [(name, command.get_short_help_str(200)) for name, command in commands.items()]
                 formatter.write_dl(rows)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
@@ -46,11 +47,17 @@ class _Reviewer(click.Group):
     cls=_Reviewer,
     subcommand_metavar="[DIR] | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nExamples:\n  reviewer\n  reviewer my-study\n  reviewer score -C my-study --json",
+    epilog=example(
+        "reviewer",
+        "reviewer plant http://localhost:3000 -C study -- npx playwright test",
+        "reviewer study",
+    ),
 )
 @click.version_option(__version__, prog_name="reviewer")
 def cli() -> None:
-    """See what each hit of a seeded-defect study rests on, and keep a record of your rulings.
+    """Plant defects in an app, and learn how many your tests, scanner or agent notice.
 
-    `reviewer [DIR]` opens the app. Exit status: 0 fine, 1 a check failed, 2 bad input or a refusal.
+    `reviewer DIR` opens a study in the app, and `reviewer` alone opens a sample if this folder is no study.
+
+    Exit status: 0 fine, 1 a check failed, 2 bad input or a refusal.
     """

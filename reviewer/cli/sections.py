@@ -33,20 +33,25 @@ from reviewer.cli import (
 )
 
 SECTIONS: dict[str, dict[str, click.Command]] = {
-    "Review a study": {
-        "open": app.open_command,
+    "Start here": {
         "demo": demo.demo_command,
-        "score": score.score_command,
-        "compare": compare.compare_command,
+        "plant": plant.plant_command,
+        "import": intake.import_command,
+        "open": app.open_command,
         "report": report.report_command,
     },
-    "Bring results in": {
-        "plant": plant.plant_command,
+    "Get the figures": {
+        "score": score.score_command,
+        "compare": compare.compare_command,
+        "stats": stats.stats_command,
+        "sql": sql.sql_command,
+        "diff": diff.diff_command,
+    },
+    "Make results in other ways": {
         "init": intake.init_command,
-        "import": intake.import_command,
         "walk": walk.walk_command,
-        "detect": detect.detect_command,
         "run": harness.run_command,
+        "detect": detect.detect_command,
     },
     "Plan and freeze": {
         "design": design.design_command,
@@ -67,11 +72,6 @@ SECTIONS: dict[str, dict[str, click.Command]] = {
         "export": export.export_command,
         "agreement": agreement.agreement_command,
         "unblind": agreement.unblind_command,
-    },
-    "Look closer": {
-        "stats": stats.stats_command,
-        "sql": sql.sql_command,
-        "diff": diff.diff_command,
     },
     "Follow up a change": {
         "attribute": attribute.attribute_command,

@@ -27,6 +27,14 @@ def test_a_command_has_an_example_and_help_for_all_its_flags(name):
     assert [option.name for option in options if not option.help] == []
 
 
+def test_help_lists_five_commands_first_and_cuts_no_summary_short():
+    printed = reviewer("--help").stdout
+    first_section = printed.split("Start here:\n")[1].split("\n\n")[0]
+    assert re.findall(r"(?m)^  (\w+)", first_section) == ["demo", "plant", "import", "open", "report"]
+    assert re.findall(r"(?m)^(\w.*):$", printed)[:2] == ["Options", "Start here"]
+    assert "...\n" not in printed.partition("Options")[2]
+
+
 def test_the_command_reference_is_up_to_date():
     assert TEXTS["commands.md"] == reference(), "Run: python -m tests.project.command_reference"
 
