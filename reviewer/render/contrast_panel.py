@@ -29,8 +29,6 @@ def has_contrasts(contrasts: Contrasts) -> bool:
 def contrasts_panel(statistics: Statistics, width: int) -> list[Text]:
     """Draw the paired changes, how sessions ended, the spreads, and the pooled rates."""
     contrasts = statistics.contrasts
-    if not has_contrasts(contrasts):
-        return paragraph("No persona walked both a control and a seeded arm.", width)
     page = TextPage(width)
     if contrasts.changes:
         page.say((changes_lead(contrasts.changes), "dim"))

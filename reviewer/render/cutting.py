@@ -8,7 +8,6 @@ from rich.text import Text
 
 from reviewer.common.sequences import shared_length
 
-_ELLIPSIS = "…"
 _LEAST_HEAD = 2
 
 

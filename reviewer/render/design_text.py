@@ -1,7 +1,6 @@
 """A design as lines of text, for `reviewer design` and the app."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -11,11 +10,9 @@ from reviewer.render import marks
 from reviewer.render.page import TextPage, paragraph
 from reviewer.render.table import Cell, TableColumn, TableRow, heading, table
 from reviewer.results.design import Design, Pilot
+from reviewer.results.design_proposal import Proposal
 from reviewer.results.prospects import Coverage, Prospect
 from reviewer.results.survival import left_out, named
-
-if TYPE_CHECKING:
-    from reviewer.results.design_proposal import Proposal
 
 _MOST_ROWS = 120
 _MOST_WARNINGS = 40
@@ -27,8 +24,6 @@ _NO_FIGURE = Text("–", "dim")
 
 def design_lines(design: Design, width: int, with_map: bool = True) -> list[Text]:
     """Lay out the warnings, what each arm needs, and the coverage map."""
-    if design.why_none:
-        return paragraph(design.why_none, width)
     page = TextPage(width)
     sessions = pluralise(sum(len(pilot.sessions) for pilot in design.pilots), "session")
     page.say(
@@ -162,15 +157,11 @@ def _add_map(page: TextPage, pilot: Pilot, places: list[Coverage], design: Desig
     columns = [TableColumn(), TableColumn(right=True), TableColumn(span=(8, 24), optional=True)]
     page.lines += table(columns, rows, page.width)
     if len(rows) < len(places):
-        omitted = left_out({"page": len(pages) - _MOST_PAGES, "element": _elements_left(places, rows, pages)})
+        omitted = left_out({"place": len(places) - len(rows)})
         page.say((f"{omitted} `reviewer design --json` has them all.", "dim"))
 
 
-def _elements_left(places: list[Coverage], rows: list[TableRow], pages: list[str]) -> int:
-    return len(places) - len(rows) - max(0, len(pages) - _MOST_PAGES)
-
-
-def proposal_lines(proposal: "Proposal", width: int) -> list[Text]:
+def proposal_lines(proposal: Proposal, width: int) -> list[Text]:
     """Lay out what `--write` changes."""
     page = TextPage(width)
     if proposal.ceilings:

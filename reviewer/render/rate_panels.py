@@ -5,11 +5,10 @@ from rich.text import Text
 from reviewer.estimators.power import exact_power, sessions_for_exact_power
 from reviewer.render import marks, plot
 from reviewer.render.labels import rate_cautions
-from reviewer.render.page import legend, paragraph
+from reviewer.render.page import legend, paragraph, spaced
 from reviewer.render.rate_rows import RateRows
 from reviewer.render.table import Cell, TableColumn, TableRow, numbers, table
 from reviewer.results.rates import Rate
-from reviewer.results.statistics import Statistics
 
 _CAUGHT = TableColumn("caught", right=True)
 _BAR = TableColumn(span=(10, 30), optional=True)
@@ -30,11 +29,8 @@ _POWER_LEAD = (
 )
 
 
-def rates_panel(statistics: Statistics, width: int) -> list[Text]:
+def rates_panel(shown: RateRows, width: int) -> list[Text]:
     """Draw each rate on its interval, with the rate that was predicted."""
-    shown = RateRows(statistics, lambda rate: None)
-    if not shown.rates:
-        return shown.empty_panel(width)
     plotted = [rate for rate in shown.rates if not rate.no_rate]
     kinds = {rate.interval_kind for rate in plotted}
     predicted = any(rate.ceiling is not None for rate in plotted)
@@ -53,9 +49,8 @@ def rates_panel(statistics: Statistics, width: int) -> list[Text]:
         (marks.CEILING.text(), "predicted", predicted),
         (marks.ON_CEILING.text(), "rate as predicted", predicted),
     ]
-    return shown.panel(
-        width,
-        _RATES_LEAD,
+    return spaced(
+        paragraph(_RATES_LEAD, width),
         table([TableColumn(), *(columns if plotted else [])], shown.rows(_rate_row), width),
         legend([(mark, meaning) for mark, meaning, used in keys if used], width),
         paragraph(" ".join(rate_cautions(shown.rates)), width, "yellow"),
@@ -74,15 +69,12 @@ def why_no_coupling(rate: Rate) -> str | None:
     return rate.no_clusters if rate.independent_sessions else rate.no_catch
 
 
-def coupling_panel(statistics: Statistics, width: int) -> list[Text]:
+def coupling_panel(shown: RateRows, width: int) -> list[Text]:
     """Draw what each rate's sessions are worth, given that those of an archetype act alike."""
-    shown = RateRows(statistics, why_no_coupling)
-    if not shown.rates:
-        return shown.empty_panel(width)
     columns = [TableColumn(), _CAUGHT, *numbers("if independent")]
     if any(rate.clusters for rate in shown.rates):
         columns += [*numbers("worth"), _BAR, *numbers("deff", "ICC")]
-    return shown.panel(width, _COUPLING_LEAD, table(columns, shown.rows(_coupling_row), width))
+    return spaced(paragraph(_COUPLING_LEAD, width), table(columns, shown.rows(_coupling_row), width))
 
 
 def _coupling_row(rate: Rate) -> TableRow:
@@ -93,15 +85,12 @@ def _coupling_row(rate: Rate) -> TableRow:
     return TableRow(cells, Text(rate.no_correlation, "dim") if rate.no_correlation else None)
 
 
-def power_panel(statistics: Statistics, width: int) -> list[Text]:
+def power_panel(shown: RateRows, width: int) -> list[Text]:
     """Draw the sessions that each arm needs, and the power that it had."""
-    shown = RateRows(statistics, lambda rate: rate.no_need)
-    if not shown.rates:
-        return shown.empty_panel(width)
     uncontrolled = any(rate.control_rate is None for rate in shown.rates)
     lead = _POWER_LEAD + (" A run with no control is compared with a rate of 0." if uncontrolled else "")
     columns = [TableColumn(), _CAUGHT, *numbers("formula", "needs", "at low", "at high", "power"), _BAR]
-    return shown.panel(width, lead, table(columns, shown.rows(_power_row), width))
+    return spaced(paragraph(lead, width), table(columns, shown.rows(_power_row), width))
 
 
 def _power_row(rate: Rate) -> TableRow:

@@ -8,12 +8,11 @@ from rich.text import Text
 
 from reviewer.estimators.intervals import Share
 from reviewer.render import marks, plot
-from reviewer.render.page import legend, paragraph
+from reviewer.render.page import legend, paragraph, spaced
 from reviewer.render.plot import Glyph
 from reviewer.render.rate_rows import RateRows
 from reviewer.render.table import Cell, TableColumn, TableRow, banded, table
 from reviewer.results.rates import Rate
-from reviewer.results.statistics import Statistics
 from reviewer.results.survival import left_out, named
 
 _MOST_ARCHETYPES = 9
@@ -25,11 +24,8 @@ _STAGES = {
 }
 
 
-def reach_panel(statistics: Statistics, width: int) -> list[Text]:
+def reach_panel(shown: RateRows, width: int) -> list[Text]:
     """Draw how far each verdict's sessions got."""
-    shown = RateRows(statistics, lambda rate: rate.no_events)
-    if not shown.rates:
-        return shown.empty_panel(width)
     most = max(rate.usable for rate in shown.rates)
     columns = [
         TableColumn(),
@@ -50,7 +46,7 @@ def reach_panel(statistics: Statistics, width: int) -> list[Text]:
             " first, and the detector missed the second."
         )
     keys = [(mark.text(), meaning) for meaning, mark in _STAGES.items()]
-    return shown.panel(width, lead, table(columns, shown.rows(_reach_row), width), legend(keys, width))
+    return spaced(paragraph(lead, width), table(columns, shown.rows(_reach_row), width), legend(keys, width))
 
 
 def _reach_row(rate: Rate) -> TableRow:
@@ -63,15 +59,8 @@ def _reach_row(rate: Rate) -> TableRow:
     return TableRow([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])
 
 
-def why_no_archetypes(rate: Rate) -> str | None:
-    return rate.no_catch or rate.no_archetypes
-
-
-def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
+def archetypes_panel(shown: RateRows, width: int) -> list[Text]:
     """Draw which sessions caught each defect, by archetype."""
-    shown = RateRows(statistics, why_no_archetypes)
-    if not shown.rates:
-        return shown.empty_panel(width)
     uses = Counter(archetype for rate in shown.rates for archetype in rate.by_archetype)
     archetypes = [archetype for archetype, _ in uses.most_common(_MOST_ARCHETYPES)]
     most = max(share.n for rate in shown.rates for share in rate.by_archetype.values())
@@ -86,10 +75,9 @@ def archetypes_panel(statistics: Statistics, width: int) -> list[Text]:
     counts = 2 * digits + 2
     span = (counts + min(most, 7), min(max(counts + most + 2, 18), 40))
     rows = shown.rows(lambda rate: TableRow([cell(rate.by_archetype.get(name)) for name in archetypes]))
-    return shown.panel(
-        width,
-        "● caught it, ○ didn't. An archetype is a kind of persona. Where its sessions all do the same,"
-        " they count for less.",
+    lead = "● caught it, ○ didn't. An archetype is a kind of persona."
+    return spaced(
+        paragraph(f"{lead} Where its sessions all do the same, they count for less.", width),
         banded(TableColumn(), [TableColumn(named(name), span=span) for name in archetypes], rows, width),
         paragraph(left_out({"archetype": len(uses) - len(archetypes)}), width),
     )
@@ -101,11 +89,8 @@ def why_no_clicks(rate: Rate) -> str | None:
     return None if rate.clicks[-1] else "Nobody clicked there."
 
 
-def clicks_panel(statistics: Statistics, width: int) -> list[Text]:
+def clicks_panel(shown: RateRows, width: int) -> list[Text]:
     """Draw how often sessions clicked on each defect."""
-    shown = RateRows(statistics, why_no_clicks)
-    if not shown.rates:
-        return shown.empty_panel(width)
     top = _round_top(max(rate.clicks[-1] for rate in shown.rates))
 
     def row(rate: Rate) -> TableRow:
@@ -120,7 +105,7 @@ def clicks_panel(statistics: Statistics, width: int) -> list[Text]:
         (marks.WHISKER.text("─"), "range"),
     ]
     lead = "Each usable session's valid clicks on the defect's element, or on its page if it has none."
-    return shown.panel(width, lead, table(columns, shown.rows(row), width), legend(keys, width))
+    return spaced(paragraph(lead, width), table(columns, shown.rows(row), width), legend(keys, width))
 
 
 def _round_top(most: int) -> int:

@@ -42,8 +42,6 @@ _TURN_WIDTH = len("∅ no effect")
 def survival_panel(statistics: Statistics, width: int) -> list[Text]:
     """Draw each defect's verdicts in the reference and in every other population, with their caveats."""
     survival = statistics.survival
-    if survival.why_none:
-        return paragraph(survival.why_none, width)
     letters, populations = survival.letters, survival.grid_populations
     columns = [TableColumn(named(population), whole=True) for population in populations]
     rows = [TableRow(["", Text("(reference)", "dim")])]
@@ -115,8 +113,6 @@ def _personas(survival: Survival, width: int) -> list[Text]:
 def replicates_panel(statistics: Statistics, width: int) -> list[Text]:
     """Draw the reruns of each case side by side, with those that differ first."""
     stability = statistics.stability
-    if stability.why_none:
-        return paragraph(stability.why_none, width)
     turns = len(stability.hits_by_turn)
     side_by_side = turns * (_TURN_WIDTH + 2) <= width * 2 // 3
 

@@ -4,7 +4,7 @@ import pytest
 
 from reviewer.common.job import Cancelled, Job
 from reviewer.render.marks import apportioned, rate_plot
-from reviewer.render.panels import PANELS, shown_panels
+from reviewer.render.panels import shown_panels
 from reviewer.results.statistics import Statistics
 from tests.statistics.studies import (
     CHIP,
@@ -26,14 +26,14 @@ def drawn(folder, width=110):
     statistics = Statistics.of(store_of(folder))
     return {
         title: " ".join(word for line in draw(statistics, width) for word in line.plain.split())
-        for title, draw in PANELS.items()
+        for title, draw in shown_panels(statistics).items()
     }
 
 
 def assert_well_drawn(folder):
     statistics = Statistics.of(store_of(folder))
     for width in (40, 56, 77, 170):
-        for title, draw in PANELS.items():
+        for title, draw in shown_panels(statistics).items():
             lines = draw(statistics, width)
             assert 0 < len(lines) < 1000, title
             for line in lines:
@@ -109,19 +109,15 @@ def test_signal_records(example):
 def test_where_there_is_no_figure_a_sentence_says_why(tmp_path):
     panels = drawn(caught_in(tmp_path, [({"run_id": "r"}, sessions(2, 4, "novice"))]))
     assert "There is only one archetype." in panels["What sessions are worth"]
-    assert panels["Archetypes"] == "No verdict has this figure: 1 where there is only one archetype."
-    assert panels["Clicks a session"] == "No verdict has this figure: 1 where the run has no events."
-    assert "only one population" in panels["Survival"]
-    assert "run twice" in panels["Replicates"]
+    assert not panels.keys() & {"Archetypes", "Clicks a session", "Survival", "Replicates"}
+    statistics = Statistics.of(store_of(tmp_path))
+    assert (
+        "only one population" in statistics.survival.headline and "run twice" in statistics.stability.headline
+    )
 
 
 def test_one_session_is_not_shown_as_certainty(example):
     assert re.search(r"0 of 1 [●─· ]+0–98%", drawn(example.folder)["Rates"])
-
-
-def test_a_study_with_no_runs_shows_no_number(tmp_path):
-    panels = drawn(write_study(tmp_path, defects=CHIP, runs="run_id", findings=NO_FINDINGS))
-    assert all(text.endswith(".") and not re.search(r"\d", text) for text in panels.values())
 
 
 @pytest.mark.slow

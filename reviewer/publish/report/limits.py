@@ -14,8 +14,6 @@ from reviewer.store.caveats import CAVEATS
 def limits(sources: Sources) -> Iterator[str]:
     """Give a sentence for each limit."""
     whole = sources.tallies.whole
-    if sources.workspace.settings.synthetic:
-        yield "The rows are made up, so nothing here is evidence about a real detector."
     yield from notes(sources.tallies.answer)
     counts = {row["caveat"]: row for row in sources.store.query("caveat_counts")}
     for caveat, sentence in CAVEATS.items():
@@ -51,12 +49,7 @@ def _statistical(statistics: Statistics, of_detectors: bool) -> Iterator[str]:
             f"With under two archetypes, there is only the bootstrap for {pluralise(plain, 'rate')}."
             " It is too narrow if sessions are coupled."
         )
-    survival, stability = statistics.survival, statistics.stability
     if not of_detectors:
-        yield from filter(None, [statistics.no_rates, *survival.overlaps])
-        if survival.why_none:
+        yield from filter(None, [statistics.no_rates, *statistics.survival.overlaps])
+        if statistics.survival.why_none:
             yield "No hit was tried again with another population, so any one of them may be luck."
-    if stability.why_none:
-        yield stability.why_none
-    if stability.moved.caught:
-        yield f"Reruns disagree in {stability.moved} cases, so no one percentage describes the study."

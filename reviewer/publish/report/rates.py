@@ -14,19 +14,16 @@ from reviewer.render.labels import grouped, rate_cautions
 from reviewer.results.rates import Rate, rates_of
 
 _MOST_CHOSEN = 300
-# For each figure of a rate: its column's title, and what it means if that needs saying.
+# The titles of the figures of `_cells` that the table has.
 _COLUMNS = {
-    "caught": ("Caught", ""),
-    "cluster_interval": ("Cluster interval", ""),
-    "interval": ("Bootstrap", ""),
-    "effective_n": ("Effective n", "how many independent sessions these are worth"),
-    "icc": ("ICC", "how alike the sessions of one archetype are, where 0 is no more than chance"),
-    "ceiling": ("Predicted", "the highest rate that was thought possible before the runs"),
-    "sessions_for_exact_power": (
-        "Sessions for 80% power",
-        "how many an arm needs for an exact test to tell this rate from the control's",
-    ),
-    "note": ("Note", ""),
+    "caught": "Caught",
+    "cluster_interval": "Cluster interval",
+    "interval": "Interval if independent",
+    "effective_n": "Independent sessions that they are worth",
+    "icc": "Correlation in an archetype",
+    "ceiling": "Highest rate predicted",
+    "sessions_for_exact_power": "Sessions an arm for 80% power",
+    "note": "Note",
 }
 _INTERVALS = {
     "cluster": "Quote the cluster interval, which allows for visitors of one kind behaving alike.",
@@ -64,11 +61,8 @@ def rates_table(sources: Sources, choice: Choice) -> str:
         for label, rate in group
     ]
     columns = {key: _COLUMNS[key] for key in _COLUMNS if any(row[key].strip(NO_FIGURE) for _, row in rows)}
-    if "interval" in columns and any(rate.interval_kind == "exact" for rate in rates):
-        columns["interval"] = ("95% interval", "")
-    header = ["Arm", *(title for title, _ in columns.values())]
-    table = markdown.table(header, [[arm, *(row[key] for key in columns)] for arm, row in rows])
-    return "\n\n".join(filter(None, [table, markdown.facts(columns.values()), escape(note)]))
+    table = markdown.table(["Arm", *columns.values()], [[arm, *map(row.get, columns)] for arm, row in rows])
+    return f"{table}\n\n{escape(note)}".rstrip()
 
 
 def intervals_in_words(sources: Sources) -> str:

@@ -6,7 +6,7 @@ from reviewer.estimators.intervals import Share
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, written
 from reviewer.render.answer_text import percent
-from reviewer.render.table import Cell, Sheet
+from reviewer.render.table import Cell, Sheet, TableColumn, TableRow
 from reviewer.results.survival import STABILITY_RESULTS, left_out
 
 _MOST_DEFECTS = 300
@@ -32,13 +32,6 @@ def as_markdown(sheet: Sheet, *notes: str | None) -> str:
 
 def _text(cell: Cell) -> str:
     return "" if callable(cell) else str(cell).strip()
-
-
-def _table(header: list[str], rows: list[list[object]], why_none: str | None, note: str | None = None) -> str:
-    """Write a table, or with no rows a sentence that says why."""
-    if not rows:
-        return markdown.escape(why_none)
-    return markdown.table(header, rows) + (f"\n\n{markdown.escape(note)}" if note else "")
 
 
 def total_cost(sources: Sources) -> str:
@@ -89,13 +82,18 @@ def defects_table(sources: Sources) -> str:
         rows.append([*names, noticed, hits, *(written(row[key]) for key in counts)])
     by = f"Noticed by {sources.leader.name}" if sources.compares_detectors else "Noticed"
     header = [*(["Defect", "Description"] if described else ["Defect"]), by, "Hits", *counts.values()]
-    return _table(header, rows, "There are no defects yet.", left_out({"defect": len(defects) - len(rows)}))
+    if not rows:
+        return "There are no defects yet."
+    return (
+        f"{markdown.table(header, rows)}\n\n{left_out({'defect': len(defects) - len(rows)}) or ''}".rstrip()
+    )
 
 
 def stability_table(sources: Sources) -> str:
     stability = sources.statistics.stability
-    rows: list[list[object]] = [
-        [case.label, ", ".join(case.verdicts).replace("_", " "), STABILITY_RESULTS[case.result]]
+    columns = [TableColumn(title) for title in ("defect", "verdicts, run by run", "result")]
+    rows = [
+        TableRow([case.label, ", ".join(case.verdicts).replace("_", " "), STABILITY_RESULTS[case.result]])
         for case in stability.cases
     ]
-    return _table(["Defect", "Verdicts, run by run", "Result"], rows, stability.why_none, stability.left_out)
+    return as_markdown(Sheet(columns, rows), stability.why_none, stability.left_out)
