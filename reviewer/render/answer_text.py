@@ -20,6 +20,7 @@ SIGNS = {
     ELSEWHERE: "noticed elsewhere",
     MISSED: "missed",
 }
+PARTS_MEANING = "A defect that was noticed in half of its runs counts as a half."
 _NO_FIGURE = "–"
 
 
@@ -64,7 +65,7 @@ def noticed_of_planted(figures: Figures) -> str:
 
 
 def sentences(answer: Answer) -> list[str]:
-    """Say what was noticed, what was located, and what rulings and unmet defects do to that."""
+    """Say what was noticed, what was located, and what rulings, unmet defects and noise do to that."""
     if not answer.detectors:
         return ["No run has a defect in it yet."]
     tried = [detector for detector in answer.detectors if detector.ruled.planted]
@@ -73,16 +74,21 @@ def sentences(answer: Answer) -> list[str]:
             f"No detector had a fair try at any of the {pluralise(answer.whole.ruled.untried, 'defect')}."
         ]
     elif answer.rivals:
-        said = _of_rivals(tried)
+        said = _of_rivals(tried, answer.whole.ruled)
     else:
-        said = _of_one(tried[0])
-    return [*said, *_coverage(answer), *_before_rulings(answer)]
+        said = _of_one(tried[0], len(answer.populations))
+    return [*said, *_before_rulings(answer), *_coverage(answer), *_noise(answer)]
 
 
-def _of_one(detector: DetectorAnswer) -> list[str]:
+def _of_one(detector: DetectorAnswer, populations: int) -> list[str]:
     ruled = detector.ruled
     name = detector.name if detector.population else "The detector"
     first = f"{name} noticed {amount(ruled.noticed)} of {pluralise(ruled.planted, 'planted defect')}"
+    first += f" ({percent(ruled.rate)})"
+    if populations > 1:
+        first += f", averaged over {populations:,} populations"
+    if ruled.untried:
+        first += f", and had no fair try at {ruled.untried:,} more"
     parts = {
         "pinned {} on the element": ruled.on_element,
         "pinned {} only on the page": ruled.on_page,
@@ -90,12 +96,12 @@ def _of_one(detector: DetectorAnswer) -> list[str]:
         "missed {}": ruled.missed,
     }
     done = listed([words.format(amount(count)) for words, count in parts.items() if count])
-    return [f"{first} ({percent(ruled.rate)}).", f"It {done}."]
+    return [f"{first}.", f"It {done}."]
 
 
-def _of_rivals(detectors: Sequence[DetectorAnswer]) -> list[str]:
+def _of_rivals(detectors: Sequence[DetectorAnswer], whole: Figures) -> list[str]:
     named = detectors if len(detectors) <= MOST_NAMED else detectors[: MOST_NAMED - 1]
-    planted = named[0].ruled.planted
+    planted = whole.planted + whole.untried
     if all(detector.ruled.planted == planted for detector in detectors):
         opening = f"Of {pluralise(planted, 'planted defect')}"
         counts = [amount(detector.ruled.noticed) for detector in named]
@@ -105,13 +111,14 @@ def _of_rivals(detectors: Sequence[DetectorAnswer]) -> list[str]:
     counts[0] = f"noticed {counts[0]}"
     noticed = [f"{detector.name} {count}" for detector, count in zip(named, counts, strict=True)]
     if unnamed := detectors[len(named) :]:
-        noticed.append(f"the other {len(unnamed):,} at most {percent(unnamed[0].ruled.rate)}")
+        most = max(detector.ruled.rate or 0 for detector in unnamed)
+        noticed.append(f"the other {len(unnamed):,} at most {percent(most)}")
     said = [f"{opening}, {listed(noticed)}."]
     if any(detector.ruled.elsewhere for detector in named):
         located = [amount(detector.ruled.located) for detector in named]
-        located[0] = f"located {located[0]}"
+        located[0] = f"also located {located[0]}"
         parts = [f"{detector.name} {count}" for detector, count in zip(named, located, strict=True)]
-        said.append(f"Of those, {listed(parts)}; the rest they noticed from elsewhere.")
+        said.append(f"Of those, {listed(parts)}.")
     return said
 
 
@@ -135,6 +142,12 @@ def _coverage(answer: Answer) -> list[str]:
     return (
         [f"Coverage is {coverage}: the other defects were never met, and are no misses."] if coverage else []
     )
+
+
+def _noise(answer: Answer) -> list[str]:
+    """A detector that reports everything notices everything, so the answer counts its other alarms."""
+    alarms = _each(answer, lambda one: f"{one.unexplained:,}" if one.unexplained else None)
+    return [f"Alarms that neither a defect nor a control explains: {alarms}."] if alarms else []
 
 
 def _as_frozen(detector: DetectorAnswer) -> str:
@@ -205,6 +218,11 @@ def table_rows(answer: Answer) -> list[DetectorAnswer]:
     return [*answer.detectors, *(answer.populations if answer.is_pooled else ())]
 
 
+def has_parts(answer: Answer) -> bool:
+    """Tell whether the answer has a count of defects that isn't whole."""
+    return any(one.ruled.noticed % 1 or one.ruled.located % 1 for one in answer.detectors)
+
+
 def bar(figures: Figures, width: int) -> Text:
     """Draw the planted defects from the best found to the missed, in the marks of `SIGNS`."""
     drawn = Text()
@@ -236,6 +254,8 @@ def answer_lines(answer: Answer, width: int, more: Sequence[str] = ()) -> list[T
         page.say(sentence)
     if answer.detectors:
         page.block(answer_table(answer, page.width))
+    if has_parts(answer):
+        page.say((PARTS_MEANING, "dim"))
     page.gap()
     for note in notes(answer):
         page.say((note, "yellow"), lead=("! ", "yellow"))

@@ -56,10 +56,10 @@ def standing(comparison: Comparison) -> str:
     said = [f"{name} {', and '.join(clauses)}."] if clauses else []
     if undecided:
         others = _listed(undecided, "other")
-        if leader.answer.ruled.rate == comparison.detectors[1].answer.ruled.rate:
+        if (leader.answer.ruled.rate or 0) <= (comparison.detectors[1].answer.ruled.rate or 0):
             said.append(f"{name} can't be told apart from {others}.")
         else:
-            said.append(f"{name} leads, but more defects are needed to be sure that it beats {others}.")
+            said.append(f"{name} leads, but it takes more defects to be sure it beats {others}.")
     return " ".join(said)
 
 

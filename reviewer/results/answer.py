@@ -4,7 +4,7 @@ The defect is the unit. Its reruns are averaged first, then its pairings, so eac
 Every screen and document shows these figures, and none works them out again.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -88,6 +88,8 @@ class DetectorAnswer:
     # Its controls in the pairings that have several, and those with an alarm that not all the others have.
     controls: int = 0
     stray_controls: int = 0
+    # Its false positives, without those that a reviewer has called real.
+    unexplained: int = 0
     pooled: bool = False
 
     @property
@@ -99,14 +101,6 @@ class DetectorAnswer:
         """Whether rulings changed what was planted, noticed or located."""
         ruled, frozen = ((one.planted, one.noticed, one.located) for one in (self.ruled, self.frozen))
         return ruled != frozen
-
-    @property
-    def standing(self) -> tuple[float, ...]:
-        """What it is ranked by: the share noticed, then the share located. Lower is better."""
-        ruled = self.ruled
-        if not ruled.planted:
-            return (1,)
-        return tuple(-round(count / ruled.planted, _PLACES - 2) for count in (ruled.noticed, ruled.located))
 
     def as_json(self) -> dict[str, object]:
         ruled, frozen = self.ruled, self.frozen
@@ -163,14 +157,16 @@ class Answer:
 
         def detector(pooled: bool, name: str | None, rows: Collection[Row]) -> DetectorAnswer:
             ruled, frozen = (totals.get((pooled, name, is_ruled), Figures()) for is_ruled in (True, False))
-            controls, straying = (sum(row[key] for row in rows) for key in ("controls", "stray_controls"))
-            return DetectorAnswer(name, ruled, frozen, controls, straying, pooled)
+            counts = {
+                key: sum(row[key] for row in rows) for key in ("controls", "stray_controls", "unexplained")
+            }
+            return DetectorAnswer(name, ruled, frozen, **counts, pooled=pooled)
 
         names = [name for pooled, name, is_ruled in totals if is_ruled and not pooled]
         return cls(
             [detector(False, name, [runs[name]]) for name in names],
             detector(True, None, runs.values()),
-            _are_rivals(ruled, [runs[name]["tool"] for name in names]),
+            are_rivals(ruled),
             sum(row["copies"] for row in runs.values()),
         )
 
@@ -181,10 +177,22 @@ class Answer:
 
     @property
     def detectors(self) -> list[DetectorAnswer]:
-        """The detectors, best first. Samples of one detector are one entry."""
+        """The detectors, by what they noticed and then by what they located. Samples of one are one entry.
+
+        Where they had different numbers of tries, 1 of 1 must not beat 9 of 10, so each is ranked by the
+        low end of its interval. That keeps any order on which the counts and the shares agree.
+        """
         if self.is_pooled:
             return [self.whole]
-        return sorted(self.populations, key=lambda one: (one.standing, -one.ruled.planted))
+        are_even = len({one.ruled.planted for one in self.populations}) == 1
+
+        def standing(one: DetectorAnswer) -> list[float]:
+            counts, planted = [one.ruled.noticed, one.ruled.located], one.ruled.planted
+            if are_even:
+                return counts
+            return [*(clopper_pearson(count, planted).low for count in counts), planted]
+
+        return sorted(self.populations, key=standing, reverse=True)
 
 
 def defect_answers(ruled: Store, pooled: bool | None = None) -> list[DefectAnswer]:
@@ -198,8 +206,6 @@ def defect_answers(ruled: Store, pooled: bool | None = None) -> list[DefectAnswe
     return [DefectAnswer(*key, figures[key, True], figures[key, False], ids) for key, ids in run_ids.items()]
 
 
-def _are_rivals(store: Store, tools: Sequence[str | None]) -> bool:
-    """Runs that name different tools are never samples of one, whatever the study says."""
-    if store.settings.analysis.populations == "detectors":
-        return len(tools) > 1
-    return len(set(tools) - {None}) > 1
+def are_rivals(store: Store) -> bool:
+    """Tell whether the populations are different detectors, and not samples of one."""
+    return bool(store.query("answer_rivals")[0]["rivals"])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
+from reviewer.results.answer import are_rivals
 from reviewer.store.store import Row, Store
 from reviewer.study.domain import Basis, Caveat, VerdictName
 
@@ -118,7 +119,7 @@ class Survival:
         tested = [share for rows in defects.values() if (share := passed(rows)).n]
         return cls(
             reference,
-            store.settings.analysis.populations == "detectors",
+            are_rivals(store),
             Share.pooled(tested),
             Share(sum(share.caught == share.n for share in tested), len(tested)),
             {row["population"]: passed(totals[row["population"]]) for row in shown},

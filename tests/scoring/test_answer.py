@@ -93,7 +93,7 @@ def test_the_headline_the_ranking_and_the_pairs_are_as_ruled(tmp_path):
     assert (suite["planted_as_frozen"], suite["noticed_as_frozen"]) == (2, 2)
     assert (suite["scoreable"], suite["scoreable_as_ruled"], scanner["rate_as_ruled"]) == (2, 3, 1 / 3)
     assert (printed["pairs"][0]["defects"], printed["pairs"][0]["difference"]) == (3, 0)
-    assert "As frozen, it is 2 of 2 noticed, 0 located for suite." in sentences(compared(tmp_path).answer)[-1]
+    assert "As frozen, it is 2 of 2 noticed, 0 located for suite." in sentences(compared(tmp_path).answer)[2]
     verdicts = Study(tmp_path).sql(
         "SELECT noticed, noticed_as_ruled FROM verdicts WHERE run_id IN ('e', 'f')"
     )
@@ -111,6 +111,44 @@ def test_reseeds_are_one_detector_but_different_tools_never_are(tmp_path, versio
     leaders = [(one.name, one.ruled.noticed) for one in comparison.answer.detectors]
     assert leaders == ([("second", 1), ("first", 0)] if rivals else [("all", 0.5)])
     assert bool(comparison.pairs) == rivals
+
+
+def test_a_suite_and_a_scanner_are_rivals_though_they_name_no_tool(tmp_path):
+    def rivals(name, versions=("", ""), **tables):
+        runs = "run_id,defect_id,population,detector_version\na,d,one,{}\nb,d,other,{}".format(*versions)
+        tables |= {"defects": "defect_id,page\nd,/", "runs": runs, "findings": FINDINGS + "b,1,t,/,"}
+        return Answer.of(Workspace(write_study(tmp_path / name, **tables)).record.ruled()).rivals
+
+    assert rivals("suite", tested="run_id,test,outcome\na,t,passed")
+    assert rivals("scanner", sessions="run_id,session_id\na,s", scanned="run_id,page\nb,/")
+    assert not rivals("commits", ("abc123", "def456"), sessions="run_id,session_id\na,s")
+
+
+def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path):
+    def answer(name, **statuses):
+        """Each letter is a run of one defect: a hit, a miss, a false alarm, or a failure."""
+        runs = [{"run_id": f"{who} clean", "population": who} for who in statuses]
+        findings = []
+        for who, letters in statuses.items():
+            for number, letter in enumerate(letters):
+                run = {"run_id": f"{who}{number}", "status": "failed" if letter == "f" else "ok"}
+                runs.append(run | {"defect_id": number, "population": who})
+                findings += [f"{who}{number},1,t,/{number},"] * (letter == "h")
+                findings += [f"{who}{number},1,t,/far,"] * (letter == "a")
+            findings += [f"{who} clean,1,t,/known,"]
+        defects = [{"defect_id": number, "page": f"/{number}"} for number in range(4)]
+        tables = {"defects": defects, "runs": runs, "findings": FINDINGS + "\n".join(findings)}
+        return sentences(
+            Answer.of(Workspace(write_study(tmp_path / name, DETECTORS, **tables)).record.ruled())
+        )
+
+    alone = answer("alone", a="hfff")[0]
+    assert alone == "a noticed 1 of 1 planted defect (100%), and had no fair try at 3 more."
+    assert answer("uneven", lucky="hfff", steady="hhha") == [
+        "Of the defects that each had a fair try at, steady noticed 3 of 4 and lucky 1 of 1.",
+        "Alarms that neither a defect nor a control explains: 1 for steady.",
+    ]
+    assert answer("apart", a="hmff", b="ffhh")[0].endswith("b noticed 2 of 2 and a 1 of 2.")
 
 
 def test_one_is_better_only_after_holms_correction(tmp_path):

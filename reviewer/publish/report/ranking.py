@@ -11,7 +11,7 @@ from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.tables import as_markdown
 from reviewer.publish.report.values import Escaped, original, written
 from reviewer.render import answer_chart as chart
-from reviewer.render.answer_text import percent
+from reviewer.render.answer_text import PARTS_MEANING, has_parts, percent
 from reviewer.render.compare_details import finding_details, hit_details
 from reviewer.render.compare_text import pairs_sheet
 from reviewer.results.answer import Figures
@@ -44,11 +44,7 @@ def answer_chart(sources: Sources, choice: Choice) -> Chart | str:
     choice.only_by()
     answer = sources.tallies.answer
     bars = [(one.name if answer.rivals else "", one.ruled) for one in answer.detectors]
-    has_parts = any(figures.noticed % 1 or figures.located % 1 for _, figures in bars[:_MOST_BARS])
-    notes = [
-        left_out({"detector": len(bars) - _MOST_BARS}),
-        "Noticed in half of its runs counts as a half." * has_parts,
-    ]
+    notes = [left_out({"detector": len(bars) - _MOST_BARS}), PARTS_MEANING * has_parts(answer)]
     return _chart(bars[:_MOST_BARS], sources.chart_notes(*notes))
 
 
