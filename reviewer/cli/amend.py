@@ -102,7 +102,7 @@ def _commit_interrupted(folder: Path, as_json: bool, why: str | None) -> bool:
     last, paths = manifest.amendments[-1], chain_paths(WorkingFiles(folder), manifest)
     if why is not None:
         commit_or_remind(folder, paths, _commit_message(last), commit=True)
-    elif last.earlier_hashes:
+    elif last.rejoined:
         commit_rejoined(folder, paths)
     else:
         return False
@@ -146,15 +146,15 @@ def _commit_message(amendment: "Amendment") -> str:
 def _summary(draft: "Draft") -> str:
     amendment, effects = draft.amendment, draft.effects
     parts = [pluralise(len(amendment.changes), "item"), pluralise(len(amendment.rulings), "ruling")]
-    if amendment.added_runs:
-        parts.append(f"{pluralise(len(amendment.added_runs), 'run')} added")
+    if amendment.runs.added:
+        parts.append(f"{pluralise(len(amendment.runs.added), 'run')} added")
     if amendment.altered_runs:
         parts.append(f"{pluralise(len(amendment.altered_runs), 'run')} edited or removed")
     if effects.unknown:
         parts.append("and it can't be told which verdicts changed")
     elif effects.verdicts:
         parts.append(f"{pluralise(len(effects.verdicts), 'verdict')} changed")
-    elif not (draft.warnings or amendment.added_runs):
+    elif not (draft.warnings or amendment.runs.added):
         parts.append("no verdict changed")
     if effects.stale:
         parts.append(f"{pluralise(len(effects.stale), 'call')} now stale")
@@ -173,11 +173,11 @@ def _entry_json(amendment: "Amendment") -> dict[str, Any]:
         "changes": amendment.entry["changes"],
         "rulings": amendment.ruling_ids,
         "runs": {
-            "added": amendment.added_runs,
-            "edited": amendment.edited_runs,
-            "removed": amendment.removed_runs,
+            "added": amendment.runs.added,
+            "edited": amendment.runs.edited,
+            "removed": amendment.runs.removed,
         },
-        "superseded": [seal._asdict() for seal in amendment.superseded],
+        "superseded": amendment.entry.get("superseded", []),
     }
 
 

@@ -55,7 +55,7 @@ def freeze_command(paths: tuple[str, ...], init_git: bool, folder: Path, commit:
                 "commit": manifest.commit,
                 "frozen_on": manifest.frozen_on,
                 "preregistered": manifest.preregistered,
-                "items": [item._asdict() for item in manifest.items],
+                "items": manifest.document["items"],
                 "hash": manifest.hashes[0],
                 "committed": commit,
             }

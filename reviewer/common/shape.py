@@ -1,4 +1,4 @@
-"""Checking the shape of a JSON, TOML or YAML document as it is read, so that every fault has a place."""
+"""Checking the shape of a tool's JSON as it is read, so that every fault has a place."""
 
 from datetime import datetime
 from typing import Any, TypeVar, cast
@@ -21,11 +21,6 @@ class Node:
 
     __slots__ = ("_advice", "_key", "_parent", "value")
 
-    # How errors are worded. A subclass may word them otherwise.
-    PLACE = "{file}, at {path}"
-    WRONG_KIND = "expected {kind}, but found {found}"
-    MISSING = "this is missing, and must be {kind}"
-
     def __init__(
         self, value: Any, key: str | int = "", parent: "Node | None" = None, *, advice: str = ""
     ) -> None:
@@ -39,7 +34,7 @@ class Node:
         return self.value is not None
 
     def __getitem__(self, key: str) -> "Node":
-        return type(self)(self._object.get(key), key, self)
+        return Node(self._object.get(key), key, self)
 
     def has(self, *keys: str) -> bool:
         """Tell whether this is an object with all of these keys. It is never an error."""
@@ -51,15 +46,7 @@ class Node:
         if self.value is None or found is kind or (kind is float and found is int):
             return cast(Value | None, self.value)
         shown = _CONTAINERS.get(found) or quoted(self.value)
-        problem = self.WRONG_KIND.format(kind=_KINDS[kind], found=shown)
-        raise self.error(f"{problem}. {self._advice}".rstrip())
-
-    def required(self, kind: type[Value]) -> Value:
-        """Return the value, which must be present and of this kind."""
-        value = self.optional(kind)
-        if value is None:
-            raise self.error(f"{self.MISSING.format(kind=_KINDS[kind])}. {self._advice}".rstrip())
-        return value
+        raise self.error(f"expected {_KINDS[kind]}, but found {shown}. {self._advice}".rstrip())
 
     @property
     def is_list(self) -> bool:
@@ -85,7 +72,7 @@ class Node:
 
     @property
     def items(self) -> list["Node"]:
-        return [type(self)(value, index, self) for index, value in enumerate(self._list)]
+        return [Node(value, index, self) for index, value in enumerate(self._list)]
 
     @property
     def one_or_more(self) -> list["Node"]:
@@ -104,8 +91,8 @@ class Node:
         """Return an item of a list, which is absent if there is none with that index."""
         values = self._list
         if type(index) is int and 0 <= index < len(values):
-            return type(self)(values[index], index, self)
-        return type(self)(None, 0, self)
+            return Node(values[index], index, self)
+        return Node(None, 0, self)
 
     def required_text(self) -> str:
         """Return text that is not blank."""
@@ -125,7 +112,7 @@ class Node:
         while node._parent is not None:
             step = f"[{node._key}]" if isinstance(node._key, int) else f".{one_line(node._key)}"
             node, path = node._parent, step + path
-        place = self.PLACE.format(file=node._key, path=path.removeprefix(".")) if path else node._key
+        place = f"{node._key}, at {path.removeprefix('.')}" if path else node._key
         return ReviewerError(f"{place}: {problem}" if place else problem)
 
     @property

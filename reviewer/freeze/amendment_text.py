@@ -56,11 +56,11 @@ class AmendmentText:
         yield f"# Amendment {self.amendment.number}, {self.amendment.date}"
         yield escape(self.amendment.why) or "*No reason is given yet.*"
         when = "when this was written"
-        if earlier := self.amendment.entry.get("rejoined"):
+        if earlier := self.amendment.rejoined:
             when = "when this was rejoined"
             yield (
-                f"Rejoined on {escape(earlier[-1]['on'])}. In another clone it was amendment "
-                f"{earlier[-1]['number']}, with the hash `{earlier[-1]['hash']}`. What follows compares it "
+                f"Rejoined on {escape(earlier[-1].on)}. In another clone it was amendment "
+                f"{earlier[-1].number}, with the hash `{earlier[-1].hash}`. What follows compares it "
                 "with the chain that it joined; its first text is at the end."
             )
         if self.runs or self.findings:
@@ -104,7 +104,8 @@ class AmendmentText:
         yield "## Frozen items"
         if not self.amendment.changes:
             yield "No frozen item changed."
-        for path, before, after in self.amendment.changes:
+        for change in self.amendment.changes:
+            path, before, after = change.path, change.before, change.after
             yield f"### {escape(path)}"
             yield (
                 f"- Before: {f'`{before}`' if before else 'not frozen'}\n"
@@ -147,7 +148,7 @@ class AmendmentText:
         yield table(["Table", "File", "SHA-256"], rows)
 
     def _closing(self) -> Iterator[str]:
-        if "rejoined" in self.amendment.entry:
+        if self.amendment.rejoined:
             yield "## As first written"
             if self.first_text is None:
                 yield "Its first text is not in git's history."

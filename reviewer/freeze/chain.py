@@ -110,7 +110,7 @@ def lost_amendments(
     """Find the committed amendments that the manifest no longer has, in place or rejoined."""
 
     def is_rejoined(link: Committed) -> bool:
-        heirs = [amendment for amendment in manifest.amendments if link.hash in amendment.earlier_hashes]
+        heirs = [later for later in manifest.amendments for old in later.rejoined if old.hash == link.hash]
         if not heirs:
             return False
         first = amendment_as_committed(repository, link)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from reviewer.common.formats import FormatTooNew
-from reviewer.common.shape import Node
 from reviewer.common.sql_quoting import identifier, literal
 from reviewer.common.text import quoted
 from reviewer.freeze.documents import refusal
@@ -55,19 +54,18 @@ WHOLE = Cover(tuple((table, _sealed_columns(table)) for table in RESULT_TABLES),
 EARLIER_COVERS = {number: _cover_of(names, pictures=False) for number, names in format1.SEAL_COVERS.items()}
 
 
-def cover_in(node: Node) -> Cover:
-    """Read what `as_json` wrote."""
-    node.required(dict)
+def cover_in(name: str, listed: Mapping[str, str]) -> Cover:
+    """Read what `as_json` wrote into the file of this name."""
     try:
-        cover = _cover_of({table: names.text for table, names in node.members.items()}, pictures=True)
+        cover = _cover_of(listed, pictures=True)
     except KeyError as error:
         fault = f"it covers {quoted(error.args[0])}, which this version doesn't know. Upgrade reviewer."
-        raise FormatTooNew(*node.error(fault).problems) from None
+        raise FormatTooNew(f"{name}: {fault}") from None
     is_sound = all(
         table in RESULT_TABLES and len(set(columns)) == len(columns) > 0 for table, columns in cover.tables
     )
     if not (is_sound and all(map(cover.columns, ("runs", "findings", "evidence")))):
-        raise refusal(node, "it must list columns of the runs and of their results, each once")
+        raise refusal(f"{name}, covers", "it must list columns of the runs and of their results, each once")
     return cover
 
 

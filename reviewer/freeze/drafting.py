@@ -19,7 +19,7 @@ from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, write_manif
 from reviewer.freeze.rescoring import up_to_date
 from reviewer.freeze.results_text import ResultsText
 from reviewer.freeze.run_changes import RunChanges, run_changes
-from reviewer.freeze.run_states import present_states, state_entries
+from reviewer.freeze.run_states import changed_states, present_states
 from reviewer.freeze.seal_checks import BrokenSeal
 from reviewer.freeze.seal_files import write_seal
 from reviewer.freeze.superseding import Supersession
@@ -102,7 +102,7 @@ class Drafter:
         """Draft the next amendment. `heading` has its date, its reason, and any other keys to keep."""
         workspace, changes = self.workspace, additions.changes
         unlike_disk = rejoining.unlike_disk if rejoining else {}
-        versions = [(path, sha256) for path, *both in changes for sha256 in both]
+        versions = [(change.path, sha256) for change in changes for sha256 in (change.before, change.after)]
         contents = self._contents(manifest, [*versions, *unlike_disk.items()])
         effects = effects_of(workspace, changes, contents, unlike_disk)
         runs = run_changes(workspace.store, self.files, self.repository, manifest, effects.scored_before)
@@ -110,7 +110,7 @@ class Drafter:
         entry["run_changes"] = _run_changes_entry(runs, additions.supersession, rejoining)
         states = present_states(workspace.store, effects.scored_after)
         entry["covers"] = WHOLE.as_json()
-        entry["run_states"] = state_entries(manifest.run_states or {}, states)
+        entry["run_states"] = changed_states(manifest.run_states or {}, states)
 
         # The file ends with its entry's hash, and the entry has the file's, so that one comes last.
         unfinished = manifest.extended(entry | {"sha256": "0" * 64})
@@ -173,12 +173,10 @@ class Drafter:
                 "number": number,
                 "previous": manifest.hashes[-1],
                 "commit": self.repository.head(),
-                "changes": [
-                    {"path": path, "from": before, "to": after} for path, before, after in additions.changes
-                ],
-                "rulings": [ruling._asdict() for ruling in additions.rulings],
-                "seals": [seal._asdict() for seal in (*additions.seals, *new_seals)],
-                "superseded": [seal._asdict() for seal in additions.supersession.superseded],
+                "changes": additions.changes,
+                "rulings": additions.rulings,
+                "seals": [*additions.seals, *new_seals],
+                "superseded": additions.supersession.superseded,
                 "results": items.results_hashes(self.files),
                 "file": f"{AMENDMENTS}/{number:02}-{heading['date']}.md",
             }
@@ -186,7 +184,11 @@ class Drafter:
 
     def _contents(self, manifest: Manifest, versions: Iterable[tuple[str, str | None]]) -> dict[Item, bytes]:
         wanted = {Item(path, sha256) for path, sha256 in versions if sha256}
-        on_disk = {item: content for item in wanted if (content := self.files.content(*item)) is not None}
+        on_disk = {
+            item: content
+            for item in wanted
+            if (content := self.files.content(item.path, item.sha256)) is not None
+        }
         return on_disk | find_contents(self.repository, manifest, wanted - on_disk.keys())
 
     def _former_assertions(
@@ -227,9 +229,9 @@ def _run_changes_entry(
     moved = len({(change.run_id, change.defect_id) for change in (*runs.moved, *supersession.verdicts)})
     if rejoining:
         # What the other chain had on record as edited stays on record.
-        edited = list(dict.fromkeys([*edited, *rejoining.first.edited_runs]))
-        removed = list(dict.fromkeys([*removed, *rejoining.first.removed_runs]))
-        moved = max(moved, rejoining.first.verdicts_moved or 0)
+        edited = list(dict.fromkeys([*edited, *rejoining.first.runs.edited]))
+        removed = list(dict.fromkeys([*removed, *rejoining.first.runs.removed]))
+        moved = max(moved, rejoining.first.runs.verdicts_moved or 0)
     return {
         "added": runs.added,
         "edited": edited,

@@ -13,6 +13,7 @@ from reviewer.common.text import pluralise
 from reviewer.freeze import items
 from reviewer.freeze.cover import WHOLE
 from reviewer.freeze.documents import present_moment, render_document
+from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import revisions
 from reviewer.freeze.manifest import (
@@ -24,7 +25,7 @@ from reviewer.freeze.manifest import (
     write_manifest,
 )
 from reviewer.freeze.rescoring import up_to_date
-from reviewer.freeze.run_states import present_states, state_entries
+from reviewer.freeze.run_states import present_states
 from reviewer.workspace import Workspace
 
 
@@ -55,10 +56,10 @@ class Freeze:
             f"({manifest.frozen_on}). After that, any change to them needs an amendment.",
             self.timing,
             markdown.table(
-                ["Item", "SHA-256 starts"], ((path, digest[:16]) for path, digest in manifest.items)
+                ["Item", "SHA-256 starts"], ((item.path, item.sha256[:16]) for item in manifest.items)
             ),
         ]
-        return "\n\n".join(parts) + "\n"
+        return markdown.document(parts)
 
 
 def plan_freeze(
@@ -100,12 +101,9 @@ def plan_freeze(
             "folders": [{"path": path} for path in sorted(set(named.folders))],
             "results": items.results_hashes(WorkingFiles(folder)),
             "covers": WHOLE.as_json(),
-            "run_states": state_entries({}, states),
+            "run_states": list(states.values()),
         },
-        "items": [
-            {"path": path, "sha256": sha256}
-            for path, sha256 in _committed_hashes(repository, head, sorted(wanted)).items()
-        ],
+        "items": _committed_items(repository, head, sorted(wanted)),
         "amendments": [],
     }
     return Freeze(parse_manifest(render_document(document)), findings)
@@ -144,18 +142,18 @@ def _refuse_second_freeze(repository: Repository) -> None:
         )
 
 
-def _committed_hashes(repository: Repository, head: str, paths: list[str]) -> dict[str, str]:
+def _committed_items(repository: Repository, head: str, paths: list[str]) -> list[Item]:
     items.check_freezable(repository.folder, paths)
     files = WorkingFiles(repository.folder)
-    hashes, faults = {}, []
+    pinned, faults = [], []
     for path, content in repository.contents_at(head, paths).items():
         if content is None:
             faults.append(f"{path} is not committed.")
             continue
-        hashes[path] = content_hash(content)
-        if hashes[path] not in (files.hashes(path) or ()):
+        pinned.append(Item(path, content_hash(content)))
+        if pinned[-1].sha256 not in (files.hashes(path) or ()):
             faults.append(f"{path} has changes that are not committed.")
     if faults:
         rest = [f"And {len(faults) - 20:,} more."] if len(faults) > 20 else []
         raise ReviewerError(*faults[:20], *rest, "A freeze pins what is committed. Commit, then freeze.")
-    return hashes
+    return pinned

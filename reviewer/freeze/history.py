@@ -62,7 +62,7 @@ def find_contents(repository: Repository, manifest: Manifest, wanted: Collection
         return [
             repository.object_name("HEAD", item.path),
             f"{_KEPT}/{item.sha256}",
-            repository.object_name(manifest.commit, item.path, manifest.prefix),
+            repository.object_name(manifest.commit, item.path, manifest.freeze_commit.study),
             # The index, and the two sides of a conflict in it.
             *(repository.object_name(f":{stage}", item.path) for stage in (0, 2, 3)),
         ]

@@ -137,7 +137,7 @@ def results_hashes(files: WorkingFiles) -> Mapping[str, str]:
 
 def changed_tables(files: WorkingFiles, manifest: Manifest) -> list[str] | None:
     """Name the results tables whose files differ from the last link's. It is None if that doesn't say."""
-    then = manifest.last_results
+    then = manifest.links[-1].results
     if then is None:
         return None
     now = results_hashes(files)

@@ -6,27 +6,30 @@ shape, or with a path that leaves the repository, is never loaded.
 """
 
 import os
+import posixpath
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
-from reviewer.freeze import entries
 from reviewer.freeze.canonical import canonical_hash
-from reviewer.freeze.cover import EARLIER_COVERS, Cover, cover_in
+from reviewer.freeze.cover import EARLIER_COVERS, cover_in
 from reviewer.freeze.documents import (
     MEBIBYTE,
+    checked,
     parse_document,
     read_recorded,
     refusal,
     render_document,
-    required_items,
     write_document,
 )
-from reviewer.freeze.entries import Amendment, HeldSeal, Item, RunState
+from reviewer.freeze.entries import Amendment, FreezeCommit, HeldSeal, Item, Link, RunState, is_portable
 
 __all__ = ["Amendment", "Manifest", "read_manifest", "require_manifest"]
 
@@ -35,26 +38,36 @@ AMENDMENTS = "freeze/amendments"
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 32 * MEBIBYTE
 CONFLICT_MARKER = re.compile(rb"^<{7} ", re.MULTILINE)
-_COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
-@dataclass(frozen=True)
-class Manifest:
-    commit: str
-    frozen_on: str
-    # Only a freeze that is known to have come before any finding.
-    preregistered: bool
-    # Where the study was in the repository at the freeze commit.
-    prefix: str | None
+class Manifest(Struct, dict=True):
+    freeze_commit: FreezeCommit
     items: tuple[Item, ...]
-    first_folders: tuple[str, ...]
-    # The runs and the results tables at the freeze. The first release recorded neither.
-    first_states: dict[str, RunState | None] | None
-    first_results: dict[str, Any] | None
-    amendments: tuple[Amendment, ...]
-    # What the hashes in `run_states` cover. The last link says, since it records each run whose hash is new.
-    cover: Cover
-    document: dict[str, Any] = field(repr=False)
+    amendments: tuple[Amendment, ...] = ()
+    # Its JSON with every key, known or not.
+    document: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        # What the hashes in `run_states` cover. The last link says, since it has each run whose hash is new.
+        covers = self.links[-1].covers
+        self.cover = EARLIER_COVERS[2] if covers is None else cover_in(MANIFEST, covers)
+
+    @property
+    def commit(self) -> str:
+        return self.freeze_commit.hash
+
+    @property
+    def frozen_on(self) -> str:
+        return self.freeze_commit.committed
+
+    @property
+    def preregistered(self) -> bool:
+        """Whether the freeze is known to have come before any finding."""
+        return self.freeze_commit.had_findings is False
+
+    @property
+    def links(self) -> list[Link]:
+        return [self.freeze_commit, *self.amendments]
 
     @cached_property
     def held_rulings(self) -> set[str]:
@@ -72,22 +85,17 @@ class Manifest:
     @property
     def is_from_first_release(self) -> bool:
         """Whether the freeze was made by the first release, which pinned fewer files by itself."""
-        return self.first_states is None
+        return self.freeze_commit.run_states is None
 
     @cached_property
     def run_states(self) -> dict[str, RunState] | None:
         """Each run's state at the last link, or None if the first release wrote that link."""
-        states: dict[str, RunState | None] | None = None
-        for recorded in (self.first_states, *(amendment.run_states for amendment in self.amendments)):
-            states = None if recorded is None else {**(states or {}), **recorded}
-        if states is None:
+        states: dict[str, RunState] = {}
+        for link in self.links:
+            states = {} if link.run_states is None else states | {one.run_id: one for one in link.run_states}
+        if self.links[-1].run_states is None:
             return None
-        return {run_id: state for run_id, state in states.items() if state}
-
-    @property
-    def last_results(self) -> dict[str, Any] | None:
-        """The hash of each results table at the last link, if that records them."""
-        return self.amendments[-1].results if self.amendments else self.first_results
+        return {run_id: state for run_id, state in states.items() if state.sha256}
 
     @property
     def last_link_name(self) -> str:
@@ -96,7 +104,7 @@ class Manifest:
     @cached_property
     def latest(self) -> dict[str, str]:
         """Each frozen item's hash as last amended."""
-        hashes: dict[str, str | None] = dict(self.items)
+        hashes: dict[str, str | None] = {item.path: item.sha256 for item in self.items}
         for amendment in self.amendments:
             hashes |= {change.path: change.after for change in amendment.changes}
         return {path: sha256 for path, sha256 in hashes.items() if sha256}
@@ -104,10 +112,10 @@ class Manifest:
     @property
     def folders(self) -> list[str]:
         """The folders that were frozen whole."""
-        return sorted({*self.first_folders, *(name for later in self.amendments for name in later.folders)})
+        return sorted({folder.path for link in self.links for folder in link.folders})
 
     @property
-    def links(self) -> list[dict[str, Any]]:
+    def entries(self) -> list[dict[str, Any]]:
         """What the chain hashes: the freeze, then each amendment."""
         start = {key: self.document[key] for key in ("freeze_commit", "items")}
         return [start, *(amendment.entry for amendment in self.amendments)]
@@ -115,15 +123,15 @@ class Manifest:
     @cached_property
     def hashes(self) -> list[str]:
         """The hash of each link. The last is the chain's head."""
-        return [canonical_hash(self.links[0]), *(amendment.hash for amendment in self.amendments)]
+        return [canonical_hash(self.entries[0]), *(amendment.hash for amendment in self.amendments)]
 
     @cached_property
     def known_hashes(self) -> frozenset[str]:
-        return frozenset([*self.hashes, *(old for later in self.amendments for old in later.earlier_hashes)])
+        return frozenset([*self.hashes, *(old.hash for later in self.amendments for old in later.rejoined)])
 
     def extended(self, entry: dict[str, Any]) -> "Manifest":
         """Add an amendment's entry, keeping every key that we don't know."""
-        return parse_manifest(render_document(self.document | {"amendments": [*self.links[1:], entry]}))
+        return parse_manifest(render_document(self.document | {"amendments": [*self.entries[1:], entry]}))
 
 
 def link_name(number: int) -> str:
@@ -165,27 +173,26 @@ def parse_manifest(content: bytes, depth: int | None = None) -> Manifest:
             "first take the published side with `git checkout REV -- freeze`."
         )
     document = parse_document(MANIFEST, content, MANIFEST_FORMAT)
-    start = document["freeze_commit"]
-    start.required(dict)
-    commit = start["hash"].required(str)
-    if not _COMMIT.fullmatch(commit):
-        raise refusal(start["hash"], f"{quoted(commit)} is not a commit's full hash")
-    items: dict[str, Item] = {}
-    for node in required_items(document["items"]):
-        item = Item(entries.path_in(node["path"], depth), entries.sha256_in(node["sha256"]))
-        if items.setdefault(item.path, item) is not item:
-            raise refusal(node["path"], f"{quoted(item.path)} is listed twice")
-    covers = [start, *document["amendments"].items][-1]["covers"]
-    return Manifest(
-        commit=commit,
-        frozen_on=entries.day_in(start["committed"]),
-        preregistered=start["had_findings"].optional(bool) is False,
-        prefix=entries.path_in(start["study"], 0) if start.has("study") else None,
-        items=tuple(items.values()),
-        first_folders=entries.folders_in(start, depth),
-        first_states=entries.run_states_in(start),
-        first_results=start["results"].optional(dict),
-        amendments=tuple(entries.amendment_in(node, depth) for node in document["amendments"].items),
-        cover=cover_in(covers) if covers else EARLIER_COVERS[2],
-        document=document.value,
-    )
+    manifest = checked(MANIFEST, document, Manifest)
+    manifest.document = document
+    _check_paths([manifest.freeze_commit.study or "."], 0)
+    _check_paths([*(item.path for item in manifest.items), *manifest.folders], depth)
+    for amendment, entry in zip(manifest.amendments, document.get("amendments", ()), strict=True):
+        amendment.entry = entry
+        _check_paths((change.path for change in amendment.changes), depth)
+        optional = [*(held.file for held in amendment.rulings), *(seal.by for seal in amendment.superseded)]
+        seals = [*(seal.path for seal in amendment.seals), *(seal.path for seal in amendment.superseded)]
+        _check_paths([amendment.file, *seals, *filter(None, optional)], 0)
+    for path, count in Counter(item.path for item in manifest.items).most_common(1):
+        if count > 1:
+            raise refusal(MANIFEST, f"{quoted(path)} is listed twice")
+    return manifest
+
+
+def _check_paths(paths: Iterable[str], depth: int | None) -> None:
+    """`depth` is how many folders up a path may go."""
+    for path in paths:
+        leaves = depth is not None and path.split("/").count("..") > depth
+        if leaves or not is_portable(path) or path != posixpath.normpath(path):
+            fault = "must be a plain relative path with forward slashes, inside the repository"
+            raise refusal(MANIFEST, f"{quoted(path)} {fault}")

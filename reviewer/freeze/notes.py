@@ -37,7 +37,7 @@ def results_notes(files: WorkingFiles, manifest: Manifest, pending: RunChanges) 
         if runs := amendment.altered_runs:
             notes.append(
                 f"Results were edited: amendment {amendment.number} records {pluralise(len(runs), 'run')} "
-                f"as edited or removed ({some_of(runs)}). {_moved(amendment.verdicts_moved)}"
+                f"as edited or removed ({some_of(runs)}). {_moved(amendment.runs.verdicts_moved)}"
             )
     if manifest.amendments and (tables := changed_tables(files, manifest)):
         notes.append(f"Results changed since the last amendment: {some_of(tables)}.")

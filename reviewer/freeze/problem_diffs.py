@@ -43,7 +43,7 @@ def _recorded(repository: Repository, manifest: Manifest, problem: Problem) -> b
             raise ReviewerError("The manifest was never committed.")
         return repository.blobs([(lost or links)[-1].blob])[0]
     if problem.code == "commit_mismatch":
-        return repository.contents_at(manifest.commit, [path], manifest.prefix)[path]
+        return repository.contents_at(manifest.commit, [path], manifest.freeze_commit.study)[path]
     recorded = dict(manifest.latest)
     for amendment in manifest.amendments:
         recorded[amendment.file] = amendment.sha256

@@ -138,9 +138,10 @@ def _appended(
     drafts: list[Draft] = []
     for index, other in enumerate(others):
         changes = []
-        for path, before, after in other.changes:
+        for change in other.changes:
+            path, after = change.path, change.after
             latest = manifest.latest.get(path)
-            is_contested = latest != before or any(
+            is_contested = latest != change.before or any(
                 path == c.path for d in drafts for c in d.amendment.changes
             )
             if last_to_change[path] == index and is_contested:

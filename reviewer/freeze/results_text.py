@@ -97,7 +97,7 @@ class ResultsText:
                 yield from verdict_table(
                     "Against the runs as they were sealed, {} moved", self.supersession.verdicts
                 )
-            elif not amendment.earlier_hashes:
+            elif not amendment.rejoined:
                 yield "Against the runs as they were sealed, no verdict moved."
         if self.left_broken:
             yield "These runs differ from their seals, and this amendment doesn't supersede those."

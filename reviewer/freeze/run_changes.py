@@ -35,7 +35,7 @@ class RunChanges:
     unknown: str | None = None
 
     @classmethod
-    def between(cls, earlier: Mapping[str, str], now: Mapping[str, str]) -> "RunChanges":
+    def between(cls, earlier: Mapping[str, str | None], now: Mapping[str, str]) -> "RunChanges":
         """Compare two sets of runs, given the hash of each."""
         return cls(
             added=[run_id for run_id in now if run_id not in earlier],
@@ -54,7 +54,7 @@ class RunChanges:
 
 
 class _Earlier(NamedTuple):
-    hashes: dict[str, str]
+    hashes: Mapping[str, str | None]
     verdicts: list[Row]
 
 
@@ -81,7 +81,9 @@ def run_changes(
 ) -> RunChanges:
     """Compare the runs with the last link. `verdicts` are today's under that link's items, if known."""
     states = None if manifest.run_states is None else earlier_states(store, manifest)
-    hashes = None if states is None else {run_id: state.sha256 for run_id, state in states.items()}
+    hashes: Mapping[str, str | None] | None = (
+        None if states is None else {run_id: state.sha256 for run_id, state in states.items()}
+    )
     earlier_verdicts = None if states is None else recorded_verdicts(states)
     now = present_hashes(store, manifest.cover)
     if earlier_verdicts is None and (hashes == now or changed_tables(files, manifest) == []):
@@ -105,7 +107,7 @@ def run_changes(
 
 def _from_history(repository: Repository, manifest: Manifest) -> _Earlier:
     """Score the results that the last link saw, for a link that doesn't record their state."""
-    wanted = [Item(*item) for item in manifest.latest.items() if is_criterion(item[0])]
+    wanted = [Item(path, sha256) for path, sha256 in manifest.latest.items() if is_criterion(path)]
     criterion = find_contents(repository, manifest, wanted)
     if len(criterion) < len(wanted):
         raise ReviewerError("The earlier items are not in git's history.")
@@ -127,7 +129,7 @@ def _likely_commits(repository: Repository, manifest: Manifest) -> Iterator[tupl
     """Give the commits that may hold the last link's results, each with where the study was in it."""
     if not manifest.amendments:
         if repository.resolve(manifest.commit):
-            yield manifest.commit, manifest.prefix or repository.prefix
+            yield manifest.commit, manifest.freeze_commit.study or repository.prefix
         return
     start = repository.resolve(str(manifest.amendments[-1].entry.get("commit")))
     if start is None:

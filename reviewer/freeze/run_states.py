@@ -5,7 +5,6 @@ what happened to the results since the link before it, whether or not they were 
 """
 
 from collections.abc import Mapping
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from reviewer.freeze.cover import WHOLE, Cover
@@ -30,12 +29,12 @@ def present_states(store: Store, verdicts: list[Row]) -> dict[str, RunState]:
     """Give the state of each run. `verdicts` are rows of the query `compared_verdicts`."""
     hashes = present_hashes(store, WHOLE)
     if len(verdicts) > MOST_VERDICTS:
-        return {run_id: RunState(sha256, None) for run_id, sha256 in hashes.items()}
+        return {run_id: RunState(run_id, sha256) for run_id, sha256 in hashes.items()}
     grouped: dict[str, dict[str, list[str]]] = {run_id: {} for run_id in hashes}
     for row in sorted(verdicts, key=lambda row: row["defect_id"]):
         outcome = " ".join(filter(None, (row["verdict"], row["basis"])))
         grouped.setdefault(row["run_id"], {}).setdefault(outcome, []).append(row["defect_id"])
-    return {run_id: RunState(sha256, grouped[run_id]) for run_id, sha256 in hashes.items()}
+    return {run_id: RunState(run_id, sha256, grouped[run_id]) for run_id, sha256 in hashes.items()}
 
 
 def recorded_verdicts(states: Mapping[str, RunState]) -> list[Row] | None:
@@ -51,8 +50,7 @@ def recorded_verdicts(states: Mapping[str, RunState]) -> list[Row] | None:
     return rows
 
 
-def state_entries(earlier: Mapping[str, RunState], now: Mapping[str, RunState]) -> list[dict[str, Any]]:
-    """Write the states that differ from the earlier ones as the manifest holds them."""
-    changed = [run_id for run_id in now if earlier.get(run_id) != now[run_id]]
-    entries = [{"run_id": run_id, **now[run_id]._asdict()} for run_id in changed]
-    return entries + [{"run_id": run_id, "sha256": None} for run_id in earlier if run_id not in now]
+def changed_states(earlier: Mapping[str, RunState], now: Mapping[str, RunState]) -> list[RunState]:
+    """List the states that differ from the earlier ones, as a link records them."""
+    changed = [state for run_id, state in now.items() if earlier.get(run_id) != state]
+    return changed + [RunState(run_id, None) for run_id in earlier if run_id not in now]

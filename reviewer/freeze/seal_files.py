@@ -7,22 +7,23 @@ From format 3 on, a seal says which columns it covers, and has the hashes of its
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
+from typing import Any, NotRequired, TypedDict
 
 from reviewer.common.files import safe_path
-from reviewer.common.shape import Node
 from reviewer.common.words import slug
 from reviewer.freeze.cover import EARLIER_COVERS, WHOLE, Cover, cover_in
 from reviewer.freeze.documents import (
     MEBIBYTE,
+    checked,
     parse_document,
     read_recorded,
     render_document,
-    required_items,
     write_document,
 )
 from reviewer.freeze.hashes import content_hash
-from reviewer.freeze.run_content import PARTS, RunContent, Values
+from reviewer.freeze.run_content import PARTS, RunContent
 from reviewer.study.schema import Column, Kind
 
 SEALS = "freeze/baselines"
@@ -77,34 +78,39 @@ def read_seal(folder: Path, path: str) -> Seal:
 
 def parse_seal(path: str, content: bytes) -> Seal:
     document = parse_document(path, content, SEAL_FORMAT)
-    cover = EARLIER_COVERS.get(document["format"].required(int)) or cover_in(document["covers"])
-    parts = {
-        table: [_row(node, table, cover) for node in required_items(document[table])]
-        for table, _ in cover.tables
-        if table in PARTS
-    }
-    if cover.pictures:
-        parts["pictures"] = [_values(node, _PICTURE) for node in required_items(document["pictures"])]
+    cover = EARLIER_COVERS.get(document["format"]) or cover_in(
+        path, checked(path, document, _Covers)["covers"]
+    )
+    values = checked(path, document, _seal_type(cover))
     # A failed run is never sealed.
-    run = RunContent.of(_values(document, cover.columns("runs")) | {"status": "ok"}, parts)
-    return Seal(path, document["run_id"].required(str), run, document["seeded_runs"].required(int), cover)
+    run = {column.name: values.get(column.name) for column in cover.columns("runs")} | {"status": "ok"}
+    return Seal(path, values["run_id"], RunContent.of(run, values), values["seeded_runs"], cover)
 
 
-def _row(node: Node, table: str, cover: Cover) -> Values:
-    if table == "events":
-        return _values(node, _EVENT_LOG) | {
-            "pages": [one.required(str) for one in required_items(node["pages"])]
-        }
-    row = _values(node, cover.columns(table))
-    if table == "findings":
-        row["evidence"] = [_row(one, "evidence", cover) for one in required_items(node["evidence"])]
-    return row
+class _Covers(TypedDict):
+    covers: dict[str, str]
 
 
-def _values(node: Node, columns: Sequence[Column]) -> Values:
-    node.required(dict)
-    values: Values = {}
+@cache
+def _seal_type(cover: Cover) -> Any:
+    """Declare the JSON of a seal that has this cover."""
+    nested = {"findings": {"evidence": _rows(cover.columns("evidence"))}}
+    parts = {
+        table: _rows(columns, **nested.get(table, {})) for table, columns in cover.tables if table in PARTS
+    }
+    if "events" in parts:
+        parts["events"] = _rows(_EVENT_LOG, pages=list[str])
+    if cover.pictures:
+        parts["pictures"] = _rows(_PICTURE)
+    return _row(cover.columns("runs"), run_id=str, seeded_runs=int, **parts)
+
+
+def _rows(columns: Sequence[Column], **keys: Any) -> Any:
+    return list[_row(columns, **keys)]  # type: ignore[misc]
+
+
+def _row(columns: Sequence[Column], **keys: Any) -> Any:
     for column in columns:
-        cell, kind = node[column.name], _KINDS.get(column.kind, str)
-        values[column.name] = cell.required(kind) if column.required else cell.optional(kind)
-    return values
+        kind = _KINDS.get(column.kind, str)
+        keys[column.name] = kind if column.required else NotRequired[kind | None]
+    return TypedDict("Row", keys)  # type: ignore[operator]

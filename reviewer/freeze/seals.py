@@ -17,7 +17,7 @@ from reviewer.freeze.manifest import read_manifest
 from reviewer.freeze.rescoring import up_to_date
 from reviewer.freeze.run_content import read_contents
 from reviewer.freeze.seal_checks import broken_seals, partly_sealed
-from reviewer.freeze.seal_files import Seal, draft_seal, read_seal, write_seal
+from reviewer.freeze.seal_files import Seal, draft_seal, write_seal
 from reviewer.freeze.seal_summaries import SealSummary, standing_seals
 from reviewer.workspace import Workspace
 
@@ -60,14 +60,15 @@ def seal(
             wanted = [run_id for run_id, row in sealable.items() if every_run or row["is_control"]]
             if not wanted:
                 raise _nothing_to_seal(every_run)
-        earlier = _seals_of(folder, set(wanted))
+        asked = set(wanted)
+        earlier = {path: one for path, one in _standing(folder).items() if one.run_id in asked}
         tables = workspace.store.cursor
         differing = {broken.seal.run_id for broken in broken_seals(folder, tables, earlier)}
         sealed = {one.run_id for one in earlier.values()}
         if every_run or run_ids is not None:
             sealed -= partly_sealed(tables, earlier.values()).keys() - differing
         seals = []
-        for run_id, content in read_contents(folder, tables, set(wanted) - sealed):
+        for run_id, content in read_contents(folder, tables, asked - sealed):
             new, document = draft_seal(run_id, content, sealable[run_id]["seeded_runs"], present_moment(now))
             write_seal(folder, new.path, document)
             seals.append(new)
@@ -82,17 +83,8 @@ def sealed_runs(folder: Path) -> set[str]:
     return {one.run_id for one in _standing(folder).values()}
 
 
-def read_seals(folder: Path) -> list[Seal]:
-    """Read every seal that no amendment has superseded."""
-    return [read_seal(folder, path) for path in _standing(folder)]
-
-
 def _standing(folder: Path) -> dict[str, SealSummary]:
     return standing_seals(WorkingFiles(folder), read_manifest(folder))
-
-
-def _seals_of(folder: Path, run_ids: Collection[str]) -> dict[str, SealSummary]:
-    return {path: one for path, one in _standing(folder).items() if one.run_id in run_ids}
 
 
 def _check_sealable(wanted: list[str], sealable: Collection[str]) -> None:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from msgspec import Struct, to_builtins
+
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.formats import FormatTooNew
@@ -16,8 +18,8 @@ from reviewer.common.git import Repository
 from reviewer.common.text import pluralise
 from reviewer.freeze.canonical import canonical, canonical_hash
 from reviewer.freeze.chain import require_whole_chain
-from reviewer.freeze.documents import parse_document, read_recorded
-from reviewer.freeze.entries import HeldSeal, held_seals_in
+from reviewer.freeze.documents import checked, parse_document, read_recorded
+from reviewer.freeze.entries import HeldSeal
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.history import revisions
 from reviewer.freeze.manifest import MAX_MANIFEST_BYTES, Manifest, link_name, require_manifest
@@ -30,6 +32,12 @@ _STATEMENT_FORMAT = 1
 _GIT_DATED = (
     "git-dated only: an author controls git's dates. `reviewer stamp --tsa URL` adds an outside witness."
 )
+
+
+class _Statement(Struct):
+    format: int
+    head: str
+    seals: tuple[HeldSeal, ...]
 
 
 @dataclass(frozen=True)
@@ -66,10 +74,9 @@ def stamp(folder: Path, url: str) -> Stamp:
     if altered := altered_seals(files, repository, revisions(repository, SEALS), manifest.held_seals):
         raise ReviewerError(f"The seal {min(altered)} was edited or deleted. Restore it from git first.")
     seals = unheld_seals(files, manifest)
-    message = canonical(manifest.links[-1])
+    message = canonical(manifest.entries[-1])
     if seals:
-        listed = [seal._asdict() for seal in seals]
-        message = canonical({"format": _STATEMENT_FORMAT, "head": manifest.hashes[-1], "seals": listed})
+        message = canonical(to_builtins(_Statement(_STATEMENT_FORMAT, manifest.hashes[-1], tuple(seals))))
     reply = rfc3161.request(url, message)
     token = rfc3161.Token(reply)
     is_trusted = token.is_trusted(rfc3161.roots(None))
@@ -153,12 +160,13 @@ def _attested(folder: Path, manifest: Manifest, path: str, imprint: str) -> tupl
         raise ReviewerError(
             f"It attests neither this freeze nor any of its amendments. If it covered seals, {name} is gone."
         )
-    statement = parse_document(name, read_recorded(folder, name, MAX_MANIFEST_BYTES), _STATEMENT_FORMAT)
-    if canonical_hash(statement.value) != imprint:
+    document = parse_document(name, read_recorded(folder, name, MAX_MANIFEST_BYTES), _STATEMENT_FORMAT)
+    if canonical_hash(document) != imprint:
         raise ReviewerError(f"It doesn't attest {name}: one of the two was edited or replaced.")
-    if statement["head"].text not in manifest.known_hashes:
+    statement = checked(name, document, _Statement)
+    if statement.head not in manifest.known_hashes:
         raise ReviewerError("It attests neither this freeze nor any of its amendments.")
-    return statement["head"].text, held_seals_in(statement)
+    return statement.head, statement.seals
 
 
 def _statement_path(stamp_path: str) -> str:

@@ -85,7 +85,9 @@ def _recorded_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...
     from reviewer.freeze.history import find_contents
 
     files = WorkingFiles(folder)
-    found = {item: content for item in wanted if (content := files.content(*item)) is not None}
+    found = {
+        item: content for item in wanted if (content := files.content(item.path, item.sha256)) is not None
+    }
     if repository := Repository.find(folder):
         with suppress(ReviewerError):
             found |= find_contents(repository, manifest, set(wanted) - found.keys())

@@ -104,14 +104,14 @@ class _Verifier:
         result.edited_runs = sorted({*result.edited_runs, *amended, *pending.edited, *pending.removed})
 
     def _check_items(self) -> None:
-        changes = items.pending_changes(self.files, self.manifest, self.repository)
-        for path, before, after in changes:
-            if after is None:
-                self.result.fail("missing", path, "It is frozen, and gone. Restore it, or amend.")
-            elif before is None:
-                self.result.fail("changed", path, "It is new among the frozen files. Remove it, or amend.")
+        changes, fail = items.pending_changes(self.files, self.manifest, self.repository), self.result.fail
+        for change in changes:
+            if change.after is None:
+                fail("missing", change.path, "It is frozen, and gone. Restore it, or amend.")
+            elif change.before is None:
+                fail("changed", change.path, "It is new among the frozen files. Remove it, or amend.")
             else:
-                self.result.fail("changed", path, "It differs from its frozen form. Restore it, or amend.")
+                fail("changed", change.path, "It differs from its frozen form. Restore it, or amend.")
         changed = {change.path for change in changes}
         if items.WALK_FILE not in {*changed, *self.manifest.latest} and self.files.hashes(items.WALK_FILE):
             self.result.notes.append(f"{items.WALK_FILE} is not frozen. The next amendment pins it.")
@@ -143,10 +143,8 @@ class _Verifier:
                 f"The freeze commit {short} isn't in this repository: its history was rewritten or left out."
             )
             result.fail("commit_mismatch", MANIFEST, fault)
-        if manifest.prefix not in (None, repository.prefix):
-            moved = (
-                f"The study was frozen in {manifest.prefix}/. Only its history since the move was checked."
-            )
+        if (place := manifest.freeze_commit.study) not in (None, repository.prefix):
+            moved = f"The study was frozen in {place}/. Only its history since the move was checked."
             result.notes.append(moved)
         first = next((link for link in links if link.number == 0), None)
         if first and first.hash != manifest.hashes[0] and len(result.problems) == before:
@@ -202,8 +200,8 @@ class _Verifier:
 def _commit_mismatches(repository: Repository, manifest: Manifest) -> list[Problem]:
     problems = []
     paths = [item.path for item in manifest.items]
-    then = set(repository.files_at(manifest.commit, manifest.prefix))
-    contents = repository.contents_at(manifest.commit, paths, manifest.prefix)
+    then = set(repository.files_at(manifest.commit, manifest.freeze_commit.study))
+    contents = repository.contents_at(manifest.commit, paths, manifest.freeze_commit.study)
     for item in manifest.items:
         content = contents[item.path]
         if content is None and item.path in then:

@@ -104,9 +104,9 @@ def amendment_blocks(folder: Path) -> list[str]:
 def results_changed(amendment: Amendment) -> str:
     """Say which runs were edited, removed, added or unsealed since the entry before this one."""
     kinds = {
-        "edited": amendment.edited_runs,
-        "removed": amendment.removed_runs,
-        "added": amendment.added_runs,
+        "edited": amendment.runs.edited,
+        "removed": amendment.runs.removed,
+        "added": amendment.runs.added,
         "seal superseded": [seal.run_id for seal in amendment.superseded],
     }
     return "; ".join(f"{kind}: {_some_runs(runs)}" for kind, runs in kinds.items() if runs)

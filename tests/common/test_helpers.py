@@ -109,8 +109,8 @@ def test_a_wrong_shape_names_its_place():
     top = Node({"runs": [{"count": True, "tag": "x"}]}, "a.json", advice="Restore it.")
     run = top["runs"].first
     wanted = "a.json, at runs[0].count: expected a whole number, but found 'True'. Restore it."
-    assert refusal(run["count"].required, int) == wanted
-    assert "runs[0].none: this is missing" in refusal(run["none"].required, str)
+    assert refusal(run["count"].optional, int) == wanted
+    assert "runs[0].none: this is missing" in refusal(run["none"].required_text)
     assert [tag.text for tag in run["tag"].one_or_more] == ["x"] and run["none"].one_or_more == []
 
 

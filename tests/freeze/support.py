@@ -3,7 +3,8 @@
 import hashlib
 import json
 
-from reviewer.freeze.manifest import MANIFEST
+from reviewer.freeze.manifest import MANIFEST, read_manifest
+from reviewer.freeze.seal_files import read_seal, seal_paths
 from reviewer.freeze.verifying import verify
 from tests.support import git, reviewer
 
@@ -24,6 +25,13 @@ def sha256(path):
 
 def manifest_of(folder):
     return json.loads((folder / MANIFEST).read_bytes())
+
+
+def read_seals(folder):
+    """The seals that no amendment has superseded."""
+    manifest = read_manifest(folder)
+    superseded = manifest.superseded_seals if manifest else ()
+    return [read_seal(folder, path) for path in seal_paths(folder) if path not in superseded]
 
 
 def rewrite_manifest(folder, change):

@@ -11,10 +11,10 @@ from reviewer.freeze.cover import EARLIER_COVERS
 from reviewer.freeze.freezing import freeze
 from reviewer.freeze.manifest import MANIFEST, read_manifest
 from reviewer.freeze.run_content import read_contents, run_hashes
-from reviewer.freeze.seals import read_seals, seal
+from reviewer.freeze.seals import seal
 from reviewer.freeze.verifying import verify
 from reviewer.workspace import Workspace
-from tests.freeze.support import amend, append, clone, codes, edit, notes, rewrite_manifest
+from tests.freeze.support import amend, append, clone, codes, edit, notes, read_seals, rewrite_manifest
 from tests.support import commit_all, git, reviewer, reviewer_json, write_study
 
 # The control fires where the defect is, so the seeded run is a miss until the control's session goes.
@@ -75,7 +75,7 @@ def test_an_edit_is_listed_apart_from_the_amendments_own_effect(study):
 @pytest.mark.slow
 def test_added_and_removed_runs_are_listed_though_never_committed(study):
     append(study / "runs.csv", "r2,d\n")
-    assert amending.amend(Workspace(study), "One more").amendment.added_runs == ("r2",)
+    assert amending.amend(Workspace(study), "One more").amendment.runs.added == ("r2",)
     assert "Results were edited" not in notes(study)
     edit(study / "runs.csv", "r2,d\n", "")
     edit(study / "study.toml", "Edits", "Later")

@@ -38,7 +38,7 @@ def refusal(folder):
         (b'{"format": 2}', "Upgrade reviewer"),
         (b'{"format": 1, "format": 1}', "'format' is given twice"),
         (b'{"format": 1, "a": NaN}', "NaN"),
-        (b'{"format": 1}', "freeze_commit: it is missing"),
+        (b'{"format": 1}', "missing required field `freeze_commit`"),
         pytest.param(b'{"a":' * 40 + b"1" + b"}" * 40, "nested more than 32", id="deep"),
         pytest.param(b"[" * 10**6, "nested more than 32", id="very deep"),
     ],
@@ -50,13 +50,13 @@ def test_a_broken_manifest_is_named_with_its_place(frozen, content, said):
 
 def test_a_wrong_value_is_named(amended):
     rewrite_manifest(amended, lambda manifest: manifest["amendments"][0]["changes"][0].update(to=17))
-    assert "amendments[0].changes[0].to: '17' must be text" in refusal(amended)
+    assert "amendments[0].changes[0].to: Expected `str | null`, got `int`" in refusal(amended)
 
 
 def test_a_manifest_past_the_size_limit_is_not_read(frozen):
     with (frozen / MANIFEST).open("ab") as file:
         file.truncate(2**30)
-    assert "the limit is 32 MiB" in refusal(frozen)
+    assert "the limit of 32 MiB" in refusal(frozen)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_no_path_leads_outside_the_repository(amended, path):
         document = copy.deepcopy(original)
         entry(document)[key] = path
         (amended / MANIFEST).write_text(json.dumps(document))
-        assert f"{key}: '{path}'" in refusal(amended)
+        assert f"'{path}' must be" in refusal(amended)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
@@ -137,7 +137,7 @@ def test_fuzzed_manifests_and_seals(amended):
             result = verify(amended, workspace)
             assert (
                 not result.ok
-                or read_manifest(amended).links == parse_manifest(json.dumps(manifest).encode()).links
+                or read_manifest(amended).entries == parse_manifest(json.dumps(manifest).encode()).entries
             )
             assert all(problem_diff(amended, problem) for problem in result.problems[:1])
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from reviewer.freeze.seals import read_seals, seal
+from reviewer.freeze.seals import seal
 from reviewer.workspace import Workspace
-from tests.freeze.support import append, codes, edit, notes
+from tests.freeze.support import append, codes, edit, notes, read_seals
 from tests.support import commit_all, reviewer, write_study
 
 

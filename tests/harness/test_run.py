@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.freeze.seals import read_seals
 from reviewer.harness.addresses import Addresses
 from reviewer.harness.guards import version_change
 from reviewer.harness.plan import pending_arms
 from reviewer.runs.files import rows_of
 from reviewer.workspace import Workspace
+from tests.freeze.support import read_seals
 from tests.harness.support import Bench, posix
 from tests.support import commit_all, git, reviewer, reviewer_json, start_reviewer, write_study
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from reviewer.freeze.manifest import read_manifest
-from reviewer.freeze.seals import read_seals
+from tests.freeze.support import read_seals
 from tests.record.support import SECOND, Desk
 from tests.support import commit_all, copy_study, git, reviewer, reviewer_json
 
