@@ -12,7 +12,7 @@ from reviewer.cli.output import say, warn
 from reviewer.samples import DEFAULT, NAMES, write_sample
 
 
-@click.command("demo", epilog=example("reviewer demo walked", "reviewer demo shop --to my-copy"))
+@click.command("demo", epilog=example("reviewer demo planted", "reviewer demo shop --to my-copy"))
 @click.argument("name", type=click.Choice(NAMES), default=DEFAULT, metavar="[NAME]")
 @click.option(
     "--to",
@@ -24,8 +24,8 @@ from reviewer.samples import DEFAULT, NAMES, write_sample
 def demo_command(name: str, folder: Path | None) -> None:
     """Write a sample study as a git repository with its own history.
 
-    NAME is walked, in which simulated personas really walked a site in a browser, or one of two whose
-    rows are made up: dead-chip (the default) and shop.
+    Two samples were really run: planted, in which `reviewer plant` tried a shop's test suite, and walked,
+    in which simulated personas walked a site. The rows of dead-chip (the default) and shop are made up.
     """
     folder = folder or Path(name)
     with shown_job() as job:
@@ -33,6 +33,6 @@ def demo_command(name: str, folder: Path | None) -> None:
     if not has_history:
         warn("git is not installed, so these are plain files, with no history and no freeze.")
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    kind = "sample" if name == "walked" else "synthetic sample"
+    kind = "sample" if name in ("planted", "walked") else "synthetic sample"
     say(f"Wrote the {kind} {name} to {folder}.")
     say(f"Open it with: {join(['reviewer', str(folder.absolute())])}")

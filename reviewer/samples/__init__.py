@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from reviewer.common.job import Job
 
 DEFAULT = "dead-chip"
-NAMES = (DEFAULT, "shop", "walked")
+NAMES = (DEFAULT, "planted", "shop", "walked")
 
 
 def write_sample(name: str, folder: Path, job: "Job | None" = None) -> bool:
