@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,10 +12,7 @@ from reviewer.cli.harness import Outcome, detector_options, halting
 from reviewer.cli.options import example, json_option, shown_job
 from reviewer.cli.output import print_json, say, warn
 from reviewer.common.errors import ReviewerError
-from reviewer.common.text import one_line, printable
-
-if TYPE_CHECKING:
-    from reviewer.harness.plant.schedule import Progress
+from reviewer.common.text import printable
 
 _WALK_FLAGS = (
     "want",
@@ -239,13 +236,6 @@ def _walk_flags(given: dict[str, Any]) -> tuple[str, ...]:
     return (*flags, *["--i-may-test-this-host"] * given["has_permission"])
 
 
-def _print_progress(arm: "Progress") -> None:
-    from reviewer.harness.plant.schedule import time_left
-
-    left = f" ({time_left(arm.seconds_left)})" if arm.done < arm.total else ""
+def _print_progress(line: str) -> None:
     # The progress bar stands in for sys.stderr, and prints such a line above itself.
-    print(
-        printable(f"[{arm.done}/{arm.total}] {one_line(arm.defect_id)}: {arm.outcome}{left}"),
-        file=sys.stderr,
-        flush=True,
-    )
+    print(printable(line), file=sys.stderr, flush=True)

@@ -164,6 +164,7 @@ class ArmRun:
         )
         closest = red[0] if red else self._selector.closest(self._row["description"] or "")
         facts = facts | {"cost": self._cost, "exposed": exposed, "closest_test": closest}
+        facts["defect_digest"] = self._defect.digest
         pictured = next((one.sightings for one in reversed(self._trials) if one.sightings.snapshot), None)
         if not self._trials:
             return Made(facts, Output(RunTables()), None)

@@ -94,11 +94,12 @@ class Controls:
     def is_met(self, defect: Defect) -> bool:
         """Tell whether the second control gave a defect in this place its chance, in a test that counts."""
         trial, sound = self.trials[-1], self.sound
-        return any(
-            trial.test_at(meeting.time) in (None, *sound)
+        starts = (
+            trial.start_before(meeting.time)
             for meeting in trial.sightings.meetings
             if meeting.place == defect.place and meeting.stage >= defect.needs_in_pilot
         )
+        return any(not start or start.is_shared or start.name in sound for start in starts)
 
     def pilot(self, defects: Iterable[Defect], command: str, redactor: Redactor) -> Pilot:
         """Sum up both controls for the arms, which may run on another day or machine."""
@@ -117,7 +118,7 @@ class Controls:
             tests=tests,
             places=_places(last, tests, {defect.place for defect in defects}) if can_choose else [],
             known_alarms=sorted(known),
-            has_writes=last.sightings.has_writes,
+            has_writes=bool(last.sightings.write_times),
             touched=touched,
             untouched=untouched,
         )
@@ -127,9 +128,9 @@ class Controls:
         arrives: dict[str | None, bool] = {}
         for visit in trial.sightings.visits:
             arrives.setdefault(trial.test_at(visit.time), visit.is_arrival)
-        saving = set(map(trial.test_at, trial.sightings.save_times))
+        saving = set(map(trial.test_at, trial.sightings.write_times))
         tests, last_file = [], None
-        for start in trial.starts:
+        for start in {start.name: start for start in trial.starts}.values():
             if start.name in sound:
                 handle = start.handle if redactor.text(start.handle) == start.handle else ""
                 continues = start.file == last_file and not arrives.get(start.name)
@@ -169,9 +170,9 @@ def _places(trial: Trial, tests: Sequence[PilotTest], wanted: set[Place]) -> lis
     positions = {test.name: position for position, test in enumerate(tests)}
     reached: dict[Place, dict[int, Stage]] = defaultdict(dict)
     for meeting in trial.sightings.meetings:
-        name = trial.test_at(meeting.time)
-        # What comes before the first test, such as a global login, is part of every test.
-        for position in positions.values() if name is None else [positions.get(name)]:
+        start = trial.start_before(meeting.time)
+        # What prepares for the tests, such as a global login, is part of every test.
+        for position in positions.values() if not start or start.is_shared else [positions.get(start.name)]:
             if position is not None:
                 stages = reached[meeting.place]
                 stages[position] = max(meeting.stage, stages.get(position, Stage.NONE))

@@ -6,30 +6,18 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import NamedTuple
 
 from duckdb import ColumnExpression, ConstantExpression
 
 from reviewer.common.job import Cancelled, Job
 from reviewer.common.processes import Tick
+from reviewer.common.text import one_line
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.plan import Arm
 from reviewer.harness.plant.arms import Made
 from reviewer.harness.plant.pictures import Pictures
 from reviewer.harness.runner import Harness
 from reviewer.harness.scratch import folder_within, remove_folder
-
-
-class Progress(NamedTuple):
-    """An arm has just been saved and sealed. `seconds_left` is an estimate."""
-
-    run_id: str
-    defect_id: str
-    done: int
-    total: int
-    # What became of the defect, in a few words.
-    outcome: str
-    seconds_left: float
 
 
 def run_arms(
@@ -41,7 +29,7 @@ def run_arms(
     scratch: Path,
     drawing: Pictures,
     job: Job,
-    on_arm: Callable[[Progress], None],
+    tell: Callable[[str], None],
 ) -> None:
     """Only this thread touches the study. The next arm is already running while one is saved."""
     stop = threading.Event()
@@ -60,9 +48,6 @@ def run_arms(
             stop.set()
             raise
 
-    def seconds_left(done: int) -> float:
-        return (time.monotonic() - started) / done * (len(arms) - done)
-
     with folder_within(scratch) as parent, ThreadPoolExecutor(jobs) as pool:
         folders = {arm.run_id: Path(tempfile.mkdtemp(dir=parent)) for arm in arms}
         waiting = {pool.submit(work, arm, folders[arm.run_id]): arm for arm in arms}
@@ -71,7 +56,7 @@ def run_arms(
             while waiting:
                 label = f"Defect {done + 1} of {len(arms)}"
                 job.step(
-                    f"{label}, {time_left(finish - time.monotonic())}" if finish else label, done / len(arms)
+                    f"{label}, {_time_left(finish - time.monotonic())}" if finish else label, done / len(arms)
                 )
                 ended, _ = wait(waiting, 0.25, FIRST_COMPLETED)
                 # An arm that was cancelled has nothing to say. The one that broke has.
@@ -86,17 +71,10 @@ def run_arms(
                     harness.record(arm, made.facts | {"screenshot": drawing.of(made.pictured)}, made.output)
                     remove_folder(folders[arm.run_id])
                     done += 1
-                    finish = time.monotonic() + seconds_left(done)
-                    on_arm(
-                        Progress(
-                            arm.run_id,
-                            arm.defects[0],
-                            done,
-                            len(arms),
-                            _outcome(harness, arm),
-                            seconds_left(done),
-                        )
-                    )
+                    seconds_left = (time.monotonic() - started) / done * (len(arms) - done)
+                    finish = time.monotonic() + seconds_left
+                    left = f" ({_time_left(seconds_left)})" if waiting else ""
+                    tell(f"[{done}/{len(arms)}] {one_line(arm.defects[0])}: {_outcome(harness, arm)}{left}")
                     harness.check()
         finally:
             stop.set()
@@ -111,7 +89,7 @@ def _outcome(harness: Harness, arm: Arm) -> str:
     return "noticed" if noticed else "not noticed"
 
 
-def time_left(seconds: float) -> str:
+def _time_left(seconds: float) -> str:
     if seconds >= 90:
         return f"about {seconds / 60:.0f} min left"
     return f"about {max(5, round(seconds / 5) * 5)} s left"

@@ -30,7 +30,7 @@ from reviewer.harness.plant.choosing import candidates_in, defect_rows, spread
 from reviewer.harness.plant.pictures import pictures
 from reviewer.harness.plant.piloting import Controls
 from reviewer.harness.plant.request import PlantRequest
-from reviewer.harness.plant.schedule import Progress, run_arms
+from reviewer.harness.plant.schedule import run_arms
 from reviewer.harness.plant.suites import Personas, PlaywrightTest, suite_for
 from reviewer.harness.plant.trials import Trier
 from reviewer.harness.proxy.defects import read_defect
@@ -52,27 +52,32 @@ from reviewer.workspace import Workspace
 _SPARES = 3
 
 
-def plant(
-    request: PlantRequest, job: Job, note: Callable[[str], None], on_arm: Callable[[Progress], None]
-) -> str:
-    """Carry out a request, and give its population. Raises Halt, or Cancelled once the job is."""
+def plant(request: PlantRequest, job: Job, note: Callable[[str], None], tell: Callable[[str], None]) -> str:
+    """Carry out a request, and give its population. `tell` hears a line for each step. Raises Halt."""
     allowed = allowed_origins(request.url, request.other_hosts, request.has_permission)
     app = App(URL(request.url), allowed)
     for name in request.operators:
         if name not in OPERATORS:
             raise ReviewerError(f"There is no operator {quoted(name)}. {suggestion(name, OPERATORS)}")
     with ExitStack() as stack:
-        planting = _Planting(request, app, stack, job, note)
+        planting = _Planting(request, app, stack, job, note, tell)
         planting.prepare()
         if not request.freeze_only:
-            planting.run_arms(on_arm)
+            planting.run_arms()
         return planting.population
 
 
 class _Planting:
     def __init__(
-        self, request: PlantRequest, app: App, stack: ExitStack, job: Job, note: Callable[[str], None]
+        self,
+        request: PlantRequest,
+        app: App,
+        stack: ExitStack,
+        job: Job,
+        note: Callable[[str], None],
+        tell: Callable[[str], None],
     ) -> None:
+        self._tell = tell
         self._request, self._app, self._stack, self._job = request, app, stack, job
         self._folder = request.folder.resolve()
         self._suite = suite_for(request.command) if request.command else Personas(request.walk_flags)
@@ -139,6 +144,7 @@ class _Planting:
                 f"Something already listens at {url.origin()}. Stop it, or leave --serve out."
             )
         if request.serve:
+            self._tell("Starting the app.")
             tick = partial(self._tick, "Starting the app")
             self._stack.enter_context(serving(request.serve, host, port, tick=tick))
         # A reset may start the app, and so may Playwright's own webServer.
@@ -178,6 +184,13 @@ class _Planting:
             raise ReviewerError(
                 f"The study in {self._folder} was frozen with no defects. Name a new folder with -C."
             )
+        for run in self._harness.runs:
+            defect = self._planter.defects.get(run["defect_id"])
+            if defect and run.get("defect_digest") not in (None, defect.digest):
+                raise ReviewerError(
+                    f"The defect {quoted(defect.defect_id)} was changed after its arm ran, so that run would "
+                    "answer for another defect. Restore its row, and give the new one an id of its own."
+                )
 
     def _find_pilots(self) -> None:
         worked = {run["run_id"] for run in self._harness.runs if run["status"] == "ok"}
@@ -225,6 +238,7 @@ class _Planting:
 
     def _run_controls(self, pairs: Sequence[Controls]) -> None:
         request, watched = self._request, list(self._planter.defects.values())
+        self._tell("Control 1 of 2: running the detector with nothing planted.")
         surveys = [pair.run_next().sightings for pair in pairs]
         shortlist = []
         if not watched:
@@ -232,6 +246,7 @@ class _Planting:
                 one for survey in surveys for one in candidates_in(survey, request.operators, self._redactor)
             ]
             shortlist = spread(found, request.max_defects * _SPARES, request.seed)
+        self._tell("Control 2 of 2: running it again, to find flaky tests.")
         for pair in pairs:
             pair.run_next(watched or [candidate.defect for candidate in shortlist])
             pair.check(is_overridden=bool(request.override))
@@ -299,6 +314,11 @@ class _Planting:
         ]
         rows = [*self._plan_rows(), *unplanned]
         if request.operators:
+            if not {defect.operator.name for defect in defects.values()} & set(request.operators):
+                raise ReviewerError(
+                    "The study's defects are frozen, and none has such an --operator. "
+                    "To plant others, name a new folder with -C."
+                )
             rows = [
                 row
                 for row in rows
@@ -309,17 +329,30 @@ class _Planting:
             rows = rows[request.shard[0] - 1 :: request.shard[1]]
         return self._harness.due(rows)
 
-    def run_arms(self, on_arm: Callable[[Progress], None]) -> None:
+    def _jobs(self) -> int:
+        request, url = self._request, self._app.url
+        if request.jobs == 1:
+            return 1
+        if request.reset:
+            self._harness.note("Arms that share a --reset take turns, so --jobs is not used.")
+            return 1
+        if not is_listening(url.host or "", url.port or 80):
+            self._harness.note("The suite starts the app itself, so --jobs is not used. Give --serve too.")
+            return 1
+        return request.jobs
+
+    def run_arms(self) -> None:
         request, harness = self._request, self._harness
         arms = self._due_arms()
         if not arms:
             harness.note(
-                "Every arm has already run. To try a suite that has changed, give it a new --population."
+                "No arm is left to run. To try a suite that has changed, give it a new --population. "
+                "To plant other defects, name a new folder with -C."
             )
             return
         self._start_app()
-        if request.reset and request.jobs > 1:
-            harness.note("Arms that share a --reset take turns, so --jobs is not used.")
+        jobs = self._jobs()
+        self._tell(f"Running {pluralise(len(arms), 'arm')}, each with one defect planted.")
         grounds = {
             pairing: Ground(self._planter, pilot, bool(request.reset), request.whole_suite)
             for pairing, pilot in self._pilots.items()
@@ -333,7 +366,6 @@ class _Planting:
             ).make()
 
         with pictures(self._redactor, harness.note) as drawing:
-            jobs = 1 if request.reset else request.jobs
             run_arms(
                 harness,
                 arms,
@@ -342,6 +374,6 @@ class _Planting:
                 scratch=self._scratch,
                 drawing=drawing,
                 job=self._job,
-                on_arm=on_arm,
+                tell=self._tell,
             )
         harness.note_pending_assertions()

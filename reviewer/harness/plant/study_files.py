@@ -68,8 +68,9 @@ def add_rows(folder: Path, settings: Settings, table: str, rows: Sequence[Row], 
 def freeze_study(folder: Path, why: str | None) -> str | None:
     """Freeze the study, or amend its freeze if there is a `why`. Say if that made commits elsewhere."""
     repository = Repository.find(folder)
-    if repository and repository.attempt("check-ignore", "--quiet", SETTINGS_FILE) is not None:
-        repository.run("init", "--quiet", str(folder))
+    # Nothing is committed on the user's own branch, unless they have put the study there themselves.
+    if repository and repository.root != folder and not repository.listing("ls-files", "-z"):
+        repository.run("init", "--quiet", env={"GIT_DIR": str(folder / ".git"), "GIT_WORK_TREE": str(folder)})
         repository = Repository.find(folder)
     repository = repository or Repository.start(folder)
     if read_manifest(folder) is None:

@@ -22,12 +22,14 @@ _TAGS = r"(?: @\S+)*"
 
 
 class Start(NamedTuple):
-    """When a test began. `handle` is how its runner can be asked for it."""
+    """When a test, or a part of it, began. `handle` is how its runner can be asked for it."""
 
     time: float
     name: str
     handle: str
     file: str
+    # It prepares something for other tests too, as a login does.
+    is_shared: bool = False
 
 
 class Launch(NamedTuple):
@@ -105,6 +107,7 @@ class PlaywrightTest(Suite):
                 test.name,
                 STEP.join(filter(None, (test.project, test.file, test.title))),
                 test.file,
+                is_shared="setup" in f"{test.project} {test.file}".lower(),
             )
             for test in tests
             if test.started_at
@@ -147,11 +150,10 @@ class Pytest(Suite):
     def starts(self, tests: Sequence[Case], launch: Launch) -> list[Start]:
         notes = launch.scratch / "plugin" / "starts.jsonl"
         lines = notes.read_text(encoding="utf-8").splitlines() if notes.is_file() else []
-        first_times = dict(map(json.loads, reversed(lines)))
         redactor = Redactor()
         return [
-            Start(time, redactor.text(_junit_name(node)), node, node.partition("::")[0])
-            for node, time in first_times.items()
+            Start(time, redactor.text(_junit_name(node)), node, node.partition("::")[0], is_shared)
+            for node, time, is_shared in map(json.loads, lines)
         ]
 
 

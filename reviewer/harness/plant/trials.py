@@ -63,10 +63,14 @@ class Trial:
     def is_status_only(self) -> bool:
         return EXIT_STATUS_TEST in self.outcomes
 
+    def start_before(self, moment: float) -> Start | None:
+        position = bisect_right(self.starts, moment, key=lambda start: start.time)
+        return self.starts[position - 1] if position else None
+
     def test_at(self, moment: float) -> str | None:
         """Name the test that was running, if tests ran in order. It is None before the first."""
-        position = bisect_right(self.starts, moment, key=lambda start: start.time)
-        return self.starts[position - 1].name if position else None
+        start = self.start_before(moment)
+        return start.name if start else None
 
 
 @dataclass(frozen=True)
@@ -119,13 +123,13 @@ class Trier:
             raise BrokenArm(
                 f"the app doesn't answer ({site.sightings.outage})", "Start it, or let --serve start it."
             )
-        starts = sorted(self.suite.starts(output.tests, launch))
+        starts = sorted(self.suite.starts(output.tests, launch), key=lambda start: start.time)
         return Trial(
             output,
             site.sightings,
             attempt.facts,
             starts,
-            in_order or len(starts) == 1,
+            in_order or len({start.name for start in starts}) == 1,
             time.monotonic() - started,
             attempt.last_lines,
         )

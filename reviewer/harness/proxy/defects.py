@@ -6,6 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.fingerprints import digest
 from reviewer.common.text import quoted
 from reviewer.harness.proxy.exchanges import READ_METHODS, Asked, parsed_json
 from reviewer.harness.proxy.operators import OPERATORS, Operator, PageOperator, RequestOperator
@@ -27,6 +28,11 @@ class Defect(NamedTuple):
     @property
     def place(self) -> Place:
         return Place("" if isinstance(self.operator, RequestOperator) else self.page, self.element)
+
+    @property
+    def digest(self) -> str:
+        """It changes with what is planted. The letter keeps a spreadsheet from taking it for a number."""
+        return "d" + digest([self.operator.name, self.page, self.element, self.dose])[:12]
 
     @property
     def needs_in_pilot(self) -> Stage:

@@ -12,7 +12,8 @@ from reviewer.redaction import is_secret_name
 
 READ_METHODS = ("GET", "HEAD", "OPTIONS")
 _NO_SAVE = re.compile(
-    r"log[-_]?(?:in|out|on)\b|sign[-_]?(?:in|out)|sessions?$|token|search|socket\.io", re.IGNORECASE
+    r"log[-_]?(?:in|out|on)\b|sign[-_]?(?:in|out)|authenticate|sessions?$|token|search|socket\.io",
+    re.IGNORECASE,
 )
 _PLUMBING_KEY = re.compile(
     r"(?i:(?:^|[_-])(?:ids?|uuid|pk|key|slug|type|kind|url|href|src|version|at|ms))$|[a-z](?:Ids?|Url|Type|At)$|^_"

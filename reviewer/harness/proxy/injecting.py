@@ -41,13 +41,22 @@ def with_script(start: bytes, origin: str, is_document: bool) -> bytes:
 
     def amend(content: re.Match[bytes]) -> bytes:
         policy = content[2].decode("latin-1").replace("&#x27;", "'").replace("&#39;", "'")
-        return content[1] + allowing_script(policy, origin).encode("latin-1")
+        return content[1] + _allowing_script(policy, origin).encode("latin-1")
 
     rest = _POLICY_TAG.sub(lambda tag: _CONTENT.sub(amend, tag[0]), start[opening.end() :])
     return b"".join((opening[0], b"<script>", page_script(), b"</script>", rest))
 
 
-def allowing_script(header: str, origin: str) -> str:
+def amended_header(name: str, value: str, origin: str) -> str:
+    """Take out of a page's header whatever would stop the script."""
+    if name.lower().startswith("content-security-policy"):
+        return _allowing_script(value, origin)
+    if name.lower() in ("permissions-policy", "feature-policy"):
+        return re.sub(r"sync-xhr[^,;]*[,;]?|[,;]\s*sync-xhr[^,;]*$", "", value).strip()
+    return value
+
+
+def _allowing_script(header: str, origin: str) -> str:
     """Widen a policy just enough for the script to run, and to report to the page's own origin."""
     return ", ".join(_widened(policy, origin) for policy in header.split(","))
 

@@ -92,9 +92,9 @@ def _forwarding(proxy: str, app_host: str) -> dict[str, str]:
         and not is_loopback(host.partition("/")[0].strip("[]."))
         and not app_host.endswith(host.lstrip("*."))
     ]
-    # Without "<-loopback>" Chromium goes to this machine directly. The empty entry at the end has
-    # Selenium's client do just that for its driver, and every other client ignores it.
-    exceptions = ",".join([*kept, "<-loopback>", ""])
+    # Without "<-loopback>" Chromium goes to this machine directly. Selenium's client must do just that,
+    # to reach its driver, and it alone takes an entry whatever its scheme.
+    exceptions = ",".join([*kept, "webdriver://localhost", "webdriver://127.0.0.1", "<-loopback>"])
     variables = {"http_proxy": proxy, "HTTP_PROXY": proxy, "no_proxy": exceptions, "NO_PROXY": exceptions}
     # Chromium prefers these, and a Linux desktop's own settings, to http_proxy.
     overriding = (

@@ -14,7 +14,7 @@ from multidict import CIMultiDict
 from yarl import URL
 
 from reviewer.harness.proxy.exchanges import Answer, Asked, SavedAnswers, parsed_json
-from reviewer.harness.proxy.injecting import END_OF_HEAD, allowing_script, with_script
+from reviewer.harness.proxy.injecting import END_OF_HEAD, amended_header, with_script
 from reviewer.harness.proxy.operators import RequestOperator
 from reviewer.harness.proxy.places import Stage
 from reviewer.harness.proxy.rewriting import Disguise, Headers, end_to_end, without
@@ -27,7 +27,7 @@ _PAUSE_SECONDS = 0.25
 _TEXT = re.compile(r"^text/(?:html|css|javascript|event-stream|x-component)|javascript|json|xml")
 _ASSET = re.compile(r"^(?:text/css|image/|font/)|font")
 _CONDITIONS = ("if-none-match", "if-modified-since")
-_POLICIES = ("content-security-policy", "content-security-policy-report-only")
+_OF_THE_BODY = ("content-length", "etag", "last-modified")
 
 
 class Route(NamedTuple):
@@ -176,8 +176,7 @@ class Relay:
         if route.is_app and may_change and kind.startswith("text/html"):
             origin = str(route.near)
             headers = [
-                (name, allowing_script(value, origin) if name.lower() in _POLICIES else value)
-                for name, value in without(headers, "content-length", "etag", "last-modified")
+                (name, amended_header(name, value, origin)) for name, value in without(headers, *_OF_THE_BODY)
             ]
             chunks = _with_script(chunks, origin, asked.is_document)
             self._sightings.reach(Stage.SERVED)
@@ -202,7 +201,7 @@ def _is_document(request: web.BaseRequest) -> bool:
 
 
 def _sized(headers: Headers, body: bytes) -> Headers:
-    return [*without(headers, "content-length"), ("Content-Length", str(len(body)))]
+    return [*without(headers, *_OF_THE_BODY), ("Content-Length", str(len(body)))]
 
 
 async def _chunks(first: bytes, rest: AsyncIterator[bytes] | None = None) -> AsyncIterator[bytes]:

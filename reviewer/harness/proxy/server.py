@@ -112,7 +112,7 @@ class _Proxy:
             origin, path = _addressed(request)
         except ValueError:
             return web.Response(status=400, text="That is no address.")
-        route = self._route(origin)
+        route = self._route(origin, request.headers.get("Origin", ""))
         if route is None:
             # A browser calls its maker's hosts by itself, which are not worth naming.
             return self._refusal(origin, is_noted=not _is_browsers_own(request))
@@ -125,7 +125,8 @@ class _Proxy:
     def _is_own(self, url: URL) -> bool:
         return url.host in _OWN_NAMES and url.port == self.port
 
-    def _route(self, origin: URL) -> Route | None:
+    def _route(self, origin: URL, asker: str) -> Route | None:
+        """`asker` is the origin of the page that makes the request, if it says."""
         app = self._app.url.origin()
         if self._is_own(origin):
             keeps_host = app.scheme == "http" and app.host in _OWN_NAMES
@@ -133,7 +134,10 @@ class _Proxy:
         if self._app.is_at(origin) and origin.scheme == app.scheme:
             return Route(origin, app, self._app_tls, True, None)
         if self._app.allowed.admits(str(origin)):
-            return Route(origin, origin, _tls(origin), False, None)
+            # An API on another port lets in the app's origin by CORS, and has never heard of ours.
+            is_ours = asker in (f"http://{name}:{self.port}" for name in _OWN_NAMES)
+            disguise = Disguise(str(app), asker, keeps_host=False) if is_ours else None
+            return Route(origin, origin, _tls(origin), False, disguise)
         return None
 
     def _refusal(self, url: URL, is_noted: bool) -> web.Response:

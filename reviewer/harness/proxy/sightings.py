@@ -73,8 +73,7 @@ class Sightings:
         self.stage = Stage.NONE
         self.meetings: list[Meeting] = []
         self.visits: list[Visit] = []
-        self.has_writes = False
-        self.save_times: list[float] = []
+        self.write_times: list[float] = []
         self.elements: dict[Place, Element] = {}
         self.requests: dict[str, Request] = {}
         self.loads = 0
@@ -147,9 +146,8 @@ class Sightings:
         now = time.time()
         if asked.is_document and asked.method == "GET":
             self.visits.append(Visit(now, page_of(asked.path), True))
-        self.has_writes |= not asked.is_read
-        if asked.is_save:
-            self.save_times.append(now)
+        if not asked.is_read:
+            self.write_times.append(now)
         self.meetings += [
             Meeting(now, one.place, Stage.TRIGGERED) for one in self._watched if one.is_in(asked)
         ]

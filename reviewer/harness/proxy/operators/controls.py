@@ -34,6 +34,7 @@ class CoveredControl(PageOperator):
 
     name = "covered_control"
     effect = "cover"
+    needs = Stage.TRIGGERED
     shows_untouched = False
     can_stop_writes = True
     description = "A clear layer covers {it}."
@@ -41,7 +42,7 @@ class CoveredControl(PageOperator):
     examples = (Example(_BUTTON, "#pay", "document.title", "Paid", "", act="click"),)
 
     def fits(self, element: Element) -> bool:
-        return is_control(element)
+        return is_control(element) and element.is_used
 
 
 class MissingElement(PageOperator):

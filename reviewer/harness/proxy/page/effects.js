@@ -2,6 +2,7 @@
 //   css, took     a rule for the place, and whether it holds for an element
 //   change        alters the elements, and gives those in which it took effect
 //   react         answers an event in one of them, and tells whether that triggered the defect
+//   aimedAt       finds the one that an event was meant for, although it never got there
 //   onShown       runs when the place first shows, and so triggers the defect
 //   inPicture     the rule to use in a picture, where the place must keep its room to be outlined
 
@@ -62,6 +63,10 @@ function cover(elements) {
     document.documentElement.append(layer);
   }
   return elements.filter((element) => getComputedStyle(element).pointerEvents === "none");
+}
+
+function isOver({ clientX: x, clientY: y }, box) {
+  return x > box.left && x < box.right && y > box.top && y < box.bottom;
 }
 
 // A place may name the rows, or the list that holds them.
@@ -134,7 +139,12 @@ const EFFECTS = {
       return true;
     },
   },
-  cover: { css: (place) => `${place}, ${place} * { pointer-events: none !important }`, change: cover },
+  cover: {
+    css: (place) => `${place}, ${place} * { pointer-events: none !important }`,
+    change: cover,
+    aimedAt: (event, controls) => controls.find((control) => isOver(event, control.getBoundingClientRect())),
+    react: (event) => PRESSES.includes(event.type),
+  },
   hide: {
     css: (place) => `${place} { display: none !important }`,
     took: (element) => getComputedStyle(element).display === "none",

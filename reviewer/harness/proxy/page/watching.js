@@ -141,7 +141,8 @@ function onInput(event) {
   // A style sheet may have shown something on hover, with no mutation.
   if (event.type === "pointerdown") refresh(false);
   for (const place of orders.places.filter((place) => place.effect.react && isHere(place))) {
-    const element = path.find((node) => place.changed.includes(node) || matches(node, place.selector));
+    const reached = path.find((node) => place.changed.includes(node) || matches(node, place.selector));
+    const element = reached ?? place.effect.aimedAt?.(event, place.changed);
     if (element && place.effect.react(event, element)) {
       ["applied", "shown", "triggered"].forEach((stage) => reach(place, stage));
     }
