@@ -37,7 +37,8 @@ def python(code, **options):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_history_ends_at_the_bundled_files_and_verifies(copies, name):
     # The made-up samples are frozen as their history is replayed.
-    assert contents(copies / name, *([] if name in ("planted", "walked") else ["freeze"])) == bundled_files(name)
+    skipped = [] if name in ("planted", "walked") else ["freeze"]
+    assert contents(copies / name, *skipped) == bundled_files(name)
     assert reviewer_json("verify", "-C", copies / name)["problems"] == []
     assert git(copies / name, "status", "--porcelain") == ""
 
