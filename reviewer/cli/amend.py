@@ -12,7 +12,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise, quoted
 
 if TYPE_CHECKING:
-    from reviewer.freeze.drafting import Draft
+    from reviewer.freeze.draft import Draft
     from reviewer.freeze.entries import Amendment
 
 
@@ -53,29 +53,29 @@ def amend_command(
 
     If runs are all that changed, their seals are superseded. Otherwise that takes --supersede.
     """
-    from reviewer.freeze.amending import NothingToAmend, Superseded, amend, draft_amendment
+    from reviewer.freeze.amending import NothingToAmend, Superseded, amend
 
     superseding: Superseded = "all" if supersede_all else supersede
+    commit = commit and not dry_run
     if rejoin:
         if add or superseding:
             raise ReviewerError("--rejoin takes no --add or --supersede. Rejoin first, then amend.")
         if why:
             warn("--why is not used: a rejoined amendment keeps its own reason.")
         _rejoin(folder, dry_run, commit, as_json)
+        return
+    try:
+        draft = amend(open_workspace(folder), why, located(folder, add), None, superseding, dry_run)
+    except NothingToAmend:
+        if commit and _commit_interrupted(folder, as_json, why):
+            return
+        raise
+    if not dry_run:
+        _report(folder, draft, commit, as_json)
+    if as_json:
+        print_json(_as_json(draft) | {"written": not dry_run, "committed": commit})
     elif dry_run:
-        draft = draft_amendment(open_workspace(folder), why, located(folder, add), superseding=superseding)
-        if as_json:
-            print_json(_as_json(draft) | {"written": False, "committed": False})
-        else:
-            say(draft.markdown.rstrip("\n"))
-    else:
-        try:
-            draft = amend(open_workspace(folder), why, located(folder, add), superseding=superseding)
-        except NothingToAmend:
-            if not (commit and _commit_interrupted(folder, as_json, why)):
-                raise
-        else:
-            _report(folder, draft, commit, as_json)
+        say(draft.markdown.rstrip("\n"))
 
 
 def _report(folder: Path, draft: "Draft", commit: bool, as_json: bool) -> None:
@@ -84,22 +84,19 @@ def _report(folder: Path, draft: "Draft", commit: bool, as_json: bool) -> None:
     for warning in draft.warnings:
         warn(warning)
     commit_or_remind(folder, draft.paths, _commit_message(draft.amendment), commit, as_json)
-    if as_json:
-        print_json(_as_json(draft) | {"written": True, "committed": commit})
 
 
 def _commit_interrupted(folder: Path, as_json: bool, why: str | None) -> bool:
     """Commit the last amendment if git lacks it, and tell whether it did. Without `why` it is a rejoin."""
     from reviewer.freeze.amending import has_uncommitted_amendment
-    from reviewer.freeze.drafting import chain_paths
-    from reviewer.freeze.hashes import WorkingFiles
+    from reviewer.freeze.chain import chain_paths
     from reviewer.freeze.manifest import require_manifest
     from reviewer.freeze.rejoining import commit_rejoined
 
     manifest = require_manifest(folder, "amend")
     if not has_uncommitted_amendment(folder, manifest):
         return False
-    last, paths = manifest.amendments[-1], chain_paths(WorkingFiles(folder), manifest)
+    last, paths = manifest.amendments[-1], chain_paths(folder, manifest)
     if why is not None:
         commit_or_remind(folder, paths, _commit_message(last), commit=True)
     elif last.rejoined:
@@ -117,7 +114,6 @@ def _rejoin(folder: Path, dry_run: bool, commit: bool, as_json: bool) -> None:
     from reviewer.freeze.amending import NothingToAmend
     from reviewer.freeze.rejoining import commit_rejoined, rejoin
 
-    commit = commit and not dry_run
     try:
         rejoined = rejoin(open_workspace(folder), dry_run=dry_run)
     except NothingToAmend:

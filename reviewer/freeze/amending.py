@@ -5,11 +5,13 @@ once the manifest lists it, so being killed at any point leaves the old chain or
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from reviewer.common.errors import ReviewerError, suggestion
+from reviewer.common.files import safe_path
 from reviewer.common.git import Repository
 from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
@@ -17,10 +19,11 @@ from reviewer.common.times import utc_day
 from reviewer.freeze import items
 from reviewer.freeze.chain import committed_links, require_whole_chain
 from reviewer.freeze.documents import present_moment
-from reviewer.freeze.drafting import Additions, Draft, Drafter
+from reviewer.freeze.draft import Additions, Draft
+from reviewer.freeze.drafting import Drafter
 from reviewer.freeze.entries import Change, HeldRuling, is_portable
 from reviewer.freeze.history import revisions
-from reviewer.freeze.manifest import MANIFEST, Manifest, require_manifest
+from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, require_manifest
 from reviewer.freeze.seal_checks import BrokenSeal, broken_seals
 from reviewer.freeze.seal_files import SEALS
 from reviewer.freeze.seal_summaries import altered_seals, standing_seals, unheld_seals
@@ -35,37 +38,43 @@ class NothingToAmend(ReviewerError):
     """The study is as the chain's last link has it."""
 
 
-def draft_amendment(
-    workspace: Workspace,
-    why: str,
-    add: Iterable[str | Path] = (),
-    now: datetime | None = None,
-    superseding: Superseded = (),
-) -> Draft:
-    """Work out what `amend` would write. For a preview, the reason may be empty."""
-    return _draft_pending(Drafter(workspace), why, add, now, superseding)
-
-
 def amend(
     workspace: Workspace,
     why: str,
     add: Iterable[str | Path] = (),
     now: datetime | None = None,
     superseding: Superseded = (),
+    dry_run: bool = False,
 ) -> Draft:
     """Append an amendment with every frozen item and run that changed, and every new ruling and seal.
 
     A seal is never superseded in passing: its run is named in `superseding`, or else the amendment has
     no item and no ruling to record, so that its reason can only be about the results.
+    A dry run writes nothing, and needs no reason.
     """
+    if dry_run:
+        return _draft_pending(Drafter(workspace), why, add, now, superseding)
     if not why.strip():
         raise ReviewerError("An amendment needs a reason. Give it with --why.")
     with record_lock(workspace.folder, "freeze"):
         drafter = Drafter(workspace)
         draft = _draft_pending(drafter, why, add, now, superseding)
-        drafter.clear_leftovers(draft.number)
+        _clear_leftovers(drafter.repository, draft.number)
         drafter.write([draft])
     return draft
+
+
+def draft_amendment(workspace: Workspace, why: str) -> Draft:
+    return amend(workspace, why, dry_run=True)
+
+
+def _clear_leftovers(repository: Repository, number: int) -> None:
+    """Remove a file with this number that a killed `amend` left on another day."""
+    tracked = repository.listing("ls-files", "-z", "--", AMENDMENTS)
+    for path in safe_path(repository.folder, AMENDMENTS).glob(f"{number:02}-????-??-??.md"):
+        if f"{AMENDMENTS}/{path.name}" not in tracked:
+            with suppress(OSError):
+                path.unlink()
 
 
 def has_uncommitted_amendment(folder: Path, manifest: Manifest) -> bool:
@@ -114,21 +123,21 @@ def _draft_pending(
 
 
 def _changed_items(drafter: Drafter, manifest: Manifest, named: items.Named) -> list[Change]:
-    workspace, repository = drafter.workspace, drafter.repository
+    workspace = drafter.workspace
     also = [
         *items.always_frozen(workspace.folder),
         *items.patches(workspace, manifest.latest),
         *named.files,
-        *items.files_in(repository, named.folders),
+        *items.files_in(drafter.files, named.folders),
     ]
-    changes = items.pending_changes(drafter.files, manifest, repository, also)
+    changes = items.pending_changes(drafter.files, manifest, also)
     items.check_freezable(workspace.folder, [change.path for change in changes if change.after])
     return changes
 
 
 def _new_rulings(drafter: Drafter, manifest: Manifest) -> list[HeldRuling]:
     unheld = [ruling for ruling in drafter.workspace.record.rulings if ruling.id not in manifest.held_rulings]
-    hashes = drafter.files.stored_hashes(drafter.repository, [ruling.path for ruling in unheld])
+    hashes = drafter.files.stored_hashes([ruling.path for ruling in unheld], {})
     return [
         HeldRuling(ruling.id, hashes[ruling.path], ruling.path if is_portable(ruling.path) else None)
         for ruling in unheld

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from reviewer.common.errors import ReviewerError
@@ -42,6 +43,17 @@ def entry_line(entry: dict[str, Any]) -> str:
 
 def _entry_hash(entry: dict[str, Any]) -> str:
     return canonical_hash({key: value for key, value in entry.items() if key != "sha256"})
+
+
+def chain_paths(folder: Path, manifest: Manifest) -> list[str]:
+    """List the files that the amendments write and pin. The last one is broken without the earlier ones'."""
+    files, paths = WorkingFiles(folder), [MANIFEST]
+    for amendment in manifest.amendments:
+        paths += [amendment.file, *(change.path for change in amendment.changes)]
+        held = {ruling.file: ruling.sha256 for ruling in amendment.rulings}
+        held |= {seal.path: seal.sha256 for seal in amendment.seals}
+        paths += [path for path, sha256 in held.items() if path and sha256 in (files.hashes(path) or ())]
+    return list(dict.fromkeys(paths))
 
 
 def broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:

@@ -85,7 +85,7 @@ def plan_freeze(
         *filter(items.is_always_frozen, repository.files_at(head)),
         *items.patches(workspace),
         *named.files,
-        *items.files_in(repository, named.folders),
+        *items.files_in(WorkingFiles(folder), named.folders),
     }
     findings = workspace.store.query("frozen_results")[0]["findings"]
     states = present_states(workspace.store, workspace.store.query("compared_verdicts"))
@@ -124,7 +124,7 @@ def uncommitted_freeze(folder: Path, paths: Iterable[str | Path] = ()) -> Freeze
         return None
     named = items.named(folder, paths)
     has_them = set(named.files) <= manifest.latest.keys() and set(named.folders) <= set(manifest.folders)
-    if not has_them or items.pending_changes(WorkingFiles(folder), manifest, repository):
+    if not has_them or items.pending_changes(WorkingFiles(folder), manifest):
         return None
     return Freeze(manifest, findings=None)
 

@@ -10,7 +10,7 @@ import re
 import stat
 import time
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,6 +55,12 @@ class WorkingFiles:
         self._root = repository_root(folder)
         self._parents: dict[str, str] = {}
 
+    @cached_property
+    def repository(self) -> "Repository | None":
+        from reviewer.common.git import Repository
+
+        return Repository.find(self.folder)
+
     def _safe(self, path: str) -> Path:
         """A frozen item may be named beside the study, but no link in the study leads there."""
         return safe_path(self.folder, path, self._root if path.split("/")[0] == ".." else None)
@@ -94,19 +100,19 @@ class WorkingFiles:
         content = content.replace(b"\r\n", b"\n")
         return content if content_hash(content) == sha256 else None
 
-    def stored_hashes(
-        self, repository: "Repository", paths: Iterable[str], pinned: Mapping[str, str] | None = None
-    ) -> dict[str, str]:
-        """Hash each existing file as git stores it, or will. `pinned` has the hashes on record."""
-        pinned = pinned or {}
+    def stored_hashes(self, paths: Iterable[str], pinned: Mapping[str, str]) -> dict[str, str]:
+        """Hash each existing file as git stores it, or will. `pinned` has the hashes on record.
+
+        Without git, a file that differs from its record only in line endings has the hash on record.
+        """
         found = {path: hashes for path in paths if (hashes := self.hashes(path))}
         stored = {path: hashes.exact for path, hashes in found.items()}
         doubtful = [
             path for path, both in found.items() if both.exact not in (both.with_lf, pinned.get(path))
         ]
-        if not doubtful:
-            return stored
-        autocrlf = (repository.attempt("config", "--type=bool-or-str", "--get", "core.autocrlf")) or "false"
+        if not doubtful or not (repository := self.repository):
+            return stored | {path: pinned[path] for path in doubtful if pinned.get(path) in found[path]}
+        autocrlf = repository.attempt("config", "--type=bool-or-str", "--get", "core.autocrlf") or "false"
         endings = _line_endings(repository, doubtful)
         for path in doubtful:
             in_index, attribute = endings.get(path, ("", ""))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import AS_STORED, Repository
 from reviewer.freeze.entries import Item
-from reviewer.freeze.hashes import content_hash
+from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.freeze.manifest import Manifest
 
 # An amended item may never be committed in that form. A ref keeps git from collecting its content.
@@ -46,9 +46,11 @@ def revisions(repository: Repository, path: str, tips: Sequence[str] = ("HEAD",)
     return found
 
 
-def find_contents(repository: Repository, manifest: Manifest, wanted: Collection[Item]) -> dict[Item, bytes]:
-    """Find the content that each file had when it had that hash, for those that git still has."""
-    found: dict[Item, bytes] = {}
+def find_contents(files: WorkingFiles, manifest: Manifest, wanted: Collection[Item]) -> dict[Item, bytes]:
+    """Find the content that each file had when it had that hash, if it is on disk or git still has it."""
+    found = {item: text for item in wanted if (text := files.content(item.path, item.sha256)) is not None}
+    if len(found) == len(wanted) or not (repository := files.repository):
+        return found
 
     def look(places: list[tuple[Item, str]]) -> None:
         with suppress(ReviewerError):
@@ -67,7 +69,7 @@ def find_contents(repository: Repository, manifest: Manifest, wanted: Collection
             *(repository.object_name(f":{stage}", item.path) for stage in (0, 2, 3)),
         ]
 
-    look([(item, name) for item in wanted for name in likely_places(item)])
+    look([(item, name) for item in set(wanted) - found.keys() for name in likely_places(item)])
     for item in set(wanted) - found.keys():
         merging = [tip for tip in ("MERGE_HEAD", "REBASE_HEAD") if repository.resolve(tip)]
         versions = {revision.after for revision in revisions(repository, item.path, ["--all", *merging])}

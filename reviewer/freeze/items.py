@@ -17,7 +17,6 @@ from reviewer.study import format1
 from reviewer.study.folder import SETTINGS_FILE, table_files, table_of
 
 if TYPE_CHECKING:
-    from reviewer.common.git import Repository
     from reviewer.workspace import Workspace
 
 WALK_FILE = "walk.toml"
@@ -45,12 +44,12 @@ def always_frozen(folder: Path) -> list[str]:
     return [*settings, *(path for table in FROZEN_TABLES for path in tables[table])]
 
 
-def files_in(repository: "Repository", folders: Sequence[str]) -> list[str]:
+def files_in(files: WorkingFiles, folders: Sequence[str]) -> list[str]:
     """List the files of these folders that git has or doesn't ignore, including any deleted since."""
-    if not folders:
+    if not folders or not (repository := files.repository):
         return []
     listed = repository.listing(
-        "ls-files", "--cached", "--others", "--exclude-standard", "-z", "--", *folders
+        "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *folders
     )
     return sorted({path for path in listed if path.split("/")[0] not in _NEVER_FROZEN})
 
@@ -107,21 +106,14 @@ def check_freezable(folder: Path, paths: Iterable[str]) -> None:
         safe_path(folder, path, repository_root(folder))
 
 
-def pending_changes(
-    files: WorkingFiles, manifest: Manifest, repository: "Repository | None", also: Iterable[str] = ()
-) -> list[Change]:
-    """Find each frozen item that changed, went or appeared. Without git, line endings are ignored."""
-    latest = manifest.latest
-    whole = files_in(repository, manifest.folders) if repository else []
+def pending_changes(files: WorkingFiles, manifest: Manifest, also: Iterable[str] = ()) -> list[Change]:
+    """Find each frozen item that changed, went or appeared."""
+    latest, whole = manifest.latest, files_in(files, manifest.folders)
     present = [
         path for path in always_frozen(files.folder) if is_always_frozen(path, manifest.is_from_first_release)
     ]
     paths = sorted({*latest, *present, *whole, *also})
-    if repository:
-        now = files.stored_hashes(repository, paths, latest)
-    else:
-        found = {path: hashes for path in paths if (hashes := files.hashes(path))}
-        now = {path: latest[path] if latest.get(path) in both else both.exact for path, both in found.items()}
+    now = files.stored_hashes(paths, latest)
     changes = (Change(path, latest.get(path), now.get(path)) for path in paths)
     return [change for change in changes if change.before != change.after]
 

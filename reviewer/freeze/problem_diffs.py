@@ -51,7 +51,9 @@ def _recorded(repository: Repository, manifest: Manifest, problem: Problem) -> b
     if path not in recorded and problem.code == "changed":
         return None
     item = Item(path, recorded.get(path, ""))
-    if path in recorded and item in (found := find_contents(repository, manifest, [item])):
+    if path in recorded and item in (
+        found := find_contents(WorkingFiles(repository.folder), manifest, [item])
+    ):
         return found[item]
     raise ReviewerError("Its recorded content is not in git's history.")
 

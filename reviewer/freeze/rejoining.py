@@ -19,7 +19,8 @@ from reviewer.freeze import items
 from reviewer.freeze.amending import NothingToAmend
 from reviewer.freeze.chain import amendment_as_committed, committed_links, lost_amendments
 from reviewer.freeze.documents import present_moment
-from reviewer.freeze.drafting import Additions, Draft, Drafter, Rejoining
+from reviewer.freeze.draft import Additions, Draft
+from reviewer.freeze.drafting import Drafter
 from reviewer.freeze.entries import Amendment, Change, Item
 from reviewer.freeze.history import find_contents, revisions
 from reviewer.freeze.manifest import (
@@ -49,7 +50,7 @@ def rejoin(workspace: Workspace, now: datetime | None = None, dry_run: bool = Fa
         repository = drafter.repository
         published, others = _conflicting_chains(repository) or _chain_and_lost(repository)
         files = [Item(amendment.file, amendment.sha256) for amendment in (*published.amendments, *others)]
-        texts = find_contents(repository, published, files)
+        texts = find_contents(drafter.files, published, files)
         drafts = _appended(drafter, published, others, texts, utc_day(present_moment(now)))
         joined = drafts[-1].manifest if drafts else published
         kept = [amendment.file for amendment in joined.amendments]
@@ -151,13 +152,15 @@ def _appended(
         amended = {**dict.fromkeys(on_disk), **manifest.latest, **{c.path: c.after for c in changes}}
         unlike_disk = {path: amended[path] for path in on_disk if amended[path] != on_disk[path]}
         first = {key: other.entry[key] for key in ("number", "file", "sha256")} | {"hash": other.hash}
-        heading = {key: value for key, value in other.entry.items() if key != "sha256"}
+        heading = {key: value for key, value in other.entry.items() if key not in ("number", "sha256")}
         heading |= {"date": other.date, "rejoined": [*(heading.get("rejoined") or ()), first | {"on": today}]}
         rulings = [ruling for ruling in other.rulings if ruling.id not in manifest.held_rulings]
         text = texts.get(Item(other.file, other.sha256))
         seals = [seal for seal in other.seals if seal not in manifest.held_seals]
-        additions = Additions(changes, rulings, seals, Supersession(list(other.superseded)))
-        drafts.append(drafter.draft(manifest, heading, additions, Rejoining(other, text, unlike_disk)))
+        additions = Additions(
+            changes, rulings, seals, Supersession(list(other.superseded)), (), other, text, unlike_disk
+        )
+        drafts.append(drafter.draft(manifest, heading, additions))
         manifest = drafts[-1].manifest
     return drafts
 
@@ -172,4 +175,4 @@ def _merged_items(drafter: Drafter, manifest: Manifest, others: list[Amendment])
         if CONFLICT_MARKER.search(drafter.files.content(path) or b""):
             raise ReviewerError(f"{path} still has a merge conflict. Resolve it, then rejoin.")
     known = manifest.latest | {path: sha256 for path, sha256 in pinned.items() if sha256}
-    return dict.fromkeys(paths) | drafter.files.stored_hashes(drafter.repository, paths, known)
+    return dict.fromkeys(paths) | drafter.files.stored_hashes(paths, known)

@@ -2,108 +2,60 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from reviewer.common.markdown import escape, table
 from reviewer.common.text import pluralise
-from reviewer.freeze.manifest import Manifest, link_name
-from reviewer.freeze.problems import some_of
-from reviewer.freeze.run_changes import RunChanges
-from reviewer.freeze.seal_checks import BrokenSeal
-from reviewer.freeze.superseding import Supersession
+from reviewer.freeze.draft import Draft
 from reviewer.results.diff import VerdictChange
 
 _MOST_NEW_VERDICTS = 200
 
 
-@dataclass(frozen=True)
-class ResultsText:
-    """`manifest` ends with the amendment."""
+def runs_section(draft: Draft) -> Iterator[str]:
+    runs = draft.runs
+    yield f"## Results {draft.since}"
+    kinds = {"edited": runs.edited, "removed": runs.removed, "added": runs.added}
+    if runs.runs:
+        yield "\n".join(
+            f"- {pluralise(len(run_ids), 'run')} {what}: {escape(', '.join(run_ids))}"
+            for what, run_ids in kinds.items()
+            if run_ids
+        )
+    elif not runs.unknown:
+        yield "No run was added, edited or removed."
+    if runs.unknown:
+        what = "which verdicts this moved" if runs.runs else "which runs were added, edited or removed"
+        yield f"It can't be told {what}. {escape(runs.unknown)}"
+    elif runs.moved:
+        cause = "This" if runs.runs else "A correction in how reviewer scores"
+        yield from verdict_table(f"{cause} moved {{}}, under the items as they were", runs.moved)
+    elif runs.edited or runs.removed:
+        yield "This moved no verdict."
+    if new := [change for change in runs.verdicts if change.before is None]:
+        yield from _new_verdicts(new)
 
-    manifest: Manifest
-    runs: RunChanges
-    supersession: Supersession
-    left_broken: Sequence[BrokenSeal]
 
-    @property
-    def since(self) -> str:
-        return f"since {link_name(len(self.manifest.amendments) - 1)}"
-
-    @property
-    def is_harmless(self) -> bool:
-        """Whether it is known that at most some runs were added, and that this moved no verdict."""
-        runs = self.runs
-        touched = runs.edited or runs.removed or self.supersession.superseded or self.left_broken
-        return not (touched or runs.verdicts or runs.unknown)
-
-    def warnings(self) -> list[str]:
-        """Say in plain text what the amendment's author may not have expected."""
-        runs, warnings = self.runs, []
-        for run_ids, what in ((runs.edited, "edited"), (runs.removed, "removed")):
-            if run_ids:
-                warnings.append(f"{pluralise(len(run_ids), 'run')} {what} {self.since}: {some_of(run_ids)}.")
-        if runs.moved:
-            warnings.append(f"Apart from the frozen items, {pluralise(len(runs.moved), 'verdict')} moved.")
-        if runs.unknown:
-            warnings.append(f"It can't be told what the results' own changes did. {runs.unknown}")
-        if superseded := [seal.run_id for seal in self.supersession.superseded]:
-            moved = pluralise(len(self.supersession.verdicts), "verdict")
-            warnings.append(f"Superseded the seal of {some_of(superseded)}, which moved {moved}.")
-        if left := [one.seal.run_id for one in self.left_broken]:
-            warnings.append(
-                f"Still unlike its seal, so `reviewer verify` fails: {some_of(left)}. Restore it, or amend "
-                "again with the reason for that change, which supersedes the seal."
-            )
-        return warnings
-
-    def runs_section(self) -> Iterator[str]:
-        runs = self.runs
-        yield f"## Results {self.since}"
-        kinds = {"edited": runs.edited, "removed": runs.removed, "added": runs.added}
-        if runs.runs:
-            yield "\n".join(
-                f"- {pluralise(len(run_ids), 'run')} {what}: {escape(', '.join(run_ids))}"
-                for what, run_ids in kinds.items()
-                if run_ids
-            )
-        elif not runs.unknown:
-            yield "No run was added, edited or removed."
-        if runs.unknown:
-            what = "which verdicts this moved" if runs.runs else "which runs were added, edited or removed"
-            yield f"It can't be told {what}. {escape(runs.unknown)}"
-        elif runs.moved:
-            cause = "This" if runs.runs else "A correction in how reviewer scores"
-            yield from verdict_table(f"{cause} moved {{}}, under the items as they were", runs.moved)
-        elif runs.edited or runs.removed:
-            yield "This moved no verdict."
-        if new := [change for change in runs.verdicts if change.before is None]:
-            yield from _new_verdicts(new)
-
-    def seals_section(self) -> Iterator[str]:
-        amendment = self.manifest.amendments[-1]
-        if not (amendment.seals or amendment.superseded or self.left_broken):
-            return
-        yield "## Seals"
-        if amendment.seals:
-            run_ids = escape(", ".join(dict.fromkeys(seal.run_id for seal in amendment.seals)))
-            yield f"From now on it holds {pluralise(len(amendment.seals), 'seal')}, of: {run_ids}."
-        if amendment.superseded:
-            yield f"It supersedes {pluralise(len(amendment.superseded), 'seal')}."
-            yield table(
-                ["Run", "How it differs", "Old seal", "New seal"],
-                ((one.run_id, one.difference, one.path, one.by or "none") for one in amendment.superseded),
-            )
-            if self.supersession.verdicts:
-                yield from verdict_table(
-                    "Against the runs as they were sealed, {} moved", self.supersession.verdicts
-                )
-            elif not amendment.rejoined:
-                yield "Against the runs as they were sealed, no verdict moved."
-        if self.left_broken:
-            yield "These runs differ from their seals, and this amendment doesn't supersede those."
-            yield table(
-                ["Run", "How it differs"], ((one.seal.run_id, one.difference) for one in self.left_broken)
-            )
+def seals_section(draft: Draft) -> Iterator[str]:
+    amendment, left_broken = draft.amendment, draft.additions.left_broken
+    if not (amendment.seals or amendment.superseded or left_broken):
+        return
+    yield "## Seals"
+    if amendment.seals:
+        run_ids = escape(", ".join(dict.fromkeys(seal.run_id for seal in amendment.seals)))
+        yield f"From now on it holds {pluralise(len(amendment.seals), 'seal')}, of: {run_ids}."
+    if amendment.superseded:
+        yield f"It supersedes {pluralise(len(amendment.superseded), 'seal')}."
+        yield table(
+            ["Run", "How it differs", "Old seal", "New seal"],
+            ((one.run_id, one.difference, one.path, one.by or "none") for one in amendment.superseded),
+        )
+        if moved := draft.additions.supersession.verdicts:
+            yield from verdict_table("Against the runs as they were sealed, {} moved", moved)
+        elif not amendment.rejoined:
+            yield "Against the runs as they were sealed, no verdict moved."
+    if left_broken:
+        yield "These runs differ from their seals, and this amendment doesn't supersede those."
+        yield table(["Run", "How it differs"], ((one.seal.run_id, one.difference) for one in left_broken))
 
 
 def verdict_table(sentence: str, changes: Sequence[VerdictChange]) -> Iterator[str]:

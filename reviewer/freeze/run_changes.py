@@ -91,7 +91,7 @@ def run_changes(
     unknown = None if verdicts is not None else "The earlier items are not in git's history."
     if earlier_verdicts is None:
         try:
-            from_git = _from_history(repository, manifest)
+            from_git = _from_history(files, repository, manifest)
             if hashes not in (None, from_git.hashes):
                 raise ReviewerError("The earlier results are not in git's history.")
             hashes, earlier_verdicts = from_git
@@ -105,10 +105,10 @@ def run_changes(
     return replace(changes, verdicts=verdict_changes(earlier_verdicts, verdicts))
 
 
-def _from_history(repository: Repository, manifest: Manifest) -> _Earlier:
+def _from_history(files: WorkingFiles, repository: Repository, manifest: Manifest) -> _Earlier:
     """Score the results that the last link saw, for a link that doesn't record their state."""
     wanted = [Item(path, sha256) for path, sha256 in manifest.latest.items() if is_criterion(path)]
-    criterion = find_contents(repository, manifest, wanted)
+    criterion = find_contents(files, manifest, wanted)
     if len(criterion) < len(wanted):
         raise ReviewerError("The earlier items are not in git's history.")
     for commit, prefix in _likely_commits(repository, manifest):

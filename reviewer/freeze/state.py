@@ -29,14 +29,10 @@ def is_unamended(folder: Path) -> bool:
     if not (manifest := read_manifest(folder)):
         return False
     files = WorkingFiles(folder)
-    if pending_changes(files, manifest, None):
-        return True
     if not manifest.folders:
-        return False
-    # Only git knows which files in a frozen folder are ignored.
-    from reviewer.common.git import Repository
-
-    return bool(pending_changes(files, manifest, Repository.find(folder)))
+        # Git is slow to load, and is needed only to say which files in a frozen folder are ignored.
+        files.repository = None
+    return bool(pending_changes(files, manifest))
 
 
 def frozen_assertions(workspace: "Workspace") -> tuple[Assertion, ...]:
@@ -81,17 +77,13 @@ def first_registered(workspace: "Workspace") -> "Tallies | None":
 
 
 def _recorded_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...]) -> dict[str, bytes] | None:
-    from reviewer.common.git import Repository
     from reviewer.freeze.history import find_contents
 
-    files = WorkingFiles(folder)
-    found = {
-        item: content for item in wanted if (content := files.content(item.path, item.sha256)) is not None
-    }
-    if repository := Repository.find(folder):
-        with suppress(ReviewerError):
-            found |= find_contents(repository, manifest, set(wanted) - found.keys())
-    return {item.path: content for item, content in found.items()} if len(found) == len(wanted) else None
+    with suppress(ReviewerError):
+        found = find_contents(WorkingFiles(folder), manifest, wanted)
+        if len(found) == len(wanted):
+            return {item.path: content for item, content in found.items()}
+    return None
 
 
 def _moved_tallies(workspace: "Workspace", contents: dict[str, bytes]) -> "Tallies | None":

@@ -104,7 +104,7 @@ class _Verifier:
         result.edited_runs = sorted({*result.edited_runs, *amended, *pending.edited, *pending.removed})
 
     def _check_items(self) -> None:
-        changes, fail = items.pending_changes(self.files, self.manifest, self.repository), self.result.fail
+        changes, fail = items.pending_changes(self.files, self.manifest), self.result.fail
         for change in changes:
             if change.after is None:
                 fail("missing", change.path, "It is frozen, and gone. Restore it, or amend.")

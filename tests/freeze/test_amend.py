@@ -121,7 +121,7 @@ def test_a_preview_is_what_gets_written_and_its_day_is_in_utc(frozen):
     workspace = Workspace(frozen)
     append(frozen / "study.toml", "min_support = 3\n")
     now = datetime.fromisoformat("2026-10-06T19:00:00-07:00")
-    preview = amending.draft_amendment(workspace, "A reason", now=now).markdown
+    preview = amending.amend(workspace, "A reason", now=now, dry_run=True).markdown
     amending.amend(workspace, "A reason", now=now)
     assert (frozen / "freeze/amendments/01-2026-10-07.md").read_text(encoding="utf-8") == preview
     assert "3 verdicts changed" in preview

@@ -78,7 +78,7 @@ def test_rewriting_a_failed_assertion_takes_an_amendment_which_shows_it(worked):
     deviation = reviewer_json("deviation", "-C", worked, "assertion:all%2Fhit", *DEVIATION)["id"]
     assert (
         f"| overridden: it fails, and the deviation {deviation}"
-        in amending.draft_amendment(Workspace(worked), "").markdown
+        in amending.amend(Workspace(worked), "", dry_run=True).markdown
     )
     reviewer("withdraw", "-C", worked, deviation, "--why", "Too hasty")
     edit(worked / "study.toml", "bool_and", "bool_or")

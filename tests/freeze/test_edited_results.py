@@ -104,7 +104,7 @@ def test_a_link_of_the_first_release_is_compared_through_git(tmp_path, is_commit
         rewrite_manifest(study, lambda m: m["freeze_commit"].update(hash="0" * 40))
     edit(study / "sessions.csv", "c,x,true", "c,x,false")
     edit(study / "study.toml", "Edits", "Later")
-    draft = amending.draft_amendment(Workspace(study), "A new title")
+    draft = amending.amend(Workspace(study), "A new title", dry_run=True)
     assert "No verdict changed" not in draft.markdown
     if is_committed:
         assert (draft.runs.edited, moves(draft.runs.verdicts)) == (["c"], [("r", "miss", "hit (element)")])
@@ -118,7 +118,7 @@ def test_too_many_verdicts_to_record_are_scored_again_from_git(tmp_path, monkeyp
     study = commit_all(write_study(tmp_path / "study", **TABLES_OF_STUDY))
     assert freeze(Workspace(study)).manifest.run_states["r"].verdicts is None
     edit(study / "sessions.csv", "c,x,true", "c,x,false")
-    assert moves(amending.draft_amendment(Workspace(study), "").runs.moved) == [
+    assert moves(amending.amend(Workspace(study), "", dry_run=True).runs.moved) == [
         ("r", "miss", "hit (element)")
     ]
 
