@@ -23,6 +23,7 @@ from reviewer.store.incremental import (
 from reviewer.store.inputs import Inputs, is_only_a_ledger
 from reviewer.store.load import Loader, Unplaced
 from reviewer.store.scoring import score
+from reviewer.store.small import tune_if_small
 from reviewer.study import format1
 from reviewer.study.folder import missing_table
 from reviewer.study.schema import TABLES
@@ -30,9 +31,6 @@ from reviewer.tables.source import Source
 
 # How much of a build is done once the tables are read, and once they are checked.
 _READ, _CHECKED = 0.6, 0.65
-# A small study is scored in one transaction, since a commit for each step would cost more than the steps.
-# A large one is not, since the planner has no statistics on rows until they are committed.
-_SMALL_BYTES = 1_000_000
 
 
 def build(inputs: Inputs, database: Path, job: Job, earlier: Sequence[Path] = ()) -> None:
@@ -65,11 +63,12 @@ def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) ->
             growth = None
             connection.execute("".join(f"DROP TABLE IF EXISTS {model};" for model in PER_RUN_MODELS))
         job.step("Checking the tables", _READ)
+        # A small study is scored in one transaction, since a commit for each step would cost more than
+        # the steps. A large one is not, since the planner has no statistics on uncommitted rows.
+        if is_small := tune_if_small(connection):
+            connection.begin()
         with growth.only_new_rows() if growth else nullcontext():
             _check(connection, loaders, inputs)
-        is_small = sum(size for size, *_ in inputs.signatures.values()) < _SMALL_BYTES
-        if is_small:
-            connection.begin()
         score(connection, inputs.settings, job, _CHECKED, growth.run_model if growth else None)
         record_provenance(connection, inputs)
         if is_small:

@@ -21,6 +21,7 @@ from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
 from reviewer.store.cache import cache_file
 from reviewer.store.inputs import Inputs
+from reviewer.store.small import tune_if_small
 from reviewer.store.sql import lookup, models
 from reviewer.study.domain import Defect, Finding, Run, Session, Verdict
 from reviewer.study.settings import Settings
@@ -54,8 +55,10 @@ class Store:
         for _ in range(3):
             path = cache_file(inputs, job)
             try:
-                root.execute(f"ATTACH {literal(str(path))} AS store (READ_ONLY)")
-                return cls(root, path, inputs.settings)
+                root.execute(f"ATTACH OR REPLACE {literal(str(path))} AS store (READ_ONLY)")
+                store = cls(root, path, inputs.settings)
+                tune_if_small(store.cursor)
+                return store
             except duckdb.Error as error:
                 failure = error
                 path.unlink(missing_ok=True)
