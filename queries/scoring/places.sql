@@ -18,6 +18,6 @@ keyed AS NOT MATERIALIZED (
 SELECT finding, run, type, fingerprint, counted, page, element, key, coalesce(affected, 1) AS support
 FROM keyed WHERE session_id IS NULL
 UNION ALL
-SELECT DISTINCT
-    finding, run, type, fingerprint, counted, page, element, key, count(DISTINCT session_id) OVER (PARTITION BY finding, page, key)
-FROM keyed WHERE session_id IS NOT NULL;
+SELECT finding, run, type, fingerprint, counted, page, unnest(list(DISTINCT element)), key, count(DISTINCT session_id)
+FROM keyed WHERE session_id IS NOT NULL
+GROUP BY finding, run, type, fingerprint, counted, page, key;
