@@ -144,7 +144,8 @@ def _value(table: Table, column: Column, cell: str) -> str:
         cases = f"WHEN regexp_full_match({cell}, {pattern}) THEN {cell} ELSE {_GIVE_UP}"
     else:
         errors = ", ".join(map(literal, SPREADSHEET_ERRORS))
-        cases = f"WHEN starts_with({cell}, '#') AND list_contains([{errors}], {cell}) THEN {_GIVE_UP}"
+        # Every error starts with #, and comparing is many times quicker than starts_with.
+        cases = f"WHEN {cell} > '#' AND {cell} < '$' AND list_contains([{errors}], {cell}) THEN {_GIVE_UP}"
         if has_rule(table, column):
             # A list of defects, or a replicate with a point.
             cases += f" WHEN starts_with({cell}, '[') OR ends_with({cell}, '.0') THEN {_GIVE_UP}"
