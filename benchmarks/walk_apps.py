@@ -29,6 +29,7 @@ class App(NamedTuple):
     serve: str
     pip: Sequence[str] = ()
     npm: Sequence[str] = ()
+    git: Sequence[str] = ()
     start: str = "/"
     held_out: bool = False
 
@@ -49,6 +50,9 @@ def install(app: App, folder: Path) -> None:
         _run(folder, "pip", "install", "--quiet", *app.pip)
     if app.npm and not (folder / "env").exists():
         _run(folder, "npm", "install", "--prefix", "env", "--ignore-scripts", *app.npm)
+    if app.git and not (folder / "env").exists():
+        _run(folder, "git", "clone", "--quiet", "--filter=blob:none", app.git[0], "env")
+        _run(folder, "git", "-C", "env", "checkout", "--quiet", app.git[1])
     if not (folder / "clean").exists():
         _run(folder, "sh", "-ec", app.fill)
         shutil.copytree(folder / "live", folder / "clean")

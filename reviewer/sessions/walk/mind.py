@@ -81,6 +81,14 @@ class ScentMind:
         if self._frustration >= self._patience * (1.25 if self._begun else 1):
             return []
         self._choices += 1
+
+        def appeal(offer: Scored) -> float:
+            noise = -math.log(-math.log(draw(self._persona.luck, self._choices, offer[1].key)))
+            return offer[0] + self._temperature * noise
+
+        return [move for _, move in sorted(self._offers(sight), key=appeal, reverse=True)]
+
+    def _offers(self, sight: Sight) -> list[Scored]:
         self._sight = sight
         self._visited.add(place_of(sight.address))
         self._step_visits[place_of(sight.address)] = self._step_visits[place_of(sight.address)] or 1
@@ -104,12 +112,7 @@ class ScentMind:
         for score, move in self._ways_out(best):
             repeated = 0.5 if (sight.look, move.key) in self._tried_in else 0
             offers.append((score - self._leads.of(move, sight).letdown - repeated, move))
-
-        def appeal(offer: Scored) -> float:
-            noise = -math.log(-math.log(draw(self._persona.luck, self._choices, offer[1].key)))
-            return offer[0] + self._temperature * noise
-
-        return [move for _, move in sorted(offers, key=appeal, reverse=True)]
+        return offers
 
     def _one_of_each_family(self, offers: dict[Lead, Scored]) -> dict[Lead, Scored]:
         """Keep the best control of each list of like rows, or their number alone would draw the persona."""
