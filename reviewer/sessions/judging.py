@@ -40,6 +40,8 @@ class Click:
     result_shows: bool = False
     # It links to a part of this page that isn't there.
     anchor_missing: bool = False
+    # A heading on the page has the very words of this link.
+    names_heading: bool = False
     # It submits a form that the browser refuses, one that already shows an error, or one that is empty.
     form_refused: bool = False
     form_shows_error: bool = False
@@ -69,6 +71,11 @@ def _is_bare(click: Click) -> bool:
 
 def _leads_here(click: Click) -> bool:
     return controls.leads_to(click.target, click.page) and not click.anchor_missing
+
+
+def _may_lead_here(click: Click) -> bool:
+    has_address = bool(controls.link_address(click.target))
+    return click.names_heading and (not has_address or controls.leads_to(click.target, click.page))
 
 
 def _leads_to_top(click: Click) -> bool:
@@ -106,6 +113,7 @@ RULES = (
     Rule("possibly dead", "its form already shows an error", lambda click: click.form_shows_error),
     Rule("possibly dead", "its form has nothing to send", lambda click: click.form_empty),
     Rule("possibly dead", "it may have had nothing to do", _is_idle),
+    Rule("possibly dead", "what it names is already showing", _may_lead_here),
     Rule("possibly dead", "the browser may have refused its form", _misses(Way.VALIDATION)),
     Rule("possibly dead", "it may have redrawn a canvas", _misses(Way.CANVAS)),
     Rule("possibly dead", "it may have changed only a style or one character", _misses(Way.DETAIL)),
