@@ -132,7 +132,7 @@ def clicked_in(tmp_path, before, after=None, more=(), wrapper="DIV", **members):
         for mark, nodes in (({"__playwright_target__": ""}, before), ({}, before if after is None else after))
     ]
     snapshots = [snapshot("input@call@1", 10, pages[0]), snapshot("after@call@1", 900, pages[1])]
-    (event,) = events_of(archive(tmp_path, [*call(1, "click", 1), *snapshots, *more], **members))
+    event = events_of(archive(tmp_path, [*call(1, "click", 1), *snapshots, *more], **members))[-1]
     return "possibly dead" if event["doubt"] else event["changed"]
 
 
@@ -294,3 +294,19 @@ def test_a_step_tells_what_it_chose(tmp_path):
         "Large",
         "false",
     ]
+
+
+def test_a_reference_to_a_snapshot_of_an_earlier_trace_is_passed_over(tmp_path):
+    assert clicked_in(tmp_path, [[[3, 0]]]) is False
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<script>go.onclick = () => search.focus()</script>", "possibly dead"),
+        ("<script>go.onclick = () => new AudioContext()</script>", "possibly dead"),
+        ("<button>Listen</button><script>new AudioContext()</script>", False),
+    ],
+)
+def test_the_scripts_of_a_page_that_a_test_set_count_too(tmp_path, html, expected):
+    assert clicked_in(tmp_path, [], more=call(0, "setContent", 0, html=html)) == expected

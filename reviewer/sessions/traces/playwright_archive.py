@@ -20,8 +20,11 @@ from reviewer.sessions.traces.steps import DamagedTrace
 NEWEST_VERSION = 10
 Entry = dict[str, Any]
 _UNRECORDED_CALL = re.compile(
-    rb"clipboard\.write|execCommand\(|print\(|\.share\(|requestFullscreen|speechSynthesis|setCustomValidity"
+    rb"clipboard\.write|execCommand\(|print\(|\.share\(|requestFullscreen|setCustomValidity"
+    rb"|\.(?:animate|focus|select)\(|\.indeterminate|mode: ?.closed"
 )
+_SOUND_CALL = re.compile(rb"speechSynthesis|AudioContext")
+_SOUND_BUTTON = re.compile(rb"(?i)<button[^<]*\b(?:play|listen|hear|sound|audio|speak|beep|pronounce)")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -129,6 +132,9 @@ def read_entries(archive: zipfile.ZipFile, allowance: limits.Allowance) -> Trace
             else:
                 _file_entry(entries, entry, is_runners)
     entries.may_use_device = any(_may_use_device(archive, request, allowance) for request in entries.requests)
+    for call in entries.calls.values():
+        if call.method == "setContent":
+            entries.may_use_device |= _has_unrecorded_call(ascii(call.parameters).encode())
     return entries
 
 
@@ -148,7 +154,13 @@ def _may_use_device(archive: zipfile.ZipFile, request: Entry, allowance: limits.
     if member is None:
         return "script" in kind
     allowance.take(member.file_size)
-    return _UNRECORDED_CALL.search(_content(archive, member)) is not None
+    return _has_unrecorded_call(_content(archive, member))
+
+
+def _has_unrecorded_call(source: bytes) -> bool:
+    # A button that is named for a sound accounts for it, and is doubted by its name.
+    makes_sound = _SOUND_CALL.search(source) and not _SOUND_BUTTON.search(source)
+    return bool(makes_sound or _UNRECORDED_CALL.search(source))
 
 
 def _parsed(line: bytes) -> Any:

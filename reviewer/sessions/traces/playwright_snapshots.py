@@ -61,9 +61,15 @@ class FrameSnapshots:
                 self._resolve(child, nodes)
             else:
                 self._refers_back = True
-                back, position = child[0]
-                element[index] = self._node_lists[-1 - back][position]
+                element[index] = self._earlier(*child[0])
         nodes.append(element)
+
+    def _earlier(self, back: int, position: int) -> Any:
+        try:
+            return self._node_lists[-1 - back][position]
+        except IndexError:
+            # When tracing starts again on an open page, an adopted style sheet refers to the trace before.
+            return ""
 
 
 def path_to(root: DomElement, wanted: DomElement) -> list[int] | None:
