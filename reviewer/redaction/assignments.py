@@ -15,7 +15,8 @@ from reviewer.redaction.spans import Span
 _OPENING = 100
 _NAME = re.compile(
     r"""(?<![\w-])(?P<name>(?i:(?:api|access|secret|private)\ (?=key\b))?[\w-]{1,64}(?:\[[\w-]{0,32}\])?)
-    (?P<sign>["']?\ {0,2}(?:=>|:=|=(?!=)|:(?!:))\ {0,2}|\ (?:is\ |was\ )?)""",
+    (?P<sign>(?:["']|\ provided)?\ {0,2}(?:=>|:=|=(?!=)|:(?!:))[ \t]{0,2}
+        |(?P<pair>["'],\ ?(?:["']value["']:\ ?)?|>)|\s{1,2}(?:is\ |was\ )?)""",
     re.VERBOSE,
 )
 _IN_QUERY = re.compile(r"""[^&#\s"<>]*""")
@@ -86,7 +87,7 @@ _ID_PARAMETER: _Tests = (_nothing, *_PARAMETER[1:])
 _KEPT_PARAMETER: _Tests = (_nothing, _nothing, _like_a_password, _unlike_a_word)
 _ASSIGNMENT: _Tests = (_nothing, _like_a_token, _unlike_a_word, _anything)
 _HEADING: _Tests = (_nothing, _like_a_token, _like_a_password, _unlike_a_word)
-_SENTENCE: _Tests = (_nothing, _nothing, _nothing, _like_a_password)
+_SENTENCE: _Tests = (_nothing, _nothing, _like_a_token, _like_a_password)
 _ATTRIBUTE: _Tests = (_nothing, _nothing, _like_a_token, _like_a_password)
 
 
@@ -94,12 +95,16 @@ def named_secrets(text: str, keep_query: Collection[str]) -> Iterator[Span]:
     """Find the values that their names give away."""
     done = 0
     for match in _NAME.finditer(text):
-        if match.start() < done:
+        name = match["name"].lower()
+        suspicion = suspicion_of(match["name"])
+        if match.start() < done or not (suspicion or match["sign"] == "=" or name == "basic"):
             continue
         tests = _tests_for(match, keep_query)
-        test = tests[suspicion_of(match["name"])]
-        if match["name"].lower() in ("bearer", "basic") and tests is _SENTENCE:
-            test = _unlike_a_word if match["name"].lower() == "bearer" else _like_a_token
+        test = tests[suspicion]
+        if name == "bearer" and tests is _SENTENCE:
+            test = _unlike_a_word
+        elif name == "basic" and tests is _SENTENCE:
+            test = _like_a_token
         if test is _nothing:
             continue
         in_query = tests in (_PARAMETER, _ID_PARAMETER, _KEPT_PARAMETER)
@@ -107,11 +112,12 @@ def named_secrets(text: str, keep_query: Collection[str]) -> Iterator[Span]:
         opening = text[slice(*_value_after(match, in_query, match.end() + _OPENING))]
         if opening.lower() not in _NO_VALUE and not _MARK.fullmatch(opening) and test(opening):
             start, done = _value_after(match, in_query, len(text))
-            may_be_an_id = test is _unlike_an_id or tests in (_KEPT_PARAMETER, _ATTRIBUTE)
+            may_be_an_id = test is _unlike_an_id or tests is _KEPT_PARAMETER or tests is _ATTRIBUTE
             tells_apart = may_be_an_id and _like_a_token(opening)
             yield Span(start, done, numbered_mark(text[start:done]) if tells_apart else REMOVED)
-    yield from _in_fields(text)
-    if _PASSWORD.search(text):
+    if "<" in text:
+        yield from _in_fields(text)
+    if "(" in text and _PASSWORD.search(text):
         for match in _FILLING.finditer(text):
             start, end = _value_after(match, False, len(text))
             if start < end and not _MARK.fullmatch(text, start, end):
@@ -129,12 +135,12 @@ def _tests_for(match: re.Match[str], keep_query: Collection[str]) -> _Tests:
     if before.endswith("[") or name.startswith(("data-", "aria-")):
         return _ATTRIBUTE
     # A parser's "unexpected token" is a piece of source code.
-    if before.lower().endswith("expected "):
+    if before.lower().endswith("expected ") or match["pair"]:
         return _SENTENCE
     if sign == "=" or (is_quoted and (sign[0] != " " or "=" in sign or _PASSWORD.search(name))):
         return _ASSIGNMENT
     is_selector_or_file = before.endswith(("#", ".", "/"))
-    return _HEADING if sign.endswith((": ", "= ")) and not is_selector_or_file else _SENTENCE
+    return _HEADING if sign.endswith((": ", "= ", ":\t")) and not is_selector_or_file else _SENTENCE
 
 
 def _value_after(match: re.Match[str], in_query: bool, limit: int) -> tuple[int, int]:

@@ -78,6 +78,7 @@ class KnownValues:
                     self._add(spelling, secret)
         self._automaton.make_automaton()
         self._sorted = sorted(self._whole)
+        self.sightings = lru_cache(maxsize=1024)(lambda text: list(self._sightings(text)))
 
     def __bool__(self) -> bool:
         return bool(self._whole)
@@ -93,15 +94,17 @@ class KnownValues:
             if len(sharers) < _MOST_SHARERS:
                 sharers.append(secret)
 
-    def sightings(self, text: str) -> Iterator[Sighting]:
+    def _sightings(self, text: str) -> Iterator[Sighting]:
         """Find the values in a text. One of under three characters is found only where it is quoted."""
         if not self._whole:
             return
         for match in _QUOTED.finditer(text):
             if secrets := self._whole.get(folded(match[0])):
                 yield Sighting(Span(*match.span(), secrets[0].mark), secrets)
-        if len(self._automaton):
-            for decoded in readings(text):
+        for decoded in readings(text) if len(self._automaton) else ():
+            lowered = folded(decoded.text)
+            # Most texts hold none, which is quicker to tell than where one is.
+            if any(self._automaton.iter(f"{lowered}\0{_PUNCTUATION.sub('', lowered)}")):
                 for reading in _plain_forms(decoded):
                     yield from self._in_reading(reading, decoded)
 
@@ -125,6 +128,8 @@ class KnownValues:
 
 
 def folded(text: str) -> str:
+    if text.isascii():
+        return text.strip().lower()
     return _UNFOLDED.sub(lambda match: _fold(match[0]), text.strip())
 
 

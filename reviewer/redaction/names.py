@@ -18,14 +18,17 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SURE = re.compile(
     r"""token(?!s\b|i[sz])|secret(?!ar|s\b)|pass\ ?(?:w(?!ordless)|phrase|code)|pwd|passwort|kennwort|jwt
     |sess(?:ion)?\ ?(?:id|key)|(?:api|access|private|auth|license|master|signing)\ ?key|authori[sz]ation
-    |credential\b|cookie\b|csrf|xsrf|saml\ ?(?:response|request)|\b(?:t?otp|cvv|cvc|pw)\b|card\ ?number
+    |credential\b|cookie\b|csrf|xsrf|saml\ ?(?:response|request)|\b(?:t?otp|cvv|cvc|pw|ssn)\b|card\ ?number
     |(?:auth|access|reset|verification|confirmation|security|recovery)\ ?code|code\ verifier""",
     re.VERBOSE,
 )
 _LIKELY = re.compile(
     r"(?:\b(?:pass|pin|sig|sid|sess|hmac|bearer|cookies|credentials)|session|signature|auth)$|\bo?auth\b"
 )
-_POSSIBLE = re.compile(r"\b(?:code|key|ticket|nonce|state|invite|invitation|assertion|verifier)$")
+_POSSIBLE = re.compile(
+    r"(?<!postal )(?<!post )(?<!zip )\b(?:code|key|ticket|nonce|state|invite|invitation|assertion|verifier"
+    r"|magic|reset|confirm|access|sso|tok|tkn)$"
+)
 # A last word that says something about a secret, and is not the secret.
 _ABOUT = re.compile(
     r"\b(?:type|count|length|name|label|field|input|error|url|uri|path|file|dir|sock|endpoint|method|mode|policy"

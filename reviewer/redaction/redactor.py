@@ -99,7 +99,7 @@ class Redactor:
 
     def row(self, cells: Mapping[str, Any]) -> dict[str, Any]:
         """Redact a row of any table by names and shapes. Redacting it again changes nothing."""
-        return {column: self._value(column, value) for column, value in cells.items()}
+        return {column: value and self._value(column, value) for column, value in cells.items()}
 
     def _value(self, column: str, value: Any) -> Any:
         if isinstance(value, str):
@@ -126,6 +126,8 @@ class Redactor:
 
     def _unknown(self, text: str) -> list[Span]:
         spans = _named_or_shaped(text, self._keep_query)
+        if not self._public:
+            return spans
         return [span for span in spans if not span.mark or text[span.start : span.end] not in self._public]
 
     def _is_given(self, secret: Secret) -> bool:
@@ -147,7 +149,7 @@ class Redactor:
                 yield span
 
     def _known_in_address(self, address: str) -> Iterator[Span]:
-        if not self._known:
+        if not self._known or not ("=" in address or self._known.sightings(address)):
             return
         origin = _ORIGIN.match(address)
         done = origin.end() if origin else 0

@@ -32,9 +32,17 @@ _MAILED_LINK = re.compile(
     |recover|token|secret|password|auth|login)s?(?:[_-][a-z]{1,12})?/(?:\w{1,8}/)?([\w-]+)""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+# After these words there may as well be a record's id, which is a UUID or is short.
+_SHARED_LINK = re.compile(
+    r"/(?:share|sign-?in|session|join|accept|download|(?:web)?hook|(?:api-)?key|sso|ticket|otp|claim|redeem)s?"
+    r"/([0-9A-Za-z]{16,})(?![\w-])"
+)
 _CREDENTIALS = re.compile(r"""(?<=://)[^/?#\s"<>]*@""")
 # What Java and ASP.NET add to a path when cookies are off. The page is the same without it.
-_PATH_SESSION = re.compile(r";(?:j|php)?sess(?:ion)?_?id=[\w.!:\[\]-]*|/\(S\(\w+\)\)", re.IGNORECASE)
+_PATH_SESSION = re.compile(
+    r"(?<!&amp);(?:(?:j|php)?sess(?:ion)?(?:_?id)?|sid|cfid|(?:cf)?token)=[\w.!:%+=\[\]-]*|/\(S\(\w+\)\)",
+    re.IGNORECASE,
+)
 _COOKIES = re.compile(
     r"""\bcookies?["']?:\ ?["']?
     ((?:[^\s=;"']{1,100}=(?:"[\w%+/=.-]+"|[^\s;"']*)(?:;\ ?(?=[^\s=;"']{1,100}=))?)+)""",
@@ -45,13 +53,23 @@ _AUTHORIZATION = re.compile(
     |(?:digest|oauth|aws4-\S{1,20})\ [^\n]+)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CARD = re.compile(r"(?<![\w-])[3-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?![\w-])")
+_LOGIN = re.compile(r"\bcurl\b.{0,200}? (?:-u|--user) [\"']?[^\s:]{1,100}:([^\s\"']+)")
+# Digits that aren't in groups are a card's only where a word says so.
+_CARD = re.compile(
+    r"""(?<![\w-])([3-6]\d{3}([ -])(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{5}))(?![\w-])
+    |\b(?:[Cc]ard|cc)\W{1,3}([3-6]\d{14,15})\b""",
+    re.VERBOSE,
+)
 _HOME = re.compile(
     r"""(?:(?<![\w.%~\]}-])(?<!href=")(?<!GET\ )(?<!POST\ )|(?<=file://))(?:/(?:home|Users)/[^/\s'"]+|/root(?=/))
     |\b[A-Za-z]:(?:\\+|/)(?:Users|Documents\ and\ Settings)(?:\\+|/)
         (?:[^\\/\n'"]{1,40}(?=[\\/])|[^\\/\s'"]+)""",
     re.VERBOSE,
 )
+# Few texts have these, and a search for them costs far less than one for the patterns that need them.
+_LONG_WORD = re.compile(r"[\w+/.-]{16}|PRIVATE KEY")
+_FOUR_DIGITS = re.compile(r"[3-6]\d{3}")
+_HOME_WORD = re.compile("/home|/root|Users|Documents")
 
 
 def numbered_mark(secret: str) -> str:
@@ -64,26 +82,28 @@ def numbered_mark(secret: str) -> str:
 
 def shaped_secrets(text: str) -> Iterator[Span]:
     """Find tokens, keys, cookies, card numbers and the credentials in addresses."""
-    for match in _ISSUED.finditer(text):
-        yield Span(*match.span(), numbered_mark(match[0]))
-    yield from _random_runs(text)
+    if _LONG_WORD.search(text):
+        yield from (Span(*match.span(), numbered_mark(match[0])) for match in _ISSUED.finditer(text))
+        yield from _random_runs(text)
     if "/" in text or ";" in text:
-        for match in _MAILED_LINK.finditer(text):
+        for match in (*_MAILED_LINK.finditer(text), *_SHARED_LINK.finditer(text)):
             if is_opaque(match[1], _SHORTEST_IN_A_LINK):
                 yield Span(*match.span(1), numbered_mark(match[1]))
         for pattern in (_CREDENTIALS, _PATH_SESSION):
             yield from (Span(*match.span(), "") for match in pattern.finditer(text))
     if ":" in text or "=" in text:
-        for pattern in (_COOKIES, _AUTHORIZATION):
+        for pattern in (_COOKIES, _AUTHORIZATION, _LOGIN):
             yield from (Span(*match.span(1), REMOVED) for match in pattern.finditer(text))
-    for match in _CARD.finditer(text):
-        if _passes_luhn(match[0].replace(match[1], "")):
-            yield Span(*match.span(), REMOVED)
+    for match in _CARD.finditer(text) if _FOUR_DIGITS.search(text) else ():
+        if _passes_luhn(re.sub(r"\D", "", match[0])):
+            yield Span(*match.span(1 if match[1] else 3), REMOVED)
 
 
-def home_folders(text: str) -> Iterator[Span]:
+def home_folders(text: str) -> list[Span]:
     """Find the start of each path that gives away a user's name."""
-    return (Span(*match.span(), "~") for match in _HOME.finditer(text))
+    if not _HOME_WORD.search(text):
+        return []
+    return [Span(*match.span(), "~") for match in _HOME.finditer(text)]
 
 
 def is_opaque(value: str, shortest: int) -> bool:

@@ -18,6 +18,8 @@ from reviewer.runs.tables import Cells
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
 
+_JSON = json.JSONEncoder(ensure_ascii=False)
+
 
 def write_table(path: Path, table: str, rows: Iterable[Cells], settings: Settings) -> None:
     """Write a whole file of a table, or leave the old one. A run's own files are for `save_run` to write."""
@@ -46,7 +48,7 @@ class TableFile:
     def write(self, row: Cells) -> None:
         cells = self._columns.copy()
         for name, value in row.items():
-            if text := spelled(value):
+            if value is not None and (text := spelled(value)):
                 cells[name] = cell = guarded(text)
                 self._has_guarded_cells |= cell != text
         if len(cells) > len(self._columns):
@@ -98,7 +100,7 @@ def spelled(value: Any) -> str:
     if isinstance(value, datetime):
         return format_iso(value)
     if isinstance(value, (list, tuple)):
-        return json.dumps(value, ensure_ascii=False) if value else ""
+        return _JSON.encode(value) if value else ""
     return str(value)
 
 

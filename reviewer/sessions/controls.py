@@ -203,16 +203,17 @@ def ways_to_work(target: Target) -> Way:
     ways = Way.SERVER | Way.WINDOW
     if link_address(target):
         return ways
-    ways |= Way.CANVAS
-    words = _words(target)
-    if (
-        _DEVICE_WORDS.search(words)
-        or _DEVICE_SIGN.search(words)
-        or _DEVICE_HANDLER.search(target.attributes.get("onclick", ""))
-    ):
+    handler = target.attributes.get("onclick", "")
+    return ways | _ways_of_a_script(_words(target), target.label, handler)
+
+
+@lru_cache(maxsize=4096)
+def _ways_of_a_script(words: str, label: str, handler: str) -> Way:
+    ways = Way.CANVAS
+    if _DEVICE_WORDS.search(words) or _DEVICE_SIGN.search(words) or _DEVICE_HANDLER.search(handler):
         ways |= Way.DEVICE
     # A stepper's or a carousel's button often has no word on it.
-    is_wordless = 0 < len(target.label) < 3 and not target.label.isalpha()
+    is_wordless = 0 < len(label) < 3 and not label.isalpha()
     if is_wordless or _DETAIL_WORDS.search(words):
         ways |= Way.DETAIL
     return ways

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Attributes = Mapping[str, str]
@@ -59,8 +60,9 @@ class Event:
 
     def cells(self) -> dict[str, object]:
         """Return the row that the run writer takes."""
-        cells = {name: getattr(self, name) for name in _COLUMNS}
-        return {name: None if value in ((), [], "") else value for name, value in cells.items()}
+        cells = zip(_COLUMNS, _VALUES(self), strict=True)
+        return {name: value if value or isinstance(value, int) else None for name, value in cells}
 
 
 _COLUMNS = tuple(field.name for field in fields(Event))
+_VALUES = attrgetter(*_COLUMNS)

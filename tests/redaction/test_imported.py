@@ -3,9 +3,12 @@
 import csv
 import json
 
+import pytest
+
 from tests.support import reviewer, reviewer_json, write_study
 
 TOKEN = "h4Tn8Wc2Lr6Yb9Kd3Fs7Gm5Xp1Vz0QeA"
+NAMES = ("code", "key", "sig", "ticket", "pass")
 
 
 def imported(tmp_path, events, toml=None):
@@ -19,7 +22,7 @@ def imported(tmp_path, events, toml=None):
 
 
 def test_addresses_and_errors_lose_their_tokens_and_nothing_else(tmp_path):
-    pages = {f"/cb?{name}={TOKEN}&sort=new": f"/cb?{name}=[removed]&sort=new" for name in ("code", "pass")}
+    pages = {f"/cb?{name}={TOKEN}&sort=new": f"/cb?{name}=[removed]&sort=new" for name in NAMES}
     pages |= {
         f"/in?next=%2Fme%3Ftoken%3D{TOKEN}": "/in?next=%2Fme%3Ftoken%3D[removed]",
         f"/invite/{TOKEN}": "/invite/[removed-5a39b3a0de]",
@@ -35,18 +38,30 @@ def test_addresses_and_errors_lose_their_tokens_and_nothing_else(tmp_path):
     assert TOKEN not in everything and "/bill?token=[removed]" in everything
 
 
-def test_a_password_column_goes_even_on_a_click(tmp_path):
-    row = {"action": "click", "page": "/", "password": "Fig-Heron-2208", "agent_note": "Used fig-heron-2208"}
-    assert "heron" not in imported(tmp_path, [row])[1].lower()
+@pytest.mark.parametrize(("column", "element"), [("password", "#login"), ("value", "#password")])
+def test_a_password_goes_even_on_a_click(tmp_path, column, element):
+    row = {"action": "click", "page": "/", "element": element, "agent_note": "Used fig-heron-2208"}
+    assert "heron" not in imported(tmp_path, [row | {column: "Fig-Heron-2208"}])[1].lower()
 
 
-def test_keys_that_spell_a_password_go_and_their_steps_stay(tmp_path):
-    for column in ("key", "keys"):
-        rows = [{"action": "press", "page": "/", "element": "#password", column: key} for key in "tulip"]
-        rows[-1]["agent_note"] = "Entered tulip"
-        events, everything = imported(tmp_path / column, rows)
-        assert [(event["element"], event.get(column)) for event in events] == [("#password", None)] * 5
-        assert "tulip" not in everything and "Entered [typed]" in everything
+@pytest.mark.parametrize(
+    ("actions", "column", "keys"),
+    [
+        (["press"], "key", "tulip"),
+        (["press"], "keys", "tulip"),
+        (["type"], "value", "tulip"),
+        (["keydown", "keyup"], "Pressed key", "tulip"),
+        (["press"], "code", ["KeyT", "KeyU", "KeyL", "KeyI", "KeyP"]),
+    ],
+)
+def test_keys_that_spell_a_password_go_and_their_steps_stay(tmp_path, actions, column, keys):
+    place = {"page": "/", "element": "#password", "device": "phone"}
+    rows = [{"action": action, column: key} | place for key in keys for action in actions]
+    rows[-1]["agent_note"] = "Entered tulip"
+    events, everything = imported(tmp_path, rows)
+    stored = [(event["element"], event["device"], event.get(column)) for event in events]
+    assert stored == [("#password", "phone", None)] * len(rows)
+    assert "tulip" not in everything and "Entered [typed]" in everything
 
 
 def test_hundreds_of_typed_values_all_go(tmp_path):

@@ -24,6 +24,7 @@ def without_numbers(text):
     [
         (f"/me?access_token={TOKEN}&tab=2", "/me?access_token=[removed]&tab=2"),
         (f"/bag;jsessionid={TOKEN}?sort=new", "/bag?sort=new"),
+        (f"/bag;sid={HEX}/1", "/bag/1"),
         ("/(S(lit3py55t21z5v55vlm25s55))/bag.aspx", "/bag.aspx"),
         *(
             (f"/cb?{name}={value}&sort=new", f"/cb?{name}=[removed]&sort=new")
@@ -68,6 +69,17 @@ def without_numbers(text):
         ("with wJalrXUtnFEMI/K7MDENG/bPxRfiCYzq8Jw2kKEY", "with [#]"),
         ("-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY----- read", "[#] read"),
         ("Card 4242 4242 4242 4242 declined", "Card [removed] declined"),
+        ("Card 3782 822463 10005 declined", "Card [removed] declined"),
+        ("/pay?card=4242424242424242", "/pay?card=[removed]"),
+        (f"/share/{HEX}/edit", "/share/[#]/edit"),
+        (f"/in?magic={UUID}", "/in?magic=[removed]"),
+        (f"Incorrect API key provided: {HEX}", "Incorrect API key provided: [removed]"),
+        (f"Session {HEX} has expired", "Session [removed] has expired"),
+        (f"Bearer\n{HEX}", "Bearer\n[removed]"),
+        (f"<token>{HEX}</token>", "<token>[removed]</token>"),
+        (f"setItem('token', '{HEX}')", "setItem('token', '[removed]')"),
+        (f'{{"name": "token", "value": "{HEX}"}}', '{"name": "token", "value": "[removed]"}'),
+        ("curl -s -u kim:tulip /me", "curl -s -u kim:[removed] /me"),
     ],
 )
 def test_a_secret_goes_and_the_rest_stays(text, expected):
@@ -98,7 +110,9 @@ def test_a_secret_goes_and_the_rest_stays(text, expected):
         "Password: required. Bearer token missing. Invalid token: expired. pass=3 fail=0",
         "Error code: 0x80070005, key=Enter, token = request.args.get('t1')",
         '<input type="submit" id="reset-password" value="Reset">',
-        "Order 4000 1234 5678 9011",
+        "Order 4000 1234 5678 9011 and order 4242424242424242",
+        f"/session/{UUID}/download/annual-report?postal_code=SW1A1AA&reset=1&access=public",
+        "expected ['password', 'username'] in <token>missing</token>",
     ],
 )
 def test_ordinary_values_stay(text):

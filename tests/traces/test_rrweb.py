@@ -292,3 +292,10 @@ def test_a_control_is_excused_only_while_its_last_result_still_shows(tmp_path):
 def test_a_clock_answers_only_a_control_that_works_it(tmp_path, name, expected):
     timed = [(500, retext("0:00:09")), (1000, click(10)), (1005, retext("0:00:00"))]
     assert changed(replay(tmp_path, [element(10, "button", id=name)], *timed)) == [expected]
+
+
+def test_escapes_and_padding_around_compressed_events_buy_them_no_room(tmp_path):
+    packed = gzip.compress(json.dumps([{"id": 3, "value": "a" * 3_000_000}]).encode()).decode("latin-1")
+    event = {"type": 3, "timestamp": 5, "cv": "2024-10", "data": {"source": 0, "texts": packed}}
+    with pytest.raises(ReviewerError, match="200 times its size"):
+        events_of(saved(tmp_path, {"snapshots": [event] * 6, "padding": " " * 200_000}))

@@ -22,13 +22,15 @@ class Allowance:
         self.name = name
         self._most = min(TRACE_BYTES, max(UNPACKED_FREELY, EXPANSION * packed_size))
         self._bytes = 0
+        # What is left for compressed events, whose escapes in JSON make the file seem larger than they are.
+        self._room = UNPACKED_FREELY
         self._values = 0
 
     def take(self, size: int) -> None:
         """Count bytes that are about to be unpacked, and refuse the trace if they are too many."""
         self._bytes += size
         check_size(f"{self.name}, unpacked,", self._bytes, TRACE_BYTES, ADVICE)
-        if self._bytes > self._most:
+        if self._bytes > self._most or self._room < 0:
             raise ReviewerError(f"{self.name} unpacks to more than the limit of {EXPANSION} times its size.")
 
     def count_values(self, content: bytes) -> None:
@@ -40,6 +42,7 @@ class Allowance:
     def unpack(self, packed: bytes) -> bytes:
         """Unpack JSON from zlib data or from gzip data, which may have several members."""
         parts = []
+        self._room += EXPANSION * len(packed)
         view, start = memoryview(packed), 0
         unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
         # A block unpacks to a few megabytes at most, so the limit is met long before memory is short.
@@ -50,6 +53,7 @@ class Allowance:
                 unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
             block = view[start : start + _BLOCK]
             parts.append(unpacker.decompress(block))
+            self._room -= len(parts[-1])
             self.take(len(parts[-1]))
             self.count_values(parts[-1])
             start += len(block) - len(unpacker.unused_data)

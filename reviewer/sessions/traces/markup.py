@@ -143,6 +143,7 @@ def _neighbours(node: Node, parent: Node) -> Iterator[Node]:
     for before, after in pairwise(child for child in parent.children() if not isinstance(child, str)):
         if before.raw is node.raw:
             yield after
+            return
         elif after.raw is node.raw:
             yield before
 

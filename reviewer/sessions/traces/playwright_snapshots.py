@@ -61,15 +61,13 @@ class FrameSnapshots:
                 self._resolve(child, nodes)
             else:
                 self._refers_back = True
-                element[index] = self._earlier(*child[0])
+                back, position = child[0]
+                try:
+                    element[index] = self._node_lists[-1 - back][position]
+                except IndexError:
+                    # When tracing starts again on an open page, a style sheet may refer to the trace before.
+                    element[index] = ""
         nodes.append(element)
-
-    def _earlier(self, back: int, position: int) -> Any:
-        try:
-            return self._node_lists[-1 - back][position]
-        except IndexError:
-            # When tracing starts again on an open page, an adopted style sheet refers to the trace before.
-            return ""
 
 
 def path_to(root: DomElement, wanted: DomElement) -> list[int] | None:

@@ -164,7 +164,7 @@ def _parse(path: Path, allowance: limits.Allowance, settings: Settings, notices:
             content = allowance.unpack(content)
         except (EOFError, zlib.error) as error:
             raise DamagedTrace(f"{name} can't be unpacked: {error}.") from error
-    else:
+    elif len(content) > limits.TRACE_VALUES:
         allowance.count_values(content)
     # orjson is twice as quick, but takes only strict JSON in UTF-8.
     with suppress(orjson.JSONDecodeError):

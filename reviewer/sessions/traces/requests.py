@@ -62,12 +62,12 @@ def _asked(request: Request) -> tuple[str, str]:
 
 def note_failed_request(step: Step, requests: Sequence[Request]) -> None:
     """Note the worst failure among the requests that a step began. Those of other sites are not the app's."""
-    site = _site(step.to_page or step.page or "")
     failed = [
         request
         for request in requests
         # A page that loads with an error status is a signal of its own.
-        if (request.error or (request.kind == "fetch" and request.has_failed)) and _site(request.url) == site
+        if request.error or (request.kind == "fetch" and request.has_failed)
+        if _site(request.url) == _site(step.to_page or step.page or "")
     ]
     if failed:
         worst = min(failed, key=lambda request: 400 <= request.status < 500)

@@ -1,6 +1,7 @@
 """Turns a recorded session into rows of the events table, with names for elements and no typed text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -39,15 +40,16 @@ def _character(step: Step) -> str | None:
 
 
 def _join_keys(steps: Sequence[Step]) -> None:
-    """Take each series of single keys as one typed text."""
+    """Take each series of single keys as one typed text. A log may have each key going down and up."""
     acting = (step for step in steps if step.action not in PASSIVE_ACTIONS)
     for is_typing, series in groupby(acting, lambda step: _character(step) is not None):
-        text = ""
+        texts: dict[str, str] = defaultdict(str)
         for step in series if is_typing else ():
-            text = text[:-1] if step.key == "Backspace" else text + (_character(step) or "")
-            last = step
-        if text:
-            last.typed += (text,)
+            for action in ("", step.action):
+                text = texts[action]
+                texts[action] = text[:-1] if step.key == "Backspace" else text + (_character(step) or "")
+        if texts:
+            step.typed += tuple(dict.fromkeys(filter(None, texts.values())))
 
 
 def _is_secret_field(step: Step) -> bool:
@@ -93,7 +95,7 @@ def _redacted(step: Step, redactor: Redactor) -> dict[str, Any]:
         redactor.note_typed(value)
     row["to_page"] = page_of(step.to_page, redactor)
     for column in _PROSE_COLUMNS:
-        row[column] = prose(row[column], redactor)
+        row[column] = row[column] and prose(row[column], redactor)
     return row | {title: prose(cell, redactor) for title, cell in step.extra.items() if title not in row}
 
 

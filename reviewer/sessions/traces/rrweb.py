@@ -147,9 +147,9 @@ class _Replay:
         if step.action != "click" or link is None or step.to_page or self._is_told_addresses:
             return
         address = destination(link, page)
-        is_route = urlsplit(address)[:2] == urlsplit(page)[:2] and not leads_to(link, page)
-        has_replaced = any(change.replaces and not change.idle for change in step.changes)
-        if address and is_route and has_replaced and not opens_elsewhere(link):
+        has_replaced = address and any(change.replaces and not change.idle for change in step.changes)
+        is_route = has_replaced and urlsplit(address)[:2] == urlsplit(page)[:2] and not leads_to(link, page)
+        if is_route and not opens_elsewhere(link):
             step.to_page = self._address = address
 
     def _arrive(self, address: Any, is_new_document: bool) -> None:

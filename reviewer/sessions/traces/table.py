@@ -23,7 +23,12 @@ from reviewer.tables.formats import read_batches
 from reviewer.tables.problems import Problems
 from reviewer.tables.source import Source
 
-_TYPED_COLUMNS = frozenset(map(fold_title, ("value", "text", "typed", "typed_text", "input", "key", "keys")))
+# Titles as `fold_title` gives them, such as those of `value`, `Typed text` and `keyCode`.
+_TYPED_TITLE = re.compile(
+    r"(?:typed|entered|input|field|new|pressed|sent|user)?"
+    r"(?:value|text|typed|entered|input|keys?|keystrokes?|chars?|characters?|key(?:code|pressed|name))"
+)
+_KEY_CODE = re.compile(r"Key[A-Z]|Digit\d")
 _SYNONYMS = {
     "click": "tap clicked dblclick double_click",
     "type": "fill input input_text typed",
@@ -117,11 +122,15 @@ def _add_step(trace: RecordedTrace, record: dict[str, Any], table: Path) -> None
     for title, value in extra.items():
         if not value:
             continue
-        if is_secret_name(title):
+        folded = fold_title(title)
+        if is_secret_name(title) or (folded.endswith("value") and is_secret_name(step.element or "")):
             trace.secrets.update([value, *re.findall(r"=([^\s=;,]{8,})", value)])
-        elif fold_title(title) not in _TYPED_COLUMNS or step.action in ("click", "view", "select"):
+            step.typed += (value,) if step.action == "type" else ()
+        elif step.action in ("click", "view", "select"):
             step.extra[title] = value
-        elif step.action == "press" and (len(value) == 1 or value.istitle()):
+        elif not _TYPED_TITLE.fullmatch(folded) and not _KEY_CODE.fullmatch(value):
+            step.extra[title] = value
+        elif re.search("press|key", step.action) and (len(value) == 1 or value.istitle()):
             step.key = value
         else:
             step.typed += (value,)
