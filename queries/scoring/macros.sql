@@ -10,7 +10,12 @@ CREATE MACRO plain_page(address) AS
 
 -- An address without the session id that Java, PHP and ASP.NET servers put in its path.
 CREATE MACRO without_session(address) AS
-    regexp_replace(address, '(?i);(?:j|php)?sess(?:ion)?_?id=[^/?#;]*|/\((?:[A-Z]\([\w-]+\))+\)', '', 'g');
+    regexp_replace(
+        address,
+        '(?i);(?:(?:j|php)?sess(?:ion)?(?:_?id)?|sid|cfid|(?:cf)?token)=[^/?#;]*|/\((?:[A-Z]\([\w-]+\))+\)',
+        '',
+        'g'
+    );
 
 -- Escapes that don't spell UTF-8 stay as they are.
 CREATE MACRO percent_decoded(text) AS nfc_normalize(coalesce(try(url_decode(text)), text));

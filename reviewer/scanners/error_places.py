@@ -144,8 +144,8 @@ _PATTERNS: list[tuple[str, _Reader]] = [
     (r"Expected condition failed: waiting for .{0,60}?By\.(\w+): (.+?) \(tried for", _by_method),
     (rf"\bElement ({_TAG}).{{0,200}}? is not clickable at point", _tag),
     # Cypress
-    (r"Expected to find element: `(.+?)`, but never found it", _selector),
-    (rf"` failed because (?:the center of )?this element[^<]{{0,80}}`({_TAG})", _tag),
+    (r"Expected to find element: [`'](.+?)[`'], but never found it", _selector),
+    (rf"\)`? failed because (?:the center of )?this element[^<]{{0,80}}({_TAG})", _tag),
     (r"\d+ms: expected '<([a-z][\w-]*)(?:#([\w-]+))?((?:\.[\w-]+)*)>' (?:not )?to ", _outline),
     (r"`cy\.visit\(\)` failed trying to load:\s+(\S+)", _page),
     # Puppeteer, WebdriverIO, Testing Library and Capybara

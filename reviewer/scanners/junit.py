@@ -26,10 +26,12 @@ _ATTACHMENT = re.compile(r"\[\[ATTACHMENT\|([^\n]{1,1000}?)\]\]")
 # Unless told to, Playwright doesn't say that a test passed on a retry. What it attached gives that away.
 _OF_A_FAILED_ATTEMPT = re.compile(r"-retry\d+[/\\]|error-context\.md$|test-failed-\d+\.png$")
 _PYTEST_PAGE = re.compile(r"<(?:Page|Frame name=\S{0,100}) url='([^'\n]{0,2000})'>")
-# What pytest, Go, JUnit 4 and Jest call the entry for tests that couldn't be loaded.
+# Surefire gives no name to the entry for a whole class, as when its set-up fails.
+_NO_NAME = "(no name)"
+# What pytest, Go, JUnit and Jest call the entry for tests that couldn't be loaded.
 _STAND_INS = {
     *("collection failure", "internal error", "Build error", "Runtime error", "TestMain"),
-    *("initializationError", "Test suite failed to run"),
+    *("initializationError", "Test suite failed to run", _NO_NAME),
 }
 
 
@@ -48,8 +50,9 @@ def read(root: Element, scan: Scan) -> None:
     first = root.find("testsuite[@name='Root Suite']")
     for suite in _suites(_Suite(root, file="" if first is None else first.get("file", ""))):
         scan.times.add(_zoned_time(suite.element))
-        entries = [entry for entry in suite.element.findall("testcase") if entry.get("name")]
-        if any(not entry.get("name") for entry in suite.element.findall("testcase")):
+        listed = suite.element.findall("testcase")
+        entries = [entry for entry in listed if entry.get("name") or entry.get("classname") or len(entry)]
+        if len(entries) < len(listed):
             scan.unfinished.append("it has a test without a name, as an interrupted run leaves")
         if any(child.tag in _FAILURES for child in suite.element):
             scan.unfinished.append("it has an error outside the tests")
@@ -68,7 +71,7 @@ def _cases(root: Element, suite: _Suite, entries: list[Element]) -> Iterable[Cas
     is_a_file = _SCRIPT.search(name) and all(entry.get("classname") == name for entry in entries)
     if is_a_file and "id" in root.attrib and "hostname" in suite.element.attrib:
         return (_playwright_case(entry, suite) for entry in entries)
-    neighbours = digest(sorted(re.sub(r"\d", "", entry.attrib["name"]) for entry in entries))
+    neighbours = digest(sorted(re.sub(r"\d", "", entry.get("name", "")) for entry in entries))
     return (_case(entry, suite, f"the group {neighbours[:6]}") for entry in entries)
 
 
@@ -99,7 +102,7 @@ def _result(entry: Element) -> Case:
         outcome = SKIPPED
     elif others:
         outcome = FLAKY
-    name = entry.attrib["name"].strip()
+    name = entry.get("name", "").strip() or _NO_NAME
     attached = [path for path in _attachments(entry) if path.endswith(".zip")]
     words = {name, entry.get("classname"), *(failure.get("message") for failure in failures)}
     # Vitest's stand-in is named after its file.

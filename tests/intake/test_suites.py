@@ -138,6 +138,10 @@ def test_tests_with_one_title_are_not_taken_for_retries(report, tests, failed):
         ),
         (suite(case("a", FAILURE + "<rerunFailure/>")), {"shop.CartTest › a": "failed"}),
         (
+            suite(case("", "<error/>")) + suite(case("", "<skipped/>", "Off"), case("a", owner="On")),
+            {"shop.CartTest › (no name)": "failed", "Off › (no name)": "skipped", "On › a": "passed"},
+        ),
+        (
             suite(case("pays by card", FAILURE), case("pays by card")),
             {"shop.CartTest › pays by card": "flaky"},
         ),
@@ -162,6 +166,7 @@ def test_tests_with_one_title_are_not_taken_for_retries(report, tests, failed):
     ids=[
         "surefire flaky",
         "surefire rerun",
+        "surefire class",
         "gradle retry",
         "gradle arguments",
         "testng",
@@ -199,13 +204,14 @@ def test_a_namesake_that_is_always_red_keeps_its_name_when_the_order_changes(jun
     [
         ("", "no test ran"),
         (suite(case("a", "<skipped/>")), "no test ran"),
+        (suite(case("", "<error/>")), "no test ran"),
         (suite(case("t", '<error message="collection failure"/>', ""), name="pytest"), "no test ran"),
         (suite(case("[build failed]", '<error message="Build error"/>')), "no test ran"),
         (suite(case("a"), '<testcase time="0"/>', name="pytest"), "interrupted"),
         (suite(case("a"), more='errors="1"'), "counts 1 failure"),
         (suite(case("a", FAILURE), '<testcase time="0"/>', name="pytest"), ""),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_suite_that_ran_nothing_or_stopped_while_green_is_no_whole_run(junit, report, why):
     failure = junit(report).failure
@@ -225,6 +231,7 @@ def test_playwright_that_was_interrupted_while_green_is_no_whole_run(tmp_path):
     ("error", "named"),
     [
         ("Timed out retrying after 4000ms: Expected to find element: `.pay`, but never found it.", ".pay"),
+        ("Timed out retrying: Expected to find element: '.pay', but never found it.", ".pay"),
         (
             '`cy.click()` failed because this element:\n\n`<a id="go">`\n\nis covered by `<div id="x">`',
             "go",

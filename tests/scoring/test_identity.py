@@ -18,6 +18,7 @@ def test_pages_are_decoded_and_keep_the_chosen_keys(tmp_path):
         "/bag;jsessionid=A1B2.node1?ref=1": "/bag",
         "http://a.example/bag/;JSESSIONID=A1B2": "/bag",
         "/;phpsessid=a1": "/",
+        "/bag;sid=a1": "/bag",
         "/shop/(S(lit3py55t21z5v55vlm25s55))/bag": "/shop/bag",
         "/bag;colour=red": "/bag;colour=red",
         "/view?ref=1&id=7#top": "/view?id=7",

@@ -123,12 +123,11 @@ def _add_step(trace: RecordedTrace, record: dict[str, Any], table: Path) -> None
         if not value:
             continue
         folded = fold_title(title)
+        is_typed = _TYPED_TITLE.fullmatch(folded) or _KEY_CODE.fullmatch(value)
         if is_secret_name(title) or (folded.endswith("value") and is_secret_name(step.element or "")):
             trace.secrets.update([value, *re.findall(r"=([^\s=;,]{8,})", value)])
             step.typed += (value,) if step.action == "type" else ()
-        elif step.action in ("click", "view", "select"):
-            step.extra[title] = value
-        elif not _TYPED_TITLE.fullmatch(folded) and not _KEY_CODE.fullmatch(value):
+        elif not is_typed or step.action in ("click", "view", "select"):
             step.extra[title] = value
         elif re.search("press|key", step.action) and (len(value) == 1 or value.istitle()):
             step.key = value
