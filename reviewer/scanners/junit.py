@@ -164,11 +164,13 @@ def _case(entry: Element, suite: _Suite, neighbours: str) -> Case:
     # A name in code is unique in its class, so there a repeat is a retry. Gradle numbers a test's arguments.
     is_code = " " not in name or suite.names[-1:] == (owner,)
     is_unique = is_code and not has_title and not _SCRIPT.search(file) and not re.match(r"\[\d+\]", name)
+    # Surefire has elements for retries, and repeats a name for each row of a test's data.
+    is_surefire = any("surefire-test-report" in value for value in suite.element.attrib.values())
     return case._replace(
         name=STEP.join(filter(None, parts)),
         suite=STEP.join(map(_last_part, suite.names)),
         neighbours=neighbours if has_title else "",
-        may_have_namesakes=not is_unique,
+        may_have_namesakes=is_surefire or not is_unique,
         file=file,
     )
 

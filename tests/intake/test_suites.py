@@ -142,6 +142,10 @@ def test_tests_with_one_title_are_not_taken_for_retries(report, tests, failed):
             {"shop.CartTest › (no name)": "failed", "Off › (no name)": "skipped", "On › a": "passed"},
         ),
         (
+            suite(case("a"), case("a", FAILURE), more='noNamespaceSchemaLocation="surefire-test-report.xsd"'),
+            {"shop.CartTest › a": "failed", "shop.CartTest › a (2)": "passed"},
+        ),
+        (
             suite(case("pays by card", FAILURE), case("pays by card")),
             {"shop.CartTest › pays by card": "flaky"},
         ),
@@ -167,6 +171,7 @@ def test_tests_with_one_title_are_not_taken_for_retries(report, tests, failed):
         "surefire flaky",
         "surefire rerun",
         "surefire class",
+        "surefire rows of data",
         "gradle retry",
         "gradle arguments",
         "testng",
@@ -247,7 +252,7 @@ def test_playwright_that_was_interrupted_while_green_is_no_whole_run(tmp_path):
         ("expect(1).toBe(2)\n  4 | await page.locator('#pay').click();\n> 5 | expect(1).toBe(2)", ""),
         ("expected '#pay' to equal '#buy'", ""),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_only_a_drivers_own_sentence_names_a_place(error, named):
     place = place_in(error)
