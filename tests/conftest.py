@@ -1,17 +1,26 @@
 import hashlib
 import os
 import shutil
+import tempfile
+from pathlib import Path
 
+import duckdb
 import pytest
 
 from reviewer.store import atomic_build
 from tests.support import SHARED_DATA, copy_study
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """`mktemp` lists all of its earlier folders on each call, so these thousands have their own."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch):
+def own_home(homes, monkeypatch):
     """No test reads the machine's git settings, or writes in its user's folders."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=homes))
     (home / ".gitconfig").write_text(
         "[user]\nname = First Reviewer\nemail = first@example.org\n[init]\ndefaultBranch = main\n"
     )
@@ -24,6 +33,17 @@ def own_home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return home
+
+
+@pytest.fixture(autouse=True)
+def small_databases(request, monkeypatch):
+    """Most tests' studies are tiny, so that threads and large blocks only cost time."""
+    if request.node.get_closest_marker("slow") or request.node.get_closest_marker("real_build"):
+        return
+    connect, small = duckdb.connect, {"threads": 1, "default_block_size": 16384}
+    monkeypatch.setattr(
+        duckdb, "connect", lambda *given, config=(): connect(*given, config=dict(config) | small)
+    )
 
 
 @pytest.fixture(scope="session")
