@@ -20,6 +20,11 @@ _LIKENESS = (
     "http_status",
     "agent_note",
     "failure",
+    "doubt",
+    "obstacle",
+    "failed_request",
+    "is_slow",
+    "broken_images",
     "on_element",
 )
 
@@ -54,6 +59,13 @@ class Step:
     screenshot: str | None = None
     # Why an imported step failed, in its recorder's words.
     failure: str | None = None
+    doubt: str | None = None
+    obstacle: str | None = None
+    failed_request: str | None = None
+    is_slow: bool = False
+    broken_images: bool = False
+    abandoned_step: str | None = None
+    mistaken: bool | None = None
     on_element: bool = False
     seqs: list[int] = field(default_factory=list)
 
@@ -63,6 +75,10 @@ class Step:
         marks = {
             "invalid": not self.valid,
             "arrival": self.arrival,
+            f"control {self.obstacle}": self.obstacle,
+            "slow answer": self.is_slow,
+            "broken picture": self.broken_images,
+            "by mistake": self.mistaken,
             f"{'masked streak' if self.masked else 'streak'} of {self.streak}": self.streak,
             "evidence": self.evidence,
         }
@@ -149,6 +165,7 @@ def _folded(events: list[Row]) -> list[Step]:
         seqs = [event.pop("seq") for event in alike]
         shown = alike[0]
         shown["screenshot"] = next((event["screenshot"] for event in alike if event["screenshot"]), None)
+        shown["abandoned_step"] = alike[-1]["abandoned_step"]
         steps.append(Step(seqs[0], seqs[-1], len(seqs), **shown, seqs=seqs))
     return steps
 

@@ -18,9 +18,17 @@ StepLine = tuple[Text, Step | None]
 _Block = tuple[Step | None, list[Text]]
 _LONGEST_CELL = 300
 _LONGEST_WORDS = 1000
+_ROOM_FOR_CONTEXT = 6
 _DIVIDER = Text(" │ ", "dim")
 # Two sessions don't part over how long they waited, or over what a script looked at.
 _WATCHING = ("wait", "expect", "read", "script")
+_TROUBLES = {
+    "page_error": "an error follows the same step",
+    "obstacle": "the control can't be pressed",
+    "failed_request": "a request fails",
+    "is_slow": "the answer is slow",
+    "broken_images": "a picture is broken",
+}
 
 
 class Parting(NamedTuple):
@@ -58,20 +66,17 @@ def side_by_side(session: Timeline, control: Timeline, width: int) -> list[StepL
     left = _parted_blocks(session, point.seq if point else None, half, gutter)
     right = _parted_blocks(control, point.control_seq if point else None, half, gutter)
 
-    def row(one: Text, other: Text) -> Text:
-        padded = cut(one, half).copy()
-        padded.pad_right(half - padded.cell_len)
-        return Text.assemble(padded, _DIVIDER, cut(other, half))
-
     def rows(ones: list[_Block], others: list[_Block]) -> list[StepLine]:
         lines: list[StepLine] = []
         absent: _Block = (None, [])
         for (step, own), (twin, theirs) in zip_longest(ones, others, fillvalue=absent):
-            lines += [(row(*pair), step or twin) for pair in zip_longest(own, theirs, fillvalue=Text())]
+            lines += [
+                (_beside(*pair, half), step or twin) for pair in zip_longest(own, theirs, fillvalue=Text())
+            ]
         return lines
 
     titles = [Text(one_line(f"{side.run_id} / {side.session_id}"), "bold") for side in (session, control)]
-    lines: list[StepLine] = [(row(titles[0], Text.assemble(("control ", "dim"), titles[1])), None)]
+    lines: list[StepLine] = [(_beside(titles[0], Text.assemble(("control ", "dim"), titles[1]), half), None)]
     lines += rows(left[0], right[0])
     if point is None:
         verdict = "The two sessions never part." if session.steps else "Neither session has events."
@@ -80,6 +85,53 @@ def side_by_side(session: Timeline, control: Timeline, width: int) -> list[StepL
         line.append(" " + "─" * (width - line.cell_len - 1) if line.cell_len < width - 1 else "")
         lines.append((line, None))
     return lines + rows(left[1], right[1])
+
+
+def from_parting(session: Timeline, control: Timeline | None, width: int, most: int) -> list[Text]:
+    """Draw a title, and both sessions from where they part, in at most so many lines."""
+    who = one_line(session.persona or session.session_id, 40)
+    point = control and parting(session, control)
+    if control and point:
+        half = (width - _DIVIDER.cell_len) // 2
+        title = Text.assemble((f"{who}, seeded │ clean. ", "bold"), f"They part: {point.reason}.")
+        gutter = max(_gutter(session), _gutter(control))
+        sides = [
+            _lines_from(side, seq, half, gutter, most - 1)
+            for side, seq in ((session, point.seq), (control, point.control_seq))
+        ]
+        return [
+            cut(title, width),
+            *(_beside(one, other, half) for one, other in zip_longest(*sides, fillvalue=Text())),
+        ]
+    title = Text.assemble((f"{who}: ", "bold"), "the seeded and the clean session never part.")
+    if control is None:
+        title = Text.assemble((f"{who}: ", "bold"), "no control has this session, so it stands alone.")
+    marked = [step for step in session.steps if step.evidence or step.on_defect] or session.steps[-1:]
+    seq = marked[0].first_seq if marked else None
+    return [cut(title, width), *_lines_from(session, seq, width, _gutter(session), most - 1)]
+
+
+def _lines_from(session: Timeline, seq: int | None, width: int, gutter: int, most: int) -> list[Text]:
+    """Draw the steps from `seq` on, after the one that led there if there is room for it."""
+    before, after = _split(session.steps, seq)
+    earlier = before[-1:] if most > _ROOM_FOR_CONTEXT else []
+    here = next((step.to_page or step.page for step in reversed(before[: len(before) - len(earlier)])), None)
+    steps = [replace(step, time=None, screenshot=None) for step in earlier + after[:most]]
+    if not earlier:
+        steps = [replace(step, agent_note=None) for step in steps]
+    blocks = _blocks(steps, width, gutter, here if most <= _ROOM_FOR_CONTEXT else None)
+    lines = [line for _, block in blocks for line in block]
+    if len(after) <= most:
+        lines.append(
+            Text(" " * (gutter + 1) + f"ends: {one_line(session.outcome or 'no more steps')}", "dim")
+        )
+    return lines[:most]
+
+
+def _beside(left: Text, right: Text, half: int) -> Text:
+    padded = cut(left, half)
+    padded.pad_right(half - padded.cell_len)
+    return Text.assemble(padded, _DIVIDER, cut(right, half))
 
 
 def _acts(session: Timeline) -> list[tuple[int | None, Step | None]]:
@@ -96,8 +148,9 @@ def _difference(step: Step, twin: Step) -> str | None:
         return "the same step leads to different pages"
     if _is_error(step.http_status) != _is_error(twin.http_status):
         return "the page loads with an error status in only one"
-    if bool(step.page_error) != bool(twin.page_error):
-        return "an error follows the same step in only one"
+    for trouble, reason in _TROUBLES.items():
+        if bool(getattr(step, trouble)) != bool(getattr(twin, trouble)):
+            return f"{reason} in only one"
     if None not in (step.changed, twin.changed) and step.changed != twin.changed:
         return "the same step has an effect in only one"
     return None
@@ -132,10 +185,9 @@ def _gutter(session: Timeline) -> int:
     return max((len(str(step.first_seq)) for step in session.steps), default=1)
 
 
-def _blocks(steps: list[Step], width: int, gutter: int) -> list[_Block]:
+def _blocks(steps: list[Step], width: int, gutter: int, here: str | None = None) -> list[_Block]:
     """Draw each step as some lines. A step on a page that the last one didn't lead to names it first."""
     blocks: list[_Block] = []
-    here = None
     states_differ = len({step.state for step in steps}) > 1
     for step in steps:
         lines = []
@@ -164,7 +216,10 @@ def _step_lines(step: Step, width: int, gutter: int) -> list[Text]:
             lines.append(Text.assemble("  ", cut(remark, room - 2)))
     for text, shape, style in (
         (step.page_error, "error: {}", "red"),
+        (step.failed_request, "request failed: {}", "red"),
         (step.failure, "failed: {}", "dim"),
+        (step.doubt, "not certain: {}", "dim"),
+        (step.abandoned_step, "gave up on: {}", "yellow"),
         (step.agent_note, "“{}”", "italic"),
     ):
         if text:

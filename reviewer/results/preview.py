@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewer.results.tally import Tallies, Tally
+from reviewer.results.tally import Tallies
 from reviewer.rulings.calls import check_call, check_overturning
 from reviewer.rulings.calls_table import call_row
 from reviewer.rulings.record import Record
@@ -38,9 +38,3 @@ def tallies_after(
                 standing[claim.target] = [other for other in kept if other is not claim]
     with record.trying([call_row(subject, claims) for subject, claims in standing.items()]) as store:
         return Tallies.of(store)
-
-
-def tally_after(
-    record: Record, subjects: Sequence[Subject], call: str, to: str | None, author: str, settle: bool = False
-) -> Tally:
-    return tallies_after(record, subjects, call, to, author, settle).whole

@@ -1,45 +1,21 @@
-"""One call on all the runs in which a detector was shown a defect. It is one ruling, so it has one undo."""
+"""Overturning all the runs in which a detector was shown a defect, as one ruling with one undo."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
 from reviewer.rulings.record import Record
-from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.subjects import Subject
-from reviewer.rulings.writer import RulingWriter
-
-Stance = Literal["accept", "qualify", "reject"]
 
 
-class CellCall(NamedTuple):
-    subjects: list[Subject]
-    call: str
-    to: str | None = None
+def overturnings(record: Record, verdicts: Sequence[Subject]) -> dict[str, list[Subject]]:
+    """Give the verdicts that overturning to "miss" and to "hit" would change. The likelier wish is first.
 
-
-def cell_call(record: Record, defect_id: str, run_ids: Sequence[str], stance: Stance) -> CellCall:
-    """Say which call a stance on a cell comes to.
-
-    Rejecting takes away the credit of the runs that have any. Where none has, it makes them hits.
+    Where any run has credit, that is to take it away. A run with no fair try is changed only among its like.
     """
-    subjects = [Subject("verdict", run_id, defect_id) for run_id in run_ids]
-    if stance != "reject":
-        return CellCall(subjects, "upheld" if stance == "accept" else "qualified")
-    anchors = record.anchors.make(subjects)
-    if credited := [one for one, now in anchors.items() if now["verdict"] == "hit" or now.get("noticed")]:
-        return CellCall(credited, "overturned", "miss")
-    tried = [one for one, now in anchors.items() if now["verdict"] != "short"]
-    return CellCall(tried or subjects, "overturned", "hit")
-
-
-def rule_on_cell(
-    writer: RulingWriter,
-    defect_id: str,
-    run_ids: Sequence[str],
-    stance: Stance,
-    why: str = "",
-    settle: bool = False,
-) -> Ruling:
-    """Record that call."""
-    subjects, call, to = cell_call(writer.record, defect_id, run_ids, stance)
-    return writer.rule(subjects, call, why, to=to, settle=settle)
+    anchors = record.anchors.make(verdicts)
+    fair = {one: now for one, now in anchors.items() if now["verdict"] != "short"} or anchors
+    to_hit = [one for one, now in fair.items() if now["verdict"] != "hit"]
+    if credited := [one for one, now in fair.items() if now["verdict"] == "hit" or now.get("noticed")]:
+        ways = {"miss": credited, "hit": to_hit}
+    else:
+        ways = {"hit": to_hit, "miss": [one for one, now in fair.items() if now["verdict"] != "miss"]}
+    return {to: subjects for to, subjects in ways.items() if subjects}

@@ -16,7 +16,10 @@ _SORT_KEYS = {
 
 
 class Groups(Paged):
-    """A row has the group's key, its `count`, and `labels`: how many it has of each class or verdict."""
+    """A row has the group's key, its `count`, and `labels`: how many it has of each class or verdict.
+
+    Its `verdicts` are the run and the defect of each verdict that it has, or that its findings are behind.
+    """
 
     complete = True
 
@@ -51,9 +54,10 @@ class Groups(Paged):
         )
 
     def _fetch(self, first: int, last: int) -> list[Row]:
-        label = "class" if self.kind == "finding" else "verdict"
+        label, judged = ("class", "class = 'hit'") if self.kind == "finding" else ("verdict", "true")
         return self.store.rows(
-            f"SELECT leaders.rowid AS index, {self._key}, count(*) AS count, histogram({label}) AS labels"
+            f"SELECT leaders.rowid AS index, {self._key}, count(*) AS count, histogram({label}) AS labels,"
+            f" list(DISTINCT [run_id, defect_id]) FILTER ({judged}) AS verdicts"
             f" FROM {self._joined()} WHERE leaders.rowid BETWEEN {first} AND {last}"
             " GROUP BY ALL ORDER BY index"
         )

@@ -51,14 +51,15 @@ LISTED: dict[ListKind, ListedTable] = {
     "verdict": ListedTable(
         "verdicts",
         "place",
-        "place, run, run_id, defect_id, population, pairing, verdict, basis, support, doubts, shown_caveats",
+        "place, run, run_id, defect_id, population, pairing, verdict, basis, outcome, reason, support,"
+        " doubts, shown_caveats",
         "run_id, defect_id AS id, verdict AS label",
         _calls_on("verdicts", "verdict", "defect_id"),
     ),
     "run": ListedTable(
         "runs",
         "run",
-        "run, run_id, defect_id, is_control, status, findings",
+        "run, run_id, defect_id, population, is_control, status, findings",
         "run_id, run_id AS id, status AS label",
     ),
     "blind": ListedTable(
@@ -172,6 +173,11 @@ class Listing(Paged):
         self._first = self._pages[0] = first[:PAGE]
         self._count = len(self._first)
         self.complete = len(first) <= PAGE
+
+    @classmethod
+    def of_runs(cls, store: Store, kind: ListKind, runs: Collection[int]) -> "Listing":
+        """List the findings or verdicts of some runs, which are given by number."""
+        return cls(store, kind, f"run IN ({', '.join(map(str, runs))})" if runs else "false")
 
     def finish(self, job: Job | None = None) -> "Listing":
         """Find the rest of the rows."""

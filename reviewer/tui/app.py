@@ -130,6 +130,14 @@ class ReviewerApp(App[ReviewerError]):
         said = _STILL_BLIND if event.blind else "You are not blind now."
         await self.push_screen(self._new_screen(self._opening.result(), old.state, said, event.blind))
 
+    async def on_main_screen_open_study(self, event: MainScreen.OpenStudy) -> None:
+        assert self.main
+        self.main.remember()
+        self.main.state.save()
+        self.main.watcher.stop()
+        self._opening, self._greeting, self._target, self._blind = event.opening, "", None, False
+        await self.push_screen(self._main_screen())
+
     def panic(self, *renderables: RenderableType) -> None:
         # Textual itself would end with status 0 when its input thread breaks.
         self.has_crashed = True
@@ -144,6 +152,10 @@ class ReviewerApp(App[ReviewerError]):
             is_leaving = isinstance(event, events.Key) and event.key in ("q", "escape", "ctrl+q")
             if self.screen is main and not is_leaving:
                 await main.settle()
+            if self.screen is main:
+                # A message is about the key before, and would mislead if it stayed.
+                main.say("")
+                self.clear_notifications()
         focused = self.focused
         await super().on_event(event)
         # Typed text reaches its box by a queue of its own, and the next key's action must not overtake it.

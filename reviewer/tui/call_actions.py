@@ -50,6 +50,12 @@ class Calling(Generic[SomeReview]):
         """Return what writes the form's preview, if it has one."""
         return None
 
+    def terms_of(
+        self, review: SomeReview, chosen: Chosen, call: str | None, values: Values
+    ) -> tuple[Chosen, str, str | None]:
+        """Read a call's form: what it rules on, the call, and what it overturns to."""
+        return chosen, call or values["call"], None
+
     async def chosen(self) -> Chosen | None:
         """Return what the tab has chosen, once its rows are there."""
         if not await self.screen.settle():
@@ -59,7 +65,7 @@ class Calling(Generic[SomeReview]):
     async def _call(self, action: Action) -> None:
         chosen, review = await self.chosen(), self.screen.review
         if not chosen or chosen.subjects[0].kind not in CALLS:
-            self.screen.say("Move to one finding or verdict first; enter opens a group of them.")
+            self.screen.say("Move to a finding or a verdict first.")
             return
         review.wait_for_record()
         call = next((call for call in _KEY_CALLS[action] if call in CALLS[chosen.subjects[0].kind]), None)
@@ -79,7 +85,7 @@ class Calling(Generic[SomeReview]):
         fields.append(Field("why", "Reason", hint=hint, earlier=review.earlier_reasons(drafts)))
 
         def save(values: Values) -> tuple[Chosen, str, str]:
-            ruled, made, to = terms_of(chosen, call, values)
+            ruled, made, to = self.terms_of(review, chosen, call, values)
             return ruled, made, review.rule(ruled.subjects, made, values["why"], to, ruled.settles)
 
         verb = f"{symbols.call_mark(call)[0]}:" if call else "Rule on"
@@ -92,6 +98,7 @@ class Calling(Generic[SomeReview]):
             preview=self.previewer(chosen, call),
             draft=review.call_draft(drafts, chosen.subjects),
             review=review,
+            start=len(fields) - 1 if call and chosen.labels is None else 0,
         )
         await self.screen.show_dialog(form)
 
@@ -133,10 +140,3 @@ class Calling(Generic[SomeReview]):
         self.screen.recorded(review, None, f"Withdrew the {ruling.description}")
         if ruling.subject and review is self.screen.review:
             self.screen.tab.return_to(ruling.subject)
-
-
-def terms_of(chosen: Chosen, call: str | None, values: Values) -> tuple[Chosen, str, str | None]:
-    """Read a call's form: what it rules on and whether that settles, the call, and what it overturns to."""
-    made = call or values["call"]
-    settles = chosen.settles or values.get("settle") == "yes"
-    return chosen._replace(settles=settles), made, values.get("to") if made == "overturned" else None

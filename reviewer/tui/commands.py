@@ -35,6 +35,7 @@ class Commands:
             Action.WHAT_IF: self._what_if,
             Action.SQL: self.ask_in_sql,
             Action.OPEN_OUTSIDE: self._open_outside,
+            Action.PICTURE: screen.tab.open_picture,
             Action.COPY: self._copy_selector,
         }
 
@@ -110,7 +111,7 @@ class Commands:
         found = outside.locate(place["page"], target, folders)
         if isinstance(found, str):
             self._browse(found)
-        elif outside.is_for_browser(found):
+        elif outside.is_for_browser(found, review.folder, self._target):
             self._browse(found.as_uri())
         else:
             self._screen.open(ToFile(found, place["line"]))

@@ -155,7 +155,7 @@ class Frame(Screen[None], Generic[SomeReview]):
 
     def take_news(self, news: News) -> None:
         """Show what the watcher found."""
-        if news.reloaded:
+        if news.reloaded and self.status.is_empty:
             self.say("The files changed, and are loaded again.")
         self.status.hide_progress()
         self.catch_up()
@@ -245,10 +245,11 @@ class Frame(Screen[None], Generic[SomeReview]):
             self.show_hints()
 
     def show_error(self, error: ReviewerError) -> None:
-        """Show a refusal in the status line, and if that would cut it, also in a note that goes by itself."""
-        self.say(f"✗ {error}", "bold red")
+        """Show a refusal in the status line, or if that would cut it, in a note that goes by itself."""
         if len(str(error)) + 4 > self.size.width:
-            self.notify(printable(str(error), 600), severity="error", markup=False, timeout=10)
+            self.notify(printable(str(error), 600), severity="error", markup=False, timeout=15)
+        else:
+            self.say(f"✗ {error}", "bold red")
 
     async def _show_help(self) -> None:
         from reviewer.tui.dialogs.help import HelpScreen

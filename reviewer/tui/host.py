@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 
 from textual.screen import Screen
 
+from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.tui.pages.links import Destination
 from reviewer.tui.state.any_review import AnyReview
@@ -29,6 +30,9 @@ class Host(Protocol[SomeReview_co]):
 
     def say(self, message: str, style: str = "") -> None:
         """Show a message in the status line."""
+
+    def show_error(self, error: ReviewerError) -> None:
+        """Show a refusal or a failure."""
 
     def show_hints(self) -> None:
         """Ask the tab in view for its hints again."""

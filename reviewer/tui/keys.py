@@ -37,7 +37,9 @@ class Action(Enum):
     CHECKS = auto()
     UNBLIND = auto()
     OPEN_OUTSIDE = auto()
+    PICTURE = auto()
     COPY = auto()
+    STOP = auto()
     BESIDE_CONTROL = auto()
     WHAT_IF = auto()
     SQL = auto()
@@ -88,8 +90,8 @@ SECTIONS = {
         Action.COLUMNS: Key("C", "C", "Choose the columns", ("overview", "triage")),
         Action.SELECT: Key("space", "space", "Select this row", _LISTS),
         Action.SELECT_ALL: Key("*", "asterisk", "Select all that is shown", _LISTS),
-        Action.NEXT_OPEN: Key("n", "n", "Next row without a call", _LISTS),
-        Action.PREVIOUS_OPEN: Key("N", "N", "Previous row without a call", _LISTS),
+        Action.NEXT_OPEN: Key("n", "n", "Next row without a call", ("overview", *_LISTS)),
+        Action.PREVIOUS_OPEN: Key("N", "N", "Previous row without a call", ("overview", *_LISTS)),
         Action.SWITCH_QUEUE: Key("v", "v", "Switch between findings and verdicts", ("triage",)),
         Action.GROUP: Key("b", "b", "Group like rows across runs", ("triage",)),
         Action.DISPUTES: Key("x", "x", "Open the disputes, where a call settles"),
@@ -106,10 +108,12 @@ SECTIONS = {
     },
     "Explore": {
         Action.OPEN_OUTSIDE: Key("O", "O", "Open the page or file, or a step's screenshot", _WITH_SUBJECTS),
+        Action.PICTURE: Key("i", "i", "Show the picture larger, or in the browser", _WITH_SUBJECTS),
         Action.COPY: Key("y", "y", "Copy the element's selector", _WITH_SUBJECTS),
         Action.BESIDE_CONTROL: Key("=", "equals_sign", "Set a session beside its control's", ("drill",)),
         Action.WHAT_IF: Key("w", "w", "What if the criterion were different?"),
         Action.SQL: Key(":", "colon", "Ask in read-only SQL"),
+        Action.STOP: Key("X", "X", "Stop the command that is running"),
         Action.THEME: Key("t", "t", "Switch between the dark and light themes"),
         Action.HELP: Key("?", "question_mark", "Help for this screen"),
         Action.QUIT: Key("q", "q", "Quit"),
@@ -118,13 +122,13 @@ SECTIONS = {
 KEYS = {action: key for keys in SECTIONS.values() for action, key in keys.items()}
 
 MOVING = {
-    "↑ ↓ j k": "Move; ← → h l too in a grid",
+    "↑ ↓ j k": "Move; ← → h l go from one detector to the next",
     "g G": "First and last; page keys move a screen",
     "enter": "Open: verdict, finding, session, or a caveat's proof",
     "esc": "Go back; clear the selection, then the filter",
     "tab": "Next pane",
     "1–6": "Switch tab",
-    "ctrl+p": "Command palette",
+    "ctrl+p": "Commands: plant, walk, import, report, open a study",
 }
 MOVES: list[BindingType] = [
     Binding(keys, action, priority=True)

@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rich.text import Text
+from textual.app import ComposeResult
+from textual.message import Message
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import printable
@@ -12,20 +14,30 @@ from reviewer.followup.changes.paths import has_follow_up
 from reviewer.tui.frame import Frame
 from reviewer.tui.header import ROOMY, freeze_state
 from reviewer.tui.keys import KEYS, TABS, Action, Handlers, TabName
-from reviewer.tui.pages.links import Address, Destination, Queue, Screenshot
+from reviewer.tui.pages.links import DISPUTES, Address, Destination, Queue, Screenshot, Task
 from reviewer.tui.state.open_study import Review
+from reviewer.tui.state.opening import Opening
 from reviewer.tui.state.view_state import ViewState
 from reviewer.tui.state.watcher import News
 from reviewer.tui.tabs.registry import make_tab
 from reviewer.tui.tabs.tab import Tab
+from reviewer.tui.tasks import TaskLine
 
 if TYPE_CHECKING:
     from reviewer.tui.commands import Commands
+    from reviewer.tui.dialogs.form import Form
     from reviewer.tui.tabs.drill import DrillTab
 
 
 class MainScreen(Frame[Review]):
     """All the tabs, and the drill-down over them. `target` is the folder or address of what was scanned."""
+
+    class OpenStudy(Message):
+        """Another study is to take the place of this one."""
+
+        def __init__(self, opening: Opening) -> None:
+            super().__init__()
+            self.opening = opening
 
     def __init__(self, review: Review, state: ViewState, greeting: str, target: str | None = None) -> None:
         super().__init__(review, state, greeting)
@@ -38,6 +50,13 @@ class MainScreen(Frame[Review]):
         self.tab = make_tab(self.tab_name, self)
         self._tabs = {self.tab_name: self.tab}
         self._drill: DrillTab | None = None
+        self.task_line = TaskLine(self)
+        # What each task's form last held, so that a mistake needn't be typed again.
+        self._task_forms: dict[str, Form[Review]] = {}
+
+    def compose(self) -> ComposeResult:
+        *above, status, hints = super().compose()
+        yield from (*above, self.task_line, status, hints)
 
     @property
     def tab_names(self) -> Sequence[TabName]:
@@ -54,7 +73,7 @@ class MainScreen(Frame[Review]):
         return freeze_state(self.health, self.watcher.backlog, self.app.size.width >= ROOMY)
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers() | self.commands.handlers()
+        handlers = super().handlers() | self.commands.handlers() | {Action.STOP: self.task_line.stop}
         if self.tab is self._drill:
             handlers[Action.BACK] = self._leave_page
         return handlers
@@ -82,7 +101,6 @@ class MainScreen(Frame[Review]):
 
     async def switch_tab(self, name: TabName) -> None:
         if name in self.tab_names:
-            self.say("")
             await self._show_tab(name)
         else:
             self.say("This study has no ledger and nothing to audit. `reviewer change` starts a ledger.")
@@ -112,18 +130,33 @@ class MainScreen(Frame[Review]):
                 await self._open_queue(destination)
             elif isinstance(destination, Screenshot):
                 self.commands.open_screenshot(destination)
+            elif isinstance(destination, Task):
+                await self._open_task(destination.name)
             else:
                 await self._open_page(destination)
         except ReviewerError as error:
             self.show_error(error)
         self.show_hints()
 
+    async def _open_task(self, name: str) -> None:
+        from reviewer.tui.dialogs.task_forms import open_form, task_form
+
+        self.task_line.refuse_if_busy()
+        if name == "report":
+            self.task_line.start(["report", "--html", "-C", str(self.review.folder)])
+        elif name == "open":
+            await self.show_dialog(open_form(self, lambda opened: self.post_message(self.OpenStudy(opened))))
+        else:
+            typed = self._task_forms[name].values if name in self._task_forms else {}
+            self._task_forms[name] = task_form(self, name, self.task_line.start, typed)
+            await self.show_dialog(self._task_forms[name])
+
     async def _open_queue(self, queue: Queue) -> None:
         from reviewer.tui.tabs.triage import TriageTab
 
         await self._show_tab("triage")
         assert isinstance(self.tab, TriageTab)
-        self.tab.show(queue)
+        self.tab.show(queue._replace(grouped=self.tab.queue.grouped and queue.filter != DISPUTES))
 
     async def _open_page(self, address: Address) -> None:
         from reviewer.tui.tabs.drill import DrillTab

@@ -1,7 +1,8 @@
 """Works out what a finding's page stands for, and hands web pages and pictures to the browser.
 
 A study may come from a stranger. So only http and https addresses are opened, and files inside the
-study or the target. Only web pages and pictures leave the app, since opening another file could run it.
+study or the target that aren't hidden. Only pictures, and web pages of the target that the user named,
+leave the app: opening any other file could run it.
 """
 
 import os
@@ -45,7 +46,7 @@ def locate(page: str, target: str | None, folders: Sequence[Path]) -> str | Path
     if found := _file_within([page, unquote(parts.path)], folders):
         return found
     raise ReviewerError(
-        f"{quoted(page)} is neither a web address nor a file inside the study or the target."
+        f"{quoted(page)} is neither a web address nor a visible file inside the study or the target."
         " `reviewer open --target` names the target's folder or address."
     )
 
@@ -58,21 +59,30 @@ def _file_within(names: Sequence[str], folders: Sequence[Path]) -> Path | None:
                 for path in (candidate, candidate / "index.html"):
                     with suppress(OSError, ValueError):
                         real = Path(os.path.realpath(path))
-                        if real.is_relative_to(folder.resolve()) and real.is_file():
+                        if real.is_file() and _is_visible(real, folder):
                             return real
     return None
 
 
-def is_for_browser(path: Path) -> bool:
-    """Say whether a file is a web page or a picture."""
-    return path.suffix.lower() in (*_WEB_PAGES, *_PICTURES)
+def _is_visible(real: Path, folder: Path) -> bool:
+    """Say whether a file is inside a folder, and not hidden there as .env and .git/config are."""
+    inside = real.is_relative_to(folder.resolve())
+    return inside and not any(part.startswith(".") for part in real.relative_to(folder.resolve()).parts)
+
+
+def is_for_browser(path: Path, study: Path, target: str | None) -> bool:
+    """Say whether a file is a picture, or a web page of the user's own target that isn't in the study."""
+    is_own = (
+        target and path.is_relative_to(Path(target).resolve()) and not path.is_relative_to(study.resolve())
+    )
+    return path.suffix.lower() in ((*_WEB_PAGES, *_PICTURES) if is_own else _PICTURES)
 
 
 def screenshot_file(study: Path, stored: str) -> Path:
     """Return a step's screenshot, refusing anything but a picture inside the study."""
     path = safe_path(study, stored).resolve()
-    if path.suffix.lower() not in _PICTURES:
-        raise ReviewerError(f"The screenshot {quoted(stored)} is not a picture, so it is not opened.")
+    if path.suffix.lower() not in _PICTURES or not _is_visible(path, study):
+        raise ReviewerError(f"The screenshot {quoted(stored)} is hidden or no picture, so it is not opened.")
     if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a name that is too long)
         raise ReviewerError(f"The screenshot {quoted(stored)} is not in the study.")
     return path

@@ -1,6 +1,6 @@
-"""The command palette: every key's action, the tabs, and the study's saved queries."""
+"""The command palette: the tasks, the study's saved queries, the tabs, and every key's action."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,17 +12,23 @@ from reviewer.common.text import one_line
 from reviewer.tui.frame import Frame
 from reviewer.tui.keys import KEYS, SECTIONS, TABS
 from reviewer.tui.main_screen import MainScreen
+from reviewer.tui.pages.links import TASKS, Task, ToRemark
 
 
 class PaletteCommands(Provider):
     """Offers what the screen under the palette can do."""
 
-    def _commands(self) -> Iterator[tuple[str, str, Callable[[], Awaitable[None]]]]:
+    def _commands(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
         screen = self.screen
         assert isinstance(screen, Frame)
         if isinstance(screen, MainScreen):
             from reviewer.results.user_sql import saved_queries
 
+            for name, title in TASKS.items():
+                yield title, "", partial(screen.open, Task(name))
+            if output := screen.task_line.output:
+                shown = partial(screen.open, ToRemark("\n".join(output)))
+                yield f"Show the last lines of {screen.task_line.command}", "", shown
             for title, path in saved_queries(screen.review.folder).items():
                 yield f"Query: {one_line(title)}", "", partial(_run_saved, screen, path)
         for name in screen.tab_names:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from reviewer.rulings.subjects import DISPUTED, OPPOSITE
+from reviewer.common.text import one_line
+from reviewer.render.answer_text import noticed_of_planted
+from reviewer.rulings.cells import overturnings
+from reviewer.rulings.subjects import DISPUTED, OPPOSITE, Subject
 from reviewer.tui import symbols
-from reviewer.tui.call_actions import Calling, terms_of
+from reviewer.tui.call_actions import Calling
 from reviewer.tui.dialogs.form import Field
 from reviewer.tui.keys import Action, Handlers
-from reviewer.tui.pages.headline import scored_label
 from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
@@ -22,7 +24,7 @@ class SightedCalling(Calling[Review]):
 
     def ready_reason(self, review: Review, chosen: Chosen, call: str | None) -> str:
         """Settling for one side of a dispute takes that side's reason, so that one key is enough."""
-        if not chosen.settles or (call == "overturned" and _needs_destination(review, chosen)):
+        if not chosen.settles or (call == "overturned" and _ways_to_overturn(review, chosen)):
             return ""
         for claim in review.record.standing.current(chosen.subjects[0]):
             if claim.ruling.call == call and claim.ruling.why:
@@ -31,38 +33,56 @@ class SightedCalling(Calling[Review]):
 
     def more_fields(self, review: Review, chosen: Chosen, call: str | None) -> list[Field]:
         fields = []
-        if call in (None, "overturned") and _needs_destination(review, chosen):
-            fields.append(Field("to", "Overturn to", ("hit", "miss")))
+        if call in (None, "overturned") and len(ways := _ways_to_overturn(review, chosen)) > 1:
+            fields.append(Field("to", "Overturn to", list(ways)))
         if not chosen.settles and any(review.call(subject) == DISPUTED for subject in chosen.subjects):
             fields.append(Field("settle", "Settle", ("no", "yes")))
         return fields
 
+    def terms_of(
+        self, review: Review, chosen: Chosen, call: str | None, values: Values
+    ) -> tuple[Chosen, str, str | None]:
+        made, to = call or values["call"], None
+        if made == "overturned" and (ways := _ways_to_overturn(review, chosen)):
+            to = values.get("to") or next(iter(ways))
+            chosen = chosen._replace(subjects=ways[to])
+        return chosen._replace(settles=chosen.settles or values.get("settle") == "yes"), made, to
+
     def previewer(self, chosen: Chosen, call: str | None) -> Callable[[StudyPage, Values], None]:
-        return lambda page, values: self._preview(page, *terms_of(chosen, call, values))
+        return lambda page, values: self._preview(page, *self.terms_of(page.review, chosen, call, values))
 
     def _preview(self, page: StudyPage, chosen: Chosen, call: str, to: str | None) -> None:
-        from reviewer.results.preview import tally_after
+        from reviewer.results.preview import tallies_after
         from reviewer.results.tally import Tallies
 
         review = page.review
         if chosen.labels:
             page.say(_what_is_covered(review, chosen))
-        before = Tallies.of(review.ruled()).whole
-        after = tally_after(review.record, chosen.subjects, call, to, review.author, chosen.settles)
-        if not before.verdicts:
-            return
-        if after.ruled_text == before.ruled_text:
-            page.say(f"As ruled it stays {before.ruled_text}.")
-        else:
-            stays = f". {scored_label(page, self.screen.health)} it stays {before.hits:,}."
-            page.say(f"As ruled: {before.ruled_text} → ", (after.ruled_text, "bold yellow"), (stays, "dim"))
+        elif to:
+            page.say(f"This counts {one_line(review.names(chosen.subjects))} as a {to}.")
+        before = Tallies.of(review.ruled())
+        after = tallies_after(review.record, chosen.subjects, call, to, review.author, chosen.settles)
+        figures = {one.population: one.ruled for one in after.answer.detectors}
+        for one in before.answer.detectors:
+            was, now = noticed_of_planted(one.ruled), noticed_of_planted(figures[one.population])
+            if was != now:
+                page.say(
+                    f"Noticed by {one.name}: " if one.population else "Noticed: ",
+                    was,
+                    " → ",
+                    (now, "bold yellow"),
+                )
+        if after.whole.ruled_text != before.whole.ruled_text:
+            page.say(f"Run by run: {before.whole.ruled_text} → ", (after.whole.ruled_text, "bold yellow"))
+        elif before.answer == after.answer and before.whole.verdicts:
+            page.say("The answer stays as it is.")
 
     async def _accept(self) -> None:
         detail, review = self.screen.tab.detail, self.screen.review
         chosen = await self.chosen()
         await detail.loader.idle.wait()
         page = detail.page
-        if not (chosen and page and page.overturning and [page.subject] == list(chosen.subjects)):
+        if not (chosen and page and page.overturning and set(page.subjects) == set(chosen.subjects)):
             self.screen.say(
                 "o overturns a miss whose page shows a finding that names the element in another way."
             )
@@ -92,6 +112,11 @@ def _what_is_covered(review: Review, chosen: Chosen) -> str:
     return sentence
 
 
-def _needs_destination(review: Review, chosen: Chosen) -> bool:
-    verdicts = review.record.anchors.make([each for each in chosen.subjects if each.kind == "verdict"])
-    return any(anchor["verdict"] not in OPPOSITE for anchor in verdicts.values())
+def _ways_to_overturn(review: Review, chosen: Chosen) -> dict[str, list[Subject]]:
+    """Give what verdicts can be overturned to. There is no choice where each just turns into its opposite."""
+    verdicts = [each for each in chosen.subjects if each.kind == "verdict"]
+    anchors = review.record.anchors.make(verdicts).values()
+    is_plain = all(anchor["verdict"] in OPPOSITE and not anchor.get("noticed") for anchor in anchors)
+    if is_plain and (chosen.labels or chosen.settles):
+        return {}
+    return overturnings(review.record, verdicts)

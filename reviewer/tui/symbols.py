@@ -1,6 +1,6 @@
 """How verdicts, classes and calls look. Each has a sign and a word, so colour is never needed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
@@ -15,12 +15,15 @@ Mark = tuple[str, str]
 VERDICTS: dict[str, Mark] = {
     "element": ("● element", "green"),
     "page": ("○ page", "yellow"),
-    "miss": ("· miss", "dim"),
+    "elsewhere": ("◇ elsewhere", "cyan"),
+    "missed": ("· missed", "dim"),
     "no_effect": ("∅ no effect", "magenta"),
+    "not_exposed": ("□ not met", "magenta"),
     "short": ("× short", "magenta"),
     "not_scoreable": ("– n/a", "dim"),
 }
 CLASSES: dict[str, Mark] = {
+    "side_effect": ("◇ side effect", "cyan"),
     "near_miss": ("◌ near miss", "cyan"),
     "false_positive": ("+ false pos.", "red"),
     "unchecked": ("? unchecked", "magenta"),
@@ -41,6 +44,7 @@ CALLS: dict[str, Mark] = {
     "disputed": ("≠ disputed", "bold magenta"),
     "agreed": ("✓ agreed", "green"),
     "stale": ("↻ stale", "magenta"),
+    "in part": ("… ruled in part", "dim"),
 }
 ASSERTIONS: dict[str, Mark] = {
     "holds": ("✓ holds", "green"),
@@ -48,7 +52,9 @@ ASSERTIONS: dict[str, Mark] = {
     "pending": ("… pending", "dim"),
     "overridden": ("≈ overridden", "yellow"),
 }
-_PLURALS = {"miss": "misses", "near_miss": "near misses", "hit": "hits", "false_positive": "false positives"}
+_PLURALS = {"miss": "misses", "near_miss": "near misses"} | {
+    label: f"{spoken_call(label)}s" for label in ("hit", "side_effect", "false_positive")
+}
 
 
 def fitted(text: str, width: int) -> str:
@@ -59,7 +65,9 @@ def fitted(text: str, width: int) -> str:
 
 
 def as_mark(cell: object) -> Mark:
-    """Read a table's cell, which is given as a value or as a value and its style."""
+    """Read a table's cell, which is given as a value, as a value and its style, or as a list of marks."""
+    if isinstance(cell, list):
+        return "".join(text for text, _ in cell), ""
     text, style = cell if isinstance(cell, tuple) else (cell, "")
     return one_line(text, 400), style
 
@@ -78,7 +86,10 @@ def count_of(count: int, label: str, noun: str = "") -> str:
 
 def verdict_mark(verdict: Mapping[str, Any]) -> Mark:
     """Return the sign and word of a verdict."""
-    return VERDICTS[verdict["basis"] or verdict["verdict"]]
+    if verdict.get("reason") == "not_exposed":
+        return VERDICTS["not_exposed"]
+    name = verdict.get("outcome") or verdict["basis"] or verdict["verdict"]
+    return VERDICTS["missed" if name == "miss" else name]
 
 
 def class_mark(finding: Mapping[str, Any]) -> Mark:
@@ -95,10 +106,15 @@ def call_mark(call: str | None) -> Mark:
     return CALLS[call] if call else ("", "")
 
 
+def doubts_mark(caveats: Iterable[str], is_doubted: bool = True) -> Mark:
+    """List caveats in a few words each, with a warning sign unless none of them is a doubt."""
+    names = ", ".join(map(words, dict.fromkeys(caveats)))
+    return (f"! {names}", "yellow") if names and is_doubted else (names, "dim")
+
+
 def caveats_mark(verdict: Mapping[str, Any]) -> Mark:
-    """List a verdict's caveats, with a warning sign if any of them is a doubt."""
-    names = " ".join(verdict["shown_caveats"])
-    return (f"! {names}", "yellow") if verdict["doubts"] else (names, "dim")
+    """List a verdict's caveats."""
+    return doubts_mark(verdict["shown_caveats"], verdict["doubts"] > 0)
 
 
 def place(row: Mapping[str, Any]) -> str:

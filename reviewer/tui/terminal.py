@@ -1,9 +1,11 @@
-"""Lets the app work in terminals that don't speak UTF-8, or that report the mouse in the old way."""
+"""What differs between terminals: their encoding, how they report the mouse, and their graphics."""
 
 import codecs
 import io
 import re
 import sys
+import threading
+from collections.abc import Callable
 from functools import partial
 
 from rich.cells import cell_len
@@ -35,14 +37,50 @@ _STAND_INS = {ord(sign): plain for plain, signs in _PLAIN_FOR_SIGNS.items() for 
 _STAND_IN_HANDLER = "reviewer.stand_in"
 # An X10 mouse report is ESC [ M, then the button, column and line as one byte each, offset by 32.
 _OLD_REPORT = re.compile(rb"\x1b\[M(.)(.)(.)", re.DOTALL)
-_UNFINISHED_OLD_REPORT = re.compile(rb"\x1b\[M.{0,2}\Z", re.DOTALL)
+_ANSWER = re.compile(rb"\x1b\[(?:6;(\d{1,4});(\d{1,4})t|\?([\d;]*)c)")
+_UNFINISHED = re.compile(rb"\x1b\[(M.{0,2}|6;[\d;]*|\?[\d;]*)\Z", re.DOTALL)
 _RELEASE, _MOTION_OR_WHEEL = 3, 32 | 64
+
+
+class Graphics:
+    """What the terminal says that it can draw. It is asked once, when there is first a picture to show."""
+
+    def __init__(self) -> None:
+        self.can_be_asked = self.has_sixels = False
+        self.cell = (10, 20)
+        self.answered = threading.Event()
+        self.answered.set()
+
+    def ask(self, write: Callable[[str], object]) -> None:
+        """Ask for the size of a cell in pixels, and then for the features, which every terminal gives."""
+        if self.can_be_asked:
+            self.can_be_asked = False
+            self.answered.clear()
+            write("\x1b[16t\x1b[c")
+
+    def take(self, answer: re.Match[bytes]) -> bytes:
+        """Take an answer out of the input, where its letters would pass for keys."""
+        height, width, features = answer.groups()
+        if features is None:
+            self.cell = (int(width) or 10, int(height) or 20)
+        else:
+            self.has_sixels = b"4" in features.split(b";")[1:]
+            self.answered.set()
+        return b""
+
+
+GRAPHICS = Graphics()
+
+
+def speaks_unicode() -> bool:
+    """Say whether the terminal takes any character."""
+    return not sys.__stderr__ or codecs.lookup(sys.__stderr__.encoding).name.startswith("utf")
 
 
 def adapt_to_terminal() -> None:
     """Make Textual read and write the terminal's own encoding, whatever that can't express."""
     screen = sys.__stderr__
-    if isinstance(screen, io.TextIOWrapper) and not codecs.lookup(screen.encoding).name.startswith("utf"):
+    if isinstance(screen, io.TextIOWrapper) and not speaks_unicode():
         # Signs become ASCII even where the encoding has them, which also suits a locale that is set wrongly.
         codecs.register_error(_STAND_IN_HANDLER, partial(stand_in, screen.encoding))
         screen.reconfigure(encoding="ascii", errors=_STAND_IN_HANDLER)
@@ -50,7 +88,7 @@ def adapt_to_terminal() -> None:
         from textual.drivers import linux_driver
 
         # The driver takes all input for strict UTF-8, and has no setting for that.
-        encoding = sys.stdin.encoding
+        encoding, GRAPHICS.can_be_asked = sys.stdin.encoding, True
         linux_driver.getincrementaldecoder = lambda _: lambda: InputDecoder(encoding)  # type: ignore[attr-defined,assignment]
 
 
@@ -74,7 +112,8 @@ class InputDecoder:
     def decode(self, data: bytes, final: bool = False) -> str:
         """Decode the next bytes. A report that was cut short waits for its end."""
         data, self._held = _OLD_REPORT.sub(_as_sgr_report, self._held + data), b""
-        if unfinished := _UNFINISHED_OLD_REPORT.search(data):
+        data = _ANSWER.sub(GRAPHICS.take, data)
+        if unfinished := _UNFINISHED.search(data):
             data, self._held = data[: unfinished.start()], unfinished.group()
         return self._text.decode(data, final)
 

@@ -1,1 +1,1 @@
-SELECT defect_id, description, expected_miss OR NOT blind AS marked FROM defects ORDER BY position;
+SELECT defect_id, description, page, element FROM defects ORDER BY position;

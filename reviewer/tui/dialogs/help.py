@@ -23,10 +23,13 @@ _FILTERS = {
 _MEANINGS = {
     "element": "a hit that names the broken element",
     "page": "a hit that names only its page",
-    "miss": "the detector could have found it, and did not",
-    "no_effect": "nobody struggled: the fixture's fault",
+    "elsewhere": "no hit, but an alarm that the controls don't raise, so the defect was noticed",
+    "missed": "the detector could have found it, and did not",
+    "no_effect": "missed, and no session even struggled",
+    "not_exposed": "the detector never met the defect, so it is no miss",
     "short": "not a fair try: the run failed, had too few sessions, or never scanned the page",
     "not_scoreable": "the rules can't score it",
+    "side_effect": "the finding by which a defect was noticed elsewhere",
     "near_miss": "a finding that lands on a defect without passing",
     "false_positive": "a finding on no defect, that the control doesn't have",
     "baseline": "a finding that the control has too",
@@ -73,7 +76,7 @@ class HelpScreen(ModalScreen[None]):
         page.heading("Signs")
         for name, meaning in _MEANINGS.items():
             text, style = (symbols.VERDICTS | symbols.CLASSES)[name]
-            page.say(meaning, lead=(text.ljust(14), style))
+            page.say(meaning, lead=(text.ljust(15), style))
         page.heading("Caveats", "! marks a verdict that has one, and so may not bear weight")
         for caveat, meaning in CAVEATS.items():
             page.say(meaning, lead=(caveat.ljust(22), "yellow"))

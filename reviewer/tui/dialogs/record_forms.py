@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from reviewer.results.assertions import CheckedAssertion
 
 DEVIATION_FIELDS = ("planned", "did", "why", "seen", "direction")
-_COMMIT = Field("commit", "Commit it", ("no", "yes"))
+_COMMIT = Field("commit", "Commit it", ("yes", "no"))
 
 
 def deviation_fields(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise
-from reviewer.results.what_if import Trial, adopt, try_criterion
+from reviewer.freeze.adopting import adopt
+from reviewer.results.what_if import Trial, try_criterion
 from reviewer.rulings.ruling import Ruling
 from reviewer.store.store import Row
 from reviewer.tui import symbols
@@ -17,6 +18,14 @@ from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
 
 _MOST_MOVES = 500
+_WORDS = {
+    "page_signals": "Naming only the page is a hit",
+    "arrival_required": "That needs a session on the page",
+    "count_possible": "A possible finding can be a hit",
+    "min_support": "Sessions that a finding needs",
+    "margin": "Sessions more than its control",
+    "min_sessions": "Sessions that a run needs",
+}
 
 
 def what_if(host: Host[Review]) -> Form[Review]:
@@ -24,12 +33,12 @@ def what_if(host: Host[Review]) -> Form[Review]:
     review = host.review
     criterion = review.workspace.settings.criterion._asdict()
     flags = [
-        Field(key, key, ("on", "off"), "on" if on else "off")
+        Field(key, _WORDS[key], ("yes", "no"), "yes" if on else "no")
         for key, on in criterion.items()
         if isinstance(on, bool)
     ]
     numbers = [
-        Field(key, key, value=str(number), hint="a number of sessions", previewed=True, replaced=True)
+        Field(key, _WORDS[key], value=str(number), hint="a number of sessions", previewed=True, replaced=True)
         for key, number in criterion.items()
         if not isinstance(number, bool)
     ]
@@ -52,7 +61,7 @@ def what_if(host: Host[Review]) -> Form[Review]:
         fields = deviation_fields(
             review, trial.wording(trial.before), trial.wording(trial.after), trial.direction
         )
-        title = f"Adopt {trial.wording(trial.after)}, as a deviation"
+        title = "Adopt this criterion, as a deviation"
         await host.show_dialog(
             Form(
                 host,
@@ -80,23 +89,20 @@ def what_if(host: Host[Review]) -> Form[Review]:
     )
 
 
-def _tally(page: StudyPage, verdicts: Sequence[Row]) -> str:
+def _tally(verdicts: Sequence[Row]) -> str:
     counts = Counter(row["verdict"] for row in verdicts)
-    scoreable = sum(
-        count for name, count in counts.items() if page.store.value("SELECT is_scoreable(?)", [name])
-    )
-    return f"{pluralise(counts['hit'], 'hit')} in {scoreable:,}"
+    return f"{pluralise(counts['hit'], 'hit')} in {counts['hit'] + counts['miss']:,}"
 
 
 def _show(page: StudyPage, trial: Trial) -> None:
     if not trial.changes:
-        page.say((_tally(page, trial.verdicts_before), "bold"), " under the criterion as it is.")
+        page.say((_tally(trial.verdicts_before), "bold"), " under the criterion as it is.")
         page.say(("Change a setting above to see which verdicts move.", "dim"))
         return
     moved = f"{pluralise(len(trial.moves), 'verdict')} would move" if trial.moves else "No verdict would move"
     page.say(
-        f"{_tally(page, trial.verdicts_before)} → ",
-        (_tally(page, trial.verdicts_after), "bold yellow"),
+        f"{_tally(trial.verdicts_before)} → ",
+        (_tally(trial.verdicts_after), "bold yellow"),
         f". {moved}.",
     )
     page.table(

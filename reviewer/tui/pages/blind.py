@@ -10,7 +10,7 @@ from reviewer.tui.state.blind_review import BlindReview
 def blind_finding_page(page: Page[BlindReview], subject: Subject) -> None:
     """Write what the finding says, where it was seen, and the reviewer's own call on it."""
     (finding,) = page.store.query("app/blind_finding", place=int(subject.id))
-    page.title, page.subject = f"finding {finding['label']}", subject
+    page.title, page.subjects = f"finding {finding['label']}", [subject]
     page.say((one_line(finding["type"]), "bold"), symbols.place_in_words(finding["page"], finding["element"]))
     if finding["summary"]:
         page.prose(finding["summary"])

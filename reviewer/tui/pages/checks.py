@@ -82,7 +82,7 @@ def entry_page(page: StudyPage, entry: Manifest | Amendment | Problem | CheckedA
 
 def _assertion_page(page: StudyPage, assertion: CheckedAssertion) -> None:
     page.title = f"assertion {one_line(assertion.id)}"
-    page.subject = Subject("assertion", "", assertion.id)
+    page.subjects = [Subject("assertion", "", assertion.id)]
     page.prose(assertion.says, "bold")
     text, style = symbols.ASSERTIONS[assertion.result]
     page.say(_ASSERTION_MEANINGS[assertion.result], lead=(f"{text}  ", style))

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from reviewer.tui.pages import (
+    case,
     checks,
     finding,
     links,
@@ -12,7 +13,7 @@ from reviewer.tui.pages import (
     run,
     session,
     source_file,
-    verdict,
+    survey,
 )
 from reviewer.tui.pages.page import StudyPage
 
@@ -20,8 +21,8 @@ from reviewer.tui.pages.page import StudyPage
 def write_page(page: StudyPage, address: links.Address) -> None:
     """Write the page that an address names."""
     match address:
-        case links.ToVerdict(run_id, defect_id):
-            verdict.verdict_page(page, run_id, defect_id)
+        case links.ToCase(defect_id, run_ids):
+            case.case_page(page, defect_id, run_ids)
         case links.ToFinding(run_id, finding_id):
             finding.finding_page(page, run_id, finding_id)
         case links.ToRun(run_id, finding_id):
@@ -30,8 +31,8 @@ def write_page(page: StudyPage, address: links.Address) -> None:
             session.session_page(page, address)
         case links.ToProof(caveat, run_id, defect_id):
             proofs.proof_page(page, caveat, run_id, defect_id)
-        case links.ToVerdicts(title, filter_text):
-            lists.verdicts_page(page, title, filter_text)
+        case links.ToSurvey():
+            survey.survey_page(page)
         case links.ToGroup(groups, number):
             lists.group_page(page, groups, number)
         case links.ToRuling(ruling_id):

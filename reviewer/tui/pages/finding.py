@@ -9,13 +9,14 @@ from reviewer.study.domain import Finding
 from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.page import StudyPage
+from reviewer.tui.pages.proofs import caveat_sentence
 
 
 def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
     """Write a finding with its class, its calls, its twins in the controls, and its evidence."""
     run = parts.run_named(page.store, run_id)
     finding = parts.present(page.store.finding(run_id, finding_id), f"the finding {quoted(finding_id)}")
-    page.subject = Subject("finding", run_id, finding_id)
+    page.subjects = [Subject("finding", run_id, finding_id)]
     page.title = symbols.dotted(f"finding {finding_id}", *parts.run_names(run))
     evidence = page.store.query("app/finding_evidence", finding=finding["finding"], run_id=run_id)
     page.say((one_line(finding["type"]), "bold"), symbols.place_in_words(finding["page"], finding["element"]))
@@ -36,11 +37,11 @@ def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
         page.say((f"{name}: ", "bold"), why, also, lead=(sign[:2], style))
     if finding["certainty"] == "possible":
         page.say("The detector is not sure of it, and leaves it to a person.", lead=("? ", "cyan"))
-    parts.calls(page, page.subject)
+    parts.calls(page, page.subjects)
     if finding["class"] not in ("hit", "control"):
         parts.other_spellings(page, run["run"], finding=finding["finding"])
-    for landing in landings:
-        _verdict_link(page, run_id, landing["defect_id"])
+    for defect_id in [landing["defect_id"] for landing in landings] or filter(None, [finding["defect_id"]]):
+        _verdict_link(page, run_id, defect_id)
     _twin_table(page, "Its twin in the control", twins)
     _twin_table(page, "Other controls that have it", elsewhere)
     page.heading("Sites", "" if sites else "none")
@@ -70,10 +71,13 @@ def _verdict_link(page: StudyPage, run_id: str, defect_id: str) -> None:
         words += f", overturned to {verdict['as_ruled']}"
     elif verdict["call"]:
         words += f", {symbols.words(verdict['call'])}"
-    link = page.link(links.ToVerdict(run_id, defect_id), (f"{words} ›", "blue"))
+    link = page.link(links.ToCase(defect_id, [run_id]), (f"{words} ›", "blue"))
     page.say(link, lead=("✗ ", "bold red") if is_overturned else "  ")
     if is_overturned and verdict["why"]:
         page.prose(verdict["why"], lead="  ")
+    for caveat in verdict["shown_caveats"]:
+        proof = page.link(links.ToProof(caveat, run_id, defect_id), caveat_sentence(page, caveat, verdict))
+        page.say(proof, lead=("! ", "bold yellow"))
 
 
 def _why(page: StudyPage, finding: Finding, landings: Sequence[Row]) -> tuple[str, str]:
@@ -82,6 +86,8 @@ def _why(page: StudyPage, finding: Finding, landings: Sequence[Row]) -> tuple[st
         case "hit":
             names = "its element" if finding["basis"] == "element" else "only its page"
             return "Hit", f"it passes for {one_line(finding['defect_id'])}, and names {names}."
+        case "side_effect":
+            return "Side effect", "it is off the defect, but its controls don't have it. So the run noticed."
         case "near_miss":
             return (
                 "Near miss",

@@ -3,7 +3,7 @@
 directory.py says which function writes each page.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -31,14 +31,32 @@ DISPUTES = f"call:{DISPUTED}"
 
 
 class Screenshot(NamedTuple):
-    """A picture of a step, by its path in the study. It opens outside the app."""
+    """A picture, by its path in the study. It opens outside the app."""
 
     path: str
+    shows: str = ""
 
 
-class ToVerdict(NamedTuple):
-    run_id: str
+class Task(NamedTuple):
+    """One of the TASKS."""
+
+    name: str
+
+
+TASKS = {
+    "plant": "Plant defects in a running app, and test a detector",
+    "walk": "Walk an app with personas",
+    "import": "Import reports or traces",
+    "report": "Write the report",
+    "open": "Open another study",
+}
+
+
+class ToCase(NamedTuple):
+    """A defect's verdicts in some runs, of which the first is explained."""
+
     defect_id: str
+    run_ids: Sequence[str]
 
 
 class ToFinding(NamedTuple):
@@ -69,9 +87,8 @@ class ToProof(NamedTuple):
     defect_id: str
 
 
-class ToVerdicts(NamedTuple):
-    title: str
-    filter: str
+class ToSurvey(NamedTuple):
+    """What a study has while it has no verdicts."""
 
 
 class ToGroup(NamedTuple):
@@ -105,12 +122,12 @@ class ToRemark(NamedTuple):
 
 
 Address = (
-    ToVerdict
+    ToCase
     | ToFinding
     | ToRun
     | ToSession
     | ToProof
-    | ToVerdicts
+    | ToSurvey
     | ToGroup
     | ToRuling
     | ToChecks
@@ -119,7 +136,7 @@ Address = (
     | ToFile
     | ToRemark
 )
-Destination = Address | Queue | Screenshot
+Destination = Address | Queue | Screenshot | Task
 
 
 def subject_of(row: Mapping[str, Any]) -> Subject:
@@ -133,7 +150,7 @@ def to_subject(subject: Subject) -> Address:
     """Return the page of a finding or a verdict."""
     if subject.kind == "finding":
         return ToFinding(subject.scope, subject.id)
-    return ToVerdict(subject.scope, subject.id)
+    return ToCase(subject.id, [subject.scope])
 
 
 def opening(row: Mapping[str, Any]) -> tuple[Address, Subject]:

@@ -11,7 +11,7 @@ from reviewer.common.text import printable
 from reviewer.render.page import Part, TextPage
 from reviewer.render.table import TableColumn, TableRow, table
 from reviewer.rulings.subjects import Subject
-from reviewer.tui.pages.links import Destination
+from reviewer.tui.pages.links import Destination, Screenshot
 from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.symbols import as_mark
@@ -20,6 +20,7 @@ SomeReview_co = TypeVar("SomeReview_co", bound=AnyReview, covariant=True)
 Header = Sequence[str | TableColumn]
 _PREVIEW_CHARACTERS = 1_500
 _FULL_CHARACTERS = 20_000
+_LOW_PANE = 16
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -43,14 +44,19 @@ class Page(TextPage, Generic[SomeReview_co]):
 
     heading_style = "bold blue"
 
-    def __init__(self, review: SomeReview_co, width: int, full: bool, job: Job) -> None:
+    def __init__(self, review: SomeReview_co, width: int, height: int, full: bool, job: Job) -> None:
         super().__init__(width, width, _FULL_CHARACTERS if full else _PREVIEW_CHARACTERS)
         self.review = review
         self.store = review.store
+        self.height = height
         self.full = full
+        # In a low pane, only what matters most is written.
+        self.is_low = not full and height < _LOW_PANE
         self.job = job
         self.title = ""
-        self.subject: Subject | None = None
+        # What the title names, which a call made on the page rules.
+        self.subjects: Sequence[Subject] = ()
+        self.picture: Screenshot | None = None
         self.overturning: Overturning | None = None
         self.links: list[Link] = []
         self.first_link = 0

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.rulings.layers import hits_of
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.store import Row, Store
 from reviewer.study.domain import Defect, RuledVerdict, Run
@@ -64,22 +65,32 @@ def obstacle_in_words(obstacle: str | None, support: int, needed: int) -> str:
     return _OBSTACLES.get(obstacle or "", f"has a support of {support} and needs {needed}")
 
 
-def calls(page: StudyPage, subject: Subject) -> None:
-    """Add the calls on a subject that stand, then those that no longer do."""
+def calls(page: StudyPage, subjects: Sequence[Subject]) -> None:
+    """Add the calls that stand on some subjects or on their other layer, then those that no longer do."""
     standing = page.review.record.standing
-    claims = [(claim, standing.claim_status(claim)) for claim in reversed(standing.history(subject))]
-    if page.review.call(subject) == DISPUTED:
+    hits = hits_of(page.store, subjects) if standing.by_id else []
+    related = [one for hit in hits for one in (hit.findings if hit.verdict in subjects else [hit.verdict])]
+    claims = [claim for subject in subjects for claim in reversed(standing.history(subject))]
+    claims += [claim for subject in related for claim in standing.current(subject)]
+    # A call on a finding that is gone was written with this id, but perhaps about another finding.
+    by_ruling = {
+        (claim.ruling.id, standing.claim_status(claim)): claim
+        for claim in claims
+        if claim.target or claim.subject.kind != "finding"
+    }
+    if any(page.review.call(subject) == DISPUTED for subject in subjects):
         page.say(
             ("Disputed.", "bold magenta"), " These calls stand side by side:", lead=("≠ ", "bold magenta")
         )
-    for claim, status in sorted(claims, key=lambda pair: pair[1] != "current")[: 20 if page.full else 5]:
+    in_order = sorted(by_ruling.items(), key=lambda pair: pair[0][1] != "current")
+    for (_, status), claim in in_order[: 20 if page.full else 5]:
+        if page.is_low and status in ("withdrawn", "superseded"):
+            continue
         ruling = claim.ruling
-        if subject.kind == "finding" and claim.target is None:
-            continue  # Written with this id, but perhaps about another finding.
         text, style = symbols.call_mark(ruling.call)
         past = "" if status == "current" else f" ({status})"
-        blind = "blind" if ruling.is_blind else None
-        by = symbols.dotted(ruling.author_name, ruling.date, blind)
+        on = claim.subject.kind != subjects[0].kind and f"on {page.review.name(claim.subject)}"
+        by = symbols.dotted(on, ruling.author_name, ruling.date, ruling.is_blind and "blind")
         words = [(text + past, "dim" if past else f"bold {style}"), (f"  {by}", "dim")]
         page.say(page.link(links.ToRuling(ruling.id), *words))
         if ruling.why and status not in ("withdrawn", "superseded"):
@@ -92,7 +103,7 @@ def calls(page: StudyPage, subject: Subject) -> None:
             page.say((f"Since then: {one_line(claim.note)}.", "magenta"), lead="  ")
 
 
-def verdict_table(page: StudyPage, rows: Sequence[Row], without: Sequence[str] = ()) -> None:
+def verdict_table(page: StudyPage, rows: Sequence[Mapping[str, Any]], without: Sequence[str] = ()) -> None:
     """Add a table of verdicts. `without` leaves out columns that the page has said already."""
     cells = [
         [
@@ -130,17 +141,18 @@ def finding_table(
     page.table(header, cells, [links.opening(row) for row in rows], start_on)
 
 
+def closeness(session: Row) -> tuple[int, str, str]:
+    """Rank a session by how close it came to catching a defect, and give the words and style for that."""
+    if not session["usable"]:
+        return 6, "× unusable", "dim"
+    for rank, (stage, style) in enumerate(_STAGE_STYLES.items()):
+        if session[stage]:
+            return rank, f"{'●' if stage == 'caught' else '·'} {stage}", style
+    return 5, "· never arrived" if session["arrived"] is not None else "· not caught", "dim"
+
+
 def session_table(page: StudyPage, verdict: RuledVerdict, sessions: Sequence[Row]) -> None:
     """Add a run's sessions: the caught first, then those that came closest."""
-
-    def closeness(row: Row) -> tuple[int, str, str]:
-        if not row["usable"]:
-            return 6, "× unusable", "dim"
-        for rank, (stage, style) in enumerate(_STAGE_STYLES.items()):
-            if row[stage]:
-                return rank, f"{'●' if stage == 'caught' else '·'} {stage}", style
-        return 5, "· never arrived" if row["arrived"] is not None else "· not caught", "dim"
-
     rows = sorted(sessions, key=closeness)[:500]
     page.table(
         ["", "session", "persona", "archetype", "clicks", "outcome"],

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from reviewer.common.text import one_line, pluralise
+from reviewer.rulings.subjects import Subject
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.filters import exactly
 from reviewer.store.store import Row
@@ -37,7 +38,8 @@ def _strays(page: StudyPage, verdict: RuledVerdict) -> list[Row]:
 def proof_page(page: StudyPage, caveat: Caveat, run_id: str, defect_id: str) -> None:
     """Write a caveat of a verdict, with the rows that show it to be true."""
     verdict = parts.verdict_named(page.review, run_id, defect_id)
-    page.title = caveat
+    page.subjects = [Subject("verdict", run_id, defect_id)]
+    page.title = f"{symbols.words(caveat)}: {one_line(page.review.name(page.subjects[0]))}"
     page.say((caveat_sentence(page, caveat, verdict), "bold"), lead=("! ", "bold yellow"))
     page.gap()
     defect = exactly("defect_id", defect_id)
@@ -101,7 +103,7 @@ def _possible_findings(page: StudyPage, verdict: RuledVerdict) -> None:
     landed = page.store.query("app/landed_findings", runs=[verdict["run"]], defect_id=verdict["defect_id"])
     parts.finding_table(page, [row for row in landed if row["certainty"] == "possible"])
     page.gap()
-    advice = "If one is right, overturn the miss. To count them all, try count_possible in What if (w)."
+    advice = "If one is right, overturn the miss. To count them all, try that in What if (w)."
     page.say((advice, "dim"))
 
 

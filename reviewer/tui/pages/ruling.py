@@ -33,7 +33,7 @@ def ruling_page(page: StudyPage, ruling_id: str) -> None:
     ruling = record.find(ruling_id)
     status = record.standing.status(ruling)
     page.title = symbols.dotted(ruling.kind, ruling.id)
-    page.subject = Subject("ruling", "", ruling.id)
+    page.subjects = [Subject("ruling", "", ruling.id)]
     name = (one_line(ruling.kind).capitalize(), "")
     if ruling.kind == "triage":
         name = symbols.call_mark(ruling.call)

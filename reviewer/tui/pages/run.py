@@ -32,11 +32,18 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
             ("detector version", run["detector_version"]),
             ("started at", run["started_at"]),
             ("cost", run["cost"]),
+            ("failure", run["failure"]),
+            ("a copy of", run["copy_of"]),
+            ("closest test", run["closest_test"]),
+            ("commit", run["commit"]),
+            ("seed", run["seed"]),
+            ("attempts", run["attempts"]),
+            ("deviation", run["deviation"]),
             ("scanned", pluralise(run["scanned_pages"], "page") if run["scanned_pages"] else None),
             *(run["extra"] or {}).items(),
         ]
     )
-    if verdicts := list(Listing(page.store, "verdict", f"run = {run['run']}")):
+    if verdicts := list(Listing.of_runs(page.store, "verdict", [run["run"]])):
         page.heading("Verdicts")
         parts.verdict_table(page, verdicts, without=("run_id", "population", "pairing"))
     _findings(page, run, finding_id)
@@ -63,7 +70,7 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
 
 
 def _findings(page: StudyPage, run: Run, finding_id: str | None) -> None:
-    findings: list[Mapping[str, Any]] = list(Listing(page.store, "finding", f"run = {run['run']}"))
+    findings: list[Mapping[str, Any]] = list(Listing.of_runs(page.store, "finding", [run["run"]]))
     ids = [row["finding_id"] for row in findings]
     start_on = ids.index(finding_id) if finding_id in ids else None
     if finding_id and start_on is None and (wanted := page.store.finding(run["run_id"], finding_id)):

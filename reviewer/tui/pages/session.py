@@ -6,6 +6,7 @@ from dataclasses import replace
 from reviewer.common.text import one_line
 from reviewer.render.timeline import Timeline, control_timeline, timeline
 from reviewer.render.timeline_text import StepLine, parting, side_by_side, timeline_lines
+from reviewer.rulings.subjects import Subject
 from reviewer.tui import symbols
 from reviewer.tui.pages import parts
 from reviewer.tui.pages.links import Screenshot, ToSession
@@ -21,10 +22,15 @@ def session_page(page: StudyPage, address: ToSession) -> None:
     session = timeline(page.store, run_id, session_id, defect_id, finding_id)
     row = parts.present(page.store.session(run_id, session_id), "this session")
     page.title = symbols.dotted(f"session {session_id}", f"run {run_id}")
+    if about_id := finding_id or defect_id:
+        page.subjects = [Subject("finding" if finding_id else "verdict", run_id, about_id)]
+        page.title = one_line(f"session {session_id}: {page.review.name(page.subjects[0])}")
     outcome = session.outcome and symbols.words(session.outcome)
     if about := symbols.dotted(session.persona, session.archetype, outcome, _STRUGGLED[row["struggled"]]):
         page.say((about, "bold"))
-    page.facts([("looking for", session.goal_page), *(row["extra"] or {}).items()])
+    page.facts(
+        [("looking for", session.goal_page), ("failure", row["failure"]), *(row["extra"] or {}).items()]
+    )
     if not session.usable:
         page.say("This session is unusable, and counts for nothing.", lead=("× ", "magenta"))
     if session.masked_because:

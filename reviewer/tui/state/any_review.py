@@ -30,7 +30,7 @@ _ANCHORS_IN_A_DRAFT = 20
 
 
 class Undoable(NamedTuple):
-    """A ruling that can be withdrawn. `subject` is the one thing that it rules on, if there is just one."""
+    """A ruling that can be withdrawn. `subject` is the first thing that it rules on."""
 
     id: str
     date: str
@@ -53,6 +53,8 @@ class AnyReview(ABC):
         self.folder = workspace.folder
         self.title = workspace.title
         self.inputs = workspace.inputs
+        # The calls that a hit and the findings behind it give each other, as `ruled` last found them.
+        self.passed_on: dict[Subject, str] = {}
 
     @abstractmethod
     def reloaded(self, job: Job) -> Self:
@@ -139,7 +141,8 @@ class AnyReview(ABC):
     def names(self, subjects: Sequence[Subject]) -> str:
         """Name one subject, or count several."""
         if len(subjects) > 1:
-            return pluralise(len(subjects), subjects[0].kind)
+            is_one_defect = subjects[0].kind == "verdict" and len({each.id for each in subjects}) == 1
+            return pluralise(len(subjects), subjects[0].kind) + (f" on {subjects[0].id}" * is_one_defect)
         return self.name(subjects[0])
 
     def rule(
@@ -174,10 +177,10 @@ class AnyReview(ABC):
         claims = self._record.standing.claims_of(ruling)
         if not claims:
             return Undoable(ruling.id, ruling.date, f"{ruling.kind} “{ruling.headline}”", None)
-        subject = None
-        if len(claims) == 1 and claims[0].target:
-            subject = self._as_shown(claims[0].target)
-        about = self.name(subject) if subject else pluralise(len(claims), claims[0].subject.kind)
+        subject = self._as_shown(claims[0].target) if claims[0].target else None
+        about = pluralise(len(claims), claims[0].subject.kind)
+        if subject and len(claims) == 1:
+            about = self.name(subject)
         return Undoable(ruling.id, ruling.date, f"call “{spoken_call(ruling.call)}” on {about}", subject)
 
     def earlier_reasons(self, drafts: Drafts) -> list[str]:

@@ -68,7 +68,7 @@ class BlindReview(AnyReview):
         return self.store
 
     def name(self, subject: Subject) -> str:
-        return f"finding {self.store.value('SELECT label FROM findings WHERE place = ?', [int(subject.id)])}"
+        return f"finding {self.store.query('app/blind_finding', place=int(subject.id))[0]['label']}"
 
     def export(self) -> str:
         """Return the reviewer's blind calls as Markdown."""

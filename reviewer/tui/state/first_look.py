@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
+from reviewer.results.cells import Cell, cells
 from reviewer.results.tally import Tallies
-from reviewer.store.sql import lookup
-from reviewer.store.store import Row, Store
+from reviewer.store.store import Row
 from reviewer.workspace import Workspace
-
-# Beyond this many columns, the grid gathers each population's pairings into one.
-MOST_COLUMNS = 8
 
 
 class StudySize(NamedTuple):
@@ -22,39 +19,29 @@ class StudySize(NamedTuple):
 
 
 class FirstLook(NamedTuple):
-    """`pairings` counts each population's. The tallies are as scored: the rulings aren't read yet."""
+    """The tallies are as scored: the rulings aren't read yet, though `has_calls` says if there may be any."""
 
     size: StudySize
-    pairings: dict[str | None, int]
-    by_pairing: bool
-    cells: list[Row]
+    cells: list[Cell]
     defects: list[Row]
     tallies: Tallies
     is_frozen: bool
+    has_calls: bool
 
 
 def first_look(workspace: Workspace) -> FirstLook:
     """Read what the Overview shows."""
     store = workspace.store
-    pairings = {row["population"]: row["pairings"] for row in store.query("app/grid_columns")}
-    by_pairing = sum(pairings.values()) <= MOST_COLUMNS
     store.prepare_calls()
+    tallies = Tallies.of(store)
     return FirstLook(
         StudySize(**store.query("app/size")[0]),
-        pairings,
-        by_pairing,
-        grid_cells(store, by_pairing),
-        store.query("app/defects") if pairings else [],
-        Tallies.of(store),
+        cells(store, tallies.answer.is_pooled),
+        store.query("app/defects"),
+        tallies,
         has_manifest(workspace),
+        (workspace.folder / "rulings" / "triage").exists(),
     )
-
-
-def grid_cells(store: Store, by_pairing: bool, condition: str = "") -> list[Row]:
-    """Count like verdicts for each cell of the grid, among those that meet a condition."""
-    pairing = "pairing" if by_pairing else "NULL"
-    shown = f"SELECT * REPLACE ({pairing} AS pairing) FROM verdicts WHERE {condition or 'true'}"
-    return store.rows(f"WITH shown AS ({shown})\n{lookup('app/grid')}")
 
 
 def has_manifest(workspace: Workspace) -> bool:

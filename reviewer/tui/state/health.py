@@ -1,11 +1,11 @@
 """The state of the record, as the top of the screen shows it at all times."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.common.errors import ReviewerError
-from reviewer.rulings.subjects import DISPUTED
+from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.tui.state.first_look import has_manifest
 from reviewer.workspace import Workspace
 
@@ -88,14 +88,21 @@ def check_health(workspace: Workspace) -> Health:
         return health._replace(failure=str(error)) if has_manifest(workspace) else health
 
 
-def count_backlog(record: "Record", health: Health) -> Backlog:
+def count_backlog(record: "Record", health: Health, passed_on: Mapping[Subject, str]) -> Backlog:
     """Count the rulings that are pending, and the calls that are disputed or stale."""
+    from reviewer.rulings.status import ruling_subjects
+
     standing = record.standing
-    disputed, stale = Counter[str](), 0
+    # A dispute between a hit and its findings is one dispute, and is counted on the hit.
+    disputed = {one for one, call in passed_on.items() if call == DISPUTED and one.kind == "verdict"}
+    stale = 0
     for subject in standing.subjects():
         claims = standing.history(subject)
         if len(claims) > 1 and standing.call(subject) == DISPUTED:
-            disputed[subject.kind] += 1
+            disputed.add(subject)
         stale += sum(claim.target is None and standing.claim_status(claim) == "stale" for claim in claims)
-    pending = len(set(standing.by_id) - health.manifest.held_rulings) if health.manifest else 0
-    return Backlog(pending, disputed, stale)
+    unheld = set(standing.by_id) - health.manifest.held_rulings if health.manifest else set()
+    # A ruling that was undone before any amendment held it leaves nothing to amend, and nor does its undoing.
+    undone = {id for id in unheld if standing.is_withdrawn(id)}
+    undoing = {id for id in unheld if undone.intersection(ruling_subjects(standing.by_id[id]))}
+    return Backlog(len(unheld - undone - undoing), Counter(one.kind for one in disputed), stale)

@@ -1,9 +1,11 @@
 """The whole of the open study, for a reviewer who is not blind."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviewer.common.job import Job
-from reviewer.rulings.subjects import Subject
+from reviewer.results.cells import Cell
+from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.store import Store
 from reviewer.tui.state.any_review import AnyReview, Undoable
 from reviewer.tui.state.first_look import FirstLook, first_look
@@ -25,6 +27,7 @@ class Review(AnyReview):
         self.workspace = workspace
         self.store = workspace.store
         self.first_look = look or first_look(workspace)
+        self._passed_on_at: int | None = None
 
     @property
     def record(self) -> "Record":
@@ -50,17 +53,42 @@ class Review(AnyReview):
         return Review(Workspace(self.folder, job), self._named_author)
 
     def ruled(self) -> Store:
-        return self.record.ruled()
+        version, store = self.record.version, self.record.ruled()
+        if version != self._passed_on_at:
+            rows = store.query("app/joint_calls")
+            self.passed_on = {Subject(row["kind"], row["run_id"], row["id"]): row["call"] for row in rows}
+            self._passed_on_at = version
+        return store
+
+    @cached_property
+    def doubts(self) -> dict[tuple[str, str], list[str]]:
+        """The caveats of each verdict that is in doubt, by its run and its defect."""
+        rows = self.store.query("app/doubted_hits")
+        return {(row["run_id"], row["defect_id"]): row["shown_caveats"] for row in rows}
 
     def call(self, subject: Subject) -> str | None:
         if self._loaded_record is None:
             return None
         standing = self._loaded_record.standing
-        if call := standing.call(subject):
-            return call
+        own, passed_on = standing.call(subject), self.passed_on.get(subject)
+        if own or passed_on:
+            return passed_on if passed_on == DISPUTED else own or passed_on
         if standing.agreed(subject):
             return "agreed"
         return "stale" if standing.stale(subject) else None
+
+    def cell_call(self, cell: Cell) -> str | None:
+        """Return the call on all of a cell. Taking its credit away leaves nothing to say of its misses."""
+        calls = {run_id: self.call(Subject("verdict", run_id, cell.defect_id)) for run_id in cell.run_ids}
+        made = set(calls.values())
+        if {calls[run_id] for run_id in cell.credited} == {"overturned"} and DISPUTED not in made:
+            return "overturned"
+        for call in (DISPUTED, "stale"):
+            if call in made:
+                return call
+        if None in made:
+            return "in part" if len(made) > 1 else None
+        return made.pop() if len(made) == 1 else "qualified"
 
     def name(self, subject: Subject) -> str:
         name = f"{subject.kind} {subject.id}"
@@ -75,4 +103,5 @@ class Review(AnyReview):
         return check_health(self.workspace)
 
     def count_backlog(self, health: Health) -> Backlog:
-        return count_backlog(self.record, health)
+        self.ruled()
+        return count_backlog(self.record, health, self.passed_on)

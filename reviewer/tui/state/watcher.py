@@ -61,7 +61,7 @@ class Watcher(Generic[SomeReview]):
     @property
     def version(self) -> object:
         """Changes whenever the rulings, the checks or the ledger do."""
-        return self.review.record_version, self._health_version, self._follow_up
+        return self.review.record_version, self.review.passed_on, self._health_version, self._follow_up
 
     def start(self) -> None:
         """Load the rulings, then check them, then keep looking."""

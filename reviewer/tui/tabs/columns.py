@@ -1,10 +1,11 @@
 """The columns of the lists of findings and verdicts."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from reviewer.store.caveats import CAVEATS as GRAVEST_FIRST
 from reviewer.store.list_columns import OWN_PREFIX
 from reviewer.store.store import Row
 from reviewer.tui import symbols
@@ -27,7 +28,7 @@ PLACE = ListColumn("place", lambda row: (symbols.place(row), "cyan"))
 SUMMARY = ListColumn("summary", lambda row: (row["summary"], "dim"), shown_from=100)
 VERDICT = ListColumn("verdict", symbols.verdict_mark, whole=True)
 DEFECT = ListColumn("defect", itemgetter("defect_id"))
-CAVEATS = ListColumn("caveats", symbols.caveats_mark)
+CAVEATS = ListColumn("doubts", symbols.caveats_mark)
 _PAGE = ListColumn("page", lambda row: (row["page"], "cyan"))
 _ELEMENT = ListColumn("element", lambda row: (row["element"], "cyan"))
 _RUN = ListColumn("run", lambda row: (row["run_id"], "dim"))
@@ -62,7 +63,7 @@ def queue_columns(review: Review, queue: Queue, group_call: Callable[[Row], symb
     """Offer the columns of a view of the Triage tab. The usual ones are those that tell its rows apart."""
     population = ListColumn(review.population_word, itemgetter("population"))
     if queue.grouped:
-        return _group_columns(queue, population, group_call)
+        return _group_columns(review, queue, population, group_call)
     if queue.kind == "finding":
         return _finding_columns(review, population)
     return _verdict_columns(review, population)
@@ -81,11 +82,12 @@ def _finding_columns(review: Review, population: ListColumn) -> Offered:
         "page": _PAGE,
         "element": _ELEMENT,
         "defect": DEFECT,
+        "doubts": ListColumn("doubts", lambda row: _doubts(review, _hit_of(row))),
         "run": _RUN._replace(shown_from=150 if review.compares_detectors else 100),
         "summary": SUMMARY._replace(shown_from=110 if size.runs > 1 else 0),
     }
     # Where nothing is planted every finding has the same class, and its certainty matters more.
-    usual = ["call", "class" if size.defects else "certainty", "type", "place", "summary"]
+    usual = ["call", "class" if size.defects else "certainty", "type", "place", "doubts", "summary"]
     if review.compares_detectors and size.populations > 1:
         usual.append("population")
         if size.pairings > 1:
@@ -118,7 +120,9 @@ def _verdict_columns(review: Review, population: ListColumn) -> Offered:
     )
 
 
-def _group_columns(queue: Queue, population: ListColumn, call: Callable[[Row], symbols.Mark]) -> Offered:
+def _group_columns(
+    review: Review, queue: Queue, population: ListColumn, call: Callable[[Row], symbols.Mark]
+) -> Offered:
     key = (
         {"type": TYPE, "place": PLACE}
         if queue.kind == "finding"
@@ -126,11 +130,21 @@ def _group_columns(queue: Queue, population: ListColumn, call: Callable[[Row], s
     )
     columns = {
         "call": ListColumn("call", call, whole=True),
-        "rows": ListColumn("rows", lambda row: f"{row['count']:>4,}", whole=True),
+        "rows": ListColumn("rows", _mix),
         **key,
-        "mix": ListColumn("of which", _mix),
+        "doubts": ListColumn("doubts", lambda row: _doubts(review, row["verdicts"] or ())),
     }
     return Offered(columns, list(columns))
+
+
+def _hit_of(finding: Row) -> list[Sequence[str]]:
+    return [(finding["run_id"], finding["defect_id"])] if finding["class"] == "hit" else []
+
+
+def _doubts(review: Review, verdicts: Iterable[Sequence[str]]) -> symbols.Mark:
+    """List the doubts on some verdicts, each of which is given as its run and its defect."""
+    doubts = {doubt for run_id, defect_id in verdicts for doubt in review.doubts.get((run_id, defect_id), ())}
+    return symbols.doubts_mark(name for name in GRAVEST_FIRST if name in doubts)
 
 
 def _if_possible(row: Row) -> symbols.Mark:
@@ -139,4 +153,6 @@ def _if_possible(row: Row) -> symbols.Mark:
 
 def _mix(row: Row) -> symbols.Mark:
     counts = Counter[str](row["labels"]).most_common()
-    return ", ".join(symbols.count_of(count, label) for label, count in counts), "dim"
+    return ", ".join(symbols.count_of(count, label) for label, count in counts), "green" if "hit" in row[
+        "labels"
+    ] else ""

@@ -1,10 +1,14 @@
 """The drill-down: a stack of pages over a tab, each of which esc leaves as it was."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
+from rich.text import Text
 from textual.app import ComposeResult
 
+from reviewer.common.text import one_line
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.links import Address, Screenshot, ToSession
 from reviewer.tui.state.open_study import Review
@@ -17,6 +21,7 @@ from reviewer.tui.worker import Latest
 class _Left(NamedTuple):
     address: Address
     position: tuple[int, int]
+    title: str
 
 
 class DrillTab(Tab[Review]):
@@ -24,8 +29,8 @@ class DrillTab(Tab[Review]):
 
     NAME = "drill"
     ABOUT = (
-        "Enter opens the highlighted line, and esc comes back to it. On a verdict's or a finding's page a"
-        " call rules that verdict or finding; in a list, the highlighted row."
+        "Enter opens the highlighted line, and esc comes back to it. A call rules on what the end of the"
+        " header names."
     )
 
     def compose(self) -> ComposeResult:
@@ -41,19 +46,19 @@ class DrillTab(Tab[Review]):
             self._stack.clear()
             self.detail.clear()
         elif self._address is not None:
-            self._stack.append(_Left(self._address, self.detail.position))
+            title = self.detail.page.title if self.detail.page else ""
+            self._stack.append(_Left(self._address, self.detail.position, title))
         self._show(address, None)
 
     def pop(self) -> bool:
         """Go back a page, and say whether there was one to go back to."""
         if not self._stack:
             return False
-        self._show(*self._stack.pop())
+        self._show(*self._stack.pop()[:2])
         return True
 
     def _show(self, address: Address, position: tuple[int, int] | None) -> None:
         self._address = address
-        self.detail.title_prefix = "› " * (len(self._stack) + 1)
         show_page(self.detail, self.review, address, position, self.app.size.width - 2)
 
     def load(self, before: Review | None) -> None:
@@ -67,21 +72,30 @@ class DrillTab(Tab[Review]):
         self.screen.set_focus(self.detail)
 
     def on_page_view_shown(self) -> None:
+        """Name the way here, as far as it fits, and last what a call would rule."""
+        page, chosen = self.detail.page, self.chosen()
+        crumbs = [re.split(" · |: ", left.title)[0] for left in self._stack] + [page.title if page else "…"]
+        if page and chosen and not page.subjects:
+            crumbs.append(one_line(self.review.names(chosen.subjects)))
+        while len(crumbs) > 1 and cell_len(" › ".join(crumbs)) > self.size.width - 8:
+            crumbs.pop(0)
+        self.detail.border_title = Text(" › ".join(crumbs))
         self.host.show_hints()
 
     def chosen(self) -> Chosen | None:
         page, link = self.detail.page, self.detail.link
-        subject = page and (page.subject or (link and link.subject))
-        return Chosen([subject]) if subject else None
+        if page and page.subjects:
+            return Chosen(page.subjects)
+        return Chosen([link.subject]) if link and link.subject else None
 
     def called(self) -> None:
-        if self.detail.page and not self.detail.page.subject:
+        if self.detail.page and not self.detail.page.subjects:
             self.detail.action_move(1)
 
     def handlers(self) -> Handlers:
         handlers: Handlers = {Action.BESIDE_CONTROL: self._switch_control}
         if isinstance(self._address, ToSession):
-            handlers[Action.OPEN_OUTSIDE] = self._open_screenshot
+            handlers[Action.OPEN_OUTSIDE] = handlers[Action.PICTURE] = self._open_screenshot
         return handlers
 
     def _switch_control(self) -> None:
@@ -97,13 +111,12 @@ class DrillTab(Tab[Review]):
             self.host.say("No step here has a screenshot.")
 
     def hints(self) -> list[Hint]:
+        kind = chosen.subjects[0].kind if (chosen := self.chosen()) else ""
+        calls = [*CALL_HINTS.get(kind, []), ("u", "undo")]
         if isinstance(self._address, ToSession):
             screenshot = [("O", "screenshot")] if self.detail.link else []
             beside = "alone" if self._address.beside_control else "beside the control"
-            return [("esc", "back"), ("=", beside), *screenshot]
+            return [("esc", "back"), ("=", beside), *screenshot, *calls]
         hints = [("enter", "open"), ("esc", "back")] if self.detail.link else [("esc", "back")]
-        kind = chosen.subjects[0].kind if (chosen := self.chosen()) else ""
-        hints += [*CALL_HINTS.get(kind, []), ("u", "undo")]
-        if kind in ("finding", "verdict"):
-            hints += [("O", "open page"), ("y", "copy selector")]
-        return hints
+        outside = [("O", "open page"), ("y", "copy selector")] if kind in ("finding", "verdict") else []
+        return [*hints, *calls, *outside]

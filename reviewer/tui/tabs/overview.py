@@ -1,244 +1,293 @@
-"""The first screen: which of these hits can I believe?"""
+"""The first screen: can I believe this result?"""
 
 import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Horizontal
 
 from reviewer.common.job import Job
 from reviewer.common.text import one_line, pluralise
+from reviewer.results.cells import Cell, cells
 from reviewer.results.tally import Tallies
+from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.filters import Filters, exactly, misspelling
 from reviewer.store.list_columns import Sorting
-from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages import links
 from reviewer.tui.pages.headline import headline_page
-from reviewer.tui.pages.page import StudyPage
-from reviewer.tui.state.first_look import grid_cells
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs.grid import HEADER_LINES, Grid
-from reviewer.tui.tabs.grid_data import BY_DEFECT, BY_HITS, GridData, only_verdict
+from reviewer.tui.tabs.defect_list import CellKey, DefectList, DefectRow, key_of
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
-from reviewer.tui.widgets.bar import Hint
+from reviewer.tui.widgets.bar import Bar, Hint
 from reviewer.tui.widgets.page_view import PageView
+from reviewer.tui.widgets.picture import Picture
 from reviewer.tui.worker import Latest
 
-# The lines that the frame takes, and the fewest that make a grid or a detail pane worth showing.
-_FRAME_LINES, _LEAST_GRID_LINES, _LEAST_DETAIL_LINES = 4, 10, 5
+_ORDERS = {"defect": "defect", "position": "the defects table", "noticed": "how often it was noticed"}
+_OPEN = (None, "stale", "in part", DISPUTED)
+# The intervals need SciPy, whose loading would hold up the first keys.
+_INTERVALS_AFTER_SECONDS = 0.3
 
 
 class OverviewTab(Tab[Review]):
-    """The tallies, over a grid of verdicts and the detail of one cell."""
+    """The answer, over a row for each defect and all that is known of one cell."""
 
     NAME = "overview"
     ABOUT = (
-        "Each defect's verdict in each population and pairing. ● is a hit on the element, ○ a hit on the "
-        "page only, and ! a caveat. * marks a defect that is not blind, or is expected to be missed. Tab "
-        "reaches the tallies, where every number opens the rows behind it."
+        "The answer, and then each defect, the most doubtful first. A cell holds all the runs in which one"
+        " detector was shown that defect, and a call rules on them all. Tab reaches the case below and the"
+        " numbers above, where enter opens what is behind each."
     )
 
     def compose(self) -> ComposeResult:
-        self._counter, self._filterer = Latest(self), Latest(self)
-        self._filter = ""
-        self._cells: Sequence[Row] = ()
+        self._counter, self._filterer, self._estimator = Latest(self), Latest(self), Latest(self)
+        self._filter, self._has_intervals = "", False
+        self._cells: Sequence[Cell] = ()
+        self._tallies = self.review.first_look.tallies
         self.headline = PageView(quick=True, id="headline", classes="")
-        self.breakdown = PageView(id="breakdown")
-        self.headline.on_open = self.breakdown.on_open = self.detail.on_open
-        self.grid = Grid()
-        self.grid.on_open = lambda: self.host.open(self._address())
-        yield self.headline
-        yield Container(Vertical(self.grid, self.breakdown, id="grid-side"), self.detail, classes="split")
-
-    @property
-    def _has_grid(self) -> bool:
-        return bool(self.review.first_look.defects)
+        self.headline.on_open = self.detail.on_open
+        self.legend, self.list, self.picture = Bar("legend"), DefectList(), Picture()
+        self.list.on_open = lambda: self.host.open(self._address())
+        yield from (self.headline, self.list, self.legend, Horizontal(self.detail, self.picture, id="case"))
 
     def take_focus(self) -> None:
-        self.screen.set_focus(self.grid if self._has_grid else self.detail)
+        self.screen.set_focus(self.list if self.list.display else self.detail)
 
     def load(self, before: Review | None) -> None:
-        look, state = self.review.first_look, self.host.state
-        row, column = state.get("grid.row", 0), state.get("grid.column", 0)
-        if before:
-            row, column = self.grid.row, self.grid.column
-        self._show_grid(look.cells, row, column)
-        if self._filter:
+        look, had_rows = self.review.first_look, self.list.display
+        self.headline.display = self.list.display = self.legend.display = bool(look.cells)
+        keep = self.list.cell if before else None
+        self._show_cells(look.cells, key_of(keep) if keep else tuple(self.host.state.get("cell", [""])))
+        if self._filter or self._populations:
             self._set_filter(self._filter)
-        self.grid.display = self._has_grid
-        self.detail.display = bool(look.size.runs)
-        self.set_class(not self._has_grid, "-no-grid")
-        self._show_tallies(look.tallies, with_calls=False)
         if self.review.record_version is not None:
             self.record_changed()
-        if before and self._has_grid != bool(before.first_look.defects):
+        if before and had_rows != self.list.display:
             self.take_focus()
 
     @property
     def _sorting(self) -> Sorting:
-        return Sorting(self.host.state.get("grid.sort", ""), self.host.state.get("grid.descending", False))
+        return Sorting(self.host.state.get("cell.sort", ""), self.host.state.get("cell.descending", False))
 
-    def _show_grid(self, cells: Sequence[Row], row: int, column: int) -> None:
-        self._cells = cells
-        data = GridData(self.review, cells, self._sorting, self.host.state.get("grid.columns", list[str]()))
-        self.grid.show(self.review, data)
-        self.grid.move_to(row, column)
-        title = Text(pluralise(len(data.defects), "defect"))
-        if sorted_by := self._sort_titles().get(self._sorting.column):
-            title.append(f" · by {sorted_by} {self._sorting.arrow}")
-        if hidden := len(data.all_columns) - len(data.columns):
-            title.append(f" · {pluralise(hidden, 'column')} hidden", "yellow")
-        if self._filter:
-            title.append(f" · / {one_line(self._filter)}", "yellow")
-        if any(defect["marked"] for defect in data.defects):
-            title.append(" · * not blind, or expected to be missed")
-        self.grid.border_title = title
+    @property
+    def _populations(self) -> list[str]:
+        """The populations that were chosen, unless all are shown."""
+        chosen = self.host.state.get("cell.populations", list[str]())
+        return [name for name in self.review.first_look.tallies.by_population if name and name in chosen]
+
+    def _show_cells(self, shown: Sequence[Cell], keep: Sequence[object] = ()) -> None:
+        look, sorting = self.review.first_look, self._sorting
+        self._cells = shown
+        rows = {defect["defect_id"]: DefectRow(defect, {}) for defect in look.defects}
+        for cell in shown:
+            rows[cell.defect_id].cells[cell.detector] = cell
+        listed = [row for row in rows.values() if row.cells or shown is look.cells]
+        listed.sort(key=partial(_turn, sorting.column), reverse=sorting.descending)
+        in_view = {cell.detector for cell in shown}
+        names = [one.population for one in look.tallies.answer.detectors if one.population in in_view]
+        row = next((n for n, row in enumerate(listed) if row.defect["defect_id"] in keep[:1]), 0)
+        self.list.detectors = names
+        self.list.show(listed)
+        self.list.move_to_cell(row, next((n for n, name in enumerate(names) if name in keep[1:]), 0))
+        self.on_resize()
 
     def record_changed(self) -> None:
         review = self.review
-        self.grid.refresh()
+
+        def count(job: Job) -> tuple[Tallies, dict[CellKey, str]]:
+            tallies = Tallies.of(review.ruled())
+            return tallies, {key_of(cell): call for cell in self._cells if (call := review.cell_call(cell))}
+
+        def counted(result: tuple[Tallies, dict[CellKey, str]]) -> None:
+            self._tallies, self.list.calls = result
+            self.list.refresh()
+            self.on_resize()
+            if not self._has_intervals:
+                self._estimator.run(estimate, estimated, delay=_INTERVALS_AFTER_SECONDS)
+
+        def estimate(job: Job) -> object:
+            return self._tallies.answer.whole.ruled.interval
+
+        def estimated(_: object) -> None:
+            self._has_intervals = True
+            self.on_resize()
+
         self.detail.rebuild()
-        self._counter.run(lambda job: Tallies.of(review.ruled()), self._show_tallies)
-
-    def _show_tallies(self, tallies: Tallies, with_calls: bool = True) -> None:
-        health = self.host.health
-        write = partial(headline_page, tallies=tallies, with_calls=with_calls, health=health)
-        self.headline.show(self.review, write, self.headline.position, self.app.size.width)
-        self.on_resize()
-
-        def write_breakdown(page: StudyPage) -> None:
-            from reviewer.tui.pages.breakdown import breakdown_page
-
-            breakdown_page(page, tallies, health)
-
-        if with_calls:
-            self.breakdown.show(self.review, write_breakdown, self.breakdown.position)
+        self._counter.run(count, counted)
 
     def on_resize(self) -> None:
-        """Share the height: the grid leaves the detail a few lines, unless it would have too few itself."""
-        headline = len(self.headline.page.lines) if self.headline.page else 0
-        room = self.app.size.height - _FRAME_LINES - max(1, headline)
-        needed = len(self.review.first_look.defects) + HEADER_LINES + 2
-        is_cramped = room - _LEAST_DETAIL_LINES < min(needed, _LEAST_GRID_LINES)
-        self.set_class(is_cramped and self._has_grid, "-cramped")
-        share = max(min(room - _LEAST_DETAIL_LINES, _LEAST_GRID_LINES), room * 2 // 3)
-        is_beside_detail = self.screen.has_class("-wide") and not self.screen.has_class("-high")
-        self.grid.styles.max_height = max(3, room if is_cramped or is_beside_detail else share)
+        """Write the answer and the legend for the room that there is. The case gets most of the height."""
+        width, height = self.app.size
+        write = partial(
+            headline_page,
+            tallies=self._tallies,
+            health=self.host.health,
+            intervals=self._has_intervals,
+            is_roomy=height >= 32,
+        )
+        self.headline.show(self.review, write, self.headline.position, width)
+        lines = min(len(self.headline.page.lines) if self.headline.page else 1, max(4, height // 3 - 3))
+        self.headline.styles.height = lines
+        self.list.styles.height = 1 + max(1, min(len(self.list.rows), max(3, (height - lines - 11) // 3)))
+        self._show_progress_and_legend()
 
-    def on_grid_moved(self) -> None:
-        if self._has_grid:
-            show_page(self.detail, self.review, self._address())
-        else:
-            from reviewer.tui.pages.breakdown import survey_page
+    def _show_progress_and_legend(self) -> None:
+        calls = [self.list.calls.get(key_of(cell)) for cell in self._cells]
+        left = sum(call in _OPEN for call in calls)
+        progress = f"{left:,} to rule" if left else "all ruled"
+        narrowed = [*self._populations, self._filter and f"/ {self._filter}"]
+        self.list.title = symbols.dotted(pluralise(len(self.list.rows), "defect"), progress, *narrowed)
+        self.list.on_resize()
+        results = {name for cell in self.review.first_look.cells for name in cell.results}
+        marks = [mark for name, mark in symbols.VERDICTS.items() if name in results]
+        marks += [("! doubt", "yellow")] * any(cell.doubts for cell in self._cells)
+        marks += [symbols.call_mark(call) for call in dict.fromkeys(calls) if call]
+        self.legend.set_legend(marks)
 
-            self.detail.show(self.review, survey_page)
+    def on_row_list_moved(self) -> None:
+        self.remove_class("-zoomed")
+        show_page(self.detail, self.review, self._address())
         self.host.show_hints()
 
+    def on_page_view_shown(self) -> None:
+        page, (width, height) = self.detail.page, self.app.size
+        has_room = self.has_class("-zoomed") or (width >= 120 and height >= 32)
+        self.picture.show(self.review.folder, page.picture if page and has_room else None)
+
     def _address(self) -> links.Address:
-        grid = self.grid
-        if subject := only_verdict(grid.cell):
-            return links.to_subject(subject)
-        if not grid.cell:
-            return links.ToRemark(
-                "No verdict here matches." if self._filter else "This defect was not run here."
-            )
-        defect_id, column = grid.defects[grid.row]["defect_id"], grid.columns[grid.column]
-        terms = [exactly("defect", defect_id), exactly("population", column.population)]
-        if self.review.first_look.by_pairing:
-            terms.append(exactly("pairing", column.pairing))
-        title = symbols.dotted(defect_id, column.population, column.name)
-        return links.ToVerdicts(title, " ".join([*terms, self._filter]).strip())
+        if cell := self.list.cell:
+            return links.ToCase(cell.defect_id, cell.run_ids)
+        if not self.list.display:
+            return links.ToSurvey()
+        return links.ToRemark("No run of this is in view." if self.list.rows else "")
 
     def row_finders(self) -> Sequence[Latest]:
         return [self._filterer]
 
     def chosen(self) -> Chosen | None:
-        subject = only_verdict(self.grid.cell)
-        return Chosen([subject]) if subject and self.screen.focused in (self.grid, self.detail) else None
+        cell = self.list.cell
+        if cell is None or self.screen.focused is self.headline:
+            return None
+        return Chosen([Subject("verdict", run_id, cell.defect_id) for run_id in cell.run_ids])
 
     def called(self) -> None:
-        self.grid.move_on()
+        here = self.list.cursor, self.list.column
+        row, column, _ = next(self.list.onward(1), (*here, None))
+        self.list.move_to_cell(*max(here, (row, column)))
+        self.take_focus()
+
+    def return_to(self, subject: Subject) -> None:
+        for row, column, cell in self.list.onward(-1):
+            if cell.defect_id == subject.id and subject.scope in cell.run_ids:
+                self.list.move_to_cell(row, column)
 
     def hints(self) -> list[Hint]:
-        record = [("a", self.host.health.next_step), ("d", "deviation"), ("e", "export")]
-        if not self._has_grid:
-            return [("enter", "open"), ("3", "triage"), *record] if self.detail.display else record
-        calls = CALL_HINTS["verdict"] if only_verdict(self.grid.cell) else []
-        explore = [("w", "what if"), ("C", "columns"), ("u", "undo")]
-        return [("enter", "open"), *calls, ("/", "filter"), ("s", "sort"), *record, *explore]
+        record = [("a", self.host.health.next_step), ("e", "export"), ("d", "deviation")]
+        if not self.list.display:
+            return [("enter", "open"), ("ctrl+p", "commands"), *record]
+        looking = [("i", "picture"), ("/", "filter"), ("w", "what if"), ("ctrl+p", "commands")]
+        return [*CALL_HINTS["verdict"], ("u", "undo"), ("enter", "open"), *looking, *record]
 
     def remember(self) -> None:
-        if not self._filter:
-            self.host.state.set("grid.row", self.grid.row)
-            self.host.state.set("grid.column", self.grid.column)
+        if cell := self.list.cell:
+            self.host.state.set("cell", list(key_of(cell)))
 
     def handlers(self) -> Handlers:
         return {
             Action.FILTER: self._begin_filter,
             Action.SORT: self._pick_sorting,
-            Action.COLUMNS: self._pick_columns,
+            Action.COLUMNS: self._pick_populations,
             Action.BACK: self._back,
+            Action.PICTURE: self._show_picture,
+            Action.NEXT_OPEN: partial(self._next_open, 1),
+            Action.PREVIOUS_OPEN: partial(self._next_open, -1),
             Action.SWITCH_QUEUE: lambda: self.host.open(links.Queue("verdict", self._filter)),
         }
+
+    def _next_open(self, step: int) -> None:
+        for row, column, cell in self.list.onward(step):
+            if self.review.cell_call(cell) in _OPEN:
+                self.list.move_to_cell(row, column)
+                return
+        self.host.say("Every other cell has a call.")
+
+    async def _show_picture(self) -> None:
+        if self.detail.page and self.detail.page.picture and await self.picture.is_sharp():
+            self._zoom(not self.has_class("-zoomed"))
+        else:
+            self.open_picture()
+
+    def _zoom(self, is_zoomed: bool) -> None:
+        self.set_class(is_zoomed, "-zoomed")
+        self.on_page_view_shown()
 
     async def _begin_filter(self) -> None:
         filters = await asyncio.to_thread(Filters, self.review.store, "verdict")
         await self.host.begin_filter(self._filter, filters.columns, self._set_filter)
 
     def _set_filter(self, text: str) -> None:
-        self._filter, review = text, self.review
+        self._filter, review, chosen = text, self.review, self._populations
+        look, keep = review.first_look, self.list.cell
+        hidden = [name for name in look.tallies.by_population if chosen and name not in chosen]
+        terms = " ".join([*(f"-{exactly('population', name)}" for name in hidden), text]).strip()
 
-        def find(job: Job) -> tuple[Sequence[Row], str]:
-            if not text:
-                return review.first_look.cells, ""
+        def find(job: Job) -> tuple[Sequence[Cell], str]:
+            if not terms:
+                return look.cells, ""
             store = review.ruled()
             with job.watching(store.cursor):
                 filters = Filters(store, "verdict")
-                cells = grid_cells(store, review.first_look.by_pairing, filters.condition(text))
-            return cells, misspelling(text, filters.columns)
+                matching = cells(store, look.tallies.answer.is_pooled, filters.condition(terms))
+            return matching, misspelling(text, filters.columns)
 
-        def found(result: tuple[Sequence[Row], str]) -> None:
-            cells, advice = result
-            self.grid.empty_text = advice or "Nothing matches. / changes the filter, and esc clears it."
-            self._show_grid(cells, 0, 0)
+        def found(result: tuple[Sequence[Cell], str]) -> None:
+            self.list.empty_text = result[1] or "Nothing matches. / changes the filter, and esc clears it."
+            self._show_cells(result[0], key_of(keep) if keep else ())
+            self.record_changed()
 
         self._filterer.run(find, found)
 
     def _back(self) -> None:
-        if self._filter:
+        if self.has_class("-zoomed"):
+            self._zoom(False)
+        elif self._filter:
             self._set_filter("")
         self.take_focus()
-
-    def _sort_titles(self) -> dict[str, str]:
-        columns = {column.key: column.title for column in self.grid.data.all_columns}
-        return {BY_DEFECT: "defect", BY_HITS: "hits in all columns", **columns}
 
     async def _pick_sorting(self) -> None:
         from reviewer.tui.dialogs.picker import SortPicker
 
         def sort(sorting: Sorting) -> None:
-            self.host.state.set("grid.sort", sorting.column)
-            self.host.state.set("grid.descending", sorting.descending)
-            self._show_grid(self._cells, 0, self.grid.column)
+            self.host.state.set("cell.sort", sorting.column)
+            self.host.state.set("cell.descending", sorting.descending)
+            self._show_cells(self._cells)
 
-        titles = self._sort_titles()
-        await self.host.show_dialog(SortPicker(titles, self._sorting, sort, titles.keys() - {BY_DEFECT}))
+        await self.host.show_dialog(SortPicker(_ORDERS, self._sorting, sort))
 
-    async def _pick_columns(self) -> None:
+    async def _pick_populations(self) -> None:
         from reviewer.tui.dialogs.picker import ColumnPicker
 
-        titles = {column.key: column.title for column in self.grid.data.all_columns}
+        titles = {name: one_line(name) for name in self.review.first_look.tallies.by_population if name}
 
-        def choose(keys: list[str] | None) -> None:
+        def choose(names: list[str] | None) -> None:
             # With all of them chosen, a detector that is added later shows too.
-            self.host.state.set("grid.columns", None if keys == list(titles) else keys)
-            self._show_grid(self._cells, self.grid.row, self.grid.column)
+            self.host.state.set("cell.populations", None if names == list(titles) else names)
+            self._set_filter(self._filter)
 
         if titles:
-            await self.host.show_dialog(
-                ColumnPicker(titles, [column.key for column in self.grid.columns], choose)
-            )
+            await self.host.show_dialog(ColumnPicker(titles, self._populations or titles, choose))
+
+
+def _turn(order: str, row: DefectRow) -> tuple[float | str, ...]:
+    """Say where a row goes in an order. Rows that tie stay as the defects table has them."""
+    own = row.cells.values()
+    if order == "defect":
+        return (row.defect["defect_id"],)
+    if order == "noticed":
+        return (sum(len(cell.credited) / len(cell.run_ids) for cell in own),)
+    if order == "position":
+        return ()
+    return -max((cell.weight for cell in own), default=-1), -sum(cell.weight for cell in own)

@@ -41,6 +41,11 @@ class QueueTab(Tab[SomeReview]):
         """What the store lists for the queue in view."""
         raise NotImplementedError
 
+    @property
+    def starts_grouped(self) -> bool:
+        """Whether like rows are grouped until the person says otherwise."""
+        return False
+
     def offered(self) -> Offered:
         """Return the columns for the queue in view."""
         raise NotImplementedError
@@ -51,7 +56,7 @@ class QueueTab(Tab[SomeReview]):
         self.queue = Queue(
             "verdict" if is_of_verdicts else "finding",
             state.get(f"{key}.filter", ""),
-            state.get(f"{key}.grouped", False),
+            state.get(f"{key}.grouped", self.starts_grouped),
         )
         self._lister, self._counter = Latest(self), Latest(self)
         self._left: int | None = None
@@ -68,9 +73,11 @@ class QueueTab(Tab[SomeReview]):
 
     @property
     def subject_at_cursor(self) -> Subject | None:
-        """The one finding or verdict under the cursor, unless that is on a group."""
+        """The finding or verdict under the cursor, or the first of the group there."""
         rows = self.list.rows
-        return subject_of(self.list.current) if isinstance(rows, Listing) and rows else None
+        if isinstance(rows, Groups) and rows:
+            return subject_of(rows.rows_in(self.list.cursor)[0])
+        return subject_of(self.list.current) if rows else None
 
     def _view_key(self, setting: str) -> str:
         """Name a setting that each kind of queue, grouped or not, remembers for itself."""
@@ -230,7 +237,7 @@ class QueueTab(Tab[SomeReview]):
 
         titles = await self._column_titles()
         if self.queue.grouped:
-            titles = {name: title for name, title in titles.items() if name not in ("call", "mix")}
+            titles = {name: title for name, title in titles.items() if name not in ("call", "doubts")}
         await self.host.show_dialog(SortPicker(titles, self._sorting, sort, ("rows", "support", "caveats")))
 
     async def _pick_columns(self) -> None:

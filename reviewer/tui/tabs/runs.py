@@ -37,7 +37,7 @@ class _RunList(SubjectList):
 
     def _cross(self, side: str) -> bool:
         neighbour = self.neighbours.get(side)
-        if neighbour is not None and neighbour.rows:
+        if neighbour is not None and (neighbour.rows or side == "right"):
             self.screen.set_focus(neighbour)
         return neighbour is not None
 
@@ -54,36 +54,40 @@ class RunsTab(Tab[Review]):
 
     NAME = "runs"
     ABOUT = (
-        "One run at a time: its verdicts, then its findings beside its control's. / narrows the runs to "
-        "step through."
+        "The runs, and for one at a time its verdicts, then its findings beside its control's. [ and ] step"
+        " through the runs, h reaches their list, and / narrows it."
     )
 
     def compose(self) -> ComposeResult:
         self._filter = self.host.state.get("runs.filter", "")
         self._lister = Latest(self)
         self._heading = Bar("run-heading")
-        self.runs = RowList(id="run-list")
-        self.runs.can_focus = False
+        self.runs = _RunList(id="run-list", classes="")
         self.runs.columns = [
             ListColumn("run", lambda row: row["run_id"]),
-            ListColumn("planted", lambda row: row["defect_id"] or ("control", "dim")),
+            ListColumn("planted", lambda row: row["defect_id"] or ("nothing: a control", "dim")),
+            ListColumn("by", lambda row: (row["population"], "dim"), shown_from=70),
+            ListColumn("findings", lambda row: f"{row['findings']:,}", whole=True),
+            ListColumn("", lambda row: ("failed" * (row["status"] == "failed"), "bold red"), whole=True),
         ]
+        self.runs.on_open = lambda: self.host.open(links.ToRun(self.runs.current["run_id"]))
         self.verdicts, self.findings, self.control = (
             _RunList(id=f"run-{name}") for name in ("verdicts", "findings", "control")
         )
-        self.verdicts.neighbours = {"below": self.findings, "right": self.control}
-        self.findings.neighbours = {"above": self.verdicts, "right": self.control}
+        self.runs.neighbours = {"right": self.verdicts}
+        self.verdicts.neighbours = {"below": self.findings, "right": self.control, "left": self.runs}
+        self.findings.neighbours = {"above": self.verdicts, "right": self.control, "left": self.runs}
         self.control.neighbours = {"above": self.verdicts, "left": self.findings}
         self._lists = (self.verdicts, self.findings, self.control)
         self._active = self.verdicts
         self._shown_run: int | None = None
         for rows in self._lists:
             rows.on_open = lambda: self.host.open(links.to_subject(links.subject_of(self._active.current)))
-        yield self._heading
-        with Horizontal():
+        with Container(id="runs-body"):
             yield self.runs
             with Container(classes="split"):
-                yield Vertical(self.verdicts, Horizontal(self.findings, self.control), classes="main")
+                lists = Horizontal(self.findings, self.control)
+                yield Vertical(self._heading, self.verdicts, lists, classes="main")
                 yield self.detail
 
     def take_focus(self) -> None:
@@ -129,7 +133,6 @@ class RunsTab(Tab[Review]):
 
     def _show_run(self) -> None:
         store, filtered = self.review.store, self._filter and f"/ {one_line(self._filter)}  "
-        self.runs.border_title = pluralise(len(self.runs.rows), "run")
         if not self.runs.rows:
             self._heading.set_text(
                 Text("No run matches; esc clears the filter." if filtered else "No runs yet."),
@@ -149,10 +152,10 @@ class RunsTab(Tab[Review]):
         # The cursor stays among the findings only if it was put there, and not for want of a verdict.
         on_findings = self.active is self.findings and bool(self.verdicts.rows)
         self.verdicts.empty_text = "A control: nothing is planted."
-        self.verdicts.show(Listing(store, "verdict", f"run = {run['run']}").finish())
+        self.verdicts.show(Listing.of_runs(store, "verdict", [run["run"]]).finish())
         self.verdicts.styles.height = 1 + max(1, min(len(self.verdicts.rows), _MOST_VERDICT_LINES))
         self.findings.empty_text = "It found nothing."
-        self.findings.show(Listing(store, "finding", f"run = {run['run']}").finish())
+        self.findings.show(Listing.of_runs(store, "finding", [run["run"]]).finish())
         self.findings.border_title = pluralise(len(self.findings.rows), "finding")
         self._show_controls(parts.controls_of(store, run))
         stay = (on_findings and self.findings.rows) or not self.verdicts.rows
@@ -165,9 +168,9 @@ class RunsTab(Tab[Review]):
         if not controls:
             self.control.show(())
             return
-        numbers = ", ".join(str(control["run"]) for control in controls)
+        numbers = [control["run"] for control in controls]
         self.control.empty_text = "It found nothing."
-        self.control.show(Listing(self.review.store, "finding", f"run IN ({numbers})").finish())
+        self.control.show(Listing.of_runs(self.review.store, "finding", numbers).finish())
         names = one_line(controls[0]["run_id"]) if len(controls) == 1 else pluralise(len(controls), "control")
         self.control.border_title = Text(f"Control: {len(self.control.rows):,} in {names}")
 
@@ -182,7 +185,7 @@ class RunsTab(Tab[Review]):
     @property
     def active(self) -> SubjectList:
         """The list that has the cursor, or had it last."""
-        if isinstance(focused := self.screen.focused, _RunList):
+        if isinstance(focused := self.screen.focused, _RunList) and focused is not self.runs:
             self._active = focused
         return self._active
 

@@ -14,8 +14,6 @@ from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.tabs.tab import Chosen
 from reviewer.tui.widgets.row_list import RowList
 
-_NEARBY = 100
-
 
 class SubjectList(RowList):
     """A list whose rows are findings, verdicts, or groups of either."""
@@ -35,16 +33,16 @@ class SubjectList(RowList):
             raise ReviewerError(f"One ruling holds at most {MAX_SUBJECTS:,} subjects. Narrow the filter.")
         kind = "verdict" if rows.kind == "verdict" else "finding"
         subjects = [Subject(kind, member["run_id"], member["id"]) for member in members]
-        return Chosen(subjects, Counter(member["label"] for member in members))
+        return Chosen(subjects, Counter(member["label"] for member in members) if len(members) > 1 else None)
 
     def return_to(self, subject: Subject) -> bool:
-        """Put the cursor on a subject's row, if that is close by."""
-        nearby = range(max(0, self.cursor - _NEARBY), min(len(self.rows), self.cursor + _NEARBY))
-        for index in () if isinstance(self.rows, Groups) else nearby:
-            if subject_of(self.rows[index]) == subject:
-                self.move_to(index)
-                return True
-        return False
+        """Put the cursor on a subject's row, if the list has it."""
+        rows = self.rows
+        is_there = isinstance(rows, Paged) and (rows.kind == "verdict") == (subject.kind == "verdict")
+        index = rows.index_of(subject.scope, subject.id) if isinstance(rows, Paged) and is_there else None
+        if index is not None:
+            self.move_to(index)
+        return index is not None
 
     def move_on(self) -> None:
         """Clear the selection that was ruled on, or else go to the next row."""

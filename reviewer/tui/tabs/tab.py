@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from textual.containers import Vertical
 
+from reviewer.common.errors import ReviewerError
 from reviewer.rulings.subjects import Subject
 from reviewer.tui.host import Host
 from reviewer.tui.keys import Handlers
@@ -26,7 +27,7 @@ CALL_HINTS |= {"audit": CALL_HINTS["finding"], "change": CALL_HINTS["verdict"]}
 
 
 class Chosen(NamedTuple):
-    """What a call would rule. `labels` counts the classes or verdicts in a selection."""
+    """What a call would rule. `labels` counts the classes or verdicts in a selection, which asks first."""
 
     subjects: Sequence[Subject]
     labels: Counter[str] | None = None
@@ -95,6 +96,12 @@ class Tab(Vertical, Generic[SomeReview]):
 
     def called(self) -> None:
         """Move on, because a call on what was chosen is on disk."""
+
+    def open_picture(self) -> None:
+        """Open the picture of the page in view."""
+        if not (self.detail.page and self.detail.page.picture):
+            raise ReviewerError("This has no picture.")
+        self.host.open(self.detail.page.picture)
 
     def return_to(self, subject: Subject) -> None:
         """Put the cursor back on a subject whose call was undone, if it is close by."""

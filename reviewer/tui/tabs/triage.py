@@ -1,6 +1,6 @@
 """The queue of findings or verdicts."""
 
-from reviewer.rulings.subjects import DISPUTED
+from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.filters import parse_filter
 from reviewer.store.groups import Groups
 from reviewer.store.listing import ListKind
@@ -15,6 +15,9 @@ from reviewer.tui.tabs.queue import QueueTab
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, show_page
 from reviewer.tui.widgets.bar import Hint
 
+# Grouping reads every row, which in a larger study would hold up the first page.
+_MOST_GROUPED_AT_FIRST = 50_000
+
 
 class TriageTab(QueueTab[Review]):
     """All findings or all verdicts, singly or in groups."""
@@ -22,10 +25,12 @@ class TriageTab(QueueTab[Review]):
     STATE_KEY = "triage"
     ABOUT = (
         "Findings or verdicts, with what most needs a person first. A call saves at once and moves on. "
-        "Select rows, or group like ones, to rule on many with one reason."
+        "Repeats are grouped, and b parts them. A call on a group or a selection is one ruling."
     )
     # Each kind has its own columns, so the kind out of view keeps its own filter.
     _other_filter = ""
+    # The row that the cursor was on before its list was grouped.
+    _grouped_from: Subject | None = None
 
     def on_mount(self) -> None:
         self.list.on_open = lambda: self.host.open(self._address())
@@ -33,6 +38,10 @@ class TriageTab(QueueTab[Review]):
     @property
     def list_kind(self) -> ListKind:
         return self.queue.kind
+
+    @property
+    def starts_grouped(self) -> bool:
+        return self.review.first_look.size.findings <= _MOST_GROUPED_AT_FIRST
 
     def offered(self) -> Offered:
         return queue_columns(self.review, self.queue, self._group_call)
@@ -54,7 +63,7 @@ class TriageTab(QueueTab[Review]):
 
     def _address(self) -> links.Address:
         rows = self.list.rows
-        if isinstance(rows, Groups) and rows:
+        if isinstance(rows, Groups) and rows and self.list.current["count"] > 1:
             return links.ToGroup(rows, self.list.cursor)
         subject = self.subject_at_cursor
         return links.to_subject(subject) if subject else links.ToRemark()
@@ -99,4 +108,8 @@ class TriageTab(QueueTab[Review]):
         )
 
     def _group(self) -> None:
-        self.show(self.queue._replace(grouped=not self.queue.grouped), self.subject_at_cursor)
+        rows, keep, before = self.list.rows, self.subject_at_cursor, self._grouped_from
+        if isinstance(rows, Groups) and before and rows.index_of(before.scope, before.id) == self.list.cursor:
+            keep = before
+        self._grouped_from = keep
+        self.show(self.queue._replace(grouped=not self.queue.grouped), keep)

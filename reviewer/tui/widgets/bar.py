@@ -1,6 +1,7 @@
 """One line of text with a left and a right part, whose parts can be clicked."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from rich.style import Style
 from rich.text import Text
@@ -30,6 +31,7 @@ class Bar(Widget):
         super().__init__(id=id)
         self._parts: Callable[[int], tuple[Text, Text]] = lambda width: (Text(), Text())
         self._shown: object = None
+        self._second_line = Text()
 
     def set_text(self, left: Text, right: Text | None = None) -> None:
         """Show text on the left, and perhaps on the right."""
@@ -48,6 +50,17 @@ class Bar(Widget):
 
         self._update((list(hints), list(last)), parts)
 
+    def set_legend(self, marks: Sequence[tuple[str, str]]) -> None:
+        """Explain signs, on a second line too if one is too short for them."""
+        entries = [
+            Text.assemble((words[0], style.replace("dim", "")), (words[1:], "dim")) for words, style in marks
+        ]
+        fitting = sum(end <= self.app.size.width for end in accumulate(each.cell_len + 2 for each in entries))
+        self._second_line = Text("  ").join(entries[fitting:])
+        self.styles.height = 2 if self._second_line else 1
+        self.set_text(Text("  ").join(entries[:fitting]))
+        self.refresh()
+
     def _update(self, shown: object, parts: Callable[[int], tuple[Text, Text]]) -> None:
         if shown != self._shown:
             self._shown, self._parts = shown, parts
@@ -55,7 +68,7 @@ class Bar(Widget):
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        left, right = self._parts(width)
+        left, right = (self._second_line, Text()) if y else self._parts(width)
         left = left.copy()
         left.truncate(max(1, _room_beside(right, width)), overflow="ellipsis")
         line = Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)

@@ -48,13 +48,12 @@ class PageView(LineView, can_focus=True):
         self.page: AnyPage | None = None
         self.cursor = 0
         self.on_open: Callable[[Link], object] = lambda link: None
-        self.title_prefix = ""
         self.loader = Latest(self)
         self._full = full
         self._quick = quick
         self._request: tuple[AnyReview, Callable[[Page[Any]], None]] | None = None
         self._position: tuple[int, int] | None = None
-        self._built_width = 0
+        self._built_width = self._built_height = 0
 
     @property
     def link(self) -> Link | None:
@@ -75,11 +74,12 @@ class PageView(LineView, can_focus=True):
         self._request, self._position = (review, write), position
         # A view that isn't laid out yet may be told what its width will be.
         self._built_width = width = self.size.width or width
+        self._built_height = height = self.size.height
         if not width:
             return
 
         def build(job: Job) -> AnyPage:
-            page = Page(review, width - _MARGINS, self._full, job)
+            page = Page(review, width - _MARGINS, height, self._full, job)
             try:
                 write(page)
             except ReviewerError as error:
@@ -104,12 +104,13 @@ class PageView(LineView, can_focus=True):
             self.show(*self._request, self._position if waiting else self.position, self._built_width)
 
     def on_resize(self) -> None:
-        if self._request and self.size.width not in (0, self._built_width):
+        is_other_height = self.has_class("detail") and self.size.height != self._built_height
+        if self._request and self.size.width and (self.size.width != self._built_width or is_other_height):
             self.rebuild()
 
     def _arrived(self, page: AnyPage) -> None:
         self.page = page
-        self.border_title = Text(self.title_prefix + page.title) if page.title else None
+        self.border_title = Text(page.title) if page.title else None
         resized = self.virtual_size.height != len(page.lines)
         self.virtual_size = Size(0, len(page.lines))
         cursor, top = self._position or (page.first_link, 0)

@@ -25,7 +25,7 @@ _BLOCK = 64
 
 
 class ListColumn(NamedTuple):
-    """A column of a list. `cell` gives a row's text, or its text and style."""
+    """A column of a list. `cell` gives a row's text, its text and style, or marks that fill its width."""
 
     title: str
     cell: Callable[[Any], object]
@@ -130,6 +130,10 @@ class RowList(LineView, can_focus=True):
         self.resize_to_rows()
         self.move_to(cursor)
 
+    def set_columns(self, columns: Sequence[ListColumn]) -> None:
+        self.columns, self._layout = columns, None
+        self.refresh()
+
     def resize_to_rows(self) -> None:
         self.virtual_size = Size(0, len(self.rows) + 1)
 
@@ -229,9 +233,10 @@ class RowList(LineView, can_focus=True):
         segments = [Segment(pointer + ("▪" if is_selected else " "), marker)]
         row = self.rows[index]
         for column, size in self._layout.sizes:
-            text, style_name = column.mark(row)
-            style = base + Style.parse(style_name) if style_name else base
-            segments.append(
-                Segment(self._layout.fit(column, size, text, self.rows, index) + " " * GAP, style)
-            )
+            marks = column.cell(row)
+            if not isinstance(marks, list):
+                text, named = as_mark(marks)
+                marks = [(self._layout.fit(column, size, text, self.rows, index), named)]
+            for text, named in (*marks, (" " * GAP, "")):
+                segments.append(Segment(text, base + Style.parse(named) if named else base))
         return Strip(segments).adjust_cell_length(width, base)

@@ -29,6 +29,10 @@ class StatusLine(Horizontal):
         # While a filter is being typed, the columns that it knows.
         self.filter_columns: Sequence[str] = ()
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._said
+
     def say(self, message: str, style: str = "") -> None:
         self._said = Text(one_line(message, 400), style)
         if not self.filter_columns:

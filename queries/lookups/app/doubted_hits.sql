@@ -1,0 +1,1 @@
+SELECT run_id, defect_id, shown_caveats FROM verdicts WHERE doubts > 0;
