@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
+from reviewer.results.tally import Tallies
 from reviewer.store.store import Row
 from reviewer.study.settings import Criterion, with_criterion
 from reviewer.workspace import Workspace
@@ -15,8 +16,8 @@ class Trial(NamedTuple):
     before: Criterion
     after: Criterion
     moves: list[tuple[Row, Row]]
-    verdicts_before: list[Row]
-    verdicts_after: list[Row]
+    # The tallies that it would give, as ruled.
+    tallies: Tallies
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -40,9 +41,12 @@ class Trial(NamedTuple):
 def try_criterion(workspace: Workspace, values: Mapping[str, Any], job: Job | None = None) -> Trial:
     """Score the study with some of its criterion changed. This writes nothing."""
     settings = with_criterion(workspace.settings, values, "The criterion")
-    before = after = workspace.store.query("compared_verdicts")
-    if settings != workspace.settings:
-        with workspace.store.rescored(settings, job) as trial:
-            after = trial.query("compared_verdicts")
-    moves = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
-    return Trial(workspace.settings.criterion, settings.criterion, moves, before, after)
+    if settings == workspace.settings:
+        return Trial(settings.criterion, settings.criterion, [], Tallies.of(workspace.record.ruled()))
+    with workspace.store.rescored(settings, job) as trial:
+        after = trial.query("compared_verdicts")
+        trial.prepare_calls()
+        tallies = Tallies.of(workspace.record.ruled_on(trial))
+    pairs = zip(workspace.store.query("compared_verdicts"), after, strict=True)
+    moves = [(old, new) for old, new in pairs if old != new]
+    return Trial(workspace.settings.criterion, settings.criterion, moves, tallies)

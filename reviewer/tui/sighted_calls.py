@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from reviewer.common.text import one_line
-from reviewer.render.answer_text import noticed_of_planted
 from reviewer.rulings.cells import overturnings
 from reviewer.rulings.subjects import DISPUTED, OPPOSITE, Subject
 from reviewer.tui import symbols
 from reviewer.tui.call_actions import Calling
 from reviewer.tui.dialogs.form import Field
 from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages.headline import write_change
 from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
@@ -53,29 +53,15 @@ class SightedCalling(Calling[Review]):
 
     def _preview(self, page: StudyPage, chosen: Chosen, call: str, to: str | None) -> None:
         from reviewer.results.preview import tallies_after
-        from reviewer.results.tally import Tallies
 
         review = page.review
         if chosen.labels:
             page.say(_what_is_covered(review, chosen))
         elif to:
             page.say(f"This counts {one_line(review.names(chosen.subjects))} as a {to}.")
-        before = Tallies.of(review.ruled())
-        after = tallies_after(review.record, chosen.subjects, call, to, review.author, chosen.settles)
-        figures = {one.population: one.ruled for one in after.answer.detectors}
-        for one in before.answer.detectors:
-            was, now = noticed_of_planted(one.ruled), noticed_of_planted(figures[one.population])
-            if was != now:
-                page.say(
-                    f"Noticed by {one.name}: " if one.population else "Noticed: ",
-                    was,
-                    " → ",
-                    (now, "bold yellow"),
-                )
-        if after.whole.ruled_text != before.whole.ruled_text:
-            page.say(f"Run by run: {before.whole.ruled_text} → ", (after.whole.ruled_text, "bold yellow"))
-        elif before.answer == after.answer and before.whole.verdicts:
-            page.say("The answer stays as it is.")
+        write_change(
+            page, tallies_after(review.record, chosen.subjects, call, to, review.author, chosen.settles)
+        )
 
     async def _accept(self) -> None:
         detail, review = self.screen.tab.detail, self.screen.review

@@ -155,7 +155,8 @@ async def test_a_saved_query_is_in_the_palette(worked):
     )
     async with running(worked) as app:
         await app.press("ctrl+p")
-        await app.sees("[b]page hits")
+        await app.type("page hits")
+        await app.until(lambda: "[b]page hits" in app.text and "Plant" not in app.text, "the query")
         await app.press("enter")
         await app.sees("2 rows", "no_entry")
 

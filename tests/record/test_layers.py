@@ -5,9 +5,9 @@ import pytest
 from reviewer import Study
 from reviewer.common.errors import ReviewerError
 from reviewer.results.answer import Answer
-from reviewer.rulings.cells import rule_on_cell
+from reviewer.rulings.cells import overturnings
 from reviewer.rulings.listing import state
-from reviewer.rulings.subjects import parse_subject
+from reviewer.rulings.subjects import Subject, parse_subject
 from tests.record.support import SECOND, Desk, write_ruling
 from tests.support import write_study
 
@@ -120,14 +120,17 @@ def test_a_cell_is_one_ruling_with_one_undo(desk):
     def noticed():
         return Answer.of(desk.record.ruled()).whole.ruled.noticed
 
-    runs = ["hit", "seen", "missed"]
+    def overturn(*runs):
+        ways = overturnings(desk.record, [Subject("verdict", run, "d") for run in runs])
+        to = next(iter(ways))
+        return desk.writer.rule(ways[to], "overturned", "For a reason.", to=to)
+
     assert noticed() == 1.75
-    rejected = rule_on_cell(desk.writer, "d", runs, "reject", "Chance.")
+    rejected = overturn("hit", "seen", "missed")
     assert (noticed(), calls(desk, "finding:seen/aside verdict:missed/d")) == (1.25, ["false_alarm", None])
     desk.writer.withdraw(rejected.id)
     assert noticed() == 1.75
-    assert len(rule_on_cell(desk.writer, "d", runs, "accept").subjects) == 3
-    rule_on_cell(desk.writer, "d", ["missed"], "reject", "It did say so.")
+    overturn("missed")
     assert noticed() == 2
     with pytest.raises(ReviewerError, match="already a miss"):
         desk.rule("verdict:missed/d", "overturned", to="miss")

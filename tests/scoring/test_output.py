@@ -3,8 +3,9 @@
 import re
 
 import pytest
+from reviewer.freeze.adopting import adopt
 
-from reviewer.results.what_if import adopt, try_criterion
+from reviewer.results.what_if import try_criterion
 from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
 from tests.support import reviewer, reviewer_json, write_study

@@ -1,18 +1,16 @@
 """What if: another criterion, and which verdicts it would move."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise
 from reviewer.freeze.adopting import adopt
+from reviewer.render.answer_text import sentences
 from reviewer.results.what_if import Trial, try_criterion
 from reviewer.rulings.ruling import Ruling
-from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.dialogs.form import Field, Form
 from reviewer.tui.dialogs.record_forms import DEVIATION_FIELDS, deviation_fields
 from reviewer.tui.host import Host
+from reviewer.tui.pages.headline import write_change
 from reviewer.tui.pages.page import StudyPage, whole
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
@@ -89,21 +87,14 @@ def what_if(host: Host[Review]) -> Form[Review]:
     )
 
 
-def _tally(verdicts: Sequence[Row]) -> str:
-    counts = Counter(row["verdict"] for row in verdicts)
-    return f"{pluralise(counts['hit'], 'hit')} in {counts['hit'] + counts['miss']:,}"
-
-
 def _show(page: StudyPage, trial: Trial) -> None:
     if not trial.changes:
-        page.say((_tally(trial.verdicts_before), "bold"), " under the criterion as it is.")
+        page.say((sentences(trial.tallies.answer)[0], "bold"))
         page.say(("Change a setting above to see which verdicts move.", "dim"))
         return
-    moved = f"{pluralise(len(trial.moves), 'verdict')} would move" if trial.moves else "No verdict would move"
+    write_change(page, trial.tallies)
     page.say(
-        f"{_tally(trial.verdicts_before)} → ",
-        (_tally(trial.verdicts_after), "bold yellow"),
-        f". {moved}.",
+        f"{pluralise(len(trial.moves), 'verdict')} would move." if trial.moves else "No verdict would move."
     )
     page.table(
         ["defect", "run", whole("is"), whole("would be")],

@@ -1,6 +1,7 @@
 """All that a person needs for a call on one defect, in some runs: what was planted, said and doubted."""
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
@@ -131,7 +132,7 @@ def _picture(page: StudyPage, case: Case) -> Part:
         run_id=lead.run["run_id"],
         finding_id=lead.findings[0]["finding_id"] if lead.findings else None,
     )
-    if not found:
+    if not (found and os.path.lexists(page.review.folder / found[0]["screenshot"])):
         return ""
     name, session_id, seq = found[0].values()
     page.picture = links.Screenshot(

@@ -47,7 +47,24 @@ def headline_page(page: StudyPage, tallies: Tallies, health: Health, intervals: 
             _note(page, health, note)
 
 
-def scored_label(page: StudyPage, health: Health) -> str:
+def write_change(page: StudyPage, after: Tallies) -> None:
+    """Say how the answer would differ from what it is now."""
+    before = Tallies.of(page.review.ruled())
+    figures = {one.population: one.ruled for one in after.answer.detectors}
+    changes = [("Run by run", before.whole.ruled_text, after.whole.ruled_text)]
+    for one in reversed(before.answer.detectors):
+        was, now = one.ruled, figures[one.population]
+        by = f" by {one.name}" if one.population else ""
+        changes.append((f"Located{by}", amount(was.located), amount(now.located)))
+        changes.append((f"Noticed{by}", noticed_of_planted(was), noticed_of_planted(now)))
+    moved = [change for change in reversed(changes) if change[1] != change[2]]
+    for what, old, new in moved:
+        page.say(f"{what}: {old} → ", (new, "bold yellow"))
+    if before.whole.verdicts and not moved:
+        page.say("The answer stays as it is.")
+
+
+def _scored_label(page: StudyPage, health: Health) -> str:
     """Name the figures that no ruling has touched."""
     if health.unamended:
         return "unamended"
@@ -73,7 +90,7 @@ def _bar_row(page: StudyPage, detector: DetectorAnswer, health: Health, interval
             parts.append(page.link(behind, (f"{words[0]}{amount(count)}", style)))
     beside = []
     if detector.is_moved:
-        beside.append(f"{scored_label(page, health)} {noticed_of_planted(detector.frozen)}")
+        beside.append(f"{_scored_label(page, health)} {noticed_of_planted(detector.frozen)}")
     if ruled.not_exposed:
         beside.append(f"{ruled.not_exposed:,} not met")
     return TableRow(
@@ -91,7 +108,7 @@ def _bar_row(page: StudyPage, detector: DetectorAnswer, health: Health, interval
 def _hits(page: StudyPage, tallies: Tallies, health: Health) -> None:
     """Count single runs too, as the criterion does."""
     whole = tallies.whole
-    numbers = {f"{whole.frozen_text} {scored_label(page, health)}": "verdict=hit"}
+    numbers = {f"{whole.frozen_text} {_scored_label(page, health)}": "verdict=hit"}
     if whole.ruled_text != whole.frozen_text:
         numbers[f"{whole.ruled_text} as ruled"] = "as_ruled=hit"
     if tallies.unmarked:

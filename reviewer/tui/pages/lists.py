@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from reviewer.common.text import one_line, pluralise
+from reviewer.common.text import one_line
+from reviewer.store.caveats import CAVEATS
 from reviewer.store.filters import Filters
 from reviewer.store.groups import GROUPED_BY, Groups
 from reviewer.store.listing import Listing, ListKind
@@ -24,11 +25,10 @@ def group_page(page: StudyPage, groups: Groups, index: int) -> None:
     """Write the rows of one group."""
     group, rows = groups[index], groups.rows_in(index)
     page.title = symbols.dotted(*(group[key] for key in GROUPED_BY[groups.kind]))
-    page.say(
-        (pluralise(group["count"], groups.kind), "bold"),
-        " alike.",
-        "" if page.full else " A call rules them all.",
-    )
+    counts = [symbols.count_of(count, label, groups.kind) for label, count in group["labels"].items()]
+    page.say((f"{', '.join(counts)}.", "bold"), "" if page.full else " A call rules them all.")
+    for doubt in page.review.doubts_on(group["verdicts"]):
+        page.say(f"{CAVEATS[doubt]}.", lead=("! ", "bold yellow"))
     if groups.kind == "finding":
         parts.finding_table(page, rows, with_run=True)
     else:

@@ -1,11 +1,13 @@
 """The whole of the open study, for a reviewer who is not blind."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviewer.common.job import Job
 from reviewer.results.cells import Cell
 from reviewer.rulings.subjects import DISPUTED, Subject
+from reviewer.store.caveats import CAVEATS
 from reviewer.store.store import Store
 from reviewer.tui.state.any_review import AnyReview, Undoable
 from reviewer.tui.state.first_look import FirstLook, first_look
@@ -60,9 +62,13 @@ class Review(AnyReview):
             self._passed_on_at = version
         return store
 
+    def doubts_on(self, verdicts: Iterable[Sequence[str]] | None) -> list[str]:
+        """List the doubts on some verdicts, the gravest first. Each is given as its run and its defect."""
+        found = {doubt for verdict in verdicts or () for doubt in self._doubts.get(tuple(verdict), ())}
+        return [caveat for caveat in CAVEATS if caveat in found]
+
     @cached_property
-    def doubts(self) -> dict[tuple[str, str], list[str]]:
-        """The caveats of each verdict that is in doubt, by its run and its defect."""
+    def _doubts(self) -> dict[tuple[str, ...], list[str]]:
         rows = self.store.query("app/doubted_hits")
         return {(row["run_id"], row["defect_id"]): row["shown_caveats"] for row in rows}
 

@@ -1,13 +1,12 @@
 """The columns of the lists of findings and verdicts."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from reviewer.store.caveats import CAVEATS as GRAVEST_FIRST
 from reviewer.store.list_columns import OWN_PREFIX
 from reviewer.store.store import Row
+from reviewer.study.domain import FindingClass, VerdictName
 from reviewer.tui import symbols
 from reviewer.tui.pages.links import Queue, subject_of
 from reviewer.tui.pages.marks import ruled_class_mark
@@ -82,7 +81,7 @@ def _finding_columns(review: Review, population: ListColumn) -> Offered:
         "page": _PAGE,
         "element": _ELEMENT,
         "defect": DEFECT,
-        "doubts": ListColumn("doubts", lambda row: _doubts(review, _hit_of(row))),
+        "doubts": ListColumn("doubts", lambda row: symbols.doubts_mark(review.doubts_on(_hit_of(row)))),
         "run": _RUN._replace(shown_from=150 if review.compares_detectors else 100),
         "summary": SUMMARY._replace(shown_from=110 if size.runs > 1 else 0),
     }
@@ -130,9 +129,10 @@ def _group_columns(
     )
     columns = {
         "call": ListColumn("call", call, whole=True),
-        "rows": ListColumn("rows", _mix),
+        "rows": ListColumn("rows", lambda row: f"{row['count']:>4,}", whole=True),
+        "mix": ListColumn("class" if queue.kind == "finding" else "verdict", _mix, whole=True),
         **key,
-        "doubts": ListColumn("doubts", lambda row: _doubts(review, row["verdicts"] or ())),
+        "doubts": ListColumn("doubts", lambda row: symbols.doubts_mark(review.doubts_on(row["verdicts"]))),
     }
     return Offered(columns, list(columns))
 
@@ -141,18 +141,11 @@ def _hit_of(finding: Row) -> list[Sequence[str]]:
     return [(finding["run_id"], finding["defect_id"])] if finding["class"] == "hit" else []
 
 
-def _doubts(review: Review, verdicts: Iterable[Sequence[str]]) -> symbols.Mark:
-    """List the doubts on some verdicts, each of which is given as its run and its defect."""
-    doubts = {doubt for run_id, defect_id in verdicts for doubt in review.doubts.get((run_id, defect_id), ())}
-    return symbols.doubts_mark(name for name in GRAVEST_FIRST if name in doubts)
-
-
 def _if_possible(row: Row) -> symbols.Mark:
     return symbols.CLASSES["possible"] if row["certainty"] == "possible" else ("", "")
 
 
-def _mix(row: Row) -> symbols.Mark:
-    counts = Counter[str](row["labels"]).most_common()
-    return ", ".join(symbols.count_of(count, label) for label, count in counts), "green" if "hit" in row[
-        "labels"
-    ] else ""
+def _mix(group: Row) -> symbols.Mark:
+    """Name the weightiest class or verdict in a group, with a plus if it has others too."""
+    first = min(group["labels"], key=[*get_args(FindingClass), *get_args(VerdictName)].index)
+    return symbols.words(first) + " +" * (len(group["labels"]) > 1), "green" if first == "hit" else ""

@@ -131,7 +131,7 @@ class OverviewTab(Tab[Review]):
         self.headline.show(self.review, write, self.headline.position, width)
         lines = min(len(self.headline.page.lines) if self.headline.page else 1, max(4, height // 3 - 3))
         self.headline.styles.height = lines
-        self.list.styles.height = 1 + max(1, min(len(self.list.rows), max(3, (height - lines - 11) // 3)))
+        self.list.styles.height = 1 + max(1, min(len(self.list.rows), max(3, (height - lines - 9) // 3)))
         self._show_progress_and_legend()
 
     def _show_progress_and_legend(self) -> None:

@@ -237,7 +237,7 @@ class QueueTab(Tab[SomeReview]):
 
         titles = await self._column_titles()
         if self.queue.grouped:
-            titles = {name: title for name, title in titles.items() if name not in ("call", "doubts")}
+            titles = {name: title for name, title in titles.items() if name not in ("call", "mix", "doubts")}
         await self.host.show_dialog(SortPicker(titles, self._sorting, sort, ("rows", "support", "caveats")))
 
     async def _pick_columns(self) -> None:
