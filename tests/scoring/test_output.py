@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from reviewer.freeze.adopting import adopt
 
+from reviewer.freeze.adopting import adopt
 from reviewer.results.what_if import try_criterion
 from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
