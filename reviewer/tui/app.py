@@ -79,13 +79,13 @@ class ReviewerApp(App[ReviewerError]):
         self._refresh_truecolor_filter(self.ansi_theme)
 
     def get_default_screen(self) -> Screen[None]:
-        if self._opening.done.wait(_WARM_SECONDS):
-            with suppress(ReviewerError):
-                return self._main_screen()
+        with suppress(ReviewerError, TimeoutError):
+            self._opening.opened.result(_WARM_SECONDS)
+            return self._main_screen()
         return LoadingScreen()
 
     def _main_screen(self) -> Frame[Any]:
-        opened = self._opening.result()
+        opened = self._opening.opened.result()
         state = ViewState(opened.workspace.folder)
         self.theme = LIGHT.name if state.get("theme", "") == LIGHT.name else DARK.name
         if self._blind:
@@ -112,7 +112,7 @@ class ReviewerApp(App[ReviewerError]):
     async def _wait_for_study(self) -> None:
         loading = self.screen
         assert isinstance(loading, LoadingScreen)
-        while not self._opening.done.is_set():
+        while not self._opening.opened.done():
             loading.show(*self._opening.progress)
             await asyncio.sleep(0.05)
         try:
@@ -128,7 +128,7 @@ class ReviewerApp(App[ReviewerError]):
         old.watcher.stop()
         self._blind = False
         said = _STILL_BLIND if event.blind else "You are not blind now."
-        await self.push_screen(self._new_screen(self._opening.result(), old.state, said, event.blind))
+        await self.push_screen(self._new_screen(self._opening.opened.result(), old.state, said, event.blind))
 
     async def on_main_screen_open_study(self, event: MainScreen.OpenStudy) -> None:
         assert self.main

@@ -1,11 +1,17 @@
 """What the keys do that are the same in every tab of the main screen."""
 
+import webbrowser
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from textual.app import App, SuspendNotSupported
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
+from reviewer.study import locating
 from reviewer.tui.dialogs import record_forms
 from reviewer.tui.frame import Frame
 from reviewer.tui.keys import Action, Handlers
@@ -94,7 +100,6 @@ class Commands:
 
     async def _open_outside(self) -> None:
         from reviewer.common.git import Repository
-        from reviewer.tui import outside
 
         review = self._screen.review
         subject, place = await self._place_at_cursor()
@@ -108,25 +113,34 @@ class Commands:
         elif repository := Repository.find(review.folder):
             # A study that is kept in a repository's subfolder is most often kept with its target.
             folders.append(repository.root)
-        found = outside.locate(place["page"], target, folders)
+        found = locating.locate(place["page"], target, folders)
         if isinstance(found, str):
             self._browse(found)
-        elif outside.is_for_browser(found, review.folder, self._target):
+        elif locating.is_for_browser(found, review.folder, self._target):
             self._browse(found.as_uri())
         else:
             self._screen.open(ToFile(found, place["line"]))
 
     def open_screenshot(self, screenshot: Screenshot) -> None:
         """Show a step's screenshot in the browser."""
-        from reviewer.tui import outside
-
-        self._browse(outside.screenshot_file(self._screen.review.folder, screenshot.path).as_uri())
+        self._browse(locating.screenshot_file(self._screen.review.folder, screenshot.path).as_uri())
 
     def _browse(self, address: str) -> None:
-        from reviewer.tui import outside
-
-        if outside.show_in_browser(self._screen.app, address):
+        if show_in_browser(self._screen.app, address):
             self._screen.say(f"Opened {one_line(address)}")
         else:
             self._screen.app.copy_to_clipboard(address)
             self._screen.say(f"No browser opened, so it is copied: {one_line(address)}", "yellow")
+
+
+def show_in_browser(app: App[Any], address: str) -> bool:
+    """Open an address, and say whether there was a browser to open it."""
+    try:
+        browser = webbrowser.get()
+    except webbrowser.Error:
+        return False
+    if type(browser) in (webbrowser.GenericBrowser, webbrowser.Elinks):
+        # It may run in this very terminal, as lynx does.
+        with suppress(SuspendNotSupported), app.suspend():
+            return browser.open(address)
+    return browser.open(address)

@@ -16,12 +16,12 @@ from textual.screen import Screen
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.text import printable
+from reviewer.freeze.health import Health
 from reviewer.store.filters import misspelling
 from reviewer.tui.header import ROOMY, tab_line, title_line
 from reviewer.tui.keys import KEYS, TABS, Action, Handlers, TabName
 from reviewer.tui.pages.links import Destination
 from reviewer.tui.state.any_review import AnyReview
-from reviewer.tui.state.health import Health
 from reviewer.tui.state.view_state import ViewState
 from reviewer.tui.state.watcher import News, Watcher
 from reviewer.tui.tabs.tab import Tab

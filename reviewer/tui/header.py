@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
+from reviewer.freeze.health import Backlog, Health
 from reviewer.tui.keys import TABS, TabName
 from reviewer.tui.state.any_review import AnyReview
-from reviewer.tui.state.health import Backlog, Health
 from reviewer.tui.widgets.bar import clickable
 
 # From this width there is room for more words, and for a list of contents.

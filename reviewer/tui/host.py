@@ -7,9 +7,9 @@ from textual.screen import Screen
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
+from reviewer.freeze.health import Health
 from reviewer.tui.pages.links import Destination
 from reviewer.tui.state.any_review import AnyReview
-from reviewer.tui.state.health import Health
 from reviewer.tui.state.view_state import ViewState
 
 SomeReview_co = TypeVar("SomeReview_co", bound=AnyReview, covariant=True)

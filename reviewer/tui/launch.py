@@ -31,7 +31,7 @@ def launch(
     opening = Opening(find_folder)
     try:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            opening.result()
+            opening.opened.result()
             raise ReviewerError("The app needs a terminal. For a pipe or a script, see `reviewer --help`.")
         from reviewer.tui.app import ReviewerApp
         from reviewer.tui.terminal import adapt_to_terminal

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -19,7 +20,6 @@ from reviewer.tui.state.open_study import Review
 from reviewer.tui.state.opening import Opening
 from reviewer.tui.state.view_state import ViewState
 from reviewer.tui.state.watcher import News
-from reviewer.tui.tabs.registry import make_tab
 from reviewer.tui.tabs.tab import Tab
 from reviewer.tui.tasks import TaskLine
 
@@ -47,7 +47,7 @@ class MainScreen(Frame[Review]):
         first = "triage" if size.findings and not size.defects else "overview"
         wanted = state.get("tab", first)
         self.tab_name = next((name for name in self.tab_names if name == wanted), "overview")
-        self.tab = make_tab(self.tab_name, self)
+        self.tab = self._make_tab(self.tab_name)
         self._tabs = {self.tab_name: self.tab}
         self._drill: DrillTab | None = None
         self.task_line = TaskLine(self)
@@ -108,8 +108,13 @@ class MainScreen(Frame[Review]):
     async def _show_tab(self, name: TabName) -> None:
         self.tab_name = name
         if name not in self._tabs:
-            self._tabs[name] = make_tab(name, self)
+            self._tabs[name] = self._make_tab(name)
         await self._bring_forward(self._tabs[name])
+
+    def _make_tab(self, name: TabName) -> Tab[Review]:
+        """Import a tab only when it is first shown, which keeps the start quick."""
+        tab: Tab[Review] = getattr(import_module(f"reviewer.tui.tabs.{name}"), f"{name.title()}Tab")(self)
+        return tab
 
     async def _bring_forward(self, tab: Tab[Review]) -> None:
         self.status.end_filter()

@@ -1,7 +1,7 @@
 """How verdicts, classes and calls look. Each has a sign and a word, so colour is never needed."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -70,6 +70,23 @@ def as_mark(cell: object) -> Mark:
         return "".join(text for text, _ in cell), ""
     text, style = cell if isinstance(cell, tuple) else (cell, "")
     return one_line(text, 400), style
+
+
+class ListColumn(NamedTuple):
+    """A column of a list. `cell` gives a row's text, its text and style, or marks that fill its width."""
+
+    title: str
+    cell: Callable[[Any], object]
+    # Never cut, as suits signs and numbers.
+    whole: bool = False
+    # Left out where the list is narrower than this.
+    shown_from: int = 0
+    # With a width, it takes just that, whatever its cells hold.
+    width: int = 0
+
+    def mark(self, row: Any) -> Mark:
+        """Return the text and style of a row's cell."""
+        return as_mark(self.cell(row))
 
 
 def words(name: str) -> str:

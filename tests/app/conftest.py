@@ -53,6 +53,6 @@ def opened_addresses(monkeypatch):
     """What the app hands to the browser. None is started."""
     addresses = []
     monkeypatch.setattr(
-        "reviewer.tui.outside.show_in_browser", lambda app, address: not addresses.append(address)
+        "reviewer.tui.commands.show_in_browser", lambda app, address: not addresses.append(address)
     )
     return addresses

@@ -23,7 +23,7 @@ def findings(*rows):
 
 def new_app(folder, **options):
     opening = Opening(lambda job: folder)
-    opening.done.wait()
+    opening.opened.exception()
     return ReviewerApp(opening, **options)
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.tui.outside import locate, screenshot_file
+from reviewer.study.locating import locate, screenshot_file
 from tests.app.driver import running
 from tests.support import reviewer, write_study
 

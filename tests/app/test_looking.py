@@ -6,6 +6,7 @@ import tomllib
 import pytest
 from textual import events
 
+from reviewer.common.job import Cancelled
 from reviewer.store.caveats import CAVEATS
 from reviewer.tui.app import ReviewerApp
 from reviewer.tui.state.opening import Opening
@@ -216,7 +217,7 @@ async def test_a_first_build_shows_progress_and_can_be_stopped(worked):
         await driver.until(lambda: "Reading events" in driver.text, "the progress")
         assert "50%" in driver.text
         await pilot.press("q")
-    assert opening.done.wait(30)
+    assert isinstance(opening.opened.exception(30), Cancelled)
 
 
 @pytest.mark.slow

@@ -9,8 +9,11 @@ from textual.screen import ModalScreen
 
 from reviewer.store.list_columns import Sorting
 from reviewer.tui.keys import in_order
+from reviewer.tui.symbols import ListColumn
 from reviewer.tui.widgets.bar import Bar, Hint
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.widgets.row_list import RowList
+
+_LARGEST_FIRST = ("rows", "support", "caveats")
 
 
 class _Picker(ModalScreen[None]):
@@ -58,15 +61,11 @@ class SortPicker(_Picker):
     BINDINGS = in_order([("enter", "pick")])
 
     def __init__(
-        self,
-        titles: Mapping[str, str],
-        sorting: Sorting,
-        then: Callable[[Sorting], object],
-        largest_first: Collection[str] = (),
+        self, titles: Mapping[str, str], sorting: Sorting, then: Callable[[Sorting], object]
     ) -> None:
         hints = [("enter", "sort, or turn round")]
         super().__init__("Sort by", {"": "the usual order", **titles}, hints, sorting.column)
-        self._sorting, self._then, self._largest_first = sorting, then, largest_first
+        self._sorting, self._then = sorting, then
 
     def _sign(self, name: str) -> object:
         return (self._sorting.arrow or "·", "cyan") if name == self._sorting.column else ""
@@ -74,7 +73,7 @@ class SortPicker(_Picker):
     async def action_pick(self) -> None:
         name = self._list.current
         is_in_use = name == self._sorting.column
-        descending = not self._sorting.descending if is_in_use else name in self._largest_first
+        descending = not self._sorting.descending if is_in_use else name in _LARGEST_FIRST
         await self.app.pop_screen()
         self._then(Sorting(name, descending))
 

@@ -18,9 +18,10 @@ from reviewer.results.user_sql import VIEWS, Result, UserSql
 from reviewer.tui.host import Host
 from reviewer.tui.keys import in_order
 from reviewer.tui.state.open_study import Review
+from reviewer.tui.symbols import ListColumn
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.inputs import TextBox
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.widgets.row_list import RowList
 from reviewer.tui.worker import Latest
 
 _MOST_ROWS = 10_000

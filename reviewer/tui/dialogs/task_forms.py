@@ -102,7 +102,7 @@ def open_form(host: Host[Review], show: Callable[[Opening], object]) -> Form[Rev
         if values["new"] == "yes" and not is_study(folder):
             create_study(folder)
         opening = Opening(lambda job: folder)
-        opening.result()
+        opening.opened.result()
         return opening
 
     fields = [

@@ -3,6 +3,7 @@
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.text import one_line, pluralise
+from reviewer.freeze.health import Health
 from reviewer.freeze.manifest import Amendment, Manifest
 from reviewer.freeze.problems import Problem
 from reviewer.results.assertions import CheckedAssertion
@@ -10,7 +11,6 @@ from reviewer.rulings.subjects import Subject
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.page import StudyPage
-from reviewer.tui.state.health import Health
 
 _DIFFS_SHOWN = 3
 _ASSERTION_MEANINGS = {
@@ -75,7 +75,8 @@ def entry_page(page: StudyPage, entry: Manifest | Amendment | Problem | CheckedA
         case Amendment():
             _amendment_page(page, entry)
         case Problem():
-            _problem_page(page, entry)
+            page.title = f"{entry.code} · {one_line(entry.path)}"
+            _explain(page, entry)
         case CheckedAssertion():
             _assertion_page(page, entry)
 
@@ -95,11 +96,6 @@ def _assertion_page(page: StudyPage, assertion: CheckedAssertion) -> None:
         page.prose(deviation.why, lead="  ")
     page.heading("Its query")
     page.prose(assertion.sql.strip(), "cyan")
-
-
-def _problem_page(page: StudyPage, problem: Problem) -> None:
-    page.title = f"{problem.code} · {one_line(problem.path)}"
-    _explain(page, problem)
 
 
 def _explain(page: StudyPage, problem: Problem) -> None:

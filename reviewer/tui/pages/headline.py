@@ -5,6 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from reviewer.common.text import one_line
+from reviewer.freeze.health import Health
 from reviewer.render import answer_text
 from reviewer.render.answer_text import amount, noticed_of_planted
 from reviewer.render.table import TableColumn, TableRow, table
@@ -14,7 +15,6 @@ from reviewer.store.filters import exactly
 from reviewer.tui import symbols
 from reviewer.tui.pages.links import Queue, ToChecks
 from reviewer.tui.pages.page import StudyPage
-from reviewer.tui.state.health import Health
 
 _COLUMNS = [
     TableColumn(),

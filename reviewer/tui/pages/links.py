@@ -11,12 +11,12 @@ from reviewer.rulings.subjects import DISPUTED, Subject
 
 if TYPE_CHECKING:
     from reviewer.followup.views.board import AuditItem, ChangeItem
+    from reviewer.freeze.health import Health
     from reviewer.freeze.manifest import Amendment, Manifest
     from reviewer.freeze.problems import Problem
     from reviewer.results.assertions import CheckedAssertion
     from reviewer.store.groups import Groups
     from reviewer.study.domain import Caveat
-    from reviewer.tui.state.health import Health
 
 
 class Queue(NamedTuple):

@@ -32,7 +32,7 @@ def group_page(page: StudyPage, groups: Groups, index: int) -> None:
     if groups.kind == "finding":
         parts.finding_table(page, rows, with_run=True)
     else:
-        parts.verdict_table(page, rows, without=GROUPED_BY["verdict"])
+        parts.verdict_table(page, rows, without=("defect", "population"))
     if len(rows) < group["count"]:
         page.say((f"and {group['count'] - len(rows):,} more", "dim"))
 

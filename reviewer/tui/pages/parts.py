@@ -1,18 +1,19 @@
 """Pieces that several pages have."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Collection, Sequence
+from typing import TypeVar, cast
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
+from reviewer.render.table import TableColumn
 from reviewer.rulings.layers import hits_of
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.store import Row, Store
 from reviewer.study.domain import Defect, RuledVerdict, Run
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
-from reviewer.tui.pages.marks import ruled_class_mark
-from reviewer.tui.pages.page import Header, Overturning, StudyPage, whole
+from reviewer.tui.pages.columns import AnyRow, columns
+from reviewer.tui.pages.page import Overturning, StudyPage
 from reviewer.tui.state.open_study import Review
 
 Found = TypeVar("Found")
@@ -103,41 +104,25 @@ def calls(page: StudyPage, subjects: Sequence[Subject]) -> None:
             page.say((f"Since then: {one_line(claim.note)}.", "magenta"), lead="  ")
 
 
-def verdict_table(page: StudyPage, rows: Sequence[Mapping[str, Any]], without: Sequence[str] = ()) -> None:
+def verdict_table(page: StudyPage, rows: Sequence[AnyRow], without: Collection[str] = ()) -> None:
     """Add a table of verdicts. `without` leaves out columns that the page has said already."""
-    cells = [
-        [
-            symbols.call_mark(page.review.call(links.subject_of(row))),
-            symbols.verdict_mark(row),
-            *(
-                None if key in without else row[key]
-                for key in ("defect_id", "run_id", "population", "pairing")
-            ),
-            symbols.caveats_mark(row),
-        ]
-        for row in rows
-    ]
-    population = page.review.population_word
-    header: Header = [whole("call"), whole("verdict"), "defect", "run", population, "pairing", "caveats"]
-    page.table(header, cells, [links.opening(row) for row in rows])
+    names = ("call", "verdict", "defect", "run", "population", "pairing", "caveats")
+    _subject_table(page, rows, [name for name in names if name not in without])
 
 
 def finding_table(
-    page: StudyPage, rows: Sequence[Mapping[str, Any]], with_run: bool = False, start_on: int | None = None
+    page: StudyPage, rows: Sequence[AnyRow], with_run: bool = False, start_on: int | None = None
 ) -> None:
     """Add a table of findings."""
-    cells = [
-        [
-            symbols.call_mark(page.review.call(links.subject_of(row))),
-            ruled_class_mark(page.review, row),
-            row["run_id"] if with_run else None,
-            row["type"],
-            (symbols.place(row), "cyan"),
-            (row["summary"], "dim"),
-        ]
-        for row in rows
-    ]
-    header: Header = [whole("call"), whole("class"), "run", "type", "place", "summary"]
+    _subject_table(page, rows, ["call", "class", *["run"] * with_run, "type", "place", "summary"], start_on)
+
+
+def _subject_table(
+    page: StudyPage, rows: Sequence[AnyRow], names: Sequence[str], start_on: int | None = None
+) -> None:
+    shown = columns(page.review, *names).values()
+    header = [TableColumn(column.title, whole=column.whole) for column in shown]
+    cells = [[column.cell(row) for column in shown] for row in rows]
     page.table(header, cells, [links.opening(row) for row in rows], start_on)
 
 

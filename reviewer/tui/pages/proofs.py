@@ -75,10 +75,6 @@ def _in_the_control(page: StudyPage, verdict: RuledVerdict) -> None:
     controls = parts.controls_of(page.store, parts.run_named(page.store, verdict["run_id"]))
     runs = [control["run"] for control in controls]
     landed = page.store.query("app/landed_findings", runs=runs, defect_id=verdict["defect_id"])
-    if not verdict["control_support"]:
-        page.say("Each finding behind the hit is in the control too, under another name for its place:")
-        _run_table(page, f"{exactly('population', verdict['population'])} control=true")
-        return
     page.say(f"Support is {verdict['support']} here, and {verdict['control_support']} in the control:")
     parts.finding_table(page, [row for row in landed if row["support"]], with_run=True)
 

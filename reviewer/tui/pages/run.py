@@ -45,7 +45,7 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
     )
     if verdicts := list(Listing.of_runs(page.store, "verdict", [run["run"]])):
         page.heading("Verdicts")
-        parts.verdict_table(page, verdicts, without=("run_id", "population", "pairing"))
+        parts.verdict_table(page, verdicts, without=("run", "population", "pairing"))
     _findings(page, run, finding_id)
     if controls := parts.controls_of(page.store, run):
         page.heading("Controls")

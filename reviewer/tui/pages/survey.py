@@ -1,7 +1,6 @@
 """The Overview of a study that has no verdicts yet: what to do next, and what was found so far."""
 
 from reviewer.common.text import pluralise
-from reviewer.store.filters import exactly
 from reviewer.tui import symbols
 from reviewer.tui.pages.links import TASKS, Queue, Task, ToRun
 from reviewer.tui.pages.page import StudyPage, whole
@@ -19,18 +18,10 @@ def survey_page(page: StudyPage) -> None:
         return
     page.gap()
     page.title = f"{pluralise(size.findings, 'finding')} in {pluralise(size.runs, 'run')}"
-    types = page.store.query("app/survey_types")
-    if not types:
+    if size.findings:
+        page.say(page.link(Queue(), ("Triage the findings ›", "blue")))
+    else:
         page.say("Nothing was found. Open a run to see what each of its sessions did.")
-    page.table(
-        ["type", whole("certain"), whole("possible"), whole("pages"), "such as"],
-        [
-            [row["type"], row["certain"] or "", row["possible"] or "", row["pages"], (row["example"], "dim")]
-            for row in types
-        ],
-        [(Queue("finding", exactly("type", row["type"])), None) for row in types],
-    )
-    page.gap()
     runs = page.store.query("app/survey_runs")
     page.table(
         ["run", whole("findings"), "sessions", ""],

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from reviewer.common.job import Job
 from reviewer.common.text import pluralise
+from reviewer.freeze.health import Backlog, Health
 from reviewer.rulings.subjects import Subject, parse_subject, spoken_call
 from reviewer.store.store import Store
 from reviewer.tui.state.blinded import blinded_authors
 from reviewer.tui.state.drafts import Draft, Drafts
-from reviewer.tui.state.health import Backlog, Health
 from reviewer.workspace import Workspace
 
 if TYPE_CHECKING:

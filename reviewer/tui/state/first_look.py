@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reviewer.freeze.health import has_manifest
 from reviewer.results.cells import Cell, cells
 from reviewer.results.tally import Tallies
 from reviewer.store.store import Row
@@ -42,8 +43,3 @@ def first_look(workspace: Workspace) -> FirstLook:
         has_manifest(workspace),
         (workspace.folder / "rulings" / "triage").exists(),
     )
-
-
-def has_manifest(workspace: Workspace) -> bool:
-    """Say whether the study was ever frozen, without loading the code that reads a manifest."""
-    return (workspace.folder / "freeze" / "MANIFEST.json").exists()

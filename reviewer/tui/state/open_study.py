@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviewer.common.job import Job
+from reviewer.freeze.health import Backlog, Health, check_health, count_backlog
 from reviewer.results.cells import Cell
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.store import Store
 from reviewer.tui.state.any_review import AnyReview, Undoable
 from reviewer.tui.state.first_look import FirstLook, first_look
-from reviewer.tui.state.health import Backlog, Health, check_health, count_backlog
 from reviewer.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Review(AnyReview):
     @property
     def compares_detectors(self) -> bool:
         """Whether the populations are different detectors, and not samples of one."""
-        return self.store.settings.analysis.populations == "detectors"
+        return self.first_look.tallies.answer.rivals
 
     @property
     def population_word(self) -> str:

@@ -1,7 +1,7 @@
 """Opens a study on a thread, so that the app can load meanwhile and show the progress of a first build."""
 
-import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,26 +25,11 @@ class Opening:
     def __init__(self, find_folder: Callable[[Job], Path]) -> None:
         self.progress = ("Opening the study", 0.0)
         self.job = Job(self._report)
-        self.done = threading.Event()
-        self._result: Opened | Exception | None = None
-        threading.Thread(target=self._open, args=(find_folder,)).start()
+        self.opened = ThreadPoolExecutor(1).submit(self._open, find_folder)
 
     def _report(self, label: str, fraction: float) -> None:
         self.progress = (label, fraction)
 
-    def _open(self, find_folder: Callable[[Job], Path]) -> None:
-        try:
-            workspace = Workspace(find_folder(self.job), self.job)
-            self._result = Opened(workspace, first_look(workspace), blinded_authors(workspace))
-        except Exception as error:
-            self._result = error
-        finally:
-            self.done.set()
-
-    def result(self) -> Opened:
-        """Wait for the study, and raise what opening it raised."""
-        self.done.wait()
-        if isinstance(self._result, Exception):
-            raise self._result
-        assert self._result
-        return self._result
+    def _open(self, find_folder: Callable[[Job], Path]) -> Opened:
+        workspace = Workspace(find_folder(self.job), self.job)
+        return Opened(workspace, first_look(workspace), blinded_authors(workspace))

@@ -9,9 +9,9 @@ from textual.widget import Widget
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
+from reviewer.freeze.health import Backlog, Health
 from reviewer.store.inputs import read_inputs
 from reviewer.tui.state.any_review import AnyReview
-from reviewer.tui.state.health import Backlog, Health
 from reviewer.tui.worker import Latest
 
 POLL_SECONDS = 1.0

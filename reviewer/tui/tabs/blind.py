@@ -2,8 +2,8 @@
 
 from reviewer.store.listing import ListKind
 from reviewer.tui.pages.blind import blind_finding_page
+from reviewer.tui.pages.columns import Columns, blind_columns
 from reviewer.tui.state.blind_review import BlindReview
-from reviewer.tui.tabs.columns import Offered, blind_columns
 from reviewer.tui.tabs.queue import QueueTab
 from reviewer.tui.tabs.tab import CALL_HINTS
 from reviewer.tui.widgets.bar import Hint
@@ -22,8 +22,8 @@ class BlindTab(QueueTab[BlindReview]):
     def list_kind(self) -> ListKind:
         return "blind"
 
-    def offered(self) -> Offered:
-        return blind_columns(self.review)
+    def offered(self) -> tuple[Columns, list[str]]:
+        return blind_columns(self.review), ["call", "finding", "type", "place", "summary"]
 
     def on_row_list_moved(self) -> None:
         self.show_title()

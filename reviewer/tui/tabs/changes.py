@@ -13,10 +13,11 @@ from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.links import Address, ToBoardItem, ToRemark
 from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.open_study import Review
+from reviewer.tui.symbols import ListColumn
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.widgets.row_list import RowList
 from reviewer.tui.worker import Latest
 
 if TYPE_CHECKING:
@@ -59,9 +60,6 @@ class ChangesTab(Tab[Review]):
         self.list.on_open = lambda: self.host.open(self._address())
         yield self.headline
         yield Container(self.list, self.detail, classes="split fitted")
-
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.list)
 
     def load(self, before: Review | None) -> None:
         self.record_changed()

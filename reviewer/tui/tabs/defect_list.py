@@ -12,7 +12,8 @@ from reviewer.render.marks import apportioned
 from reviewer.results.cells import Cell
 from reviewer.store.store import Row
 from reviewer.tui import symbols
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.symbols import ListColumn
+from reviewer.tui.widgets.row_list import RowList
 
 CellKey = tuple[str, str | None]
 # The room that a defect's name keeps, and that of a cell in words and in signs, with its brackets.

@@ -68,9 +68,6 @@ class DrillTab(Tab[Review]):
     def row_finders(self) -> Sequence[Latest]:
         return [self.detail.loader]
 
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.detail)
-
     def on_page_view_shown(self) -> None:
         """Name the way here, as far as it fits, and last what a call would rule."""
         page, chosen = self.detail.page, self.chosen()

@@ -1,6 +1,5 @@
 """The first screen: can I believe this result?"""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,7 +12,6 @@ from reviewer.results.cells import Cell, cells
 from reviewer.results.tally import Tallies
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.filters import Filters, exactly, misspelling
-from reviewer.store.list_columns import Sorting
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages import links
@@ -69,17 +67,13 @@ class OverviewTab(Tab[Review]):
             self.take_focus()
 
     @property
-    def _sorting(self) -> Sorting:
-        return Sorting(self.host.state.get("cell.sort", ""), self.host.state.get("cell.descending", False))
-
-    @property
     def _populations(self) -> list[str]:
         """The populations that were chosen, unless all are shown."""
         chosen = self.host.state.get("cell.populations", list[str]())
         return [name for name in self.review.first_look.tallies.by_population if name and name in chosen]
 
     def _show_cells(self, shown: Sequence[Cell], keep: Sequence[object] = ()) -> None:
-        look, sorting = self.review.first_look, self._sorting
+        look, sorting = self.review.first_look, self.sorting
         self._cells = shown
         rows = {defect["defect_id"]: DefectRow(defect, {}) for defect in look.defects}
         for cell in shown:
@@ -197,8 +191,8 @@ class OverviewTab(Tab[Review]):
 
     def handlers(self) -> Handlers:
         return {
-            Action.FILTER: self._begin_filter,
-            Action.SORT: self._pick_sorting,
+            Action.FILTER: lambda: self.begin_filter("verdict", self._filter, self._set_filter),
+            Action.SORT: lambda: self.pick_sorting(_ORDERS, lambda: self._show_cells(self._cells)),
             Action.COLUMNS: self._pick_populations,
             Action.BACK: self._back,
             Action.PICTURE: self._show_picture,
@@ -223,10 +217,6 @@ class OverviewTab(Tab[Review]):
     def _zoom(self, is_zoomed: bool) -> None:
         self.set_class(is_zoomed, "-zoomed")
         self.on_page_view_shown()
-
-    async def _begin_filter(self) -> None:
-        filters = await asyncio.to_thread(Filters, self.review.store, "verdict")
-        await self.host.begin_filter(self._filter, filters.columns, self._set_filter)
 
     def _set_filter(self, text: str) -> None:
         self._filter, review, chosen = text, self.review, self._populations
@@ -256,16 +246,6 @@ class OverviewTab(Tab[Review]):
         elif self._filter:
             self._set_filter("")
         self.take_focus()
-
-    async def _pick_sorting(self) -> None:
-        from reviewer.tui.dialogs.picker import SortPicker
-
-        def sort(sorting: Sorting) -> None:
-            self.host.state.set("cell.sort", sorting.column)
-            self.host.state.set("cell.descending", sorting.descending)
-            self._show_cells(self._cells)
-
-        await self.host.show_dialog(SortPicker(_ORDERS, self._sorting, sort))
 
     async def _pick_populations(self) -> None:
         from reviewer.tui.dialogs.picker import ColumnPicker

@@ -1,7 +1,7 @@
 """A queue of rows to rule on: what the Triage tab and blind triage share."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -14,13 +14,13 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import Filters, misspelling
 from reviewer.store.groups import Groups
-from reviewer.store.list_columns import OWN_PREFIX, Sorting, own_columns
+from reviewer.store.list_columns import OWN_PREFIX, own_columns
 from reviewer.store.listing import Listing, ListKind
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
+from reviewer.tui.pages.columns import Columns, own_column
 from reviewer.tui.pages.links import Queue, subject_of
 from reviewer.tui.state.any_review import AnyReview
-from reviewer.tui.tabs.columns import Offered, own_column
 from reviewer.tui.tabs.queue_rows import GroupCalls, list_queue, rows_left
 from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
 from reviewer.tui.tabs.tab import Chosen, Tab
@@ -46,8 +46,8 @@ class QueueTab(Tab[SomeReview]):
         """Whether like rows are grouped until the person says otherwise."""
         return False
 
-    def offered(self) -> Offered:
-        """Return the columns for the queue in view."""
+    def offered(self) -> tuple[Columns, Collection[str]]:
+        """Return the columns that the queue in view can show, and the names of those that it usually does."""
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
@@ -64,9 +64,6 @@ class QueueTab(Tab[SomeReview]):
         self.list = SubjectList(classes="panel main")
         yield Container(self.list, self.detail, classes="split")
 
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.list)
-
     def load(self, before: SomeReview | None) -> None:
         row = self.list.cursor if before else self.host.state.get(f"{self.STATE_KEY}.row", 0)
         self.show(self.queue, self.subject_at_cursor, before, row)
@@ -79,18 +76,14 @@ class QueueTab(Tab[SomeReview]):
             return subject_of(rows.rows_in(self.list.cursor)[0])
         return subject_of(self.list.current) if rows else None
 
-    def _view_key(self, setting: str) -> str:
-        """Name a setting that each kind of queue, grouped or not, remembers for itself."""
-        return f"{self.list_kind}{'.groups' if self.queue.grouped else ''}.{setting}"
-
     @property
-    def _sorting(self) -> Sorting:
-        state = self.host.state
-        return Sorting(state.get(self._view_key("sort"), ""), state.get(self._view_key("descending"), False))
+    def sorting_key(self) -> str:
+        """Each kind of queue, grouped or not, remembers its own order and columns."""
+        return f"{self.list_kind}{'.groups' if self.queue.grouped else ''}"
 
     @property
     def _chosen_columns(self) -> list[str]:
-        return [str(name) for name in self.host.state.get(self._view_key("columns"), list[str]())]
+        return [str(name) for name in self.host.state.get(f"{self.sorting_key}.columns", list[str]())]
 
     def show(
         self, queue: Queue, keep: Subject | None = None, before: SomeReview | None = None, cursor: int = 0
@@ -100,7 +93,7 @@ class QueueTab(Tab[SomeReview]):
         The cursor goes to `keep`, which is a subject of the loading `before`, or else to row `cursor`.
         """
         self.queue, review = queue, self.review
-        kind, sorting, chosen = self.list_kind, self._sorting, self._chosen_columns
+        kind, sorting, chosen = self.list_kind, self.sorting, self._chosen_columns
         self._counter.cancel()
 
         def find(job: Job) -> tuple[Listing | Groups, int, str]:
@@ -132,7 +125,7 @@ class QueueTab(Tab[SomeReview]):
 
     def _set_columns(self) -> None:
         columns, usual = self.offered()
-        chosen, sorting = self._chosen_columns, self._sorting
+        chosen, sorting = self._chosen_columns, self.sorting
         own = [name for name in dict.fromkeys([*chosen, sorting.column]) if name.startswith(OWN_PREFIX)]
         columns |= {name: own_column(name) for name in own}
         # What the user asked for, to see or to sort by, is shown at any width.
@@ -204,7 +197,7 @@ class QueueTab(Tab[SomeReview]):
 
     def handlers(self) -> Handlers:
         return {
-            Action.FILTER: self._begin_filter,
+            Action.FILTER: lambda: self.begin_filter(self.list_kind, self.queue.filter, self._set_filter),
             Action.SORT: self._pick_sorting,
             Action.COLUMNS: self._pick_columns,
             Action.BACK: self._back,
@@ -214,37 +207,28 @@ class QueueTab(Tab[SomeReview]):
             Action.PREVIOUS_OPEN: partial(self._next_open, -1),
         }
 
-    async def _begin_filter(self) -> None:
-        filters = await asyncio.to_thread(Filters, self.review.store, self.list_kind)
-        await self.host.begin_filter(
-            self.queue.filter, filters.columns, lambda text: self.show(self.queue._replace(filter=text))
-        )
+    def _set_filter(self, text: str) -> None:
+        self.show(self.queue._replace(filter=text))
 
     async def _column_titles(self) -> dict[str, str]:
-        titles = {name: column.title for name, column in self.offered().columns.items()}
+        titles = {name: column.title for name, column in self.offered()[0].items()}
         if not self.queue.grouped:
             own = await asyncio.to_thread(own_columns, self.review.store, self.list_kind)
             titles |= {name: own_column(name).title for name in own}
         return titles
 
     async def _pick_sorting(self) -> None:
-        from reviewer.tui.dialogs.picker import SortPicker
-
-        def sort(sorting: Sorting) -> None:
-            self.host.state.set(self._view_key("sort"), sorting.column)
-            self.host.state.set(self._view_key("descending"), sorting.descending)
-            self.show(self.queue)
-
-        titles = await self._column_titles()
-        if self.queue.grouped:
-            titles = {name: title for name, title in titles.items() if name not in ("call", "mix", "doubts")}
-        await self.host.show_dialog(SortPicker(titles, self._sorting, sort, ("rows", "support", "caveats")))
+        unsorted = ("call", "mix", "doubts") if self.queue.grouped else ("doubts",)
+        titles = {
+            name: title for name, title in (await self._column_titles()).items() if name not in unsorted
+        }
+        await self.pick_sorting(titles, lambda: self.show(self.queue))
 
     async def _pick_columns(self) -> None:
         from reviewer.tui.dialogs.picker import ColumnPicker
 
         def choose(names: list[str] | None) -> None:
-            self.host.state.set(self._view_key("columns"), names)
+            self.host.state.set(f"{self.sorting_key}.columns", names)
             self.show(self.queue, cursor=self.list.cursor)
 
         columns, usual = self.offered()

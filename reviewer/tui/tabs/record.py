@@ -9,15 +9,15 @@ from textual.containers import Container
 from reviewer.common.job import Job
 from reviewer.common.text import one_line, pluralise
 from reviewer.store.filters import matches, misspelling, parse_filter
-from reviewer.store.list_columns import Sorting
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.links import ToRemark
 from reviewer.tui.state.open_study import Review
+from reviewer.tui.symbols import ListColumn
 from reviewer.tui.tabs.record_entries import COLUMN_NAMES, Entry, record_entries
 from reviewer.tui.tabs.tab import Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Hint
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.widgets.row_list import RowList
 from reviewer.tui.worker import Latest
 
 _KIND_STYLES = {
@@ -69,14 +69,11 @@ class RecordTab(Tab[Review]):
     )
 
     def compose(self) -> ComposeResult:
-        self._filter, self._sorting = "", Sorting()
+        self._filter = ""
         self._lister = Latest(self)
         self.list = RowList(_COLUMNS, classes="panel main")
         self.list.on_open = lambda: self.host.open(self.list.current.address)
         yield Container(self.list, self.detail, classes="split")
-
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.list)
 
     def load(self, before: Review | None) -> None:
         self.record_changed()
@@ -85,7 +82,7 @@ class RecordTab(Tab[Review]):
         self._list(self._filter)
 
     def _list(self, filter_text: str) -> None:
-        self._filter, review, health, sorting = filter_text, self.review, self.host.health, self._sorting
+        self._filter, review, health, sorting = filter_text, self.review, self.host.health, self.sorting
         rows, cursor = self.list.rows, self.list.cursor
         # The cursor follows the newest entry until it is moved off it.
         keep = rows[cursor].id if cursor < len(rows) - 1 else None
@@ -94,7 +91,7 @@ class RecordTab(Tab[Review]):
             entries = record_entries(review, health)
             if terms := parse_filter(filter_text, COLUMN_NAMES):
                 entries = [entry for entry in entries if matches(terms, entry.cells)]
-            if sorting.column:
+            if sorting.column in COLUMN_NAMES:
                 entries.sort(
                     key=lambda entry: entry.cells[sorting.column].lower(), reverse=sorting.descending
                 )
@@ -143,19 +140,11 @@ class RecordTab(Tab[Review]):
     def handlers(self) -> Handlers:
         return {
             Action.FILTER: lambda: self.host.begin_filter(self._filter, COLUMN_NAMES, self._list),
-            Action.SORT: self._pick_sorting,
+            Action.SORT: lambda: self.pick_sorting(
+                {each.title: each.title for each in _COLUMNS}, self.record_changed
+            ),
             Action.BACK: self._back,
         }
-
-    async def _pick_sorting(self) -> None:
-        from reviewer.tui.dialogs.picker import SortPicker
-
-        def sort(sorting: Sorting) -> None:
-            self._sorting = sorting
-            self._list(self._filter)
-
-        titles = {column.title: column.title for column in _COLUMNS}
-        await self.host.show_dialog(SortPicker(titles, self._sorting, sort))
 
     def _back(self) -> None:
         if self._filter:

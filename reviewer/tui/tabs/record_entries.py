@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.common.text import pluralise
+from reviewer.freeze.health import Health
 from reviewer.rulings.listing import about
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.subjects import Subject
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
-from reviewer.tui.state.health import Health
 from reviewer.tui.state.open_study import Review
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """One run at a time: its verdicts, and its findings beside its control's."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 
@@ -14,17 +13,16 @@ from reviewer.rulings.subjects import Subject
 from reviewer.store.filters import Filters
 from reviewer.store.listing import Listing
 from reviewer.store.store import Row
-from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages import links, parts
-from reviewer.tui.pages.marks import ruled_class_mark
+from reviewer.tui.pages.columns import columns
 from reviewer.tui.pages.run import run_summary
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs import columns
+from reviewer.tui.symbols import ListColumn
 from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Bar, Hint
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.widgets.row_list import RowList
 from reviewer.tui.worker import Latest
 
 _MOST_VERDICT_LINES = 4
@@ -94,22 +92,9 @@ class RunsTab(Tab[Review]):
         self.screen.set_focus(self._active)
 
     def load(self, before: Review | None) -> None:
-        review = self.review
-        self.verdicts.columns = [
-            columns.call_column(review),
-            columns.VERDICT,
-            columns.DEFECT,
-            columns.CAVEATS,
-        ]
-        self.findings.columns = self.control.columns = [
-            ListColumn(
-                "", lambda row: _sign(symbols.call_mark(review.call(links.subject_of(row)))), whole=True
-            ),
-            ListColumn("", lambda row: _sign(ruled_class_mark(review, row)), whole=True),
-            columns.TYPE,
-            columns.PLACE,
-            columns.SUMMARY._replace(shown_from=64),
-        ]
+        self.verdicts.columns = list(columns(self.review, "call", "verdict", "defect", "caveats").values())
+        call, its_class, *said = columns(self.review, "call", "class", "type", "place", "summary").values()
+        self.findings.columns = self.control.columns = [_as_sign(call), _as_sign(its_class), *said]
         self._list_runs(self._filter)
 
     def _list_runs(self, filter_text: str) -> None:
@@ -242,7 +227,7 @@ class RunsTab(Tab[Review]):
         return {
             Action.STEP_FORWARD: partial(self._step, 1),
             Action.STEP_BACK: partial(self._step, -1),
-            Action.FILTER: self._begin_filter,
+            Action.FILTER: lambda: self.begin_filter("run", self._filter, self._list_runs),
             Action.BACK: self._back,
             Action.SELECT: self.active.toggle_selected,
             Action.SELECT_ALL: self.active.toggle_all,
@@ -254,10 +239,6 @@ class RunsTab(Tab[Review]):
         if self._lister.idle.is_set() and 0 <= self.runs.cursor + step < len(self.runs.rows):
             self.runs.move_to(self.runs.cursor + step)
             self._show_run()
-
-    async def _begin_filter(self) -> None:
-        filters = await asyncio.to_thread(Filters, self.review.store, "run")
-        await self.host.begin_filter(self._filter, filters.columns, self._list_runs)
 
     def _back(self) -> None:
         if self.active.selected_count:
@@ -274,5 +255,6 @@ class RunsTab(Tab[Review]):
             self.active.move_to(index)
 
 
-def _sign(mark: symbols.Mark) -> symbols.Mark:
-    return mark[0][:1], mark[1]
+def _as_sign(column: ListColumn) -> ListColumn:
+    """Keep only the signs of a column, for a narrow list."""
+    return ListColumn("", lambda row: (column.mark(row)[0][:1], column.mark(row)[1]), whole=True)

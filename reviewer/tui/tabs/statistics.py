@@ -11,10 +11,11 @@ from reviewer.common.job import Job
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.open_study import Review
+from reviewer.tui.symbols import ListColumn
 from reviewer.tui.tabs.tab import Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
-from reviewer.tui.widgets.row_list import ListColumn, RowList
+from reviewer.tui.widgets.row_list import RowList
 from reviewer.tui.worker import Latest
 
 # What draws each figure at a width, by its title.
@@ -64,9 +65,6 @@ class StatisticsTab(Tab[Review]):
         self.contents.can_focus = False
         self.detail = _FigureView(full=True)
         yield Horizontal(self.contents, self.detail)
-
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.detail)
 
     def load(self, before: Review | None) -> None:
         self._figures = {}

@@ -1,13 +1,17 @@
 """What a screen asks of a tab. What a tab may ask of its screen is in host.py."""
 
+import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from textual.containers import Vertical
 
 from reviewer.common.errors import ReviewerError
 from reviewer.rulings.subjects import Subject
+from reviewer.store.filters import Filters
+from reviewer.store.list_columns import Sorting
+from reviewer.store.listing import ListKind
 from reviewer.tui.host import Host
 from reviewer.tui.keys import Handlers
 from reviewer.tui.pages.links import Address
@@ -15,6 +19,7 @@ from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Hint
+from reviewer.tui.widgets.line_view import LineView
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.worker import Latest
 
@@ -35,7 +40,7 @@ class Chosen(NamedTuple):
 
 
 class Tab(Vertical, Generic[SomeReview]):
-    """A tab, with a `detail` pane for what is under its cursor. It needs `load` and `take_focus`.
+    """A tab, with a `detail` pane for what is under its cursor. It needs `load`.
 
     A `Tab[Review]` sees the whole study. It can't be put on a blind reviewer's screen, which has no Review.
     """
@@ -71,8 +76,35 @@ class Tab(Vertical, Generic[SomeReview]):
         raise NotImplementedError
 
     def take_focus(self) -> None:
-        """Give the focus to the tab's main pane."""
-        raise NotImplementedError
+        """Give the focus to the tab's main pane, which is the first that takes it."""
+        self.screen.set_focus(next(pane for pane in self.query(LineView) if pane.can_focus))
+
+    @property
+    def sorting_key(self) -> str:
+        """What the order of the list in view is remembered under."""
+        return self.NAME
+
+    @property
+    def sorting(self) -> Sorting:
+        """The order that the person chose."""
+        state, key = self.host.state, self.sorting_key
+        return Sorting(state.get(f"{key}.sort", ""), state.get(f"{key}.descending", False))
+
+    async def pick_sorting(self, titles: Mapping[str, str], then: Callable[[], object]) -> None:
+        """Let the person choose among some columns to sort by."""
+        from reviewer.tui.dialogs.picker import SortPicker
+
+        def sort(sorting: Sorting) -> None:
+            self.host.state.set(f"{self.sorting_key}.sort", sorting.column)
+            self.host.state.set(f"{self.sorting_key}.descending", sorting.descending)
+            then()
+
+        await self.host.show_dialog(SortPicker(titles, self.sorting, sort))
+
+    async def begin_filter(self, kind: ListKind, text: str, apply: Callable[[str], object]) -> None:
+        """Let the person type a filter on a list of the store's."""
+        filters = await asyncio.to_thread(Filters, self.review.store, kind)
+        await self.host.begin_filter(text, filters.columns, apply)
 
     def record_changed(self) -> None:
         """Show the rulings or the checks again."""

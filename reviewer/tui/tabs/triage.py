@@ -8,15 +8,31 @@ from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages import links
+from reviewer.tui.pages.columns import Columns, columns
 from reviewer.tui.pages.links import DISPUTES, Queue
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs.columns import Offered, queue_columns
 from reviewer.tui.tabs.queue import QueueTab
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, show_page
 from reviewer.tui.widgets.bar import Hint
 
 # Grouping reads every row, which in a larger study would hold up the first page.
 _MOST_GROUPED_AT_FIRST = 50_000
+_OF_FINDINGS = [
+    "call",
+    "class",
+    "certainty",
+    "population",
+    "pairing",
+    "type",
+    "place",
+    "page",
+    "element",
+    "defect",
+    "run",
+    "doubts",
+    "summary",
+]
+_OF_VERDICTS = ("call", "verdict", "defect", "population", "pairing", "run", "support", "caveats")
 
 
 class TriageTab(QueueTab[Review]):
@@ -43,8 +59,25 @@ class TriageTab(QueueTab[Review]):
     def starts_grouped(self) -> bool:
         return self.review.first_look.size.findings <= _MOST_GROUPED_AT_FIRST
 
-    def offered(self) -> Offered:
-        return queue_columns(self.review, self.queue, self._group_call)
+    def offered(self) -> tuple[Columns, set[str]]:
+        """The usual columns are those that tell the rows apart."""
+        review, size, is_of_findings = self.review, self.review.first_look.size, self.queue.kind == "finding"
+        if self.queue.grouped:
+            key = ("type", "place") if is_of_findings else ("defect", "population")
+            shown = columns(review, "call", "rows", "mix", *key, "doubts")
+            return shown | {"call": shown["call"]._replace(cell=self._group_call)}, set(shown)
+        shown = columns(review, *(_OF_FINDINGS if is_of_findings else _OF_VERDICTS))
+        by_detector = review.compares_detectors
+        is_usual = {
+            # Where nothing is planted every finding has the same class, and its certainty matters more.
+            "class": size.defects,
+            "certainty": not size.defects,
+            "population": by_detector,
+            "pairing": by_detector and size.pairings > 1,
+            "run": size.runs > 1 and not by_detector,
+            "defect": not is_of_findings,
+        } | dict.fromkeys(("page", "element", "support"), False)
+        return shown, {name for name in shown if is_usual.get(name, True)}
 
     def _group_call(self, group: Row) -> symbols.Mark:
         count, calls = self.group_calls.get(group["index"], (0, []))

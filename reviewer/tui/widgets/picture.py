@@ -15,6 +15,7 @@ from textual.containers import Container
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line
+from reviewer.study.locating import screenshot_file
 from reviewer.tui import terminal
 from reviewer.tui.pages.links import Screenshot
 from reviewer.tui.worker import FRAME_SECONDS, Latest
@@ -60,8 +61,6 @@ class Picture(Container):
 
 def _load(study: Path, name: str) -> "Image":
     from PIL import Image
-
-    from reviewer.tui.outside import screenshot_file
 
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):

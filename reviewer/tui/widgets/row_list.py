@@ -1,7 +1,7 @@
 """A list that paints only the lines in view, so its length costs nothing."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -16,29 +16,12 @@ from reviewer.common.text import one_line
 from reviewer.render.cutting import Shortener
 from reviewer.render.table import GAP, TableColumn, TableRow, column_widths
 from reviewer.tui.keys import MOVES
-from reviewer.tui.symbols import Mark, as_mark, fitted
+from reviewer.tui.symbols import ListColumn, as_mark, fitted
 from reviewer.tui.widgets.line_view import LineView
 
 _GUTTER = 2
 # Widths are first chosen from so many rows, and labels are told apart within blocks of so many.
 _BLOCK = 64
-
-
-class ListColumn(NamedTuple):
-    """A column of a list. `cell` gives a row's text, its text and style, or marks that fill its width."""
-
-    title: str
-    cell: Callable[[Any], object]
-    # Never cut, as suits signs and numbers.
-    whole: bool = False
-    # Left out where the list is narrower than this.
-    shown_from: int = 0
-    # With a width, it takes just that, whatever its cells hold.
-    width: int = 0
-
-    def mark(self, row: Any) -> Mark:
-        """Return the text and style of a row's cell."""
-        return as_mark(self.cell(row))
 
 
 class _Layout:

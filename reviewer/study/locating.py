@@ -1,4 +1,4 @@
-"""Works out what a finding's page stands for, and hands web pages and pictures to the browser.
+"""Works out which address or file a finding's page stands for, and whether a browser may have it.
 
 A study may come from a stranger. So only http and https addresses are opened, and files inside the
 study or the target that aren't hidden. Only pictures, and web pages of the target that the user named,
@@ -6,14 +6,10 @@ leave the app: opening any other file could run it.
 """
 
 import os
-import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
-
-from textual.app import App, SuspendNotSupported
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
@@ -86,16 +82,3 @@ def screenshot_file(study: Path, stored: str) -> Path:
     if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a name that is too long)
         raise ReviewerError(f"The screenshot {quoted(stored)} is not in the study.")
     return path
-
-
-def show_in_browser(app: App[Any], address: str) -> bool:
-    """Open an address, and say whether there was a browser to open it."""
-    try:
-        browser = webbrowser.get()
-    except webbrowser.Error:
-        return False
-    if type(browser) in (webbrowser.GenericBrowser, webbrowser.Elinks):
-        # It may run in this very terminal, as lynx does.
-        with suppress(SuspendNotSupported), app.suspend():
-            return browser.open(address)
-    return browser.open(address)

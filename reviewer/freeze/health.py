@@ -1,4 +1,4 @@
-"""The state of the record, as the top of the screen shows it at all times."""
+"""The state of a study's record at a glance: its checks, its notices, and what awaits an amendment."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.rulings.subjects import DISPUTED, Subject
-from reviewer.tui.state.first_look import has_manifest
 from reviewer.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -65,6 +64,11 @@ class Backlog(NamedTuple):
     pending: int = 0
     disputed: Counter[str] = Counter()
     stale: int = 0
+
+
+def has_manifest(workspace: Workspace) -> bool:
+    """Say whether the study was ever frozen, without loading the code that reads a manifest."""
+    return (workspace.folder / "freeze" / "MANIFEST.json").exists()
 
 
 def check_health(workspace: Workspace) -> Health:
