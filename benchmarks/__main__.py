@@ -1,4 +1,4 @@
-"""`python -m benchmarks`: every ratio in docs/performance.md, as a Markdown table."""
+"""`python -m benchmarks`: the figures that the manual gives, as a Markdown table."""
 
 import compileall
 import sysconfig

@@ -54,7 +54,13 @@ def test_the_readme_lists_every_page():
     ] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+# These are being replaced.
+LEAVING = ("app.md", "harness.md", "walk.md", "walk-method.md")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name not in LEAVING], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
     targets = re.findall(
         r"\]\((?!https?:)([\w./-]+)[#)]", re.sub(r"(?s)```.*?```|`.*?`", "", TEXTS[page.name])

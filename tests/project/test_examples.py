@@ -12,7 +12,10 @@ import pytest
 
 from tests.support import ROOT, run_shell_blocks
 
-NAMES = "first-study reviewing importing planting personas comparing publishing following-up scripting"
+NAMES = (
+    "first-study reviewing importing planting personas comparing publishing following-up scripting"
+    " study-format scoring statistics architecture"
+)
 PAGES = [page for name in NAMES.split() if (page := ROOT / "docs" / f"{name}.md").exists()]
 NEED_A_BROWSER = ("first-study", "planting", "personas")
 WORDS_BEFORE_THE_EXAMPLE = 150

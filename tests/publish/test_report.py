@@ -206,7 +206,7 @@ def test_awkward_text_stays_text_in_markdown_and_svg(tmp_path):
 
 @pytest.mark.slow
 def test_every_figure_is_documented_and_renders_for_any_study(tmp_path):
-    manual = (ROOT / "docs" / "report.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
     assert [name for name in FIGURES if not re.search(rf"`{name}[`(]", manual)] == []
     everything = "\n".join(
         f"{{{{ {name} }}}}"

@@ -169,7 +169,7 @@ def test_the_changelogs_query_lists_the_verdicts_that_moved(tmp_path):
         findings=tables.pop("findings_table"),
         **tables,
     )
-    blocks = (ROOT / "docs" / "scoring.md").read_text(encoding="utf-8").split("```")
+    blocks = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8").split("```")
     (query,) = [
         block.removeprefix("sql") for block in blocks if block.startswith("sql") and "in_baseline" in block
     ]

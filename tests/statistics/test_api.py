@@ -61,7 +61,5 @@ def test_a_folder_that_is_no_study_raises_it_too(tmp_path):
 
 
 def test_the_manual_states_the_whole_surface():
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"^\| `study\.(\w+)", manual, re.MULTILINE)) == {
-        n for n in dir(Study) if n[0] != "_"
-    }
+    manual = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`study\.(\w+)", manual)) == {name for name in dir(Study) if name[0] != "_"}

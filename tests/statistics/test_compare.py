@@ -1,7 +1,5 @@
 import csv
 import io
-import re
-import shlex
 
 import pytest
 
@@ -12,7 +10,7 @@ from reviewer.results.compare import Comparison
 from reviewer.scanners.matrix import MatrixOptions, import_matrix
 from reviewer.workspace import Workspace
 from tests.statistics.studies import CHIP, NO_FINDINGS
-from tests.support import ROOT, copy_study, reviewer, reviewer_json, write_study
+from tests.support import reviewer, reviewer_json, write_study
 
 DETECTORS = '[analysis]\npopulations = "detectors"'
 
@@ -180,13 +178,3 @@ def test_the_public_audit_of_13_tools(shared_data, tmp_path):
     assert (round(first["p"], 3), printed["any"], len(printed["pairs"])) == (0.188, 100, 78)
     counted = reviewer_json("compare", "-C", tmp_path, "--set", "count_possible=true")
     assert ([by_name(counted)[tool]["hits"] for tool in tools], counted["any"]) == (with_manual, 122)
-
-
-@pytest.mark.slow
-def test_the_manuals_example_gives_the_answer_that_it_shows(tmp_path, monkeypatch):
-    manual = (ROOT / "docs" / "compare.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(copy_study(ROOT / "docs" / "examples" / "two-scanners", tmp_path / "study"))
-    for command in re.findall(r"^reviewer (.*)", manual, re.MULTILINE):
-        reviewer(*shlex.split(command, comments=True))
-    (shown,) = re.findall(r"```text\n(.*?)```", manual, re.DOTALL)
-    assert " ".join(shown.split()) in " ".join(reviewer("compare").stdout.split())

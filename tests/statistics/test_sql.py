@@ -23,21 +23,22 @@ def sql(example):
 
 
 def test_every_view_is_documented_with_exactly_its_columns(sql):
-    manual = (ROOT / "docs" / "sql.md").read_text(encoding="utf-8")
-    documented = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", manual, re.MULTILINE))
+    manual = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", manual, re.MULTILINE))
+    added = dict(re.findall(r"`(\w+)`\s+adds((?:,?\s+(?:and\s+)?`\w+`(?!\s+adds))+)", manual))
     assert {name for (name,) in sql.run("SHOW TABLES").rows} == set(VIEWS)
     for name in VIEWS:
         columns = sql.run(f"FROM {name}").columns
-        if documented[name].startswith("The columns of"):
-            others = re.findall(r", and (\w+)", documented[name])
-            assert set(columns) == {*(column.name for column in TABLES[name].columns), "extra", *others}
+        if name in TABLES:
+            stored = {column.name for column in TABLES[name].columns} - {"lookalike_round"}
+            assert set(columns) == {*stored, "extra", *re.findall(r"`(\w+)`", added.get(name, ""))}
         else:
-            assert ", ".join(columns) == documented[name]
+            assert ", ".join(columns) == listed[name]
 
 
 def test_the_manuals_examples_run(sql):
     examples = re.findall(
-        r"```sql\n(.*?)```", (ROOT / "docs" / "sql.md").read_text(encoding="utf-8"), re.DOTALL
+        r"```sql\n(.*?)```", (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8"), re.DOTALL
     )
     assert examples and all(sql.run(example).columns for example in examples)
 

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="2" time="0.148" timestamp="2026-12-31T02:59:55.490221+00:00"><testcase classname="test_cart" name="test_total" time="0.001" /><testcase classname="test_cart" name="test_postage" time="0.001" /></testsuite></testsuites>
