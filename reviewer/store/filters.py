@@ -13,7 +13,7 @@ from reviewer.common.sql_quoting import literal
 from reviewer.common.text import quoted
 from reviewer.store.listing import LISTED, ListKind
 from reviewer.store.store import Store
-from reviewer.store.word_index import whereabouts
+from reviewer.store.word_index import make_index, whereabouts
 from reviewer.study.schema import TABLES
 
 _TERM = re.compile(r'(-?)(?:([\w.-]+)([:=]))?(?:"((?:[^"]|"")*)"?|(\S*))')
@@ -204,11 +204,20 @@ class Filters:
             conditions.append(f"({found}) IS NOT true" if term.negated else f"({found})")
         return " AND ".join(conditions)
 
+    def index_words(self) -> None:
+        """Make later filters on a long list of findings quicker. They work meanwhile, on other threads."""
+        if self._kind == "finding":
+            make_index(self._store, self._own_cells())
+
+    def _own_cells(self) -> dict[str, str]:
+        fields = {name: self._fields[name] for name in self._searched}
+        return {name: field.expression for name, field in fields.items() if field.table == "findings"}
+
     def _anywhere(self, word: str) -> str:
         """Return SQL that finds a word in any column. In a long list, it looks only where the word can be."""
         fields = {name: self._fields[name] for name in self._searched}
-        own = {name: field.expression for name, field in fields.items() if field.table == "findings"}
-        found = whereabouts(self._store, own, word) if self._kind == "finding" else None
+        own = self._own_cells()
+        found = whereabouts(self._store, word) if self._kind == "finding" else None
         if found is None:
             return " OR ".join(_containing(field, word) for field in fields.values())
         conditions = [

@@ -1,7 +1,7 @@
 """Tells where in a large findings table a word can be, so that a filter needn't search all of it.
 
-For each column and each block of rows, the distinct values are joined into one lower-case text. Searching
-those is many times quicker than searching the rows. The index is made in memory when it is first needed,
+For each column and each block of rows, the distinct words are joined into one lower-case text. Searching
+those is many times quicker than searching the rows. The index is made in memory, and only on request,
 so a command that never filters doesn't pay for it.
 """
 
@@ -16,7 +16,7 @@ from reviewer.store.store import Store
 BLOCK = 122_880
 # A longer text is not kept, and its block is always searched.
 _LONGEST_TEXT = 2_000_000
-_indexes: WeakKeyDictionary[Store, str | None] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[Store, str] = WeakKeyDictionary()
 
 
 class Whereabouts(NamedTuple):
@@ -27,22 +27,23 @@ class Whereabouts(NamedTuple):
     last: int
 
 
-def whereabouts(store: Store, columns: Mapping[str, str], word: str) -> Whereabouts | None:
-    """Look a word up, or give None if the table is small. `columns` has the SQL for each name's cells."""
-    if store not in _indexes:
-        _indexes[store] = _make_index(store, columns)
-    if _indexes[store] is None:
+def whereabouts(store: Store, word: str) -> Whereabouts | None:
+    """Look a word or a phrase up, or give None if the store has no index."""
+    if (index := _indexes.get(store)) is None:
         return None
-    may_hold = f"text IS NULL OR contains(text, lower({literal(word)}))"
-    rows = store.cursor.execute(f"SELECT name, start FROM {_indexes[store]} WHERE {may_hold}").fetchall()
+    has_each = " AND ".join(f"contains(text, lower({literal(part)}))" for part in word.split(" "))
+    rows = store.cursor.execute(
+        f"SELECT name, start FROM {index} WHERE text IS NULL OR {has_each}"
+    ).fetchall()
     starts = [start for _, start in rows] or [0]
     return Whereabouts({name for name, _ in rows}, min(starts), max(starts) + BLOCK - 1)
 
 
-def _make_index(store: Store, columns: Mapping[str, str]) -> str | None:
+def make_index(store: Store, columns: Mapping[str, str]) -> None:
+    """Give a large store its index. `columns` has the SQL for each name's cells."""
     count = store.value("SELECT count(*) FROM findings")
-    if count <= BLOCK:
-        return None
+    if count <= BLOCK or store in _indexes:
+        return
     index = store.scratch_table(store, "SELECT '' AS name, 0 AS start, '' AS text LIMIT 0")
     # One block of one column at a time, which needs little memory.
     for start in range(0, count, BLOCK):
@@ -51,7 +52,8 @@ def _make_index(store: Store, columns: Mapping[str, str]) -> str | None:
             store.cursor.execute(
                 f"INSERT INTO {index} SELECT {literal(name)}, {start},"
                 f" CASE WHEN strlen(text) <= {_LONGEST_TEXT} THEN lower(text) END"
-                " FROM (SELECT coalesce(string_agg(cell, chr(10)), '') AS text FROM"
-                f" (SELECT DISTINCT {cell} AS cell FROM {block}))"
+                " FROM (SELECT coalesce(string_agg(DISTINCT word, ' '), '') AS text FROM"
+                " (SELECT unnest(string_split(cell, ' ')) AS word FROM"
+                f" (SELECT DISTINCT {cell} AS cell FROM {block})))"
             )
-    return index
+    _indexes[store] = index

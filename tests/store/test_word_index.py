@@ -18,6 +18,9 @@ WORDS = [
     "x77",
     "absent",
     '"a zeb"',
+    '"zebra a"',
+    '" "',
+    '"e éc"',
     "%",
 ]
 
@@ -38,6 +41,7 @@ def test_the_index_narrows_the_search_and_loses_no_row(tmp_path, monkeypatch):
 
     def search():
         store = Workspace(study).store
+        Filters(store, "finding").index_words()
         conditions = {word: Filters(store, "finding").condition(word) for word in WORDS}
         rows = {word: list(Listing(store, "finding", sql).finish()) for word, sql in conditions.items()}
         return conditions, rows
