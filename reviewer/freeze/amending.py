@@ -64,10 +64,6 @@ def amend(
     return draft
 
 
-def draft_amendment(workspace: Workspace, why: str) -> Draft:
-    return amend(workspace, why, dry_run=True)
-
-
 def _clear_leftovers(repository: Repository, number: int) -> None:
     """Remove a file with this number that a killed `amend` left on another day."""
     tracked = repository.listing("ls-files", "-z", "--", AMENDMENTS)

@@ -212,7 +212,7 @@ def _freeze(host: Host[Review]) -> Form[Review]:
 
 
 def _amend(host: Host[Review]) -> Form[Review]:
-    from reviewer.freeze.amending import amend, draft_amendment
+    from reviewer.freeze.amending import amend
 
     workspace = host.review.workspace
 
@@ -230,7 +230,9 @@ def _amend(host: Host[Review]) -> Form[Review]:
         save,
         lambda message: _announce(host, message),
         draft="amend",
-        preview=lambda page, values: show_markdown(page, draft_amendment(workspace, values["why"]).markdown),
+        preview=lambda page, values: show_markdown(
+            page, amend(workspace, values["why"], dry_run=True).markdown
+        ),
         tall=True,
         verb="amend",
     )
