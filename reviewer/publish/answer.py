@@ -1,7 +1,5 @@
 """The study's answer as Markdown, for the export and the report."""
 
-from collections.abc import Sequence
-
 from reviewer.common import markdown
 from reviewer.render.answer_text import columns, sentences, table_rows
 from reviewer.results.answer import Answer
@@ -19,10 +17,5 @@ def answer_table(answer: Answer) -> str:
     rows = [[one.name, *(column.cell(one) for column in shown)] for one in table_rows(answer)]
     if not rows:
         return "No run has a defect in it yet."
-    return explained_table("Detector", [(column.title, column.meaning) for column in shown], rows)
-
-
-def explained_table(label: str, meanings: Sequence[tuple[str, str]], rows: Sequence[Sequence[str]]) -> str:
-    """Write a table with a column of labels, and under it the meaning of each other column."""
-    titled = [(title[0].upper() + title[1:], meaning) for title, meaning in meanings]
-    return f"{markdown.table([label, *dict(titled)], rows)}\n\n{markdown.facts(titled)}"
+    titled = {column.title[0].upper() + column.title[1:]: column.meaning for column in shown}
+    return f"{markdown.table(['Detector', *titled], rows)}\n\n{markdown.facts(titled.items())}"

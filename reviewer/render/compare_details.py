@@ -1,10 +1,11 @@
 """The further figures of each detector in a comparison, as columns for the terminal and the report."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from reviewer.estimators.intervals import Share
 from reviewer.render.answer_text import percent
+from reviewer.render.table import Sheet, TableColumn, TableRow, numbers
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Detector
 
@@ -64,16 +65,17 @@ _FINDINGS = (
 )
 
 
-def hit_details(comparison: Comparison) -> list[Detail]:
-    """List the columns about verdicts for which some detector has a figure."""
-    details = [one for one in _HITS if comparison.pairs or one.title != "only it"]
-    return _filled(details, comparison)
-
-
-def finding_details(comparison: Comparison) -> list[Detail]:
-    """List the columns about findings for which some detector has a figure."""
-    return _filled(_FINDINGS, comparison)
-
-
-def _filled(details: Iterable[Detail], comparison: Comparison) -> list[Detail]:
-    return [detail for detail in details if any(map(detail.figure, comparison.detectors))]
+def detail_sheets(comparison: Comparison) -> dict[str, Sheet]:
+    """Give the tables of hits and of findings, with the columns for which some detector has a figure."""
+    hits = [detail for detail in _HITS if comparison.pairs or detail.title != "only it"]
+    sheets = {}
+    for title, details in (("Hits", hits), ("Findings", list(_FINDINGS))):
+        if shown := [detail for detail in details if any(map(detail.figure, comparison.detectors))]:
+            columns = [TableColumn(), *numbers(*(detail.title for detail in shown))]
+            rows = [
+                TableRow([one.answer.name, *(detail.cell(one) for detail in shown)])
+                for one in comparison.detectors
+            ]
+            meanings = " ".join(f"{detail.title.capitalize()}: {detail.meaning}." for detail in shown)
+            sheets[title] = Sheet(columns, rows, meanings, in_bands=True)
+    return sheets

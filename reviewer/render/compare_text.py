@@ -8,7 +8,7 @@ from rich.text import Text
 from reviewer.common.text import one_line, pluralise
 from reviewer.render import plot
 from reviewer.render.answer_text import answer_lines, answer_table
-from reviewer.render.compare_details import finding_details, hit_details
+from reviewer.render.compare_details import detail_sheets
 from reviewer.render.compare_words import (
     about,
     cautions,
@@ -19,7 +19,7 @@ from reviewer.render.compare_words import (
     points,
     points_range,
 )
-from reviewer.render.page import TextPage, legend, paragraph
+from reviewer.render.page import TextPage, legend, paragraph, spaced
 from reviewer.render.plot import Glyph
 from reviewer.render.table import Sheet, TableColumn, TableRow, banded, heading
 from reviewer.results.compare import Comparison
@@ -42,7 +42,9 @@ def comparison_lines(comparison: Comparison, width: int, every_pair: bool = Fals
     if not comparison.detectors:
         return page.lines
     _add_pairs(page, comparison, every_pair)
-    _add_details(page, comparison)
+    for title, sheet in detail_sheets(comparison).items():
+        page.heading(title)
+        page.lines += spaced(sheet.lines(page.width), paragraph(sheet.note, page.width))
     if comparison.groups:
         _add_groups(page, comparison, every_pair)
     return page.lines
@@ -144,20 +146,6 @@ def _pair_grid(comparison: Comparison, width: int) -> list[Text]:
     }
     used = [(mark.text(), meaning) for mark, meaning in meanings.items() if mark in marks.values()]
     return banded(TableColumn(), columns, rows, width) + legend(used, width)
-
-
-def _add_details(page: TextPage, comparison: Comparison) -> None:
-    for title, details in (("Hits", hit_details(comparison)), ("Findings", finding_details(comparison))):
-        rows = [
-            TableRow([named(detector.population), *(detail.cell(detector) for detail in details)])
-            for detector in comparison.detectors
-        ]
-        if details:
-            page.heading(title)
-            columns = [TableColumn(detail.title, right=True) for detail in details]
-            page.lines += banded(TableColumn(), columns, rows, page.width)
-            meanings = " ".join(f"{detail.title.capitalize()}: {detail.meaning}." for detail in details)
-            page.block(paragraph(meanings, page.width))
 
 
 def _add_groups(page: TextPage, comparison: Comparison, every_pair: bool) -> None:

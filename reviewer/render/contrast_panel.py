@@ -72,11 +72,11 @@ def changes_lead(contrasts: Sequence[Contrast]) -> str:
     return lead
 
 
-def contrast_label(contrast: Contrast) -> str:
+def _label(contrast: Contrast) -> str:
     return named(contrast.defect_id) + ("" if contrast.arm == contrast.defect_id else " +")
 
 
-def signed(change: float, measure: str) -> str:
+def _signed(change: float, measure: str) -> str:
     """Write a change with its sign, in steps or in percentage points."""
     text = f"{change:+,.1f}" if measure == "steps" else f"{change * 100:+.0f}"
     return text if change else "0"
@@ -98,10 +98,10 @@ def changes_sheet(contrasts: Sequence[Contrast], measure: str) -> Sheet:
         return [
             f"{change.personas:,}",
             f"{level(change.control)} → {level(change.seeded)}",
-            Text(signed(change.change, measure), "bold" if change.is_clear else ""),
-            " to ".join(signed(end, measure) for end in change.interval or ()) or Text("unknown", "dim"),
+            Text(_signed(change.change, measure), "bold" if change.is_clear else ""),
+            " to ".join(_signed(end, measure) for end in change.interval or ()) or Text("unknown", "dim"),
             Text("◆" if change.is_clear else "", "yellow"),
-            plot.interval_drawing(change.change, change.interval, plot.Scale(-top, top), null=0),
+            plot.IntervalDrawing(change.change, change.interval, plot.Scale(-top, top), null=0),
         ]
 
     columns = [
@@ -111,8 +111,18 @@ def changes_sheet(contrasts: Sequence[Contrast], measure: str) -> Sheet:
         TableColumn(whole=True),
         TableColumn(span=(11, 41), optional=True),
     ]
-    rows = [(one.pairing, TableRow([contrast_label(one), *cells(change)])) for one, change in measured]
+    rows = [(one.pairing, TableRow([_label(one), *cells(change)])) for one, change in measured]
     return Sheet(columns, _under_pairings(rows))
+
+
+def all_changes_sheet(contrasts: Sequence[Contrast]) -> Sheet:
+    """List each measure's changes under its name. Each has a scale of its own."""
+    sheet = Sheet(keys=[(Text("◆", "yellow"), "a clear change: its 95% interval leaves out 0")])
+    for measure, meaning in MEASURES.items():
+        if (part := changes_sheet(contrasts, measure)).rows:
+            rows = [*sheet.rows, heading(f"{measure.capitalize()}: {meaning}"), *part.rows]
+            sheet = sheet._replace(columns=part.columns, rows=rows)
+    return sheet
 
 
 def arms_sheet(contrasts: Contrasts) -> Sheet:
@@ -159,7 +169,7 @@ def pooled_sheet(contrasts: Contrasts) -> Sheet:
             str(rate.share),
             percent(rate.share.rate),
             rate.interval.in_whole_percent(),
-            plot.interval_drawing(rate.share.rate, rate.interval),
+            plot.IntervalDrawing(rate.share.rate, rate.interval),
         ]
         rows.append((rate.pairing, TableRow(cells)))
     note = "Of the sessions that could have caught the defect. The interval counts each persona once."

@@ -5,33 +5,13 @@ from statistics import quantiles
 
 from rich.text import Text
 
-from reviewer.render.plot import INTERVAL, POINT, Glyph, Track
+from reviewer.render.plot import POINT, Glyph, Track
 from reviewer.render.table import Drawing
-from reviewer.results.rates import Rate
 
-BOOTSTRAP_INTERVAL = Glyph("─", "cyan")
-CEILING = Glyph("◇", "magenta")
-ON_CEILING = Glyph("◆", "magenta")
 WHISKER = Glyph("─", "dim")
 BOX = Glyph("━", "cyan")
 CAUGHT = Glyph("●", "green")
 UNCAUGHT = Glyph("○", "dim")
-
-
-def rate_plot(rate: Rate) -> Drawing:
-    """Draw a rate on its interval, with the rate that was predicted."""
-
-    def draw(width: int) -> Text:
-        track = Track(width)
-        if interval := rate.leading_interval:
-            track.draw(BOOTSTRAP_INTERVAL if rate.interval_kind == "bootstrap" else INTERVAL, *interval)
-        track.draw(POINT, rate.share.rate)
-        if rate.ceiling is not None:
-            met = track.cell(rate.ceiling) == track.cell(rate.share.rate)
-            track.draw(ON_CEILING if met else CEILING, rate.ceiling)
-        return track.text()
-
-    return draw
 
 
 def box_plot(ordered: Sequence[int], top: int) -> Drawing:

@@ -24,6 +24,8 @@ BLANK = Glyph(" ", "")
 TICK = Glyph("·", "dim")
 POINT = Glyph("●", "bold")
 INTERVAL = Glyph("━", "cyan")
+THIN_INTERVAL = Glyph("─", "cyan")
+PREDICTED, AS_PREDICTED = Glyph("◇", "magenta"), Glyph("◆", "magenta")
 NO_DIFFERENCE = Glyph("┊", "dim")
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 _MARGIN = 0.08
@@ -98,23 +100,23 @@ def glyph_line(cells: Iterable[tuple[str, str]]) -> Text:
     return line
 
 
-def axis(labels: Sequence[str]) -> Drawing:
-    """Draw five labels over the ticks of a track. The inner ones are left out where they would crowd."""
+class Axis(NamedTuple):
+    """Draws five labels over the ticks of a track. The inner ones are left out where they would crowd."""
 
-    def draw(width: int) -> Text:
-        longest = max(map(len, labels))
+    labels: Sequence[str]
+
+    def __call__(self, width: int) -> Text:
+        longest = max(map(len, self.labels))
         step = 4
         if width > 6 * longest + 4:
             step = 1
         elif width > 3 * longest + 2:
             step = 2
-        places = {ZERO_TO_ONE.cell(_QUARTERS[index], width): labels[index] for index in range(0, 5, step)}
+        places = {ZERO_TO_ONE.cell(_QUARTERS[at], width): self.labels[at] for at in range(0, 5, step)}
         return ruled_axis(places, width)[1]
 
-    return draw
 
-
-PERCENT_AXIS = axis(["0", "25%", "50%", "75%", "100%"])
+PERCENT_AXIS = Axis(["0", "25%", "50%", "75%", "100%"])
 
 
 def ruled_axis(ticks: Mapping[int, str], width: int) -> tuple[Text, Text]:
@@ -131,22 +133,28 @@ def ruled_axis(ticks: Mapping[int, str], width: int) -> tuple[Text, Text]:
     return Text("".join(rule), "dim"), Text("".join(labels).rstrip(), "dim")
 
 
-def interval_drawing(
-    point: float, interval: tuple[float, float] | None, scale: Scale = ZERO_TO_ONE, null: float | None = None
-) -> Drawing:
-    """Draw an estimate on its interval, for a table's cell. `null` is the value that means no difference."""
+class IntervalDrawing(NamedTuple):
+    """Draws an estimate on its interval, for a table's cell. `null` is the value that means no difference."""
 
-    def draw(width: int) -> Text:
-        track = Track(width, scale)
-        if interval:
-            track.draw(INTERVAL, *interval)
-        if null is not None:
-            covered = interval is not None and interval[0] <= null <= interval[1]
-            track.draw(Glyph("┿", INTERVAL.style) if covered else NO_DIFFERENCE, null)
-        track.draw(POINT, point)
+    point: float
+    interval: tuple[float, float] | None
+    scale: Scale = ZERO_TO_ONE
+    null: float | None = None
+    predicted: float | None = None
+    is_thin: bool = False
+
+    def __call__(self, width: int) -> Text:
+        track = Track(width, self.scale)
+        if self.interval:
+            track.draw(THIN_INTERVAL if self.is_thin else INTERVAL, *self.interval)
+        if self.null is not None:
+            covered = self.interval is not None and self.interval[0] <= self.null <= self.interval[1]
+            track.draw(Glyph("┿", INTERVAL.style) if covered else NO_DIFFERENCE, self.null)
+        track.draw(POINT, self.point)
+        if self.predicted is not None:
+            met = track.cell(self.predicted) == track.cell(self.point)
+            track.draw(AS_PREDICTED if met else PREDICTED, self.predicted)
         return track.text()
-
-    return draw
 
 
 class PlottedInterval(NamedTuple):

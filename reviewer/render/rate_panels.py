@@ -5,9 +5,8 @@ from rich.text import Text
 from reviewer.estimators.power import exact_power, sessions_for_exact_power
 from reviewer.render import marks, plot
 from reviewer.render.labels import rate_cautions
-from reviewer.render.page import legend, paragraph, spaced
 from reviewer.render.rate_rows import RateRows
-from reviewer.render.table import Cell, TableColumn, TableRow, numbers, table
+from reviewer.render.table import Cell, Sheet, TableColumn, TableRow, numbers
 from reviewer.results.rates import Rate
 
 _CAUGHT = TableColumn("caught", right=True)
@@ -29,7 +28,7 @@ _POWER_LEAD = (
 )
 
 
-def rates_panel(shown: RateRows, width: int) -> list[Text]:
+def rates_sheet(shown: RateRows) -> Sheet:
     """Draw each rate on its interval, with the rate that was predicted."""
     plotted = [rate for rate in shown.rates if not rate.no_rate]
     kinds = {rate.interval_kind for rate in plotted}
@@ -45,36 +44,38 @@ def rates_panel(shown: RateRows, width: int) -> list[Text]:
         (plot.POINT.text(), "rate", bool(plotted)),
         (plot.INTERVAL.text("━"), "95% cluster interval", "cluster" in kinds),
         (plot.INTERVAL.text("━"), "95% Clopper-Pearson interval over personas", "exact" in kinds),
-        (marks.BOOTSTRAP_INTERVAL.text("─"), "95% bootstrap: under two archetypes", "bootstrap" in kinds),
-        (marks.CEILING.text(), "predicted", predicted),
-        (marks.ON_CEILING.text(), "rate as predicted", predicted),
+        (plot.THIN_INTERVAL.text("─"), "95% bootstrap: under two archetypes", "bootstrap" in kinds),
+        (plot.PREDICTED.text(), "predicted", predicted),
+        (plot.AS_PREDICTED.text(), "rate as predicted", predicted),
     ]
-    return spaced(
-        paragraph(_RATES_LEAD, width),
-        table([TableColumn(), *(columns if plotted else [])], shown.rows(_rate_row), width),
-        legend([(mark, meaning) for mark, meaning, used in keys if used], width),
-        paragraph(" ".join(rate_cautions(shown.rates)), width, "yellow"),
+    return Sheet(
+        [TableColumn(), *(columns if plotted else [])],
+        shown.rows(_rate_row),
+        _RATES_LEAD,
+        [(mark, meaning) for mark, meaning, used in keys if used],
+        Text(" ".join(rate_cautions(shown.rates)), "yellow"),
     )
 
 
 def _rate_row(rate: Rate) -> TableRow:
     if not (interval := rate.leading_interval):
         return TableRow(note=Text(rate.no_rate or "", "dim"))
-    ends = interval.in_whole_percent()
+    is_thin = rate.interval_kind == "bootstrap"
+    drawing = plot.IntervalDrawing(rate.share.rate, interval, predicted=rate.ceiling, is_thin=is_thin)
     ceiling = "" if rate.ceiling is None else Text(f"{rate.ceiling:.1%}", "magenta")
-    return TableRow([str(rate.share), marks.rate_plot(rate), ends, f"{rate.rate:.1%}", ceiling])
+    return TableRow([str(rate.share), drawing, interval.in_whole_percent(), f"{rate.rate:.1%}", ceiling])
 
 
 def why_no_coupling(rate: Rate) -> str | None:
     return rate.no_clusters if rate.independent_sessions else rate.no_catch
 
 
-def coupling_panel(shown: RateRows, width: int) -> list[Text]:
+def coupling_sheet(shown: RateRows) -> Sheet:
     """Draw what each rate's sessions are worth, given that those of an archetype act alike."""
     columns = [TableColumn(), _CAUGHT, *numbers("if independent")]
     if any(rate.clusters for rate in shown.rates):
         columns += [*numbers("worth"), _BAR, *numbers("deff", "ICC")]
-    return spaced(paragraph(_COUPLING_LEAD, width), table(columns, shown.rows(_coupling_row), width))
+    return Sheet(columns, shown.rows(_coupling_row), _COUPLING_LEAD)
 
 
 def _coupling_row(rate: Rate) -> TableRow:
@@ -85,12 +86,12 @@ def _coupling_row(rate: Rate) -> TableRow:
     return TableRow(cells, Text(rate.no_correlation, "dim") if rate.no_correlation else None)
 
 
-def power_panel(shown: RateRows, width: int) -> list[Text]:
+def power_sheet(shown: RateRows) -> Sheet:
     """Draw the sessions that each arm needs, and the power that it had."""
     uncontrolled = any(rate.control_rate is None for rate in shown.rates)
     lead = _POWER_LEAD + (" A run with no control is compared with a rate of 0." if uncontrolled else "")
     columns = [TableColumn(), _CAUGHT, *numbers("formula", "needs", "at low", "at high", "power"), _BAR]
-    return spaced(paragraph(lead, width), table(columns, shown.rows(_power_row), width))
+    return Sheet(columns, shown.rows(_power_row), lead)
 
 
 def _power_row(rate: Rate) -> TableRow:

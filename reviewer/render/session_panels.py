@@ -8,10 +8,9 @@ from rich.text import Text
 
 from reviewer.estimators.intervals import Share
 from reviewer.render import marks, plot
-from reviewer.render.page import legend, paragraph, spaced
 from reviewer.render.plot import Glyph
 from reviewer.render.rate_rows import RateRows
-from reviewer.render.table import Cell, TableColumn, TableRow, banded, table
+from reviewer.render.table import Cell, Sheet, TableColumn, TableRow
 from reviewer.results.rates import Rate
 from reviewer.results.survival import left_out, named
 
@@ -24,7 +23,7 @@ _STAGES = {
 }
 
 
-def reach_panel(shown: RateRows, width: int) -> list[Text]:
+def reach_sheet(shown: RateRows) -> Sheet:
     """Draw how far each verdict's sessions got."""
     most = max(rate.usable for rate in shown.rates)
     columns = [
@@ -46,7 +45,7 @@ def reach_panel(shown: RateRows, width: int) -> list[Text]:
             " first, and the detector missed the second."
         )
     keys = [(mark.text(), meaning) for meaning, mark in _STAGES.items()]
-    return spaced(paragraph(lead, width), table(columns, shown.rows(_reach_row), width), legend(keys, width))
+    return Sheet(columns, shown.rows(_reach_row), lead, keys)
 
 
 def _reach_row(rate: Rate) -> TableRow:
@@ -59,7 +58,7 @@ def _reach_row(rate: Rate) -> TableRow:
     return TableRow([marks.pictogram(list(stages)), str(Share(reached, rate.usable)), *cells])
 
 
-def archetypes_panel(shown: RateRows, width: int) -> list[Text]:
+def archetypes_sheet(shown: RateRows) -> Sheet:
     """Draw which sessions caught each defect, by archetype."""
     uses = Counter(archetype for rate in shown.rates for archetype in rate.by_archetype)
     archetypes = [archetype for archetype, _ in uses.most_common(_MOST_ARCHETYPES)]
@@ -75,12 +74,13 @@ def archetypes_panel(shown: RateRows, width: int) -> list[Text]:
     counts = 2 * digits + 2
     span = (counts + min(most, 7), min(max(counts + most + 2, 18), 40))
     rows = shown.rows(lambda rate: TableRow([cell(rate.by_archetype.get(name)) for name in archetypes]))
-    lead = "● caught it, ○ didn't. An archetype is a kind of persona."
-    return spaced(
-        paragraph(f"{lead} Where its sessions all do the same, they count for less.", width),
-        banded(TableColumn(), [TableColumn(named(name), span=span) for name in archetypes], rows, width),
-        paragraph(left_out({"archetype": len(uses) - len(archetypes)}), width),
+    lead = (
+        "● caught it, ○ didn't. An archetype is a kind of persona. Where its sessions all do the same, they"
+        " count for less."
     )
+    columns = [TableColumn(), *(TableColumn(named(name), span=span) for name in archetypes)]
+    omitted = left_out({"archetype": len(uses) - len(archetypes)})
+    return Sheet(columns, rows, lead, footnote=omitted, in_bands=True)
 
 
 def why_no_clicks(rate: Rate) -> str | None:
@@ -89,7 +89,7 @@ def why_no_clicks(rate: Rate) -> str | None:
     return None if rate.clicks[-1] else "Nobody clicked there."
 
 
-def clicks_panel(shown: RateRows, width: int) -> list[Text]:
+def clicks_sheet(shown: RateRows) -> Sheet:
     """Draw how often sessions clicked on each defect."""
     top = _round_top(max(rate.clicks[-1] for rate in shown.rates))
 
@@ -97,7 +97,7 @@ def clicks_panel(shown: RateRows, width: int) -> list[Text]:
         clicks = rate.clicks
         return TableRow([f"{median(clicks):g}", marks.box_plot(clicks, top), f"{clicks[0]:,}–{clicks[-1]:,}"])
 
-    scale = TableColumn(plot.axis([f"{top * quarter // 4:,}" for quarter in range(5)]), span=(17, 101))
+    scale = TableColumn(plot.Axis([f"{top * quarter // 4:,}" for quarter in range(5)]), span=(17, 101))
     columns = [TableColumn(), TableColumn("median", right=True), scale, TableColumn("range", right=True)]
     keys = [
         (plot.POINT.text(), "median"),
@@ -105,7 +105,7 @@ def clicks_panel(shown: RateRows, width: int) -> list[Text]:
         (marks.WHISKER.text("─"), "range"),
     ]
     lead = "Each usable session's valid clicks on the defect's element, or on its page if it has none."
-    return spaced(paragraph(lead, width), table(columns, shown.rows(row), width), legend(keys, width))
+    return Sheet(columns, shown.rows(row), lead, keys)
 
 
 def _round_top(most: int) -> int:

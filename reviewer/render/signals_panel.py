@@ -5,44 +5,23 @@ from rich.text import Text
 from reviewer.common.text import one_line
 from reviewer.estimators.intervals import Share
 from reviewer.render import marks
-from reviewer.render.page import paragraph, spaced
 from reviewer.render.table import Cell, Sheet, TableColumn, TableRow
-from reviewer.results.statistics import SignalRecord, Statistics
+from reviewer.results.statistics import Statistics
+from reviewer.results.survival import left_out
+from reviewer.store.store import Row
 
 
 def has_signals(statistics: Statistics) -> bool:
     """One signal that is never seen without a defect would only repeat the count of hits."""
     signals = statistics.signals
-    return len(signals) > 1 or any(signal.without_defect.n or signal.anywhere.caught for signal in signals)
-
-
-def signals_panel(statistics: Statistics, width: int) -> list[Text]:
-    sheet = signals_sheet(statistics)
-    return spaced(
-        paragraph(sheet.note, width), sheet.lines(width), paragraph(statistics.signals_left_out, width)
-    )
+    return len(signals) > 1 or any(signal["open_runs"] or signal["anywhere"] for signal in signals)
 
 
 def signals_sheet(statistics: Statistics) -> Sheet:
     """List how often each type of finding fired with a defect and without one."""
-    if statistics.no_signals:
-        return Sheet(note=statistics.no_signals)
-
-    def drawn(share: Share, style: str) -> list[Cell]:
-        if not share.n:
-            return [Text("no runs", "dim"), ""]
-        return [f"{share.caught:,}/{share.n:,}", marks.bar(share.rate, style)]
-
-    def row(signal: SignalRecord) -> TableRow:
-        label = one_line(signal.type, 60)
-        if signal.why_none:
-            fired = f" Fired in {signal.anywhere} runs." if signal.anywhere.caught else ""
-            return TableRow([label], Text(signal.why_none + fired, "dim"))
-        anywhere = Text(f"{signal.anywhere.caught:,}/{signal.anywhere.n:,}", "dim")
-        return TableRow(
-            [label, *drawn(signal.with_defect, "green"), *drawn(signal.without_defect, "red"), anywhere]
-        )
-
+    signals = statistics.signals
+    if not signals:
+        return Sheet(note="There are no findings yet, so no signal has a record.")
     columns = [
         TableColumn(),
         TableColumn("with", right=True),
@@ -56,4 +35,21 @@ def signals_sheet(statistics: Statistics) -> Sheet:
         " it. Without: in how many runs it fired at that same place with nothing planted there. Anywhere: in"
         " how many runs it fired at any place with nothing planted."
     )
-    return Sheet(columns, [row(signal) for signal in statistics.signals], lead)
+    omitted = left_out({"signal": signals[0]["total"] - len(signals)})
+    return Sheet(columns, list(map(_row, signals)), lead, footnote=omitted)
+
+
+def _row(signal: Row) -> TableRow:
+    label, anywhere = one_line(signal["type"], 60), Share(signal["anywhere"], signal["runs"])
+    if signal["level"] == "none" or not signal["chances"]:
+        why = "It can't point at a place." if signal["level"] == "none" else "No scored defect expects it."
+        return TableRow([label], Text(f"{why} Fired in {anywhere} runs." if anywhere.caught else why, "dim"))
+    with_defect = _drawn(Share(signal["landed"], signal["chances"]), "green")
+    without = _drawn(Share(signal["at_a_place"], signal["open_runs"]), "red")
+    return TableRow([label, *with_defect, *without, Text(f"{anywhere.caught:,}/{anywhere.n:,}", "dim")])
+
+
+def _drawn(share: Share, style: str) -> list[Cell]:
+    if not share.n:
+        return [Text("no runs", "dim"), ""]
+    return [f"{share.caught:,}/{share.n:,}", marks.bar(share.rate, style)]

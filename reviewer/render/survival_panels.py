@@ -9,7 +9,7 @@ from reviewer.estimators.intervals import Share
 from reviewer.render import marks
 from reviewer.render.page import legend, paragraph, spaced
 from reviewer.render.plot import Glyph
-from reviewer.render.table import Cell, Drawing, TableColumn, TableRow, banded, heading, table
+from reviewer.render.table import Cell, Drawing, Sheet, TableColumn, TableRow, heading, table
 from reviewer.results.statistics import Statistics
 from reviewer.results.survival import STABILITY_RESULTS, Survival, VerdictCell, named
 from reviewer.study.domain import Caveat
@@ -21,12 +21,7 @@ _SIGNS = {
     "miss": Glyph("·", "dim"),
     "no_effect": Glyph("∅", "magenta"),
 }
-SIGN_MEANINGS = {
-    "element": "hit on the element",
-    "page": "hit on the page only",
-    "miss": "miss",
-    "no_effect": "no effect",
-}
+_MEANINGS = {"element": "hit on the element", "page": "hit on the page only", "no_effect": "no effect"}
 # Up to this many verdicts in a cell are drawn in their order, and more are counted.
 _MOST_IN_ORDER = 4
 _VERDICTS = {
@@ -40,9 +35,19 @@ _TURN_WIDTH = len("∅ no effect")
 
 
 def survival_panel(statistics: Statistics, width: int) -> list[Text]:
-    """Draw each defect's verdicts in the reference and in every other population, with their caveats."""
-    survival = statistics.survival
-    letters, populations = survival.letters, survival.grid_populations
+    survival, sheet = statistics.survival, survival_sheet(statistics.survival)
+    letters = [
+        (Text(f"[{letter}]", "yellow"), name.replace("_", " ")) for name, letter in survival.letters.items()
+    ]
+    keys = legend(sheet.keys, width) + legend(letters, width)
+    notes = paragraph(sheet.footnote, width) + paragraph(survival.left_out, width)
+    headline = paragraph(survival.headline, width, "")
+    return spaced(headline, sheet.lines(width), keys + notes, _personas(survival, width))
+
+
+def survival_sheet(survival: Survival) -> Sheet:
+    """List each defect's verdicts in the reference and in every other population, with their caveats."""
+    letters, populations = survival.letters, [survival.reference, *survival.populations]
     columns = [TableColumn(named(population), whole=True) for population in populations]
     rows = [TableRow(["", Text("(reference)", "dim")])]
     for row in survival.grid:
@@ -52,16 +57,9 @@ def survival_panel(statistics: Statistics, width: int) -> list[Text]:
         totals = survival.populations.values()
         rows.append(TableRow([label, "", *(Text(str(share) if share.n else "", "bold") for share in totals)]))
     used = {verdict.outcome for verdict in survival.verdicts}
-    signs = [(_SIGNS[name].text(), meaning) for name, meaning in SIGN_MEANINGS.items() if name in used]
-    notes = [(Text(f"[{letter}]", "yellow"), caveat.replace("_", " ")) for caveat, letter in letters.items()]
-    return spaced(
-        paragraph(survival.headline, width, ""),
-        banded(TableColumn(), columns, rows, width),
-        legend(signs, width)
-        + legend(notes, width)
-        + paragraph(_what_a_mark_is(survival), width)
-        + paragraph(survival.left_out, width),
-        _personas(survival, width),
+    keys = [(sign.text(), _MEANINGS.get(name, name)) for name, sign in _SIGNS.items() if name in used]
+    return Sheet(
+        [TableColumn(), *columns], rows, keys=keys, footnote=_what_a_mark_is(survival), in_bands=True
     )
 
 

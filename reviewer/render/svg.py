@@ -1,22 +1,21 @@
 """A small SVG canvas. The same calls give the same bytes, and users' text stays text."""
 
-import textwrap
-from collections.abc import Callable, Sequence
 from xml.sax.saxutils import escape
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
 
 from reviewer.common.text import one_line
 
 INK, MUTED, GRID, BAND = "#1f2328", "#59636e", "#d8dee4", "#f6f8fa"
-# From Okabe and Ito's palette, which people with colour blindness can tell apart.
-BLUE, GREEN, AMBER, RED = "#0072b2", "#009e73", "#e69f00", "#d55e00"
-GREY, GREEN_TINT, AMBER_TINT = "#8c959f", "#dff3ec", "#fdf1d6"
+# After Okabe and Ito's palette, which people with colour blindness can tell apart.
+BLUE = "#0072b2"
+_COLOURS = {"cyan": BLUE, "green": "#007a5a", "yellow": "#9a5b00", "magenta": "#d55e00"}
 MARGIN = 20
-ROW = 22
 # No font can be measured here, so this is wide enough for the common ones at our size.
 _LETTER_WIDTH = 7.6
-_LEAST_WIDTH = 640
+_CONSOLE = Console()
 _NOT_IN_XML = {0xFFFE: "\ufffd", 0xFFFF: "\ufffd"}
 
 
@@ -58,40 +57,21 @@ class Canvas:
         weight = {"font_weight": "bold"} if bold else {}
         self.add("text", content, x=x, y=y + 4.5, fill=fill, text_anchor=anchor, **weight)
 
-    def line(
-        self, start: tuple[float, float], end: tuple[float, float], stroke: str, width: float = 1
-    ) -> None:
-        self.add("line", x1=start[0], y1=start[1], x2=end[0], y2=end[1], stroke=stroke, stroke_width=width)
-
-    def dot(self, x: float, y: float, radius: float, fill: str) -> None:
-        self.add("circle", cx=x, cy=y, r=radius, fill=fill)
+    def styled(self, x: float, y: float, text: Text, anchor: str = "start") -> None:
+        """Write the terminal's text, in colours that read on white."""
+        spans = ""
+        for words, style, _ in Text.assemble(text).render(_CONSOLE):
+            fill = MUTED if style and style.dim else INK
+            if style and style.color:
+                fill = _COLOURS.get(style.color.name, fill)
+            weight = "bold" if style and style.bold else "normal"
+            spans += f'<tspan fill="{fill}" font-weight="{weight}">{_as_xml(words)}</tspan>'
+        place = f'x="{x:g}" y="{y + 4.5:g}" text-anchor="{anchor}"'
+        self._elements.append(f'<text {place} xml:space="preserve">{spans}</text>')
 
     def box(self, x: float, y: float, width: float, height: float, fill: str, radius: float = 0) -> None:
         """Draw a rectangle. `y` is its middle, as for a text."""
         self.add("rect", x=x, y=y - height / 2, width=width, height=height, rx=radius, fill=fill)
-
-    def whiskers(self, start: float, end: float, y: float, colour: str, width: float = 2) -> None:
-        self.line((start, y), (end, y), colour, width)
-        for x in (start, end):
-            self.line((x, y - 5), (x, y + 5), colour, width)
-
-    def finished(self, title: str, width: int, y: int, keys: "Sequence[Key]", notes: Sequence[str]) -> str:
-        """Add the legend and the notes under the last row, which is at `y`, and return the document."""
-        width = max(width, _LEAST_WIDTH)
-        x, y = MARGIN, y + ROW + 12
-        for symbol, meaning in keys:
-            needed = 26 + text_width(meaning) * 7 // 8 + 18
-            if x > MARGIN and x + needed > width:
-                x, y = MARGIN, y + ROW
-            symbol(self, x + 10, y)
-            self.text(x + 26, y, meaning, MUTED)
-            x += needed
-        y += 5
-        for note in notes:
-            for line in textwrap.wrap(note, int((width - 2 * MARGIN) / _LETTER_WIDTH * 1.1)):
-                y += ROW - 3
-                self.text(MARGIN, y, line, MUTED)
-        return self.document(title, width, y + MARGIN)
 
     def document(self, title: str, width: int, height: int, fluid: bool = False) -> str:
         """Return the drawing on white, so that it reads on a dark page too.
@@ -110,12 +90,6 @@ class Canvas:
                 "</svg>\n",
             ]
         )
-
-
-# Draws a mark with its middle at x, y.
-Symbol = Callable[[Canvas, float, float], None]
-# An entry of a legend.
-Key = tuple[Symbol, str]
 
 
 def _as_xml(text: str) -> str:

@@ -49,13 +49,20 @@ class TableRow(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """A table with the note that explains it. The terminal and the report both print it."""
+    """A table with the note that explains it. The terminal, the report and its charts all draw it."""
 
     columns: Sequence[TableColumn] = ()
     rows: Sequence[TableRow] = ()
     note: str = ""
+    # Its marks with their meanings, and a last remark.
+    keys: Sequence[tuple[Text, str]] = ()
+    footnote: str | Text | None = None
+    # Whether the columns that don't fit go in further bands, rather than give way.
+    in_bands: bool = False
 
     def lines(self, width: int) -> list[Text]:
+        if self.in_bands:
+            return banded(self.columns[0], self.columns[1:], self.rows, width)
         return table(self.columns, self.rows, width)
 
 

@@ -111,10 +111,6 @@ class Comparison:
                 whole.groups[value] = _compare(part, own_entrants, job)
         return whole
 
-    @property
-    def noun(self) -> str:
-        return "population" if self.answer.is_pooled else "detector"
-
     def within_limits(self) -> "Comparison":
         """Return this comparison, or refuse if the study has too many populations for one."""
         if self.too_many:

@@ -1,10 +1,9 @@
 """All that the Statistics tab shows, as plain data. Its size is bounded, whatever the study's."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from reviewer.common.job import Job
-from reviewer.estimators.intervals import Share
 from reviewer.results.answer import Answer
 from reviewer.results.compare import Comparison
 from reviewer.results.contrasts import Contrasts
@@ -20,23 +19,6 @@ _MOST_SIGNALS = 40
 _MOST_UNEXPECTED_SIGNALS = 5
 
 
-class SignalRecord(NamedTuple):
-    type: str
-    level: str
-    # Of the scored verdicts whose defect expects it, those where it landed on the defect.
-    with_defect: Share
-    # Of the runs with nothing planted at such a defect's place, those where it fired there all the same.
-    without_defect: Share
-    # Of all runs, those where it fired at any place with nothing planted.
-    anywhere: Share
-
-    @property
-    def why_none(self) -> str | None:
-        if self.level == "none":
-            return "It can't point at a place."
-        return None if self.with_defect.n else "No scored defect expects it."
-
-
 @dataclass
 class Statistics:
     """Each `no_…` is a sentence that says why there is nothing to show, or None."""
@@ -46,9 +28,8 @@ class Statistics:
     no_rates: str | None
     survival: Survival
     stability: Stability
-    signals: list[SignalRecord]
-    signals_left_out: str | None
-    no_signals: str | None
+    # Rows of the lookup `stats_signals`.
+    signals: list[Row]
     comparison: Comparison
     contrasts: Contrasts
     contrasts_left_out: str | None
@@ -61,10 +42,8 @@ class Statistics:
         with job.watching(store.cursor):
             job.step("Comparing runs", 0)
             (outline,) = store.query("stats_outline")
-            survival, stability = (
-                Survival.of(store, outline["reference"]),
-                Stability.of(store, outline["has_copies"]),
-            )
+            survival = Survival.of(store, outline["reference"])
+            stability = Stability.of(store, outline["has_copies"])
             signals = store.query("stats_signals", limit=_MOST_SIGNALS)
             # Those that no defect expects come last.
             signals = signals[: sum(row["chances"] > 0 for row in signals) + _MOST_UNEXPECTED_SIGNALS]
@@ -79,18 +58,7 @@ class Statistics:
             None if rates else _why_no_rates(outline["has_sessions"]),
             survival,
             stability,
-            [
-                SignalRecord(
-                    row["type"],
-                    row["level"],
-                    Share(row["landed"], row["chances"]),
-                    Share(row["at_a_place"], row["open_runs"]),
-                    Share(row["anywhere"], row["runs"]),
-                )
-                for row in signals
-            ],
-            left_out({"signal": signals[0]["total"] - len(signals)}) if signals else None,
-            None if signals else "There are no findings yet, so no signal has a record.",
+            signals,
             comparison,
             contrasts,
             left_out({"contrast": cases[0]["total"] - len(cases)}) if cases else None,

@@ -32,7 +32,7 @@ def named(value: str | None) -> str:
     return one_line(value, 80) or "(none)"
 
 
-def passed(rows: Iterable[Row]) -> Share:
+def _passed(rows: Iterable[Row]) -> Share:
     """Count the tests passed, among rows of `survival`. Each run that could repeat a hit is one."""
     return Share.pooled(
         Share(row["hits"], row["runs"]) for row in rows if row["result"] in ("survived", "lost")
@@ -57,8 +57,6 @@ class VerdictRow(NamedTuple):
 
     label: str
     cells: dict[str | None, list[VerdictCell]]
-    # Its rows of `survival`.
-    compared: list[Row]
 
 
 @dataclass
@@ -108,7 +106,7 @@ class Survival:
         keys = list(grid)
         if len(keys) > _MOST_ROWS:
             keys.sort(key=lambda key: -sum(row["result"] == "lost" for row in grid[key]))
-        drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}, grid[key]) for key in keys[:_MOST_ROWS]}
+        drawn = {key: VerdictRow(" · ".join(map(one_line, key)), {}) for key in keys[:_MOST_ROWS]}
         columns = [row for row in others if row["population"] in totals]
         shown = columns[:_MOST_POPULATIONS]
         populations = {reference, *(row["population"] for row in shown)}
@@ -116,13 +114,13 @@ class Survival:
             if key_of(row) in drawn and row["population"] in populations:
                 cell = VerdictCell(row["verdict"], row["basis"], row["caveats"], row["doubts"])
                 drawn[key_of(row)].cells.setdefault(row["population"], []).append(cell)
-        tested = [share for rows in defects.values() if (share := passed(rows)).n]
+        tested = [share for rows in defects.values() if (share := _passed(rows)).n]
         return cls(
             reference,
             are_rivals(store),
             Share.pooled(tested),
             Share(sum(share.caught == share.n for share in tested), len(tested)),
-            {row["population"]: passed(totals[row["population"]]) for row in shown},
+            {row["population"]: _passed(totals[row["population"]]) for row in shown},
             list(drawn.values()),
             pooled,
             {row["population"]: Share(row["shared"], row["personas"]) for row in shown if row["personas"]},
@@ -148,11 +146,6 @@ class Survival:
             f" {reference}, the reference population, comes back in one run of another population. A defect"
             " passes if all its tests do."
         )
-
-    @property
-    def grid_populations(self) -> list[str | None]:
-        """The columns of `grid`: the reference, and then the others."""
-        return [self.reference, *self.populations]
 
     @property
     def verdicts(self) -> list[VerdictCell]:

@@ -7,7 +7,6 @@ from reviewer.common.job import Job
 from reviewer.publish.report.figures import FIGURES
 from reviewer.publish.report.rendering import render
 from reviewer.publish.report.sources import Sources
-from reviewer.render import svg
 from reviewer.scanners.matrix import MatrixOptions, import_matrix
 from reviewer.study.create import create_study
 from reviewer.workspace import Workspace
@@ -31,7 +30,7 @@ def test_the_sample_has_its_figures_charts_and_limits(dead_chip):
         assert expected in report
     assert "As frozen" not in report
     assert {"9 of 19", "11 of 19", "Synthetic data."} <= set(texts_in(charts["rates_chart.svg"]))
-    assert texts_in(charts["survival_chart.svg"]).count("survived") == 6
+    assert texts_in(charts["survival_chart.svg"]).count("2 of 3") == 3
 
 
 def test_the_survival_chart_tells_a_page_hit_from_an_element_hit(dead_chip):
@@ -40,11 +39,10 @@ def test_the_survival_chart_tells_a_page_hit_from_an_element_hit(dead_chip):
         return drawn
 
     on_page, on_element = chart("entries_removed_all"), chart("dead_chip_full")
-    assert svg.GREEN not in on_page and svg.GREEN_TINT not in on_page and svg.AMBER not in on_element
-    assert texts_in(on_page).count("page") == texts_in(on_element).count("element") == 4
-    assert {"reference", "first", "ab", "b: No session arrived on the defect's page."} <= set(
-        texts_in(on_page)
-    )
+    assert "●" not in on_page and "○" not in on_element
+    assert texts_in(on_page).count(" page") == texts_in(on_element).count(" element") == 4
+    assert {"(reference)", "first", " [ab]"} <= set(texts_in(on_page))
+    assert "[b] No session arrived on the defect's page." in texts_in(on_page)
 
 
 @pytest.mark.slow

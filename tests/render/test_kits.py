@@ -5,7 +5,7 @@ from rich.text import Text
 
 from reviewer.render.cutting import Shortener
 from reviewer.render.page import TextPage
-from reviewer.render.plot import PlottedInterval, Scale, interval_drawing, interval_plot
+from reviewer.render.plot import IntervalDrawing, PlottedInterval, Scale, interval_plot
 from reviewer.render.table import TableColumn, TableRow, table
 
 
@@ -73,8 +73,8 @@ def test_a_page_hangs_paragraphs_from_their_labels():
 
 def test_an_interval_shows_whether_it_holds_no_difference():
     scale = Scale(-1, 1)
-    assert interval_drawing(0.25, (-0.25, 0.75), scale, null=0)(9).plain == "· ·━┿●━━·"
-    assert interval_drawing(0.75, (0.5, 1), scale, null=0)(9).plain == "· · ┊ ━●━"
+    assert IntervalDrawing(0.25, (-0.25, 0.75), scale, null=0)(9).plain == "· ·━┿●━━·"
+    assert IntervalDrawing(0.75, (0.5, 1), scale, null=0)(9).plain == "· · ┊ ━●━"
 
 
 def test_an_interval_plot_draws_open_ranges_to_the_edge():

@@ -3,8 +3,11 @@ import re
 import pytest
 
 from reviewer.common.job import Cancelled, Job
-from reviewer.render.marks import apportioned, rate_plot
+from reviewer.render.marks import apportioned
 from reviewer.render.panels import shown_panels
+from reviewer.render.rate_panels import rates_sheet
+from reviewer.render.rate_rows import RateRows
+from reviewer.render.signals_panel import signals_sheet
 from reviewer.results.statistics import Statistics
 from tests.statistics.studies import (
     CHIP,
@@ -97,23 +100,11 @@ def test_shop_keeps_the_detectors_changes_apart_from_the_harnesss(tmp_path):
 
 
 def test_signal_records(example):
-    records = {signal.type: signal for signal in Statistics.of(example.store).signals}
-    gap = records["findability_gap"]
+    rows = {row.cells[0]: row for row in signals_sheet(Statistics.of(example.store)).rows}
     # It is expected by no_entry, and by tiny_button, which expects anything. Run 009 holds both.
-    assert (gap.with_defect, gap.without_defect, gap.anywhere) == ((1, 4), (1, 9), (1, 10))
-    assert records["rage_click"].with_defect == (2, 5)
-    assert records["long_path"].why_none == "It can't point at a place."
-
-
-@pytest.mark.slow
-def test_where_there_is_no_figure_a_sentence_says_why(tmp_path):
-    panels = drawn(caught_in(tmp_path, [({"run_id": "r"}, sessions(2, 4, "novice"))]))
-    assert "There is only one archetype." in panels["What sessions are worth"]
-    assert not panels.keys() & {"Archetypes", "Clicks a session", "Survival", "Replicates"}
-    statistics = Statistics.of(store_of(tmp_path))
-    assert (
-        "only one population" in statistics.survival.headline and "run twice" in statistics.stability.headline
-    )
+    assert [str(cell) for cell in rows["findability_gap"].cells[1::2]] == ["1/4", "1/9", "1/10"]
+    assert rows["rage_click"].cells[1] == "2/5"
+    assert rows["long_path"].note.plain.startswith("It can't point at a place.")
 
 
 def test_one_session_is_not_shown_as_certainty(example):
@@ -136,7 +127,7 @@ def test_panels_with_nothing_to_show_are_hidden(tmp_path):
 def test_a_rate_is_drawn_to_scale(tmp_path):
     toml = '[[ceilings]]\ndefect_id = "chip"\nrate = 0.9'
     (rate,) = Statistics.of(store_of(caught_in(tmp_path, [({"run_id": "r"}, sessions(9, 19))], toml))).rates
-    assert rate_plot(rate)(20).plain == "·    ────●────·  ◇ ·"
+    assert rates_sheet(RateRows([rate])).rows[0].cells[2](20).plain == "·    ────●────·  ◇ ·"
 
 
 def test_apportioning_keeps_rare_kinds():

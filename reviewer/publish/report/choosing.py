@@ -10,6 +10,8 @@ from reviewer.common.markdown import escape
 from reviewer.common.text import quoted
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import listed
+from reviewer.render.sheet_chart import sheet_chart
+from reviewer.render.table import Sheet
 
 CHART_FILE = re.compile(r"(answer|rates|survival|tally|comparison|contrasts)_chart(-[0-9a-f]{8})?\.svg")
 _COLUMNS = {"defect": "defect_id", "run": "run_id", "population": "population", "pairing": "pairing"}
@@ -57,6 +59,10 @@ class Choice(NamedTuple):
 class Chart(NamedTuple):
     title: str
     svg: str
+
+    @classmethod
+    def of(cls, title: str, sheet: Sheet, sources: Sources, *notes: str | None) -> "Chart":
+        return cls(title, sheet_chart(title, sheet, sources.chart_notes(str(sheet.footnote or ""), *notes)))
 
 
 class Choosable:

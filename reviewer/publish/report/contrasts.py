@@ -1,11 +1,9 @@
 """What each defect cost the personas who met it, for the contrasts that a template chooses."""
 
-from reviewer.common.markdown import escape
 from reviewer.publish.report.choosing import Chart, Choice
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.tables import as_markdown
-from reviewer.render import contrast_chart
-from reviewer.render.contrast_panel import MEASURES, changes_lead, changes_sheet
+from reviewer.render.contrast_panel import all_changes_sheet, changes_lead
 from reviewer.results.contrasts import Contrast, Contrasts
 
 _NONE = "No persona walked both a control and a run with a defect."
@@ -25,15 +23,11 @@ def contrasts_chart(sources: Sources, choice: Choice) -> Chart | str:
     contrasts, note = _chosen(sources, choice)
     if not contrasts:
         return _NONE
-    return Chart(contrast_chart.TITLE, contrast_chart.contrasts_chart(contrasts, sources.chart_notes(note)))
+    return Chart.of(
+        "The change from the control, with 95% intervals", all_changes_sheet(contrasts), sources, note
+    )
 
 
 def contrasts_table(sources: Sources, choice: Choice) -> str:
-    """Write a table for each measure."""
     contrasts, note = _chosen(sources, choice)
-    if not contrasts:
-        return _NONE
-    blocks = [escape(changes_lead(contrasts))]
-    for measure, meaning in MEASURES.items():
-        blocks += [f"**{measure.capitalize()}**: {meaning}.", as_markdown(changes_sheet(contrasts, measure))]
-    return "\n\n".join([*blocks, escape(note)]).rstrip()
+    return as_markdown(all_changes_sheet(contrasts), changes_lead(contrasts), note) if contrasts else _NONE

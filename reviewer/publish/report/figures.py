@@ -28,10 +28,12 @@ from reviewer.publish.report.limits import limits
 from reviewer.publish.report.queries import run_query
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.tables import as_markdown
-from reviewer.render import compare_words, survival_chart
+from reviewer.render import compare_words
 from reviewer.render.contrast_panel import arms_sheet, pooled_sheet
 from reviewer.render.signals_panel import has_signals, signals_sheet
+from reviewer.render.survival_panels import survival_sheet
 from reviewer.results.survival import Survival
+from reviewer.store.caveats import CAVEATS
 
 Figure = Callable[[Sources], object]
 
@@ -62,8 +64,9 @@ def _survival_chart(sources: Sources, choice: Choice) -> Chart | str:
     survival = Survival.of(sources.store, sources.statistics.survival.reference, choice.among)
     if survival.why_none:
         return escape(survival.why_none)
-    notes = sources.chart_notes(*survival.overlaps, survival.left_out)
-    return Chart(survival_chart.TITLE, survival_chart.survival_chart(survival, notes))
+    letters = (f"[{letter}] {CAVEATS[caveat]}." for caveat, letter in survival.letters.items())
+    title, sheet = "Whether each hit comes back in other populations", survival_sheet(survival)
+    return Chart.of(title, sheet, sources, *letters, *survival.overlaps, survival.left_out)
 
 
 _CHOOSABLE: dict[str, Callable[[Sources, Choice], Chart | str]] = {
@@ -125,7 +128,7 @@ FIGURES: dict[str, Figure] = {
         as_markdown(pooled_sheet(s.statistics.contrasts)) or "No defect has several rates."
     ),
     "stability_table": tables.stability_table,
-    "signals_table": lambda s: as_markdown(signals_sheet(s.statistics), s.statistics.signals_left_out),
+    "signals_table": lambda s: as_markdown(signals_sheet(s.statistics)),
     "comparison": lambda s: escape(compare_words.headline(s.comparison)),
     "comparison_cautions": lambda s: [escape(caution) for caution in compare_words.cautions(s.comparison)],
     "qualifying": sessions.qualifying_sentence,

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from reviewer.common import markdown
 from reviewer.common.markdown import escape
-from reviewer.publish.answer import answer_table, explained_table
+from reviewer.publish.answer import answer_table
 from reviewer.publish.report.choosing import Chart, Choice
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.tables import as_markdown
 from reviewer.publish.report.values import Escaped, original, written
 from reviewer.render import answer_chart as chart
 from reviewer.render.answer_text import PARTS_MEANING, has_parts, percent
-from reviewer.render.compare_details import finding_details, hit_details
+from reviewer.render.compare_details import detail_sheets
 from reviewer.render.compare_text import pairs_sheet
 from reviewer.results.answer import Figures
 from reviewer.results.compare import Comparison
@@ -65,12 +65,9 @@ def tally_chart(sources: Sources, choice: Choice) -> Chart | str:
 def ranking_table(sources: Sources, choice: Choice) -> str:
     """Write the answer's table, and then each detector's hits and findings."""
     comparison = _chosen(sources, choice)
-    blocks = [answer_table(comparison.answer)]
-    for details in filter(None, (hit_details(comparison), finding_details(comparison))):
-        rows = [[one.answer.name, *(detail.cell(one) for detail in details)] for one in comparison.detectors]
-        meanings = [(detail.title, detail.meaning) for detail in details]
-        blocks.append(explained_table(comparison.noun.capitalize(), meanings, rows))
-    return "\n\n".join(blocks)
+    return "\n\n".join(
+        [answer_table(comparison.answer), *map(as_markdown, detail_sheets(comparison).values())]
+    )
 
 
 def pairs_table(sources: Sources, choice: Choice) -> str:

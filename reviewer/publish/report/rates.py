@@ -9,8 +9,9 @@ from reviewer.publish.report.choosing import Chart, Choice
 from reviewer.publish.report.sessions import session_counts
 from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.values import NO_FIGURE, original
-from reviewer.render import charts
 from reviewer.render.labels import grouped, rate_cautions
+from reviewer.render.rate_panels import rates_sheet
+from reviewer.render.rate_rows import RateRows
 from reviewer.results.rates import Rate, rates_of
 
 _MOST_CHOSEN = 300
@@ -47,7 +48,8 @@ def rates_chart(sources: Sources, choice: Choice) -> Chart | str:
     rates, note = _chosen(sources, choice)
     if not rates:
         return escape(note)
-    return Chart(charts.RATES_TITLE, charts.rates_chart(rates, sources.chart_notes(note)))
+    title = "Catch rates with 95% intervals, against the rates predicted"
+    return Chart.of(title, rates_sheet(RateRows(rates)), sources, note)
 
 
 def rates_table(sources: Sources, choice: Choice) -> str:

@@ -26,7 +26,10 @@ def as_markdown(sheet: Sheet, *notes: str | None) -> str:
     header = [_text(sheet.columns[at].title) for at in kept]
     header = [title[:1].upper() + title[1:] for title in header]
     header += [""] * (max(map(len, rows), default=0) - len(header))
-    blocks = [markdown.table(header, rows) if rows else "", *map(markdown.escape, (sheet.note, *notes))]
+    blocks = [
+        markdown.table(header, rows) if rows else "",
+        *map(markdown.escape, (sheet.note, sheet.footnote, *notes)),
+    ]
     return "\n\n".join(filter(None, blocks))
 
 
