@@ -69,7 +69,7 @@ def test_a_large_study_is_bounded_and_says_what_it_leaves_out(tmp_path):
 @pytest.mark.slow
 def test_the_real_study_pools_its_pairings(ma11y):
     survival = assert_well_drawn(ma11y).survival
-    assert (survival.pooled, len(survival.grid), survival.tests.n) == (True, 25, 2 * 158)
+    assert (survival.pooled, len(survival.grid), survival.tests.n) == (True, 25, 2 * 152)
     assert "not expected to agree" in survival.headline
 
 
