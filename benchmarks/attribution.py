@@ -17,7 +17,8 @@ from benchmarks.seeded_logs import KINDS, SeededLog, write_log
 from reviewer.cli.output import print_table, warn
 from reviewer.followup.attribution.result import Attribution
 from reviewer.followup.changes import measurement
-from reviewer.followup.changes.logs import LogSource
+from reviewer.followup.changes.source import LogSource
+from reviewer.followup.changes.states import Versions
 
 LOGS_OF_A_KIND = 100
 SERIES = Path(__file__).resolve().parents[2] / "shared" / "data" / "series"
@@ -45,7 +46,7 @@ def tally(workdir: Path, kind: str, seeds: Iterable[int]) -> Tally:
     results = []
     for seed in seeds:
         truth, source = write_log(workdir, kind, seed)
-        found = measurement.measure(LogSource(**source), 1.1).found
+        found = measurement.measure(LogSource(**source), Versions(), 1.1).found
         results.append((credit(truth, found), found.verdict == "caused"))
     return Tally(truth.effect != 1, *map(float, np.mean(results, axis=0)))
 

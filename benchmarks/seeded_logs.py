@@ -11,8 +11,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from reviewer.followup.changes.states import Switches
-
 HOUR = 3600
 DAY = 24 * HOUR
 _START = datetime(2026, 3, 1, tzinfo=UTC).timestamp()
@@ -199,19 +197,21 @@ def write_log(folder: Path, kind: str, seed: int) -> tuple[SeededLog, dict[str, 
         "retries": rng.poisson(0.4, rows),
         **log.columns,
     }
-    source: dict[str, Any] = {"path": folder / "log.csv", "time": "time", "value": "latency"}
+    source: dict[str, Any] = {"log": str(folder / "log.csv"), "time": "time", "value": "latency"}
     source["pair"] = "input" if "input" in columns else None
     order = np.argsort(log.times, kind="stable")
     switches = order[np.flatnonzero(np.diff(log.on[order], prepend=~log.on[order[0]]))]
     if len(switches) < 50 and rng.random() < 0.3:
-        source["switches"] = Switches(folder / "switches.csv")
+        source["switches"] = str(folder / "switches.csv")
         history = [(stamp(log.times[row]), "on" if log.on[row] else "off") for row in switches]
-        _write(source["switches"].path, ["time", "state"], history)
+        _write(folder / "switches.csv", ["time", "state"], history)
     else:
         columns["flag"], source["state"] = [spelling[int(on)] for on in log.on], "flag"
     lines = list(zip(*columns.values(), strict=True))
     _write(
-        source["path"], list(columns), [lines[n] for n in (rng.permutation(rows) if seed % 3 == 0 else order)]
+        folder / "log.csv",
+        list(columns),
+        [lines[n] for n in (rng.permutation(rows) if seed % 3 == 0 else order)],
     )
     return log, source
 

@@ -68,8 +68,6 @@ def found_from(folder: Path, path: Path) -> Path:
 def attribute_command(
     log: Path,
     switches: str | None,
-    switch_time: str | None,
-    switch_state: str | None,
     before: str | None,
     after: str | None,
     threshold: float,
@@ -85,14 +83,13 @@ def attribute_command(
         raise ReviewerError("Give the on and off history: either --state COL or --switches FILE.")
     if not 1 < threshold < float("inf"):
         raise ReviewerError(f"--threshold is a ratio above 1, such as 1.1 for 10%, not {threshold:g}.")
-    from reviewer.followup.changes.logs import LogSource
     from reviewer.followup.changes.measurement import measure
-    from reviewer.followup.changes.states import Switches, Versions
+    from reviewer.followup.changes.source import LogSource
+    from reviewer.followup.changes.states import Versions
 
-    history = Switches(found_from(folder, Path(switches)), switch_time, switch_state) if switches else None
-    versions = Versions(before or "", after or "")
-    source = LogSource(found_from(folder, log), switches=history, versions=versions, **columns)
-    measurement = measure(source, threshold)
+    switches = switches and str(found_from(folder, Path(switches)))
+    source = LogSource(log=str(found_from(folder, log)), switches=switches, **columns)
+    measurement = measure(source, Versions(before or "", after or ""), threshold)
     if as_json:
         print_json(measurement.as_json())
     else:

@@ -133,7 +133,7 @@ def change_command(
     fields["commit"] = given["in_commit"] and _commit_id(folder, given["in_commit"].strip())
     if decision:
         fields["decision"] = find_decision(open_workspace(folder).record, decision).id
-    fields["prediction"] = {key: given[key] for key in Prediction._fields} | {
+    fields["prediction"] = {key: given[key] for key in Prediction.__dataclass_fields__} | {
         "log": _stored(folder, given["log"], allowed),
         "switches": _stored(folder, given["switches"], allowed),
         "where": {c.key: list(c.values) if c.values[1:] else c.values[0] for c in given["where"]},

@@ -13,7 +13,6 @@ from typing import Any
 from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
-from reviewer.common.limits import megabytes
 from reviewer.rulings.parse_cache import Entries, Entry, ParseCache
 from reviewer.rulings.ruling import Ruling
 from reviewer.store.inputs import signature
@@ -140,8 +139,6 @@ class RulingFiles:
                 return "the folder can't be opened"
             if not file.is_file() or not path.lower().endswith(".md"):
                 return "it is not a Markdown file"
-            if file.stat().st_size > MAX_RULING_BYTES:
-                return f"it is larger than {megabytes(MAX_RULING_BYTES)}"
             return parse_ruling(path, read_bytes(file, "it", MAX_RULING_BYTES)).packed()
         except OSError as error:
             return str(error.strerror)

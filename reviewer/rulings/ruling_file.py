@@ -15,6 +15,7 @@ from reviewer.common.times import parse_iso
 from reviewer.common.words import slug
 from reviewer.rulings.ruling import FORMAT, Ruling
 from reviewer.rulings.subjects import CALLS, parse_subject, spelled_call
+from reviewer.study.declared import as_typed
 
 _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)?[-_ ]*(.*)", re.DOTALL)
 
@@ -36,7 +37,7 @@ def parse_ruling(path: str, content: bytes) -> Ruling:
     if fields is None and not why:
         raise ReviewerError("it is empty")
     fields = {"format": FORMAT, "id": stem, "kind": None, "date": None} | (fields or {})
-    _check_format(fields["format"])
+    check_format("it", as_typed(fields["format"]), FORMAT)
     if fields["kind"] is None:
         if path.startswith("rulings/triage/") and "call" not in fields:
             raise ReviewerError("it is under triage/, but has no front matter with a call")
@@ -55,12 +56,6 @@ def parse_ruling(path: str, content: bytes) -> Ruling:
     if fields["kind"] == "triage":
         _check_call(fields)
     return Ruling(path, fields, why or str(fields.get("why") or ""), moment)
-
-
-def _check_format(version: Any) -> None:
-    if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
-        raise ReviewerError(f"its format is {quoted(version)}, but must be a whole number, such as {FORMAT}")
-    check_format("it", int(version), FORMAT)
 
 
 def _is_name(value: Any) -> bool:

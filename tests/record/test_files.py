@@ -95,7 +95,7 @@ def test_unknown_kinds_and_keys_are_kept_and_shown(worked):
 
 UNREADABLE = {
     "upgrade reviewer": "---\nformat: 2\n---\n",
-    "must be a whole number": "---\nformat: one\n---\n",
+    "a format is a whole number": "---\nformat: one\n---\n",
     "no closing": "---\nid: a\n",
     "not valid YAML at line 3": "---\nid: a\nb: c: d\n---\n",
     "not a list of": "---\n- a\n---\n",
@@ -126,7 +126,7 @@ def test_limits_on_size_and_on_values(worked, monkeypatch):
     write_ruling(worked, "large.md", "x" * (2**20 + 1))
     write_ruling(worked, "many.md", "---\na: [" + "1," * 1000 + "]\n---\n")
     desk = Desk(worked)
-    assert "larger than 1 MiB" in desk.record.unreadable[0]
+    assert "larger than the limit of 1 MiB" in desk.record.unreadable[0]
     assert "more than 1,000 values" in desk.record.unreadable[1]
     with pytest.raises(ReviewerError, match="too much for one ruling"):
         desk.rule(HIT, "upheld", "x" * 2**20)

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.formats import check_format
 from reviewer.common.text import quoted
 from reviewer.common.times import parse_iso
-from reviewer.followup.changes.conditions import Condition, stored_conditions
+from reviewer.followup.changes.conditions import stored_conditions
+from reviewer.followup.changes.source import LogSource
 from reviewer.rulings.subjects import Subject
 
 FORMAT = 1
@@ -18,22 +19,10 @@ THRESHOLD = 1.1
 MEASURES = {"median_ratio": "the ratio of medians", "rate_ratio": "the ratio of rates", "count": "the count"}
 
 
-class Prediction(NamedTuple):
-    """Its fields are the keys of an entry's `prediction`, and the flags of `reviewer change`."""
+@dataclass(frozen=True, kw_only=True)
+class Prediction(LogSource):
+    """A log, and the bounds within which its measure is predicted to lie."""
 
-    log: str
-    pattern: str | None
-    time: str
-    value: str | None
-    state: str | None
-    switches: str | None
-    switch_time: str | None
-    switch_state: str | None
-    pair: str | None
-    where: list[Condition]
-    ignore: list[str]
-    measure: str
-    event: str | None
     at_least: float | None
     at_most: float | None
     threshold: float

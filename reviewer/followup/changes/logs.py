@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +13,8 @@ from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.followup.attribution.log import Covariate, Floats, Log
 from reviewer.followup.changes.conditions import Condition
 from reviewer.followup.changes.log_table import LogTable, coded, floats
+from reviewer.followup.changes.source import LogSource
 from reviewer.followup.changes.states import (
-    Switches,
     Versions,
     logged_states,
     restates,
@@ -28,37 +27,14 @@ _MAX_LABELS = 40
 _MAX_CODED_NUMBERS = 12
 _GLANCE = 500
 _ID_TITLE = re.compile(r"(?i:(^|[^a-z])id$)|[a-z]Id$")
-_NO_VERSIONS = Versions()
 
 
-@dataclass(frozen=True)
-class LogSource:
-    """A log, and how to read it.
-
-    `state` is a column or a condition. With neither it nor `switches`, every row is on. `event` is the
-    value that a rate counts. `pattern` makes columns from lines of plain text.
-    """
-
-    path: Path
-    time: str
-    value: str | None
-    state: str | None = None
-    switches: Switches | None = None
-    pair: str | None = None
-    where: Sequence[Condition] = ()
-    ignore: Sequence[str] = ()
-    is_rate: bool = False
-    event: str | None = None
-    versions: Versions = _NO_VERSIONS
-    pattern: str | None = None
-
-
-def read_log(source: LogSource) -> tuple[Log, list[str]]:
+def read_log(source: LogSource, versions: Versions) -> tuple[Log, list[str]]:
     """Read the log, with notes on the rows that were left out.
 
     With no value column, the filter says which rows are events, rather than which to keep.
     """
-    table = LogTable(source.path, source.pattern)
+    table = LogTable(Path(source.log), source.pattern)
     _require_columns(table, source)
     table.require_order(source.where)
     matches = table.matching(source.where)
@@ -74,9 +50,9 @@ def read_log(source: LogSource) -> tuple[Log, list[str]]:
     times = table.moments(table.column(source.time))
     on = np.ones(len(times), bool)
     if source.switches:
-        on = switched_states(table, times, source.switches, source.versions)
+        on = switched_states(table, times, LogTable(Path(source.switches)), source, versions)
     elif source.state:
-        on = logged_states(table, source.state, source.versions)
+        on = logged_states(table, source.state, versions)
     values = _values(table, source.value, source) if source.value else matches.astype(float)
     kept, pairs = table.kept, None
     if source.pair:
@@ -88,7 +64,7 @@ def read_log(source: LogSource) -> tuple[Log, list[str]]:
     covariates = tuple(
         covariate
         for series in table.unused_columns()
-        if not restates(series, on[kept], source.versions) and (covariate := _covariate(series))
+        if not restates(series, on[kept], versions) and (covariate := _covariate(series))
     )
     return Log(times[kept], on[kept], values[kept], covariates, pairs, source.is_rate), table.notes
 

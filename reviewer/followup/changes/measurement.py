@@ -12,7 +12,9 @@ from reviewer.followup.attribution.log import Log
 from reviewer.followup.attribution.result import LEVEL, Attribution
 from reviewer.followup.attribution.verdict import attribute
 from reviewer.followup.changes.drift import largest_drift
-from reviewer.followup.changes.logs import LogSource, read_log
+from reviewer.followup.changes.logs import read_log
+from reviewer.followup.changes.source import LogSource
+from reviewer.followup.changes.states import Versions
 
 _POINTS = 600
 _RATE_POINTS = 60
@@ -59,8 +61,10 @@ class Measurement:
         }
 
 
-def measure(source: LogSource, threshold: float, changes: Mapping[str, float] | None = None) -> Measurement:
-    log, notes = read_log(source)
+def measure(
+    source: LogSource, versions: Versions, threshold: float, changes: Mapping[str, float] | None = None
+) -> Measurement:
+    log, notes = read_log(source, versions)
     # The matrices are small: more threads only wait on each other, and for long on a busy machine.
     with threadpool_limits(1, "blas"):
         found = attribute(log, threshold, changes)

@@ -13,9 +13,10 @@ from reviewer.followup.attribution.design import MIN_ROWS, blocks_of
 from reviewer.followup.attribution.result import Attribution, Confounder, times
 from reviewer.followup.changes.entry import MEASURES, Entry
 from reviewer.followup.changes.ledger import Ledger
-from reviewer.followup.changes.logs import LogSource, read_log
+from reviewer.followup.changes.logs import read_log
 from reviewer.followup.changes.measurement import Measurement, label_of, measure, points_of
-from reviewer.followup.changes.states import Switches, Versions
+from reviewer.followup.changes.source import LogSource
+from reviewer.followup.changes.states import Versions
 
 NOT_YET = "not_resolvable_yet"
 # Without a control, a move must be this many times the drift before the prediction is said to have held.
@@ -128,39 +129,18 @@ def _judged(ledger: Ledger, entry: Entry, today: date) -> Reading:
         for other in ledger.entries
         if other.made_at and other.id != entry.id
     }
+    prediction, versions = entry.prediction, Versions(entry.text("before"), entry.text("after"))
     try:
-        source = _source(ledger, entry)
-        if entry.prediction.measure == "count":
-            return _counted(entry, source, changes, today)
-        return _compared(entry, measure(source, entry.prediction.threshold, changes))
+        switches = prediction.switches and str(ledger.located(prediction.switches))
+        source = replace(prediction, log=str(ledger.located(prediction.log)), switches=switches)
+        if prediction.measure == "count":
+            return _counted(entry, source, versions, changes, today)
+        return _compared(entry, measure(source, versions, prediction.threshold, changes))
     except OSError as error:
         return Reading(entry, NOT_YET, "its log can't be read", f"{error.strerror or error}.")
     except ReviewerError as error:
         needed = " ".join(error.problems).replace(f"{ledger.folder}{os.sep}", "")
         return Reading(entry, NOT_YET, "its log can't be used yet", needed)
-
-
-def _source(ledger: Ledger, entry: Entry) -> LogSource:
-    prediction = entry.prediction
-    switches = None
-    if prediction.switches:
-        switches = Switches(
-            ledger.located(prediction.switches), prediction.switch_time, prediction.switch_state
-        )
-    return LogSource(
-        ledger.located(prediction.log),
-        prediction.time,
-        prediction.value,
-        prediction.state,
-        switches,
-        prediction.pair,
-        prediction.where,
-        prediction.ignore,
-        is_rate=prediction.measure != "median_ratio",
-        event=prediction.event,
-        versions=Versions(entry.text("before"), entry.text("after")),
-        pattern=prediction.pattern,
-    )
 
 
 def _compared(entry: Entry, measurement: Measurement) -> Reading:
@@ -197,9 +177,11 @@ def _dwarfs(ratio: float, drift: float, threshold: float) -> bool:
     return bool(move > np.log(threshold) and move >= _DRIFT_MULTIPLE * np.log(drift))
 
 
-def _counted(entry: Entry, source: LogSource, changes: dict[str, float], today: date) -> Reading:
+def _counted(
+    entry: Entry, source: LogSource, versions: Versions, changes: dict[str, float], today: date
+) -> Reading:
     """A count only grows, so until its window closes it can settle in one direction only."""
-    log, notes = read_log(source)
+    log, notes = read_log(source, versions)
     has_history = source.state or source.switches
     opens = entry.made_at.timestamp() if entry.made_at and not has_history else -np.inf
     closes = datetime.combine(entry.resolve_by, time.max, UTC).timestamp()

@@ -1,6 +1,5 @@
 """Whether the change was on or off in each row of a log."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.followup.attribution.log import Flags, Floats
 from reviewer.followup.changes.conditions import Condition, parse_condition
 from reviewer.followup.changes.log_table import LogTable, coded
+from reviewer.followup.changes.source import LogSource
 
 _ON = (*TRUE_WORDS, "enabled", "active", "treatment", "treated", "candidate", "after", "new", "b")
 _OFF = (*FALSE_WORDS, "disabled", "inactive", "control", "baseline", "before", "old", "a")
@@ -28,14 +28,6 @@ class Versions(NamedTuple):
         """Give 0 for a cell with the version before, 1 for the one after, and NaN for any other."""
         before, after = ([_bare(version)] if version else [] for version in self)
         return coded(series.str.replace(r"^[vV](\d)", "${1}"), after, before)
-
-
-class Switches(NamedTuple):
-    """A table with a row for each switch. Columns that aren't named are found by what they hold."""
-
-    path: Path
-    time: str | None = None
-    state: str | None = None
 
 
 def state_condition(table: LogTable, state: str) -> Condition | None:
@@ -57,12 +49,14 @@ def logged_states(table: LogTable, state: str, versions: Versions) -> Flags:
     return np.asarray(states == 1)
 
 
-def switched_states(table: LogTable, times: Floats, switches: Switches, versions: Versions) -> Flags:
-    """Give each row the state of the latest switch before it."""
-    name, history = switches.path.name, LogTable(switches.path)
+def switched_states(
+    table: LogTable, times: Floats, history: LogTable, source: LogSource, versions: Versions
+) -> Flags:
+    """Give each row the state of the latest switch before it. `history` has a row for each switch."""
+    name = history.path.name
     if not history.frame.height:
         raise ReviewerError(f"{name} has no switches. Give each a row, with its time and state.")
-    when, what = _switch_columns(history, switches, versions)
+    when, what = _switch_columns(history, source, versions)
     moments = history.moments(when, tolerated=0)
     codes, _ = _read(what, versions)
     history.leave_out(what, np.isnan(codes), _wanted(versions), tolerated=0)
@@ -109,9 +103,10 @@ def _by_condition(table: LogTable, condition: Condition) -> Flags:
     return on
 
 
-def _switch_columns(history: LogTable, switches: Switches, versions: Versions) -> tuple[pl.Series, pl.Series]:
+def _switch_columns(history: LogTable, source: LogSource, versions: Versions) -> tuple[pl.Series, pl.Series]:
+    """Columns that aren't named are found by what they hold."""
     columns = history.frame.get_columns()
-    time, state = switches.time or history.find("time"), switches.state or history.find("state")
+    time, state = source.switch_time or history.find("time"), source.switch_state or history.find("state")
     if not state:
         holding_states = [
             c.name for c in columns if c.name != time and np.isfinite(_read(c, versions)[0]).all()
