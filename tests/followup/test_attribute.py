@@ -126,6 +126,19 @@ def test_false_starts_are_judged_where_the_states_took_turns(tmp_path):
     assert "far from any switch" in found["notes"][0]
 
 
+@pytest.mark.parametrize("count", [6, 8, 12])
+@pytest.mark.parametrize("inputs", [600, 5])
+def test_a_trend_is_no_cause_where_the_same_side_of_each_pair_runs_first(count, inputs):
+    row = np.arange(1200)
+    on = row * count // len(row) % 2 == 1
+    pairs = np.where(on, np.cumsum(on), np.cumsum(~on)) % inputs
+    values = np.exp(np.random.default_rng(1).normal(0, 0.05, len(row)) + 1.5 * row / len(row))
+    found = attribute_arrays(Log(60.0 * row, on, values, pairs=pairs))
+    assert found.verdict != "caused" and found.interval[0] < 1 < found.interval[1]
+    if count == 12:
+        assert attribute_arrays(Log(60.0 * row, on, values * 2.0**on, pairs=pairs)).verdict == "caused"
+
+
 def test_a_job_that_keeps_time_with_strict_alternation_is_no_cause():
     row = np.arange(3000)
     values = np.exp(np.random.default_rng(1).normal(0, 0.2, len(row)) + 0.4 * (row % 6 == 1))

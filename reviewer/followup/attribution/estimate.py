@@ -90,23 +90,27 @@ class _Model:
         moments[: self._width] = deviations @ self._deviations
         scatter = float(deviations @ deviations)
         spare = max(len(response) - len(self._within), 1)
-        root, order = np.sqrt(sizes), np.arange(len(sizes))
+        root, variances = np.sqrt(sizes), _UNIT_VARIANCES / sizes.mean()
         fits = []
         for walk, doubt in _WALKS.items() if may_walk else [(0.0, 0.0)]:
-            kernel = (1 - walk) * np.eye(len(sizes)) + walk * np.minimum.outer(order, order)
-            spectrum, axes = np.linalg.eigh(kernel * np.outer(root, root))
-            between, target = axes.T @ (self._between * root[:, None]), axes.T @ (means * root)
-            for variance in _UNIT_VARIANCES / sizes.mean():
-                weights = 1 / (1 + variance * spectrum)
-                from_units = between.T @ (between * weights[:, None])
-                gram = self._within + from_units
-                inverse = np.linalg.inv(gram)
-                total = moments + between.T @ (target * weights)
-                slopes = inverse @ total
-                left = max(scatter + target @ (target * weights) - slopes @ total, TINY) / spare
-                deviance = spare * np.log(left) - np.log(weights).sum() + np.linalg.slogdet(gram)[1]
-                error = np.sqrt(left * abs(inverse[0, 0]))
-                freedom = len(sizes) - np.sum(inverse * from_units)
-                found = Estimate(*map(float, (slopes[0], error, freedom, left, variance)))
-                fits.append((deviance + doubt, found))
+            spectrum, between, target = sizes, self._between * root[:, None], means * root
+            if walk:
+                order = np.arange(len(sizes))
+                kernel = (1 - walk) * np.eye(len(sizes)) + walk * np.minimum.outer(order, order)
+                spectrum, axes = np.linalg.eigh(kernel * np.outer(root, root))
+                between, target = axes.T @ between, axes.T @ target
+            # From here on, the first axis has one fit for each of the variances.
+            weights = 1 / (1 + np.outer(variances, spectrum))
+            from_units = between.T @ (between * weights[:, :, None])
+            gram = self._within + from_units
+            inverse = np.linalg.inv(gram)
+            total = moments + (weights * target) @ between
+            slopes = np.einsum("vij,vj->vi", inverse, total)
+            left = np.maximum(scatter + weights @ target**2 - np.sum(slopes * total, axis=1), TINY) / spare
+            deviance = spare * np.log(left) - np.log(weights).sum(axis=1) + np.linalg.slogdet(gram)[1]
+            best = deviance.argmin()
+            error = np.sqrt(left[best] * abs(inverse[best, 0, 0]))
+            freedom = len(sizes) - np.sum(inverse[best] * from_units[best])
+            found = Estimate(*map(float, (slopes[best, 0], error, freedom, left[best], variances[best])))
+            fits.append((deviance[best] + doubt, found))
         return min(fits)[1]

@@ -87,6 +87,18 @@ def _plain_ratio(log: Log) -> float:
     return bounded_ratio(log.centre(log.on), log.centre(~log.on))
 
 
+def _trend_variance(log: Log) -> float:
+    """Give the variance that puts a trend's share of the pairs' difference inside the interval.
+
+    Where one state always runs first, a trend adds the same to every pair. It can't be subtracted, since the
+    inputs may just have been run from the smallest to the largest.
+    """
+    when = (log.times - log.times[0]) / (log.span or 1)
+    columns = np.column_stack([when, log.on, ~log.on])
+    slope = np.linalg.lstsq(columns, log.scaled, rcond=1e-9)[0][0]
+    return float(slope * (when[log.on].mean() - when[~log.on].mean()) / 2) ** 2
+
+
 class _Case:
     def __init__(self, log: Log, history: Design, threshold: float, changes: Mapping[str, float]) -> None:
         self._log = log
@@ -104,8 +116,11 @@ class _Case:
             choice for choice in (*without(search.story, SWITCH), *tangled) if choice.name not in inseparable
         ]
         terms = [choice.settled() for choice in dict.fromkeys(held)]
-        rhythm = rhythm_variance(inputs_levelled(log) if design.name == "paired" else log)
-        found = self._across_units(design, terms).widened(rhythm)
+        found = self._across_units(design, terms)
+        if design.name == "paired":
+            found = found.widened(rhythm_variance(inputs_levelled(log)) + _trend_variance(log))
+        else:
+            found = found.widened(rhythm_variance(log))
         ratio, low, high = (log.ratio_of(found.effect + side * found.margin) for side in (0, -1, 1))
 
         known = evidenced(log, design, search, self._smallest)
