@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 import reviewer
-from benchmarks import attribution, build, importing, interface, signals, statistics, walk
+from benchmarks import attribution, build, importing, interface, planting, signals, statistics, walk
 
 # Each gives what was measured, what it is set beside, the figure and its target.
 PARTS: dict[str, Callable[[Path, float], Iterable[tuple[str, str, float, str]]]] = {
@@ -19,6 +19,7 @@ PARTS: dict[str, Callable[[Path, float], Iterable[tuple[str, str, float, str]]]]
     "importing": importing.measure,
     "signals": signals.measure,
     "walk": walk.measure,
+    "planting": planting.measure,
     "attribution": attribution.measure,
 }
 

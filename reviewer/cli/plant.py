@@ -53,6 +53,14 @@ def _variable_names(
     return given
 
 
+def _list_operators(context: click.Context, option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        from reviewer.cli.plant_text import print_operators
+
+        print_operators()
+        context.exit()
+
+
 @click.command(
     "plant",
     epilog=example(
@@ -83,6 +91,14 @@ def _variable_names(
     multiple=True,
     metavar="NAME",
     help="Plant only this kind of defect. Repeatable.",
+)
+@click.option(
+    "--list-operators",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_operators,
+    help="Show each kind of defect with an example, and exit.",
 )
 @click.option("--seed", default=1, metavar="N", type=int, help="Which places are chosen. By default, 1.")
 @click.option(

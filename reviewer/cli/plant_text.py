@@ -1,4 +1,4 @@
-"""What `reviewer plant` prints at its end."""
+"""What `reviewer plant` prints: its answer, or its operators."""
 
 from collections import defaultdict
 
@@ -9,9 +9,25 @@ from reviewer.cli.output import print_lines, say, show, terminal_width
 from reviewer.common.text import one_line, pluralise
 from reviewer.freeze.problems import some_of
 from reviewer.harness.plant.summary import PlantedDefect, Summary
+from reviewer.harness.proxy.operators import OPERATORS
 from reviewer.render.answer_text import answer_lines
 
 _MOST_PAGES = 12
+
+
+def print_operators() -> None:
+    for name, operator in OPERATORS.items():
+        _heading(name)
+        _line(operator.__doc__ or "", 2)
+        for example in operator.examples:
+            given = {
+                "html": example.html,
+                "element": example.element,
+                "dose": example.dose,
+                "then": example.act,
+            }
+            _line("; ".join(f"{key}: {value}" for key, value in given.items() if value), 4)
+            _line(f"{example.look} is now “{example.planted}”, and not “{example.clean}”.", 6)
 
 
 def print_summary(summary: Summary) -> None:

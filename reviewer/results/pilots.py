@@ -6,7 +6,7 @@ import msgspec
 
 from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import list_files, safe_path, write_atomically
+from reviewer.common.files import list_files
 
 PILOTS = "pilot"
 _FORMAT = 1
@@ -70,11 +70,6 @@ def read_pilots(folder: Path) -> list[Pilot]:
             raise ReviewerError(f"{name} has the format {pilot.format}. Upgrade reviewer to read it.")
         pilots.append(pilot)
     return pilots
-
-
-def write_pilot(folder: Path, stem: str, pilot: Pilot) -> None:
-    path = safe_path(folder, f"{PILOTS}/{stem}.json")
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(pilot), indent=1) + b"\n")
 
 
 def untouched_controls(folder: Path, population: str | None = None) -> list[Control]:

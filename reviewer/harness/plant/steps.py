@@ -40,12 +40,11 @@ from reviewer.harness.proxy.server import App
 from reviewer.harness.runner import Harness
 from reviewer.harness.scratch import scratch_folder
 from reviewer.redaction import Redactor, environment_secrets
-from reviewer.results.pilots import Pilot, read_pilots, write_pilot
-from reviewer.runs.files import RunFiles, is_control, rows_of, setting_of
+from reviewer.results.pilots import Pilot, read_pilots
+from reviewer.runs.files import is_control, rows_of, setting_of
 from reviewer.sessions.walk.hosts import allowed_origins
 from reviewer.sessions.walk.walk_file import read_walk_file
 from reviewer.store.store import Row
-from reviewer.study.settings import Settings
 from reviewer.workspace import Workspace
 
 # The second control watches this many places for each defect, since some won't be there again.
@@ -174,7 +173,7 @@ class _Planting:
             )
             for trier, trial in zip(pair.triers, pair.trials, strict=True):
                 harness.record(trier.arm, trial.facts, trial.output)
-            write_pilot(self._folder, RunFiles(self._folder, Settings(), pilot.control_ids[0]).stem, pilot)
+            study_files.write_pilot(self._folder, pilot)
 
     def _read_defects(self) -> None:
         rows = self._rows("defects")

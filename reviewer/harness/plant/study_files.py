@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 import tomlkit
 
 from reviewer.common.files import safe_path, write_atomically
@@ -15,9 +16,9 @@ from reviewer.freeze.freezing import freeze, uncommitted_freeze
 from reviewer.freeze.manifest import read_manifest
 from reviewer.harness.plan import free_id
 from reviewer.harness.proxy.places import pages_pattern
-from reviewer.results.pilots import PILOTS
+from reviewer.results.pilots import PILOTS, Pilot
 from reviewer.runs.csv_files import write_table
-from reviewer.runs.files import read_rows
+from reviewer.runs.files import RunFiles, read_rows
 from reviewer.store.store import Row
 from reviewer.study.create import create_study
 from reviewer.study.folder import SETTINGS_FILE, table_files
@@ -63,6 +64,12 @@ def add_rows(folder: Path, settings: Settings, table: str, rows: Sequence[Row], 
         taken = {Path(file).stem for file in files}
         path = f"{table}/{free_id([slug(name) or table], taken)}.csv"
     write_table(safe_path(folder, path), table, rows, settings)
+
+
+def write_pilot(folder: Path, pilot: Pilot) -> None:
+    stem = RunFiles(folder, Settings(), pilot.control_ids[0]).stem
+    path = safe_path(folder, f"{PILOTS}/{stem}.json")
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(pilot), indent=1) + b"\n")
 
 
 def freeze_study(folder: Path, why: str | None) -> str | None:

@@ -114,8 +114,8 @@ class _Proxy:
             return web.Response(status=400, text="That is no address.")
         route = self._route(origin, request.headers.get("Origin", ""))
         if route is None:
-            # A browser calls its maker's hosts by itself, which are not worth naming.
-            return self._refusal(origin, is_noted=not _is_browsers_own(request))
+            # A browser calls its maker's hosts, and Selenium bids its driver goodbye. The app needs neither.
+            return self._refusal(origin, is_noted=not _is_browsers_own(request) and path != "/shutdown")
         if route.is_app and path == BEACON_PATH and request.method == "POST":
             return await self._hear(request)
         if "Upgrade" in request.headers and request.headers["Upgrade"].lower() == "websocket":

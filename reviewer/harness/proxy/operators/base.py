@@ -10,7 +10,7 @@ class Example(NamedTuple):
     """A page, a place in it, and what a visitor finds there without the defect and with it.
 
     `look` is a JavaScript expression that gives `clean` or `planted`. Before it, the visitor does `act`
-    to the element: "click" or "type". The tests run each example in a browser, and the manual lists it.
+    to the element: "click" or "type". The tests run each example, and --list-operators shows it.
     """
 
     html: str
