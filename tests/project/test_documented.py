@@ -55,7 +55,7 @@ def test_the_readme_lists_every_page():
 
 
 # These are being replaced.
-LEAVING = ("app.md", "harness.md", "walk.md", "walk-method.md")
+LEAVING = ("app.md", "walk.md", "walk-method.md")
 
 
 @pytest.mark.parametrize(
