@@ -39,7 +39,7 @@ def _report(path: Path) -> Path:
 def _imported(folder: Path, report: Path, runs: int) -> None:
     """Import a control and one seeded run, then copy that run's files under other ids."""
     import_scans(folder, [read_report(report)], "control", {})
-    first = import_scans(folder, [read_report(report)], "first", {"defect_id": "d"}).saved
+    first = import_scans(folder, [read_report(report)], "first", {"defect_id": "d"})[0]
     for name in first.files:
         text = (folder / name).read_text("utf-8")
         for number in range(runs - 2):

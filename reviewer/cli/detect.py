@@ -41,7 +41,7 @@ def detect_command(
         )
     with shown_job() as job:
         saved, notes = detect_runs(folder, run_ids, replace, job)
-    notes += _seal_notes(folder, saved)
+    notes += seal_notes(folder, saved)
     runs = [_summary(run) for run in saved]
     for note in notes:
         warn(note)
@@ -51,7 +51,8 @@ def detect_command(
         _print_runs(runs)
 
 
-def _seal_notes(folder: Path, saved: list["Saved"]) -> list[str]:
+def seal_notes(folder: Path, saved: list["Saved"]) -> list[str]:
+    """Say so if saving these runs has broken a seal."""
     changed = {run.run_id for run in saved if run.action != "unchanged"}
     if not changed or not (folder / "freeze").is_dir():
         return []

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import click
 
+from reviewer.cli.detect import seal_notes
 from reviewer.cli.options import shown_job
 from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.importing.files import Imported, given_columns, import_scans, import_traces, reports_among
-from reviewer.importing.output import OutputOptions
+from reviewer.importing.files import import_scans, import_traces, reports_among
+from reviewer.importing.output import Output, OutputOptions
 from reviewer.runs.after_import import notices_after_import
 from reviewer.runs.tables import Cells
 from reviewer.runs.writer import Saved
+from reviewer.scanners.scan import cell
 from reviewer.scanners.scan_tables import ReportCounts
 from reviewer.study.settings import read_settings
 
@@ -48,13 +50,15 @@ class ImportRequest(NamedTuple):
     as_json: bool
 
     @property
-    def arm(self) -> dict[str, str | None]:
-        return {
+    def arm(self) -> Cells:
+        """The columns of the run that were given. Any other keeps what the run has."""
+        given = {
             "defect_id": ";".join(self.defect) if self.defect else None,
             "population": self.population,
             "pairing": self.pairing,
             "replicate": self.replicate,
         }
+        return {column: cell(value) for column, value in given.items() if value is not None}
 
     def check_flags(self, kind: str) -> None:
         """Refuse a flag that does nothing for this kind of input, since whoever gave it expects an effect."""
@@ -83,21 +87,17 @@ def carry_out(request: ImportRequest) -> None:
     if request.run_id is None:
         raise click.UsageError("Missing option '--run'. For a table of defects by detectors, add --matrix.")
     paths = list({path.absolute(): path for path in request.paths}.values())
-    imported = _import_run(request, request.run_id, paths)
+    saved, output = _import_run(request, request.run_id, paths)
     if request.as_json:
-        print_json(_document(imported))
+        print_json(_document(saved, output))
     else:
-        _describe(imported)
-    if imported.failure:
-        warn(
-            f"The detector didn't finish, so the run is marked failed and is never a miss: {imported.failure}"
-        )
-    for note in imported.notes:
-        warn(note)
-    _warn_of_study(request, [imported.saved])
+        _describe(saved, output)
+    if output.failure:
+        warn(f"The detector didn't finish, so the run is marked failed and is never a miss: {output.failure}")
+    _warn_of_study(request, [saved], output.notes + saved.notes)
 
 
-def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> Imported:
+def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> tuple[Saved, Output]:
     zips = [path for path in paths if path.suffix == ".zip"]
     options = OutputOptions(
         page=request.page or "",
@@ -132,7 +132,7 @@ def _import_matrix(request: ImportRequest) -> None:
         )
     options = MatrixOptions(request.hit, request.possible, request.keep)
     runs, defects, files, misses, notes = import_matrix(
-        request.folder, path, options, given_columns(request.arm), request.replace
+        request.folder, path, options, request.arm, request.replace
     )
     if request.as_json:
         written = files + [name for saved in runs for name in saved.files]
@@ -147,9 +147,7 @@ def _import_matrix(request: ImportRequest) -> None:
         if files:
             say(f"Also wrote {' and '.join(files)}.")
         say("Next: reviewer compare")
-    for note in notes:
-        warn(note)
-    _warn_of_study(request, runs)
+    _warn_of_study(request, runs, notes)
 
 
 def _certain_and_possible(saved: Saved) -> tuple[int, int]:
@@ -176,14 +174,14 @@ def _run_document(saved: Saved) -> dict[str, object]:
     }
 
 
-def _document(imported: Imported) -> dict[str, object]:
-    return _run_document(imported.saved) | {
-        "failure": imported.failure or None,
-        "reports": [report._asdict() for report in imported.reports],
-        "sessions": imported.saved.sessions,
-        "events": imported.saved.events,
-        "traces": dict(imported.formats),
-        "passed_over": imported.passed_over,
+def _document(saved: Saved, output: Output) -> dict[str, object]:
+    return _run_document(saved) | {
+        "failure": output.failure or None,
+        "reports": [report._asdict() for report in output.reports],
+        "sessions": saved.sessions,
+        "events": saved.events,
+        "traces": output.formats,
+        "passed_over": output.passed_over,
     }
 
 
@@ -199,16 +197,14 @@ def _counts(counter: Counter[str]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counter.most_common())
 
 
-def _describe(imported: Imported) -> None:
-    for report in imported.reports:
+def _describe(saved: Saved, output: Output) -> None:
+    for report in output.reports:
         _describe_report(report)
-    saved = imported.saved
-    if imported.formats:
-        formats = _counts(Counter(imported.formats))
+    if output.formats:
         events = pluralise(saved.events, "event")
-        say(f"Read {pluralise(saved.sessions, 'session')} ({formats}) with {events}.")
-    if imported.passed_over:
-        say(f"Passed over {pluralise(imported.passed_over, 'other file')}.")
+        say(f"Read {pluralise(saved.sessions, 'session')} ({_counts(output.formats)}) with {events}.")
+    if output.passed_over:
+        say(f"Passed over {pluralise(output.passed_over, 'other file')}.")
     findings, new, gone, _ = saved.numbered
     run, held = f"run {one_line(saved.run_id)}", pluralise(len(findings), "finding")
     if saved.action == "unchanged":
@@ -224,24 +220,11 @@ def _describe(imported: Imported) -> None:
                 print_table(["id", "type", "page", "element"], rows[:_LISTED], title + more)
 
 
-def _warn_of_study(request: ImportRequest, runs: list[Saved]) -> None:
+def _warn_of_study(request: ImportRequest, runs: list[Saved], notes: list[str]) -> None:
     try:
         with shown_job() as job:
             notices = notices_after_import(request.folder, runs, job, expect_controls=not request.matrix)
     except ReviewerError as error:
         notices = [f"The import is saved, but the study doesn't open: {error.problems[0]}"]
-    for notice in notices:
-        warn(notice)
-    replaced = {saved.run_id for saved in runs if saved.action == "replaced"}
-    if replaced:
-        _warn_of_seals(request.folder, replaced)
-
-
-def _warn_of_seals(folder: Path, run_ids: set[str]) -> None:
-    from reviewer.freeze.seals import sealed_runs
-
-    if run_ids.intersection(sealed_runs(folder)):
-        warn(
-            "This run is sealed: `reviewer verify` fails while it differs from its seal. "
-            "`reviewer amend --why TEXT` supersedes the seal."
-        )
+    for note in (*notes, *notices, *seal_notes(request.folder, runs)):
+        warn(note)

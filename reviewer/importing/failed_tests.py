@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from reviewer.redaction import Kept, Redactor, is_secret_name
 from reviewer.scanners.cases import FAILED, FLAKY, SKIPPED, Case, distinct_tests
 from reviewer.scanners.error_places import ErrorPlace, having, place_in
 from reviewer.scanners.scan import TEST_FAILED, Reported, Scan, cell, spellings_cell
+from reviewer.scanners.scan_tables import OutputOptions
 from reviewer.sessions.signals.elements import TEST_ID_ATTRIBUTES, name_element
 from reviewer.sessions.traces.failed_tests import Failure, failure_in
 
@@ -25,22 +26,17 @@ _AFTER_MESSAGE = re.compile(
 _VALUE_OF_A_FIELD = re.compile(r"have[ ._]?value", re.IGNORECASE)
 
 
-def add_failed_tests(
-    scans: Sequence[Scan], rewrite: Callable[[str], str], folders: Sequence[Path], kept: Kept
-) -> list[Case]:
-    """Add each failed test to its report as a finding, and return all the tests of the run.
-
-    `rewrite` is applied to their names. Traces are looked for beside a report, and then in the `folders`.
-    """
-    redactor = Redactor(kept=kept)
+def add_failed_tests(scans: Sequence[Scan], options: OutputOptions) -> list[Case]:
+    """Add each failed test to its report as a finding, and return all the tests of the run."""
+    redactor = Redactor(kept=options.kept)
     cases = [case._replace(report=number) for number, scan in enumerate(scans) for case in scan.cases]
-    tests = distinct_tests(cases, lambda name: cell(redactor.text(rewrite(name))))
+    tests = distinct_tests(cases, lambda name: cell(redactor.text(options.rewritten(name))))
     for number, test in enumerate(tests):
         scan = scans[test.report]
-        found = (_find(path, scan.path.parent, folders) for path in test.traces)
+        found = (_find(path, [scan.path.parent, *options.trace_folders]) for path in test.traces)
         tests[number] = test = test._replace(traces=tuple(dict.fromkeys(filter(None, found))))
         if test.outcome in (FAILED, FLAKY):
-            scan.add(_finding(test, _traced(test, scan, kept), redactor))
+            scan.add(_finding(test, _traced(test, scan, options.kept), redactor))
         else:
             scan.left[test.outcome] += 1
     _judge_completeness([scan for scan in scans if scan.is_of_tests], tests)
@@ -60,12 +56,12 @@ def _judge_completeness(scans: Sequence[Scan], tests: Sequence[Case]) -> None:
             scan.breakdowns += [f"{scan.name}: {reason}" for reason in dict.fromkeys(scan.unfinished)]
 
 
-def _find(trace: Path, beside: Path, folders: Sequence[Path]) -> Path | None:
+def _find(trace: Path, folders: Sequence[Path]) -> Path | None:
     """Find a trace, which may have been moved with its report. Its own folder's name says whose it is."""
     parts = trace.parts[1:] if trace.is_absolute() else trace.parts
     endings = [Path(*parts[start:]) for start in range(max(0, len(parts) - 6), len(parts) - 1)]
-    moved = [folder / ending for folder in (beside, *folders) for ending in endings]
-    as_named = [folder / trace for folder in (beside, *folders)]
+    moved = [folder / ending for folder in folders for ending in endings]
+    as_named = [folder / trace for folder in folders]
     return next((path for path in (*moved, *as_named) if os.path.isfile(path)), None)  # noqa: PTH113
 
 

@@ -7,12 +7,11 @@ from pathlib import Path
 from reviewer.common.errors import ReviewerError
 from reviewer.scanners.reports import NotAReport, read_report
 from reviewer.scanners.scan import Scan, Spent
-from reviewer.sessions.traces.recognising import files_under
+from reviewer.sessions.traces.recognising import files_under, head_of
 from reviewer.study.folder import table_of
 
 _SUFFIXES = (".json", ".jsonld", ".sarif", ".xml")
-_HEAD_BYTES = 10_000
-_TEST_REPORT = re.compile(rb'<testsuite|^\W*"config"\s*:\s*\{.*"rootDir"', re.DOTALL)
+_TEST_REPORT = re.compile(r'<testsuite|^\W*"config"\s*:\s*\{.*"rootDir"', re.DOTALL)
 
 
 def reports_in(
@@ -44,20 +43,13 @@ def reports_in(
 
 def starts_like_a_test_report(path: Path) -> bool:
     """Tell from its start alone whether a file is JUnit XML or Playwright's JSON report."""
-    return path.suffix.lower() in (".xml", ".json") and _TEST_REPORT.search(_head(path)) is not None
+    return (
+        path.suffix.lower() in (".xml", ".json") and _TEST_REPORT.search(head_of(path), 0, 10_000) is not None
+    )
 
 
 def _is_other_xml(path: Path) -> bool:
     """An empty file is not: a runner that died may have left it."""
-    return path.suffix.lower() == ".xml" and bool(_head(path).strip()) and not starts_like_a_test_report(path)
-
-
-def _head(path: Path) -> bytes:
-    """The words sought are ASCII, so dropping the zero bytes reads UTF-16 too."""
-    if not path.is_file():
-        return b""
-    try:
-        with path.open("rb") as file:
-            return file.read(_HEAD_BYTES).replace(b"\0", b"")
-    except OSError as error:
-        raise ReviewerError(f"Can't read {path}: {error.strerror}.") from error
+    return (
+        path.suffix.lower() == ".xml" and bool(head_of(path).strip()) and not starts_like_a_test_report(path)
+    )

@@ -1,47 +1,27 @@
 """Reads a detector's output as a run's tables: reports of scanners and test suites, tables, or traces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.job import Job
 from reviewer.common.text import one_line
 from reviewer.importing.failed_tests import add_failed_tests
 from reviewer.importing.folders import reports_in
 from reviewer.importing.own_tables import check_ids, find_screenshots, read_tables
-from reviewer.redaction import redact
 from reviewer.runs.tables import RecordedSession, RunTables
 from reviewer.scanners.cases import FAILED, PASSED, Case
 from reviewer.scanners.scan import Scan, Spent
+from reviewer.scanners.scan_tables import Output as Output
 from reviewer.scanners.scan_tables import OutputOptions as OutputOptions
-from reviewer.scanners.scan_tables import ReportCounts, scan_tables
-from reviewer.sessions.traces.detecting import detect_in
-from reviewer.sessions.traces.reading import Traces, trace_files
+from reviewer.scanners.scan_tables import scan_tables
+from reviewer.sessions.signals.detection import detect_in
+from reviewer.sessions.traces.reading import read_traces, trace_files
 from reviewer.store.store import Row
 from reviewer.study.settings import Settings
 
 EXIT_STATUS_TEST = "the command exits with status 0"
-
-
-@dataclass
-class Output:
-    """`run` has columns for the run's row. `failure` says why this is no whole run, if it isn't."""
-
-    tables: RunTables
-    run: Row = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    failure: str = ""
-    reports: list[ReportCounts] = field(default_factory=list)
-    tests: list[Case] = field(default_factory=list)
-    # Whether all there was is bare `[]` files, which are taken as clean scans of `page`.
-    is_blank: bool = False
-
-    @property
-    def is_red(self) -> bool:
-        """Whether a test failed, which accounts for a runner's exit status."""
-        return any(row["outcome"] == FAILED for row in self.tables.tested)
 
 
 class NoOutput(ReviewerError):
@@ -82,16 +62,7 @@ def read_output(folder: Path, settings: Settings, options: OutputOptions) -> Out
 
 def output_of_reports(scans: Sequence[Scan], options: OutputOptions) -> Output:
     """Make one run of reports that have been read."""
-
-    def rewrite(text: str) -> str:
-        return str(options.rewrite({"text": text})["text"])
-
-    tests = add_failed_tests(scans, rewrite, options.trace_folders, options.kept)
-    made = scan_tables(scans, options)
-    tested = [{"test": test.name, "outcome": test.outcome, "seconds": test.seconds} for test in tests]
-    tables = RunTables(findings=made.findings, scanned=made.scanned, tested=tested)
-    notes = list(map(rewrite, made.notes))
-    return Output(tables, made.run, notes, redact(rewrite(made.failure)), made.reports, tests)
+    return scan_tables(scans, options, add_failed_tests(scans, options))
 
 
 def exit_status_output(status: int, last_lines: Sequence[str] = ()) -> Output:
@@ -106,9 +77,9 @@ def _add_traces(
     folder: Path, settings: Settings, options: OutputOptions, rows: dict[str, list[Row]]
 ) -> list[str]:
     """Add the traces' sessions to those that the detector listed itself, and return the notes on them."""
-    traces = Traces([folder], settings, options.screenshots, Job(), options.goal_page, options.kept)
+    traces = read_traces([folder], settings, options)
     sessions = {row["session_id"]: row for row in rows["sessions"]}
-    for session, events in traces.sessions:
+    for session, events in traces.tables.sessions:
         own_id = {}
         if session is not None:
             own_id = {"session_id": session["session_id"]}
@@ -119,7 +90,7 @@ def _add_traces(
         rows["events"] += [options.rewrite({**event, **own_id}) for event in events]
     rows["sessions"] = list(sessions.values())
     for table in ("findings", "evidence", "tested"):
-        rows[table] += [options.rewrite(dict(row)) for row in getattr(traces.tests, table)]
+        rows[table] += [options.rewrite(dict(row)) for row in getattr(traces.tables, table)]
     return traces.notes
 
 

@@ -1,6 +1,5 @@
 """Reads the study's own kinds of table, where a detector wrote them into its output folder."""
 
-import tempfile
 from collections.abc import Collection
 from itertools import count
 from pathlib import Path
@@ -8,8 +7,9 @@ from pathlib import Path
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import write_atomically
 from reviewer.common.text import pluralise, quoted
-from reviewer.runs.draft import RunDraft
-from reviewer.runs.files import RunFiles, read_rows
+from reviewer.runs.draft import scratch_draft
+from reviewer.runs.files import read_rows
+from reviewer.sessions.traces.recognising import head_of
 from reviewer.store.store import Row
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES, Table
@@ -62,8 +62,7 @@ def find_screenshots(output: Path, events: list[Row]) -> list[str]:
 
 def check_ids(tables: dict[str, list[Row]]) -> None:
     """Open the rows as a study of their own, so that no duplicate or dangling id reaches the real one."""
-    with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as name:
-        trial = RunDraft(Path(name), RunFiles(Path(name), Settings(), "this run"))
+    with scratch_draft() as trial:
         write_atomically(trial.folder / "defects.csv", "defect_id\n")
         trial.write_table("runs", [{}])
         for table, rows in tables.items():
@@ -82,5 +81,4 @@ def _loosened(name: str) -> Table:
 def _is_written(table: Path) -> bool:
     """Tell a table from the blank file that a redirect leaves when its command dies."""
     # JSON Lines has no header, so there a blank file is an empty table.
-    with table.open("rb") as file:
-        return table.suffix in (".jsonl", ".ndjson") or bool(file.read(1000).strip())
+    return table.suffix in (".jsonl", ".ndjson") or bool(head_of(table).strip())

@@ -46,10 +46,6 @@ _FILLING = re.compile(
 _PASSWORD = re.compile(r"pass(?:w|phrase|code)|pwd|secret", re.IGNORECASE)
 
 
-def _anything(value: str) -> bool:
-    return True
-
-
 def _not_tiny(value: str) -> bool:
     return len(value) > 3
 
@@ -82,10 +78,10 @@ def _nothing(value: str) -> bool:
 
 # For each wording, the test that a value must pass under a name of each suspicion, from none to sure.
 _Tests = tuple[Callable[[str], bool], ...]
-_PARAMETER: _Tests = (_unlike_an_id, _unlike_a_label, _not_tiny, _anything)
+_PARAMETER: _Tests = (_unlike_an_id, _unlike_a_label, _not_tiny, bool)
 _ID_PARAMETER: _Tests = (_nothing, *_PARAMETER[1:])
 _KEPT_PARAMETER: _Tests = (_nothing, _nothing, _like_a_password, _unlike_a_word)
-_ASSIGNMENT: _Tests = (_nothing, _like_a_token, _unlike_a_word, _anything)
+_ASSIGNMENT: _Tests = (_nothing, _like_a_token, _unlike_a_word, bool)
 _HEADING: _Tests = (_nothing, _like_a_token, _like_a_password, _unlike_a_word)
 _SENTENCE: _Tests = (_nothing, _nothing, _like_a_token, _like_a_password)
 _ATTRIBUTE: _Tests = (_nothing, _nothing, _like_a_token, _like_a_password)

@@ -1,15 +1,16 @@
 """Writes a run's files into a folder of drafts, laid out like the study. Every row passes the redactor."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from reviewer.common.fingerprints import digest
 from reviewer.redaction import Redactor
 from reviewer.runs.csv_files import TableFile, same_rows
-from reviewer.runs.csv_files import spelled as spelled
 from reviewer.runs.files import RunFiles
 from reviewer.runs.tables import Cells, RecordedSession
+from reviewer.study.settings import Settings
 
 
 class RunDraft:
@@ -76,3 +77,10 @@ class RunDraft:
         path.write_bytes(data)
         self.pictures.append(name)
         return name
+
+
+@contextmanager
+def scratch_draft() -> Iterator[RunDraft]:
+    """Give a draft that belongs to no study, and is deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as name:
+        yield RunDraft(Path(name), RunFiles(Path(name), Settings(), "this run"))

@@ -30,7 +30,7 @@ class Detected(NamedTuple):
     evidence: Sequence[Cells] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class RunTables:
     """Everything that one run holds.
 

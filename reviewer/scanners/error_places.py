@@ -4,9 +4,9 @@ Only a driver's own sentence counts. A selector elsewhere in an error, as in the
 line, may be any step's.
 """
 
+import html
 import re
 from collections.abc import Callable
-from html.parser import HTMLParser
 from typing import NamedTuple
 
 
@@ -22,6 +22,7 @@ class ErrorPlace(NamedTuple):
 
 _STRING = r"""(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")"""
 _TAG = r"""<[a-zA-Z](?:"[^"\n]*"|[^"<>\n]){0,1000}>"""
+_WHOLE_ATTRIBUTE = re.compile(r'\s([\w:-]+)="([^"…]*)(?<!\.\.\.)"')
 _LOCATOR = r"(?:[Ll]ocator|[Gg]et_?[Bb]y_?\w+|[Ff]rame_?[Ll]ocator)\(.*"
 _AFTER_LOCATOR = re.compile(r" (?:to be (?:visible|hidden|attached|detached)|resolved to \d+ elements:.*)$")
 # One call, as JavaScript and Python write it.
@@ -43,7 +44,7 @@ def place_in(error: str) -> ErrorPlace:
 
 def having(attribute: str, value: str) -> str:
     """Write the selector of an attribute's value."""
-    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    escaped = " ".join(value.split()).replace("\\", "\\\\").replace('"', '\\"')
     return f'[{attribute}="{escaped}"]'
 
 
@@ -62,7 +63,7 @@ def _locator(match: re.Match[str]) -> ErrorPlace:
         rf"waiting for {re.escape(locator)}.*\n[ \d×-]*locator resolved to (?:visible |hidden )?({_TAG})",
         match.string,
     )
-    place = _markup(resolved[1]) if resolved else ErrorPlace()
+    place = quoted_tag(resolved[1]) if resolved else ErrorPlace()
     call = _ONE_CALL.fullmatch(locator)
     if call is None:
         return place._replace(selectors=(locator,))
@@ -104,23 +105,15 @@ def _by_method(match: re.Match[str]) -> ErrorPlace:
     return ErrorPlace(selectors=(value.removeprefix("*"),))
 
 
-class _OpeningTag(HTMLParser):
-    place = ErrorPlace()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        # Drivers cut a long value short, and then it is another element's as much as this one's.
-        whole = [(name, value) for name, value in attrs if value and not value.endswith(("…", "..."))]
-        self.place = ErrorPlace(tag=tag, attributes=tuple(whole))
-
-
-def _markup(html: str) -> ErrorPlace:
-    parser = _OpeningTag()
-    parser.feed(html)
-    return parser.place
+def quoted_tag(text: str) -> ErrorPlace:
+    """Read an opening tag as a driver quotes it. A value that is cut short may as well be another's."""
+    tag = re.match(r"<([\w-]*)", text)
+    whole = [(name, html.unescape(value)) for name, value in _WHOLE_ATTRIBUTE.findall(text)]
+    return ErrorPlace(tag=tag[1].lower() if tag else "", attributes=tuple(whole))
 
 
 def _tag(match: re.Match[str]) -> ErrorPlace:
-    return _markup(match[1])
+    return quoted_tag(match[1])
 
 
 def _outline(match: re.Match[str]) -> ErrorPlace:

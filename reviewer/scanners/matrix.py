@@ -4,11 +4,9 @@ A cell that says "found" is a finding. A matrix names no places, so a defect wit
 id as a type, and is found by that. Where the study gives a defect a page, the finding is put there.
 """
 
-import json
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
@@ -25,9 +23,9 @@ from reviewer.scanners.scan import cell as cell_text
 from reviewer.study.folder import SETTINGS_FILE, is_study, table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import read_settings
+from reviewer.tables.formats.json_text import text_list
 from reviewer.tables.frames import read_text_frame
 
-FORMAT = "a matrix"
 _TYPE = "flagged"
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 _AS_INIT_WROTE_IT = 'populations = "samples"  # or "detectors": different tools, not expected to agree'
@@ -239,7 +237,8 @@ class _Matrix:
         """A matrix doesn't say what a tool pointed at, so name an element only where the page won't do."""
         element = None
         if defect.get("page") in self._shared_pages:
-            element = _first_spelling(defect["element"])
+            # A defect's element may be a JSON list of its spellings.
+            element = (text_list(defect["element"]) or [defect["element"]])[0]
         return {
             "type": (*defects_in(defect.get("expects")), _TYPE)[0],
             "page": defect.get("page"),
@@ -247,14 +246,6 @@ class _Matrix:
             "summary": cell,
             "certainty": self._certainty[cell.casefold()],
         }
-
-
-def _first_spelling(element: str) -> str:
-    """A defect's element may be a JSON list of its spellings."""
-    with suppress(ValueError, IndexError):
-        if element.startswith('["'):
-            return str(json.loads(element)[0])
-    return element
 
 
 def _certainties(options: MatrixOptions) -> dict[str, str]:

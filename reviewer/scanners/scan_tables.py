@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -11,7 +12,9 @@ from urllib.parse import quote, unquote
 from reviewer.common.fingerprints import fingerprint_of
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.common.times import parse_iso
-from reviewer.redaction import Kept
+from reviewer.redaction import Kept, redact
+from reviewer.runs.tables import RunTables
+from reviewer.scanners.cases import FAILED, Case
 from reviewer.scanners.scan import Look, Reported, Scan, cell
 
 _Cells = dict[str, Any]
@@ -39,6 +42,9 @@ class OutputOptions(NamedTuple):
     # What the study needs the redactor to leave alone.
     kept: Kept = Kept()
 
+    def rewritten(self, text: str) -> str:
+        return str(self.rewrite({"text": text})["text"])
+
 
 class ReportCounts(NamedTuple):
     """What was taken from one file, and what was left, by the reason."""
@@ -50,19 +56,30 @@ class ReportCounts(NamedTuple):
     left: Counter[str]
 
 
-class ScanTables(NamedTuple):
-    """`failure` says why the run didn't finish. `run` has the columns of the run that the reports give."""
+@dataclass
+class Output:
+    """`run` has columns for the run's row. `failure` says why this is no whole run, if it isn't."""
 
-    findings: list[_Cells]
-    scanned: list[_Cells]
-    failure: str
-    notes: list[str]
-    run: _Cells
-    reports: list[ReportCounts]
+    tables: RunTables
+    run: _Cells = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    failure: str = ""
+    reports: list[ReportCounts] = field(default_factory=list)
+    tests: Sequence[Case] = ()
+    # Whether all there was is bare `[]` files, which are taken as clean scans of `page`.
+    is_blank: bool = False
+    # For traces: the sessions of each format, and how many other files the folders held.
+    formats: Counter[str] = field(default_factory=Counter)
+    passed_over: int = 0
+
+    @property
+    def is_red(self) -> bool:
+        """Whether a test failed, which accounts for a runner's exit status."""
+        return any(row["outcome"] == FAILED for row in self.tables.tested)
 
 
-def scan_tables(scans: Sequence[Scan], options: OutputOptions) -> ScanTables:
-    """Make one run's findings, without ids, and its list of what was scanned."""
+def scan_tables(scans: Sequence[Scan], options: OutputOptions, tests: Sequence[Case] = ()) -> Output:
+    """Make one run's findings, without ids, and its lists of what was scanned and tested."""
     roots = _Roots(options.roots, options.page_start)
 
     def placed(row: _Cells, page_of: Callable[[str], str]) -> _Cells:
@@ -95,7 +112,10 @@ def scan_tables(scans: Sequence[Scan], options: OutputOptions) -> ScanTables:
         notes.append("Part of the scan broke, and no list says what was scanned: no defect can be a miss.")
     if options.roots and not roots.were_used and (findings or scanned):
         notes.append(f"No page is under --root {quoted(options.roots[0])}, so it changed nothing.")
-    return ScanTables(findings, scanned, _failure(scans, options), notes, _facts(scans), reports)
+    tested = [{"test": test.name, "outcome": test.outcome, "seconds": test.seconds} for test in tests]
+    tables = RunTables(findings=findings, scanned=scanned, tested=tested)
+    failure = redact(options.rewritten(_failure(scans, options)))
+    return Output(tables, _facts(scans), list(map(options.rewritten, notes)), failure, reports, tests)
 
 
 def _only_named_files_broke(scans: Sequence[Scan], options: OutputOptions) -> bool:

@@ -91,9 +91,9 @@ def test_import_says_when_the_tables_do_not_meet(tmp_path, case, mend):
 )
 def test_a_call_stays_on_its_finding_when_the_scan_is_made_again(tmp_path, case, ruled, new):
     study = write_study(tmp_path, defects="defect_id,page\nd,/")
-    last = list(bring(study, RELOADS / case / "before.json", "r").saved.numbered.findings)[-1]
+    last = list(bring(study, RELOADS / case / "before.json", "r")[0].numbered.findings)[-1]
     Desk(study).rule(f"finding:r/{last}", "confirmed")
-    numbered = bring(study, RELOADS / case / "after.json", "r", replace=True).saved.numbered
+    numbered = bring(study, RELOADS / case / "after.json", "r", replace=True)[0].numbered
     assert (len(numbered.new), len(numbered.gone)) == (new, 0)
     (called,) = Desk(study).finding_calls()
     assert ruled in numbered.findings[called]["summary"] + numbered.findings[called]["snippet"]

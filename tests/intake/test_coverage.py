@@ -12,8 +12,8 @@ def tables_of(tmp_path, *documents, **options):
     return scan_tables([scan_of(tmp_path, document) for document in documents], OutputOptions(**options))
 
 
-def looks(tables):
-    return [tuple(row.values()) for row in tables.scanned]
+def looks(output):
+    return [tuple(row.values()) for row in output.tables.scanned]
 
 
 def test_only_a_complete_list_says_what_was_scanned(tmp_path):
@@ -31,9 +31,9 @@ def test_only_a_complete_list_says_what_was_scanned(tmp_path):
 def test_a_browsers_error_page_is_not_the_page(tmp_path, url):
     broken = axe(("region", "div"), url=url)
     alone = tables_of(tmp_path, broken, page="/a")
-    assert (alone.findings, looks(alone), alone.failure) == ([], [("/a", "", False)], "no page loaded")
+    assert (alone.tables.findings, looks(alone), alone.failure) == ([], [("/a", "", False)], "no page loaded")
     among_others = tables_of(tmp_path, [axe(("list", "ul")), broken])
-    assert (len(among_others.findings), among_others.failure) == (1, "")
+    assert (len(among_others.tables.findings), among_others.failure) == (1, "")
 
 
 @pytest.mark.parametrize(
@@ -44,9 +44,9 @@ def test_a_browsers_error_page_is_not_the_page(tmp_path, url):
     ],
 )
 def test_lighthouse_on_an_error_status(tmp_path, more):
-    tables = tables_of(tmp_path, lighthouse() | more)
-    assert (tables.findings, looks(tables)) == ([], [(PAGE, "", False)])
-    assert "503" in tables.notes[0]
+    output = tables_of(tmp_path, lighthouse() | more)
+    assert (output.tables.findings, looks(output)) == ([], [(PAGE, "", False)])
+    assert "503" in output.notes[0]
 
 
 def test_a_rule_that_threw_is_no_possible_finding(tmp_path):
@@ -56,13 +56,13 @@ def test_a_rule_that_threw_is_no_possible_finding(tmp_path):
         "violations": [],
         "incomplete": [{"none": [{"id": "error-occurred"}]}],
     }
-    tables = tables_of(tmp_path, [threw], page="/a", needs_review=True)
-    assert (tables.findings, looks(tables)) == ([], [("/a", "", True), ("/a", "list", False)])
+    output = tables_of(tmp_path, [threw], page="/a", needs_review=True)
+    assert (output.tables.findings, looks(output)) == ([], [("/a", "", True), ("/a", "list", False)])
 
 
 def test_a_file_that_ruff_could_not_parse_makes_no_miss(tmp_path):
-    tables = tables_of(tmp_path, sarif(result("invalid-syntax")))
-    assert looks(tables) == [("src/a.py", "", False), ("*", "", True)]
+    output = tables_of(tmp_path, sarif(result("invalid-syntax")))
+    assert looks(output) == [("src/a.py", "", False), ("*", "", True)]
 
 
 @pytest.mark.slow
@@ -84,7 +84,7 @@ def test_lighthouse_also_names_an_element_by_its_own_id(tmp_path, selector, spel
     report = lighthouse()
     name = report["categories"]["accessibility"]["auditRefs"][0]["id"]
     report["audits"][name] = {"score": 0, "details": table(selector)}
-    findings = tables_of(tmp_path, report).findings
+    findings = tables_of(tmp_path, report).tables.findings
     assert [row["spellings"] for row in findings if row["element"] == selector] == [spellings]
 
 
@@ -106,8 +106,8 @@ SECTIONS = {
 )
 def test_undecided_results_are_possible_findings_when_asked_for(tmp_path, report):
     without, asked = (tables_of(tmp_path, report, needs_review=flag) for flag in (False, True))
-    assert [finding["certainty"] for finding in without.findings] == ["certain"]
-    assert [finding["certainty"] for finding in asked.findings] == ["certain", "possible"]
+    assert [finding["certainty"] for finding in without.tables.findings] == ["certain"]
+    assert [finding["certainty"] for finding in asked.tables.findings] == ["certain", "possible"]
     assert asked.reports[0].left.total() == without.reports[0].left.total() - 1
 
 
@@ -116,8 +116,8 @@ def test_accept_failed_keeps_only_a_scan_that_found_something(tmp_path):
     with_error = failed | {"toolExecutionNotifications": [{"level": "error", "message": {"text": "No disk"}}]}
 
     def accepted(invocation, *results):
-        tables = tables_of(tmp_path, sarif(*results, invocations=[invocation]), accept_failed=True)
-        return bool(tables.failure), [row["ok"] for row in tables.scanned]
+        output = tables_of(tmp_path, sarif(*results, invocations=[invocation]), accept_failed=True)
+        return bool(output.failure), [row["ok"] for row in output.tables.scanned]
 
     assert tables_of(tmp_path, sarif(result(), invocations=[failed])).failure
     assert accepted(failed, result()) == (False, [])
@@ -137,14 +137,14 @@ def test_accept_failed_keeps_only_a_scan_that_found_something(tmp_path):
     ],
 )
 def test_a_root_makes_the_paths_under_it_relative(tmp_path, uri, root, page):
-    tables = tables_of(tmp_path, sarif(result(artifact={"uri": uri})), roots=[root])
-    assert tables.findings[0]["page"] == page
-    assert bool(tables.notes) == (page == uri)
+    output = tables_of(tmp_path, sarif(result(artifact={"uri": uri})), roots=[root])
+    assert output.tables.findings[0]["page"] == page
+    assert bool(output.notes) == (page == uri)
 
 
 def test_a_tools_fingerprint_counts_unless_it_says_nothing(tmp_path):
     def fingerprints(*results):
-        return {finding["fingerprint"] for finding in tables_of(tmp_path, sarif(*results)).findings}
+        return {finding["fingerprint"] for finding in tables_of(tmp_path, sarif(*results)).tables.findings}
 
     hashed = [
         result(partialFingerprints={"hash": value})
@@ -219,7 +219,7 @@ def test_a_file_that_semgrep_skipped_is_short_and_any_other_is_a_miss(tmp_path, 
 def test_semgrep_names_what_it_skipped_in_a_message(tmp_path, messages, skipped):
     notifications = [{"level": "warning", "message": {"text": text}} for text in messages]
     invocation = {"executionSuccessful": True, "toolExecutionNotifications": notifications}
-    rows = tables_of(tmp_path, sarif(driver={"name": "Semgrep OSS"}, invocations=[invocation])).scanned
+    rows = tables_of(tmp_path, sarif(driver={"name": "Semgrep OSS"}, invocations=[invocation])).tables.scanned
     assert [row["page"] for row in rows if row["ok"] and row["page"] != "*"] == [
         f for f, rule in skipped if rule
     ]

@@ -31,7 +31,7 @@ def test_its_reports_import_again_and_keep_every_ruling(study):
     for run_id, report in reports.items():
         with pytest.raises(RunDiffers, match=r"0 new, 0 gone\). Add --replace"):
             bring(study, report, run_id)
-        replaced = bring(study, report, run_id, replace=True).saved
+        replaced = bring(study, report, run_id, replace=True)[0]
         assert (replaced.action, replaced.numbered.new, replaced.numbered.gone) == ("replaced", {}, {})
     now = statuses(study)
     assert len(now) == 12
@@ -47,7 +47,7 @@ def test_an_old_call_never_passes_to_what_moved_into_its_place(study):
 
 @pytest.mark.slow
 def test_a_control_without_fingerprints_is_compared_by_element_and_import_says_so(study):
-    saved = bring(study, REAL / "bandit-after.sarif", "seeded", population="bandit", defect_id="eval").saved
+    saved = bring(study, REAL / "bandit-after.sarif", "seeded", population="bandit", defect_id="eval")[0]
     assert (
         "'clean' has no fingerprints" in notices_after_import(study, [saved], Job(), expect_controls=True)[-1]
     )

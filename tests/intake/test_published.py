@@ -88,11 +88,11 @@ def tables_of(tmp_path, document):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_of_earl_gives_the_same_run(tmp_path, shape):
-    tables = tables_of(tmp_path, SHAPES[shape])
-    found = [(finding["page"], finding["type"], finding["certainty"]) for finding in tables.findings]
+    output = tables_of(tmp_path, SHAPES[shape])
+    found = [(finding["page"], finding["type"], finding["certainty"]) for finding in output.tables.findings]
     assert found == [(A, "alt", "certain"), (A, "label", "possible")]
-    assert tables.scanned == [{"page": page, "type": "", "ok": True} for page in (A, B)]
-    assert (tables.failure, tables.notes) == ("", [])
+    assert output.tables.scanned == [{"page": page, "type": "", "ok": True} for page in (A, B)]
+    assert (output.failure, output.notes) == ("", [])
 
 
 def test_earl_pointers_name_the_elements_of_one_finding(tmp_path):
@@ -107,7 +107,7 @@ def test_earl_pointers_name_the_elements_of_one_finding(tmp_path):
     graph = [
         {"subject": A, "test": {"@id": "Rule", "title": str(n)}, "result": r} for n, r in enumerate(results)
     ]
-    assert [(f["type"], f["element"], f["also_at"]) for f in tables_of(tmp_path, graph).findings] == [
+    assert [(f["type"], f["element"], f["also_at"]) for f in tables_of(tmp_path, graph).tables.findings] == [
         ("Rule", "#a", [[A, "#c"]]),
         ("Rule", "/html[1]", []),
     ]
@@ -145,7 +145,7 @@ LINE = {"@type": "ptr:LineCharPointer", "ptr:lineNumber": 7}
 )
 def test_each_form_of_earl_pointer_names_its_element(tmp_path, pointer, names, others):
     report = [{"subject": A, "test": "alt", "result": {"outcome": "failed", "pointer": pointer}}]
-    (finding,) = tables_of(tmp_path, report).findings
+    (finding,) = tables_of(tmp_path, report).tables.findings
     assert [finding["element"], *json.loads(finding["spellings"] or "[]")] == names
     assert [element for _, element in finding["also_at"]] == others
 
@@ -159,22 +159,22 @@ def test_earl_on_a_whole_site_neither_repeats_its_pages_nor_hides_them(tmp_path)
             assertion("lang", "untested", subject="_:site", hasPart=[]),
         ],
     }
-    tables = tables_of(tmp_path, report)
-    assert [(finding["page"], finding["type"]) for finding in tables.findings] == [(A, "alt")]
-    looks = [tuple(row.values()) for row in tables.scanned]
+    output = tables_of(tmp_path, report)
+    assert [(finding["page"], finding["type"]) for finding in output.tables.findings] == [(A, "alt")]
+    looks = [tuple(row.values()) for row in output.tables.scanned]
     assert looks == [(A, "", True), (A, "lang", False), (B, "", True), (B, "lang", False)]
-    assert tables.notes == []
+    assert output.notes == []
 
 
 def test_a_rule_that_earl_leaves_untested_or_unclear_is_not_scanned(tmp_path):
     outcomes = {"alt": "passed", "label": "untested", "lang": "odd"}
-    tables = tables_of(tmp_path, [assertion(*entry, subject=A) for entry in outcomes.items()])
-    assert [(row["type"], row["ok"]) for row in tables.scanned] == [
+    output = tables_of(tmp_path, [assertion(*entry, subject=A) for entry in outcomes.items()])
+    assert [(row["type"], row["ok"]) for row in output.tables.scanned] == [
         ("", True),
         ("label", False),
         ("lang", False),
     ]
-    assert "'odd'" in tables.notes[0]
+    assert "'odd'" in output.notes[0]
     assert "no assertion" in tables_of(tmp_path, {"@context": ACT, "@graph": []}).failure
     with pytest.raises(NotAReport):
         scan_of(tmp_path, {"@context": "https://schema.org", "@type": "Person"})
@@ -185,12 +185,12 @@ def test_a_rule_that_earl_leaves_untested_or_unclear_is_not_scanned(tmp_path):
     [("accesslint-core", 169, 7, 520), ("equal-access", 157, 16, 579)],
 )
 def test_real_earl_reports_are_read_whole(shared_data, name, certain, possible, pages):
-    tables = scan_tables([read_report(shared_data / "earl" / f"{name}.json")], OutputOptions())
-    assert Counter(finding["certainty"] for finding in tables.findings) == {
+    output = scan_tables([read_report(shared_data / "earl" / f"{name}.json")], OutputOptions())
+    assert Counter(finding["certainty"] for finding in output.tables.findings) == {
         "certain": certain,
         "possible": possible,
     }
-    assert len(tables.scanned) == pages
+    assert len(output.tables.scanned) == pages
 
 
 MATRIX = """\

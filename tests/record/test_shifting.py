@@ -78,7 +78,7 @@ def survival(seeds):
     for seed in seeds:
         app, rows, calls = App(seed), {}, []
         for _ in range(5):
-            arriving = scan_tables([app.scan()], OutputOptions()).findings
+            arriving = scan_tables([app.scan()], OutputOptions()).tables.findings
             rows = number_rows(arriving, list(rows.values()), ()).findings
             peers, present = peers_of(rows), {row["severity"] for row in rows.values()}
             for key, id, anchor, truth in calls:
@@ -101,7 +101,7 @@ def test_no_call_shows_on_another_finding_and_most_survive():
 def test_the_same_holds_through_files_and_the_store(tmp_path, seed):
     study, app = write_study(tmp_path, defects="defect_id,page\nd,/"), App(seed)
     for _ in range(4):
-        rows = import_scans(study, [app.scan()], "r", {}, replace=True).saved.numbered.findings
+        rows = import_scans(study, [app.scan()], "r", {}, replace=True)[0].numbered.findings
         desk = Desk(study)
         shown = desk.record.ruled().rows("SELECT finding_id, why FROM ruled_findings WHERE call IS NOT NULL")
         assert all(rows[row["finding_id"]]["severity"] == row["why"] for row in shown)

@@ -1,17 +1,18 @@
 import json
 from pathlib import Path
 
+from reviewer.scanners.scan_tables import OutputOptions
 from reviewer.sessions.signals.detection import detect
-from reviewer.sessions.traces.reading import Traces
+from reviewer.sessions.traces.reading import read_traces
 from reviewer.study.settings import Settings
 
 RECORDINGS = Path(__file__).parent / "recordings"
 
 
-def read(*paths, **options):
+def read(*paths, job=None, **options):
     """Return the traces, and the sessions as (row, events)."""
-    traces = Traces(paths, Settings(), **options)
-    return traces, list(traces.sessions)
+    traces = read_traces(paths, Settings(), OutputOptions(**options), job)
+    return traces, list(traces.tables.sessions)
 
 
 def events_of(path, **options):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.sessions.traces.reading import is_trace
+from reviewer.sessions.traces.recognising import is_recording
 from tests.traces.support import certain, columns, events_of, findings_of, found
 
 CASES = Path(__file__).parent / "cases"
@@ -71,5 +71,5 @@ def test_a_button_in_a_shadow_root_has_its_role_and_slotted_label():
     ],
 )
 def test_a_packed_recording_has_the_steps_of_the_plain_one(packed, plain):
-    assert is_trace(CASES / packed) and events_of(CASES / packed) == events_of(CASES / plain)
+    assert is_recording(CASES / packed) and events_of(CASES / packed) == events_of(CASES / plain)
     assert "#pay" in reported(CASES / packed)

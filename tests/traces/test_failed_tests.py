@@ -30,7 +30,7 @@ def test_a_failure_is_placed_on_the_call_that_raised_it(name, message, page, ele
 
 def test_each_failed_test_is_a_finding_and_a_caught_or_expected_error_is_none():
     traces, sessions = read(TESTED)
-    tests = traces.tests
+    tests = traces.tables
     outcomes = {row["test"].rpartition(" ")[2]: row["outcome"] for row in tests.tested}
     assert outcomes == dict.fromkeys(["absent", "assertion", "plain", "timeout"], "failed") | dict.fromkeys(
         ["caught", "expected"], "passed"
@@ -49,7 +49,7 @@ def test_a_test_that_passed_on_a_retry_is_only_possible(tmp_path, passed_in, cer
     for folder, error in (("pay", '{"type": "error", "message": "Wrong total"}'), (passed_in, "")):
         (tmp_path / folder).mkdir()
         archive(tmp_path / folder, [options, *call(1, "goto", 1, url=PAGE)], test_trace=runner + error)
-    (finding,) = read(tmp_path)[0].tests.findings
+    (finding,) = read(tmp_path)[0].tables.findings
     assert (finding["fingerprint"], finding["certainty"]) == ("a.spec.ts › pays", certainty)
 
 

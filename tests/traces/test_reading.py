@@ -5,6 +5,7 @@ import pytest
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.sessions.traces.reading import is_trace, trace_files
+from reviewer.study.settings import Settings
 from tests.traces.support import RECORDINGS, columns, events_of, read, saved
 
 
@@ -28,7 +29,7 @@ def test_a_folder_is_searched_at_any_depth_with_progress(folder):
     ]
     assert (traces.passed_over, traces.notes, progress) == (3, [], [0, 0.2, 0.4, 0.6, 0.8])
     assert [path.name for path in trace_files(folder)] == ["a.json", "trace.zip"]
-    assert [is_trace(folder / name) for name in ("a.json", "other.json", "prices.csv")] == [
+    assert [is_trace(folder / name, Settings()) for name in ("a.json", "other.json", "prices.csv")] == [
         True,
         False,
         False,

@@ -3,9 +3,8 @@
 The rules see no defects and no runs, so they can't tell a seeded run from a control.
 """
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,14 +14,14 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
-from reviewer.runs.tables import Detected
+from reviewer.runs.draft import scratch_draft
+from reviewer.runs.tables import Cells, Detected, RecordedSession
 from reviewer.sessions.signals.cached_events import attach_cached_events
-from reviewer.store.checks import faults_within
-from reviewer.store.load import Loader
+from reviewer.store.load import Loader, load_table
 from reviewer.store.scoring import store_settings
 from reviewer.store.sql import model_sources
 from reviewer.study.detections import SIGNAL_TYPES, limits_of
-from reviewer.study.folder import table_files
+from reviewer.study.folder import is_study, table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
 from reviewer.tables.source import Source
@@ -50,32 +49,22 @@ class StudySignals(NamedTuple):
     notices: list[str]
 
 
-def detect(
-    sessions: Iterable[Mapping[str, Any]], events: Iterable[Mapping[str, Any]], settings: Settings
-) -> Detected:
-    """Detect the signals in one run's sessions and events, which need no `run_id` and no study.
-
-    A row may leave out any optional column. `spellings` is a list, or the JSON text of one.
-    """
-    with _empty_tables() as connection:
-        _insert(connection, "sessions", sessions)
-        _insert(connection, "events", events)
-        _choose_events(connection, "loaded_events")
-        return _run_rules(connection, settings).get("", Detected([], []))
+def detect(sessions: Iterable[Cells], events: Iterable[Cells], settings: Settings) -> Detected:
+    """Detect the signals in one run's sessions and events, which need no `run_id` and no study."""
+    with scratch_draft() as draft:
+        draft.write_sessions([*map(RecordedSession, sessions), RecordedSession(None, events)])
+        return detect_in(draft.folder, settings)
 
 
-def detect_in_files(folder: Path, settings: Settings) -> Detected:
+def detect_in(folder: Path, settings: Settings) -> Detected:
     """Detect the signals in a folder whose sessions and events tables hold one run."""
-    with _empty_tables() as connection:
-        _load(connection, folder, settings, Job())
-        _choose_events(connection, "loaded_events")
-        return next(iter(_run_rules(connection, settings).values()), Detected([], []))
+    return next(iter(detect_in_study(folder, settings, (), Job()).signals.values()), Detected([]))
 
 
 def detect_in_study(folder: Path, settings: Settings, run_ids: Sequence[str], job: Job) -> StudySignals:
     """Detect the signals in some runs, or in all if none is named. Only sessions and events are read."""
     with _empty_tables() as connection, job.watching(connection):
-        if attach_cached_events(connection, folder):
+        if is_study(folder) and attach_cached_events(connection, folder):
             notices = []
             connection.execute("INSERT INTO raw_sessions FROM cache.raw_sessions")
             _choose_events(connection, "cache.raw_events", run_ids)
@@ -96,17 +85,12 @@ def _load(connection: duckdb.DuckDBPyConnection, folder: Path, settings: Setting
 
     files, notices = table_files(folder), []
     for table in (TABLES["sessions"], TABLES["events"]):
-        loader = Loader(connection, table, folder, settings, announce)
-        # Appended, because these may be only some of a study's files, and so lack a mapped column.
-        loader.create([])
-        loader.append(files[table.name])
-        loader.report(faults_within(connection, table))
-        loader.problems.raise_any()
-        notices += loader.notices
+        connection.execute(f"DROP TABLE raw_{table.name}")
+        notices += load_table(connection, table, folder, files[table.name], settings, announce, False)
     return notices
 
 
-def _choose_events(connection: duckdb.DuckDBPyConnection, source: str, run_ids: Sequence[str] = ()) -> None:
+def _choose_events(connection: duckdb.DuckDBPyConnection, source: str, run_ids: Sequence[str]) -> None:
     """Make `raw_events` a view of some runs in `source`. What that table held is now `loaded_events`."""
     chosen = f"run_id IN ({', '.join(map(literal, run_ids))})" if run_ids else "true"
     connection.execute("ALTER TABLE raw_events RENAME TO loaded_events")
@@ -161,23 +145,3 @@ def _store_thresholds(connection: duckdb.DuckDBPyConnection, settings: Settings)
     connection.execute("CREATE TABLE ignored (type VARCHAR, name VARCHAR)")
     if ignored := [(kind, name) for kind, signal in settings.signals.items() for name in signal.ignore]:
         connection.executemany("INSERT INTO ignored VALUES (?, ?)", ignored)
-
-
-def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Add rows to a raw table. They travel as one JSON text, which is far quicker than a row at a time."""
-    columns = [column for column in TABLES[table].columns if column.name != "run_id"]
-    records = [
-        {column.name: _cell(row.get(column.name), column.default) for column in columns} for row in rows
-    ]
-    shape = json.dumps([{column.name: "VARCHAR" for column in columns}])
-    connection.execute(
-        f"INSERT INTO raw_{table} BY NAME "
-        f"SELECT '' AS run_id, unnest(from_json($rows, '{shape}'), recursive := true)",
-        {"rows": json.dumps(records, default=str, ensure_ascii=False).encode(errors="replace").decode()},
-    )
-
-
-def _cell(value: Any, default: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return json.dumps(value, ensure_ascii=False) if value else None
-    return default if value is None or value == "" else value

@@ -3,10 +3,11 @@
 The walker and every trace reader name elements here, so one defects table matches them all.
 """
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from reviewer.scanners.error_places import having
 
 TEST_ID_ATTRIBUTES = ("data-testid", "data-test-id", "data-test", "data-cy", "data-qa")
 _LONGEST_LABEL = 80
@@ -42,10 +43,6 @@ class Named(NamedTuple):
     element: str
     spellings: tuple[str, ...] = ()
 
-    def cell(self) -> str | None:
-        """Return the spellings as the `spellings` column holds them."""
-        return json.dumps(self.spellings, ensure_ascii=False) if self.spellings else None
-
 
 def is_generated(name: str) -> bool:
     """Tell whether an id or class looks made by a framework, and so may differ in the next build."""
@@ -73,20 +70,20 @@ def name_element(
     tag = tag.lower()
     role = role or implied_role(tag, attributes)
     label = " ".join(label.split())[:_LONGEST_LABEL].strip()
-    names = [_having(name, attributes[name]) for name in TEST_ID_ATTRIBUTES if attributes.get(name)]
+    names = [having(name, attributes[name]) for name in TEST_ID_ATTRIBUTES if attributes.get(name)]
     aliases = [tag + name for name in names]
     if (own_id := attributes.get("id")) and not is_generated(own_id):
-        by_id = f"#{own_id}" if _CSS_NAME.fullmatch(own_id) else _having("id", own_id)
+        by_id = f"#{own_id}" if _CSS_NAME.fullmatch(own_id) else having("id", own_id)
         names.append(by_id)
-        aliases += [tag + by_id, _having("id", own_id)]
+        aliases += [tag + by_id, having("id", own_id)]
     if role and label:
-        names.append(f"role={role}{_having('name', label)}")
+        names.append(f"role={role}{having('name', label)}")
     for name in ("name", "aria-label", "placeholder", "title"):
         if attributes.get(name):
-            names.append(tag + _having(name, attributes[name]))
-            aliases.append(_having(name, attributes[name]))
+            names.append(tag + having(name, attributes[name]))
+            aliases.append(having(name, attributes[name]))
     if tag == "img":
-        names += [tag + _having(name, attributes[name]) for name in ("alt", "src") if attributes.get(name)]
+        names += [tag + having(name, attributes[name]) for name in ("alt", "src") if attributes.get(name)]
     elif label:
         names.append(f"text={label}")
     classes = [
@@ -98,11 +95,6 @@ def name_element(
         names.append(".".join([tag, *classes]))
         aliases += [spelling for name in classes for spelling in (f".{name}", f"{tag}.{name}")]
     if tag == "a" and attributes.get("href"):
-        names.append(tag + _having("href", attributes["href"]))
+        names.append(tag + having("href", attributes["href"]))
     spelled = list(dict.fromkeys(filter(None, (*names, *others, *aliases)))) or [tag]
     return Named(spelled[0], tuple(spelled[1:]))
-
-
-def _having(attribute: str, value: str) -> str:
-    escaped = " ".join(value.split()).replace("\\", "\\\\").replace('"', '\\"')
-    return f'[{attribute}="{escaped}"]'

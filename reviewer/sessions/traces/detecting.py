@@ -1,4 +1,4 @@
-"""Detects signals for the run writer: in a run that is being added, or in runs that the study has."""
+"""Detects signals in the runs that a study has, and saves them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from reviewer.common.text import pluralise, quoted
 from reviewer.runs.files import is_run_file, read_rows
 from reviewer.runs.tables import Detected
 from reviewer.runs.writer import Saved, save_detected
-from reviewer.sessions.signals.detection import Coverage, detect_in_files, detect_in_study
+from reviewer.sessions.signals.detection import Coverage, detect_in_study
 from reviewer.study.folder import missing_table, table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
@@ -21,11 +21,6 @@ class Detection(NamedTuple):
 
     runs: list[Saved]
     notes: list[str]
-
-
-def detect_in(draft_folder: Path, settings: Settings) -> Detected:
-    """Detect the signals in a folder that holds one run's sessions and events, for `RunTables.detect`."""
-    return detect_in_files(draft_folder, settings)
 
 
 def detect_runs(

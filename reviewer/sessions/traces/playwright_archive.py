@@ -39,10 +39,13 @@ class BrowserCall:
     start: float
     title: str = ""
     end: float = inf
-    finished: bool = False
     error: str | None = None
     whole_error: str | None = None
     log: list[str] = field(default_factory=list)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.error is not None or self.end == inf
 
 
 @dataclass
@@ -68,11 +71,13 @@ class TraceEntries:
 @contextmanager
 def opened_archive(path: Path, name: str) -> Iterator[zipfile.ZipFile]:
     """Open a zip file, unless its index alone is past the limits."""
+    too_many = ReviewerError(f"{name} has more than the limit of {limits.ARCHIVE_MEMBERS:,} members.")
     try:
-        _check_index(path, name)
+        if _index_size(path) > limits.ARCHIVE_INDEX_BYTES:
+            raise too_many
         with zipfile.ZipFile(path) as archive:
             if len(archive.filelist) > limits.ARCHIVE_MEMBERS:
-                raise _too_many(name)
+                raise too_many
             yield archive
     except RecursionError:
         raise
@@ -82,7 +87,7 @@ def opened_archive(path: Path, name: str) -> Iterator[zipfile.ZipFile]:
         raise ReviewerError(f"Can't read {name}: {error.strerror or error}.") from error
 
 
-def _check_index(path: Path, name: str) -> None:
+def _index_size(path: Path) -> int:
     """zipfile loads a whole index at once, so its size is read from the record that ends the file."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 66_000))
@@ -91,12 +96,7 @@ def _check_index(path: Path, name: str) -> None:
     size = int.from_bytes(tail[start + 12 : start + 16], "little") if start >= 0 else 0
     if size == 0xFFFFFFFF and (start := tail.rfind(b"PK\x06\x06")) >= 0:
         size = int.from_bytes(tail[start + 40 : start + 48], "little")
-    if size > limits.ARCHIVE_INDEX_BYTES:
-        raise _too_many(name)
-
-
-def _too_many(name: str) -> ReviewerError:
-    return ReviewerError(f"{name} has more than the limit of {limits.ARCHIVE_MEMBERS:,} members.")
+    return size
 
 
 def trace_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -213,7 +213,6 @@ def _file_entry(entries: TraceEntries, entry: Entry, is_runners: bool) -> None:
 
 
 def _finish(call: BrowserCall, facts: Entry) -> None:
-    call.finished = True
     call.end = facts.get("endTime", call.start)
     call.log += facts.get("log") or []
     if error := facts.get("error"):

@@ -1,8 +1,8 @@
 """What each call in a Playwright trace is as a step: its action, its element and what it typed."""
 
-import html
 import re
 
+from reviewer.scanners.error_places import quoted_tag
 from reviewer.sessions.event import Target
 from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.playwright_archive import BrowserCall
@@ -36,7 +36,6 @@ _READS = re.compile(
     r"is[A-Z]|query|inner|textContent|inputValue|getAttribute|title|content$|screenshot|ariaSnapshot"
 )
 _RESOLVED = re.compile(r"resolved to (?:visible )?<([\w-]+)([^>]*)>([^<]*)")
-_ATTRIBUTE = re.compile(r'([\w:-]+)="([^"…]*)"')
 _TEST_ID = re.compile(r'internal:(?:testid|attr)=\[([\w-]+)="([^"]*)"[si]?\]')
 _TEXT = re.compile(r'internal:(text|label)="([^"]*)"[si]?')
 _ROLE = re.compile(r'internal:role=(\w+)\[name="([^"]*)"[si]?\]')
@@ -55,12 +54,11 @@ def step_of(call: BrowserCall) -> Step | None:
     elif action == "click" and parameters.get("button", "left") != "left":
         action = "context_click"
     step = Step(action, at=call.start, failure=call.error)
-    has_failed = call.error is not None or not call.finished
-    if action not in PASSIVE_ACTIONS or has_failed:
+    if action not in PASSIVE_ACTIONS or call.has_failed:
         step.click = Click(target) if (target := _logged_target(call)) else None
     if action not in PASSIVE_ACTIONS:
         acted = any(line.strip().endswith("action done") for line in call.log)
-        step.valid = acted or not has_failed
+        step.valid = acted or not call.has_failed
     if action == "check" and "did not change its state" in (call.error or ""):
         step.action, step.valid, step.changed = "click", True, False
     elif action == "type":
@@ -86,7 +84,7 @@ def _logged_target(call: BrowserCall) -> Target | None:
         selectors = (_TEXT.sub(r"\1=\2", selector),)
     for line in reversed(call.log):
         if match := _RESOLVED.search(line):
-            attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(match[2])}
+            attributes = dict(quoted_tag(match[2]).attributes)
             is_whole = "…" not in match[3] and match[1] != "textarea" and "contenteditable" not in attributes
             label = attributes.get("aria-label") or (match[3] if is_whole else "")
             return Target(match[1], attributes, label, selectors or line, selectors)

@@ -31,10 +31,6 @@ def ending_of(entries: TraceEntries, steps: Mapping[str, Step]) -> Ending:
     return Ending(test, error, page, step, step.target)
 
 
-def _has_failed(call: BrowserCall) -> bool:
-    return call.error is not None or not call.finished
-
-
 def _by_runner(entries: TraceEntries, calls: list[BrowserCall]) -> tuple[str, BrowserCall | None, float]:
     """Return the test's first error, the call that raised it if one did, and when that was."""
     if entries.expected_to_fail or not entries.test_errors:
@@ -45,7 +41,7 @@ def _by_runner(entries: TraceEntries, calls: list[BrowserCall]) -> tuple[str, Br
         raising = [step for step in entries.runner_steps.values() if step.whole_error == message]
         if raising:
             start, end = raising[-1].start, raising[-1].end
-            inside = (call for call in calls if start <= call.start <= end and _has_failed(call))
+            inside = (call for call in calls if start <= call.start <= end and call.has_failed)
             return error, next(inside, None), start
     hooks = [step.start for step in entries.runner_steps.values() if step.title == "After Hooks"]
     moment = min(hooks, default=inf)

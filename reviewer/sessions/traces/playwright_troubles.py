@@ -1,10 +1,10 @@
 """What a Playwright trace tells of controls that are covered or out of reach, and of broken pictures."""
 
-import html
 import re
 from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import urljoin
 
+from reviewer.scanners.error_places import quoted_tag
 from reviewer.sessions.event import Target
 from reviewer.sessions.traces.markup import Node, is_hidden, target_of
 from reviewer.sessions.traces.playwright_snapshots import DomElement, Element
@@ -12,7 +12,6 @@ from reviewer.sessions.traces.steps import Step
 
 _TRY_ENDED = re.compile(r"intercepts pointer events|outside of the viewport|element is not|detached")
 _INTERCEPTOR = re.compile(r"\s*<([\w-]+)([^>]*)>(.*?)(?:</\1>)?(?: from .*)? intercepts pointer events")
-_ID_OR_CLASS = re.compile(r' (id|class)="([^"…]*)"')
 _TRANSPARENT = re.compile(r"opacity: ?0(?:\.0\d*)?(?![.\d])")
 _NO_BACKGROUND = re.compile(r"background(?:-color)?: ?(?:transparent|none|rgba\([^)]*, ?0\))")
 _HIDING_CLASS = re.compile(r"(?i)hid(?:e|den)|d-none|invisible|sr-only|collapse|modal|dropdown|lazy")
@@ -24,7 +23,7 @@ def note_obstacle(step: Step, log: Sequence[str], page: DomElement) -> None:
     if "outside of the viewport" in reason:
         step.obstacle = "unreachable"
     elif match := _INTERCEPTOR.match(reason):
-        named = {name: html.unescape(value) for name, value in _ID_OR_CLASS.findall(match[2])}
+        named = dict(quoted_tag(match[2]).attributes)
         alike = [
             node
             for node in (Element(page, page[0]).elements() if page else ())

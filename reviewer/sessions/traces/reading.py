@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,22 +11,20 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.sequences import shared_length
 from reviewer.common.text import pluralise, quoted
-from reviewer.redaction import TYPED, Kept
-from reviewer.runs.tables import RecordedSession
+from reviewer.redaction import TYPED
+from reviewer.runs.tables import RecordedSession, RunTables
+from reviewer.scanners.scan_tables import Output, OutputOptions
 from reviewer.sessions.traces.failed_tests import FailedTests
 from reviewer.sessions.traces.recognising import (
     files_under,
-    holds_a_trace,
-    is_json,
+    is_recording,
     is_zip,
     read_trace,
     shape_errors_named,
-    starts_like_a_trace,
 )
 from reviewer.sessions.traces.rows import event_rows, moment_of, page_of, redactor_for
 from reviewer.sessions.traces.steps import DamagedTrace, RecordedTrace
 from reviewer.sessions.traces.table import is_events_table, read_table
-from reviewer.study.folder import SUFFIXES
 from reviewer.study.settings import Settings
 
 _KINDS = "browser-use histories, Playwright trace.zip files, rrweb recordings and tables of events"
@@ -34,63 +32,40 @@ _ENDING = re.compile(r"\.\w+(?:\.gz)?$", re.IGNORECASE)
 _MOST_NAMED = 5
 
 
-def is_trace(path: Path, settings: Settings | None = None) -> bool:
-    """Tell, without reading all of it, whether a path is for this importer and not a scanner's report."""
-    if path.is_dir() or is_zip(path):
-        return True
-    if not path.is_file():
-        return False
-    return (is_json(path) and starts_like_a_trace(path)) or _is_table(path, settings or Settings())
+def is_trace(path: Path, settings: Settings) -> bool:
+    """Tell, without reading all of it, whether a file is for this importer and not a scanner's report."""
+    return is_zip(path) or is_recording(path) or is_events_table(path, settings)
 
 
 def trace_files(folder: Path) -> list[Path]:
     """List the browser-use, Playwright and rrweb traces in a folder, at any depth."""
-    return [
-        path
-        for path in files_under(folder)
-        if path.is_file()
-        and (
-            (is_zip(path) and holds_a_trace(path, path.name)) or (is_json(path) and starts_like_a_trace(path))
-        )
-    ]
+    return list(filter(is_recording, files_under(folder)))
 
 
-def _is_table(path: Path, settings: Settings) -> bool:
-    return path.name.lower().endswith(SUFFIXES) and is_events_table(path, settings)
+def read_traces(
+    paths: Sequence[Path], settings: Settings, options: OutputOptions, job: Job | None = None
+) -> Output:
+    """Give a run whose sessions are read on demand. The rest is complete once they are read to their end."""
+    reader = _Reader(settings, options)
+    tests = reader.tests
+    sessions = reader.sessions(paths, job or Job())
+    reader.output.tables = RunTables(sessions, tests.findings, tests.evidence, tested=tests.tested)
+    return reader.output
 
 
-class Traces:
-    """A stream of `sessions`, read on demand. The other attributes are complete once it is read to its end.
-
-    `formats` counts sessions by format, and `run` holds what is known of the runs table's columns.
-    `tests` has the findings of the tests that failed.
-    """
-
-    def __init__(
-        self,
-        paths: Sequence[Path],
-        settings: Settings,
-        screenshots: bool = False,
-        job: Job | None = None,
-        goal_page: str | None = None,
-        kept: Kept | None = None,
-    ) -> None:
-        self.formats: Counter[str] = Counter()
-        self.passed_over = 0
-        self.notes: list[str] = []
-        self.run: dict[str, Any] = {}
+class _Reader:
+    def __init__(self, settings: Settings, options: OutputOptions) -> None:
+        self.output = Output(RunTables())
+        self.notes = self.output.notes
         self.tests = FailedTests()
         self._settings = settings
-        self._screenshots = screenshots
-        self._goal_page = goal_page
-        self._kept = kept or Kept(settings.pages.keep_query)
+        self._options = options
         self._ids: set[str] = set()
         self._damaged: list[str] = []
         self._cautioned: dict[str, list[str]] = defaultdict(list)
         self._has_pictures = False
-        self.sessions = self._read(paths, job or Job())
 
-    def _read(self, paths: Sequence[Path], job: Job) -> Iterator[RecordedSession]:
+    def sessions(self, paths: Sequence[Path], job: Job) -> Iterator[RecordedSession]:
         files = _named_files(paths)
         for number, (path, name, was_given) in enumerate(files):
             job.step(f"Reading {name}", number / len(files))
@@ -104,7 +79,7 @@ class Traces:
                 yield RecordedSession(
                     self._session(_ENDING.sub("", name)) | {"usable": False, "outcome": "broken"}
                 )
-        if not self.formats:
+        if not self.output.formats:
             places = ", ".join(map(str, paths))
             found = f"There is no readable trace among the {pluralise(len(files), 'file')} in {places}."
             raise ReviewerError(*self._damaged[:_MOST_NAMED], f"{found} These are read: {_KINDS}.")
@@ -116,7 +91,7 @@ class Traces:
             with shape_errors_named(name):
                 session = self._recorded(trace, name)
             yield session
-        elif path.is_file() and _is_table(path, self._settings):
+        elif is_events_table(path, self._settings):
             yield from (
                 self._recorded(trace, name) for trace in read_table(path, name, self._settings, self.notes)
             )
@@ -124,7 +99,7 @@ class Traces:
             problem = "is not a trace" if path.exists() else "doesn't exist"
             raise ReviewerError(f"{name} {problem}. These are read: {_KINDS}.")
         else:
-            self.passed_over += 1
+            self.output.passed_over += 1
 
     def _session(self, wanted: str) -> dict[str, Any]:
         """Start a session's row. Its id is also its persona, which pairs it with its twin in the control."""
@@ -133,11 +108,12 @@ class Traces:
             copy += 1
             session_id = f"{wanted} ({copy})"
         self._ids.add(session_id)
-        return {"session_id": session_id, "persona": session_id, "usable": True, "goal_page": self._goal_page}
+        goal = self._options.goal_page
+        return {"session_id": session_id, "persona": session_id, "usable": True, "goal_page": goal}
 
     def _recorded(self, trace: RecordedTrace, name: str) -> RecordedSession:
-        redactor = redactor_for(trace, self._kept)
-        events = list(event_rows(trace, redactor, self._screenshots))
+        redactor = redactor_for(trace, self._options.kept)
+        events = list(event_rows(trace, redactor, self._options.screenshots))
         own_id = redactor.identifier(trace.session.pop("session_id", None) or "")
         if own_id in self._ids:
             trace.cautions.append("an id that an earlier file had too, and got a number")
@@ -145,11 +121,11 @@ class Traces:
         if not any(step.acts for step in trace.steps):
             session["usable"] = False
             trace.cautions.append("no action that reached a page, which makes a session unusable")
-        goal_page = page_of(trace.session.pop("goal_page", self._goal_page), redactor)
+        goal_page = page_of(trace.session.pop("goal_page", session["goal_page"]), redactor)
         for column, fact in trace.session.items():
             session[column] = redactor.text(fact) if isinstance(fact, str) else fact
         if trace.steps and (start := moment_of(trace, trace.steps[0])):
-            self.run["started_at"] = min(start, self.run.get("started_at", start))
+            self.output.run["started_at"] = min(start, self.output.run.get("started_at", start))
         if redactor.renamed_pages:
             trace.cautions.append(
                 f"typed text in the path of a page, which now reads {TYPED} and may match no defect"
@@ -157,7 +133,7 @@ class Traces:
         for caution in trace.cautions:
             self._cautioned[caution].append(name)
         self.tests.note(session["session_id"], trace, redactor)
-        self.formats[trace.format] += 1
+        self.output.formats[trace.format] += 1
         self._has_pictures |= any(step.screenshot for step in trace.steps)
         return RecordedSession(session | {"goal_page": goal_page}, events)
 
@@ -174,7 +150,7 @@ class Traces:
         ]
         if len(self._damaged) > _MOST_NAMED:
             self.notes.append(f"In all, {len(self._damaged):,} traces are damaged, and marked unusable.")
-        if self._screenshots and not self._has_pictures:
+        if self._options.screenshots and not self._has_pictures:
             self.notes.append(
                 "No screenshot was found, in the traces or beside them, that is sure to show no typed text."
             )

@@ -65,23 +65,28 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def starts_like_a_trace(path: Path) -> bool:
-    """Tell from its first lines alone whether a JSON file is a browser-use history or an rrweb recording."""
+def head_of(path: Path) -> str:
+    """Read a file's start, to look for ASCII words in. Dropping the zero bytes reads UTF-16 too."""
+    if not path.is_file():
+        return ""
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
         if path.suffix.lower() == ".gz":
             head = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(head, _HEAD_BYTES)
-    except (OSError, zlib.error):
-        return False
-    # The words sought are ASCII, so dropping the zero bytes reads UTF-16 too.
-    return _TRACE_WORDS.search(head.replace(b"\0", b"").decode("latin-1")) is not None
+    except zlib.error:
+        return ""
+    except OSError as error:
+        raise ReviewerError(f"Can't read {path}: {error.strerror}.") from error
+    return head.replace(b"\0", b"").decode("latin-1")
 
 
-def holds_a_trace(path: Path, name: str) -> bool:
-    """Tell whether a zip file is a Playwright trace, from its index alone."""
-    with opened_archive(path, name) as archive:
-        return bool(trace_members(archive))
+def is_recording(path: Path) -> bool:
+    """Tell from its start or its index alone whether a file is a recorder's trace."""
+    if is_zip(path) and path.is_file():
+        with opened_archive(path, path.name) as archive:
+            return bool(trace_members(archive))
+    return is_json(path) and _TRACE_WORDS.search(head_of(path)) is not None
 
 
 def read_trace(path: Path, name: str, settings: Settings, notices: list[str]) -> RecordedTrace | None:
@@ -141,7 +146,7 @@ def _read_json(path: Path, name: str, settings: Settings, notices: list[str]) ->
     try:
         document = _parse(path, allowance, settings, notices)
     except (ReviewerError, RecursionError, ValueError) as error:
-        if not starts_like_a_trace(path):
+        if not is_recording(path):
             return None
         if not isinstance(error, json.JSONDecodeError):
             raise
@@ -151,7 +156,7 @@ def _read_json(path: Path, name: str, settings: Settings, notices: list[str]) ->
         return read_browser_use(history, path)
     if events := events_in(document, allowance):
         return read_rrweb(events, allowance)
-    if starts_like_a_trace(path):
+    if is_recording(path):
         notices.append(f"{name} has some of a trace's keys, but not its shape, and was passed over.")
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -14,8 +15,8 @@ from reviewer.common.words import fold_title
 from reviewer.redaction import is_secret_name
 from reviewer.sessions.traces.pictures import picture_beside
 from reviewer.sessions.traces.steps import RecordedTrace, Step
-from reviewer.store.checks import faults_within
-from reviewer.store.load import Loader
+from reviewer.store.load import load_table
+from reviewer.study.folder import SUFFIXES
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
 from reviewer.tables.column_matching import Naming
@@ -47,34 +48,24 @@ _TABLE = TABLES["events"]._replace(key=(), columns=(*_OWN_COLUMNS, *_SESSION_COL
 
 def is_events_table(path: Path, settings: Settings) -> bool:
     """Tell whether a file is a table with an action, and a page or an element, for each row."""
-    naming = Naming(_TABLE, settings.columns.get("events", {}))
-    try:
-        with (problems := Problems()).gathering():
-            for batch in read_batches(Source(path, path.name), naming.recognise, problems):
-                titles = {fold_title(title) for title in batch.header.titles}
-                mapped = settings.columns.get("events", {})
-                has = {
-                    name
-                    for name in ("action", "page", "element")
-                    if titles & {name, fold_title(mapped.get(name, name))}
-                }
-                return "action" in has and (
-                    len(has) > 1 or not titles.isdisjoint({"seq", fold_title("session_id")})
-                )
-    except ReviewerError:
-        pass
+    if not path.is_file() or not path.name.lower().endswith(SUFFIXES):
+        return False
+    mapped = settings.columns.get("events", {})
+    with suppress(ReviewerError), (problems := Problems()).gathering():
+        for batch in read_batches(Source(path, path.name), Naming(_TABLE, mapped).recognise, problems):
+            titles = set(map(fold_title, batch.header.titles))
+            has_action, *has_others = (
+                fold_title(name) in titles or fold_title(mapped.get(name, name)) in titles
+                for name in ("action", "page", "element", "seq", "session_id")
+            )
+            return has_action and any(has_others)
     return False
 
 
 def read_table(path: Path, name: str, settings: Settings, notices: list[str]) -> Iterator[RecordedTrace]:
     """Give each session. With no ids it is one session, and with no `seq` it is in order."""
     with connect() as connection:
-        loader = Loader(connection, _TABLE, path.parent, settings)
-        loader.create([])
-        loader.append([path.name])
-        loader.report(faults_within(connection, _TABLE))
-        loader.problems.raise_any()
-        notices += loader.notices
+        notices += load_table(connection, _TABLE, path.parent, [path.name], settings, is_whole=False)
         runs, rows, with_session, with_seq, placed = connection.execute(
             "SELECT count(DISTINCT run_id), count(*), count(session_id), count(seq), "
             "count(coalesce(page, to_page)) FROM raw_events"

@@ -15,7 +15,7 @@ from reviewer.runs.files import read_rows
 from reviewer.runs.kept import kept_by
 from reviewer.runs.tables import Cells, RunTables
 from reviewer.runs.writer import check_run, save_run
-from reviewer.sessions.traces.detecting import detect_in
+from reviewer.sessions.signals.detection import detect_in
 from reviewer.sessions.walk.crowd import Crowd, Outing, walk
 from reviewer.sessions.walk.goals import plain_page
 from reviewer.sessions.walk.record import (
