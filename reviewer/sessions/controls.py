@@ -51,6 +51,7 @@ _DEVICE_WORDS = _any_word(
     "|chime|music|voice|copy|clipboard|print|share|full ?screen|focus"
     "|upload|attach|browse|picker|chooser|files?|photo|picture|image|avatar"
 )
+_DEVICE_VERBS = _any_word("copy|print|share|play|listen|mute|unmute|sound|full ?screen")
 _DEVICE_SIGN = re.compile(r"[▶🔊🔉🔈🔇📋📎⧉🎵♪♫]")
 _DEVICE_HANDLER = re.compile(r"\b(?:play|pause|click|print|writeText|showPicker)\(")
 _DETAIL_WORDS = _any_word(
@@ -197,14 +198,18 @@ def is_scripted(target: Target) -> bool:
 
 def ways_to_work(target: Target) -> Way:
     """List the ways in which a click on the element may work, as far as its markup and name tell."""
-    if _shows_its_state(target):
+    if target.tag in ("input", "summary") and _shows_its_state(target):
         return Way.SERVER
+    words = _words(target)
+    # A script may take over a link or a toggle, but then its name says for what.
+    named = Way.DEVICE if _DEVICE_VERBS.search(words) else Way.NONE
+    if _shows_its_state(target):
+        return Way.SERVER | Way.CANVAS | named
     # Any link or button may open a tab or save a file, whatever it is called.
     ways = Way.SERVER | Way.WINDOW
     if link_address(target):
-        return ways
-    handler = target.attributes.get("onclick", "")
-    return ways | _ways_of_a_script(_words(target), target.label, handler)
+        return ways | named
+    return ways | _ways_of_a_script(words, target.label, target.attributes.get("onclick", ""))
 
 
 @lru_cache(maxsize=4096)

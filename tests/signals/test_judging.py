@@ -47,6 +47,10 @@ EXAMPLES = {
     "the page was not watched for long enough": (Click(on(), watched=False), Click(on())),
     "its form already shows an error": (Click(on(), form_shows_error=True), Click(on())),
     "its form has nothing to send": (Click(on(), form_empty=True), Click(on())),
+    "what it names is already showing": (
+        Click(link("#"), names_heading=True),
+        Click(link("/orders"), "http://site/", names_heading=True),
+    ),
     "it may have had nothing to do": (Click(on(label="Undo"), meant=False), Click(on(label="Undo"))),
     "the browser may have refused its form": (
         Click(on(), blind_to=Way.VALIDATION, may_use=Way.VALIDATION),
@@ -69,8 +73,8 @@ EXAMPLES = {
         Click(on(role="tab"), blind_to=Way.WINDOW),
     ),
     "its answer may still have been on its way": (
-        Click(on(aria_expanded="false"), blind_to=EVERY_WAY),
-        Click(on(aria_expanded="false"), blind_to=~Way.SERVER),
+        Click(on("summary"), blind_to=EVERY_WAY),
+        Click(on("summary"), blind_to=~Way.SERVER),
     ),
 }
 
@@ -82,6 +86,20 @@ def test_each_rule_decides_its_example_and_not_the_dead_twin(rule):
     assert next(other for other in RULES if other.applies(example)) is rule
     assert judge(example) == expected[rule.verdict]
     assert judge(twin) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("target", "way", "changed"),
+    [
+        (link("/receipt", "Print"), Way.DEVICE, None),
+        (link("/photos", "Photos"), Way.DEVICE, False),
+        (on(label="Sound", aria_pressed="false"), Way.DEVICE, None),
+        (on("input", "Share my data", type="checkbox"), EVERY_WAY & ~Way.SERVER, False),
+        (on("div", "Week", role="tab"), Way.CANVAS, None),
+    ],
+)
+def test_a_script_may_take_over_a_link_or_a_toggle(target, way, changed):
+    assert judge(Click(target, blind_to=way)).changed is changed
 
 
 def test_a_link_to_a_part_that_is_not_there_is_dead():

@@ -144,6 +144,9 @@ def clicked_in(tmp_path, before, after=None, more=(), wrapper="DIV", **members):
         ([["IMG", {"hidden": ""}]], [["IMG", {}]], True),
         ([["STYLE", {}, "p {}"]], [["STYLE", {}, "p {}\np { color: red }"]], True),
         ([["STYLE", {}, "p {}"]], [["STYLE", {}, "p {}\n.ripple { opacity: 1 }"]], False),
+        ([["STYLE", {}, "p {}"]], [["STYLE", {}, "p {}\np, a:hover { color: red }"]], True),
+        ([], [["DIV", {"style": "display:none"}, ["IMG", {"src": "/t.gif"}]]], False),
+        ([], [["DIV", {"style": "display:none"}, "One more in the bag"]], True),
         ([["CANVAS"]], None, "possibly dead"),
         ([["VIDEO"]], None, "possibly dead"),
     ],
@@ -174,6 +177,7 @@ def test_a_submit_button_is_certainly_dead_only_if_its_form_is_valid(tmp_path, f
     [
         ({}, "possibly dead"),
         ({"a_js": "go.onclick = () => print()"}, "possibly dead"),
+        ({"a_js": "go.onclick = () => navigator.clipboard?.writeText(code)"}, "possibly dead"),
         ({"a_js": "1"}, False),
     ],
 )

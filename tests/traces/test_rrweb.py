@@ -242,6 +242,18 @@ def test_a_tracking_pixel_is_no_answer(tmp_path, tag, attributes, is_answer):
     assert changed(events) == [True if is_answer else STILL] * 2
 
 
+def test_a_pixel_in_a_hidden_holder_is_no_answer(tmp_path):
+    holder = {"parentId": 1, "node": element(30, "div", style="display: none")}
+    added = {"source": 0, "adds": [holder, {"parentId": 30, "node": element(31, "img")}]}
+    assert changed(replay(tmp_path, [BUTTON], THREE_CLICKS[0], (1005, added))) == [STILL]
+
+
+@pytest.mark.parametrize(("beside", "expected"), [("canvas", STILL), ("p", False)])
+def test_a_tab_may_have_redrawn_a_canvas(tmp_path, beside, expected):
+    nodes = [element(10, "div", role="tab"), element(20, beside)]
+    assert changed(replay(tmp_path, nodes, *THREE_CLICKS)) == [expected] * 3
+
+
 def test_a_hidden_picture_that_comes_to_show_is_an_answer(tmp_path):
     shown = {"source": 0, "attributes": [{"id": 30, "attributes": {"hidden": None}}]}
     nodes = [BUTTON, element(30, "img", hidden="")]

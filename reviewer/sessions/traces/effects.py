@@ -51,7 +51,10 @@ def is_pointer_feedback(name: str, before: object, after: object) -> bool:
 
 def is_restyling(rules: str) -> bool:
     """Tell whether new CSS rules may show, and aren't a toolkit's for its ripple or its focus."""
-    return bool(rules.strip()) and "@keyframes" not in rules and _POINTER_FEEDBACK.search(rules) is None
+    if not rules.strip() or "@keyframes" in rules:
+        return False
+    headings = [rule.partition("{")[0] for rule in rules.split("}") if "{" in rule] or [rules]
+    return not all(_POINTER_FEEDBACK.search(one) for heading in headings for one in heading.split(","))
 
 
 def is_ripple(attributes: Attributes) -> bool:

@@ -80,6 +80,14 @@ def is_unshown(tag: str, attributes: Attributes) -> bool:
     return tag in _TAGS_WITHOUT_TEXT and tag != "style"
 
 
+def only_holds_a_pixel(node: Node) -> bool:
+    """Tell whether an element is the hidden holder that some trackers put around their pixel."""
+    if node.tag not in ("div", "span") or not is_hidden(node.attributes):
+        return False
+    inside = [child for child in node.children() if not isinstance(child, str) or child.strip()]
+    return bool(inside) and all(isinstance(one, Node) and one.tag in ("img", "iframe") for one in inside)
+
+
 def target_of(lineage: Sequence[Node], selectors: Sequence[str] = ()) -> Target:
     """Describe the first element of `lineage`, which is followed by its ancestors."""
     element, *ancestors = lineage

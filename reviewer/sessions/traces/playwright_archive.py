@@ -20,8 +20,8 @@ from reviewer.sessions.traces.steps import DamagedTrace
 NEWEST_VERSION = 10
 Entry = dict[str, Any]
 _UNRECORDED_CALL = re.compile(
-    rb"clipboard\.write|execCommand\(|print\(|\.share\(|requestFullscreen|setCustomValidity"
-    rb"|\.(?:animate|focus|select)\(|\.indeterminate|mode: ?.closed"
+    rb"clipboard\??\.write|execCommand\(|print\(|requestFullscreen|(?:setCustom|report)Validity|Notification\b"
+    rb"|\.(?:animate|focus|select|share|showPicker|vibrate)\(|getSelection|\.indeterminate|mode: ?.closed"
 )
 _SOUND_CALL = re.compile(rb"speechSynthesis|AudioContext")
 _SOUND_BUTTON = re.compile(rb"(?i)<button[^<]*\b(?:play|listen|hear|sound|audio|speak|beep|pronounce)")

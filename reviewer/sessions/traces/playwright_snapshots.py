@@ -10,7 +10,7 @@ from typing import Any
 
 from reviewer.sessions.event import Attributes
 from reviewer.sessions.traces.effects import is_pointer_feedback, is_restyling, is_ripple, text_change
-from reviewer.sessions.traces.markup import Node, is_unshown, texts_in
+from reviewer.sessions.traces.markup import Node, is_unshown, only_holds_a_pixel, texts_in
 from reviewer.sessions.traces.steps import PageChange
 
 DomElement = list[Any]
@@ -158,9 +158,9 @@ def _restyles(before: list[Any], after: list[Any]) -> bool:
 def _is_shown(node: Any) -> bool:
     if type(node) is str:
         return True
-    return not is_unshown(node[0].lower(), node[1]) and not (
-        node[0] in ("SPAN", "DIV") and is_ripple(node[1])
-    )
+    if node[0] in ("SPAN", "DIV"):
+        return not is_ripple(node[1]) and not only_holds_a_pixel(Element(node, node[0]))
+    return not is_unshown(node[0].lower(), node[1])
 
 
 def new_texts(before: DomElement, after: DomElement) -> list[str]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from reviewer.sessions.controls import Way, is_scripted, link_address
 from reviewer.sessions.event import Attributes
 from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, text_change
-from reviewer.sessions.traces.markup import Node, click_on, is_masked, is_unshown
+from reviewer.sessions.traces.markup import Node, click_on, is_masked, is_unshown, only_holds_a_pixel
 from reviewer.sessions.traces.steps import PageChange
 
 # A node as rrweb writes it. This module adds the key "parent".
@@ -160,17 +161,21 @@ class ReplayedPage:
         # The path counts from the root, so its length says which of the elements the control is.
         control = lineage[-1 - click.target.selectors[-1].count(" > ")]
         click.target = click.target._replace(identity=control.raw.get("id"))
+        # Only a control that shows its state can be certainly dead in a recording, so only there it matters.
+        if not is_scripted(click.target) and not link_address(click.target) and self._has_canvas():
+            click.blind_to |= Way.CANVAS
         return click
+
+    def _has_canvas(self) -> bool:
+        return any(node.get("tagName") == "canvas" for node in self._nodes.values())
 
 
 def _shows(node: DomNode) -> bool:
     """Tell whether a node is an element that a person may see come or go."""
-    attributes = node.get("attributes") or {}
-    return (
-        node.get("type") != _TEXT
-        and not is_unshown(node.get("tagName", ""), attributes)
-        and not is_ripple(attributes)
-    )
+    tag, attributes = node.get("tagName", ""), node.get("attributes") or {}
+    if node.get("type") == _TEXT or is_unshown(tag, attributes) or is_ripple(attributes):
+        return False
+    return not only_holds_a_pixel(_Element(node, tag))
 
 
 def _restyles(updates: dict[str, Any]) -> bool:
