@@ -12,6 +12,7 @@ from reviewer.sessions.walk.vocabulary import words
 # Scores on the scale of scent, where 1 is a perfect label. A form that is begun is finished first.
 _NEXT_FACT = 2.2
 _NEXT_BLANK = 2.1
+_WRONG_FORM = -0.7
 _WRITING = vocabulary.ADDING | words(
     "write enter type fill send post comment reply register signup login ask"
 )
@@ -23,20 +24,33 @@ class FormFiller:
 
     def __init__(self, step: Step) -> None:
         self._step = step
-        self._quotations = Quotations(step.want)
-        self._has_values = bool(step.facts or self._quotations.values)
+        self.quotations = Quotations(step.want)
+        self._has_values = bool(step.facts or self.quotations.values)
         self.given: set[Fact] = set()
         self.filled: set[str] = set()
         # The last move into a form that has not been sent since, and the move that last sent one.
         self._unsent: Move | None = None
         self._sent: Move | None = None
         self._refused: set[str] = set()
+        self._deaf_to_enter: set[str] = set()
+        # The fields that the wanted action brought up, and the last words that were searched for.
+        self.summoned: set[str] = set()
+        self.sought = ""
+
+    @property
+    def is_writing(self) -> bool:
+        """Something was typed, and has not been sent."""
+        return self._unsent is not None and self._unsent.action == "type"
 
     def learn(self, move: Move, changed: bool | None, has_left_page: bool) -> None:
         """Take in what a move did."""
         control, self._sent = move.control, None
         if move.fact and changed:
             self.given.add(move.fact)
+        if control and move.action == "press" and not changed:
+            self._deaf_to_enter.add(control.key)
+        if control and move.action == "type" and changed and forms.is_search(control):
+            self.sought = move.text
         if control and not has_left_page and (move.action in ("type", "select") or control.kind == "tick"):
             self.filled.add(control.key)
             if control.group and (changed or move.fact):
@@ -68,6 +82,8 @@ class FormFiller:
                 (scent.of(button) for button in forms.senders(members) if not scent.is_risky(button)),
                 default=0,
             )
+            if forms.is_for_something_else(forms.senders(members), scent.wanted):
+                fit = _WRONG_FORM
             is_open = group == open_group
             untouched = [
                 c for c in members if c.key not in self.filled and c.kind in ("field", "select", "tick")
@@ -83,7 +99,7 @@ class FormFiller:
                 yield _NEXT_FACT if goes_on else 0.3 + 0.7 * share + 0.6 * fit - 0.5 * is_stray, waiting[0]
                 continue
             free = [c for c in untouched if all(c != move.control for move in facts)]
-            quoted = self._quotations.moves(free, scent, fit, self.given if is_open else set())
+            quoted = self.quotations.moves(free, scent, fit, self.given if is_open else (), self.summoned)
             if is_open:
                 yield from (
                     (_NEXT_BLANK + score / 20, move) for score, move in quoted if score >= STRONG_SCENT
@@ -119,7 +135,7 @@ class FormFiller:
         """A fact that no field names, and that this one could take."""
         if (
             control.type not in ("text", "textarea", "search", "number", "url", "email")
-            or control.value
+            or (control.value and not self._opens_editor(control))
             or control.read_only
         ):
             return None
@@ -133,6 +149,10 @@ class FormFiller:
             None,
         )
 
+    def _opens_editor(self, control: Control) -> bool:
+        """Tell whether the wanted action put the cursor in this field, whose text is then only a default."""
+        return control.focused and control.key in self.summoned
+
     def _beginning(
         self, blanks: Sequence[Control], unplaced: Sequence[Fact], scent: Scent, fit: float
     ) -> Iterator[Scored]:
@@ -144,18 +164,27 @@ class FormFiller:
             if control.kind != "field" or (forms.is_optional(control) and scent.of(control) < STRONG_SCENT):
                 continue
             own = scent.of(control)
-            if spare := self._spare(unplaced, control):
+            if control.dictated and control.key in self.summoned and scent.wanted & vocabulary.DELETING:
+                yield _NEXT_BLANK, Move("type", control, control.dictated, scent=1)
+            elif spare := self._spare(unplaced, control):
                 if forms.is_search(control) and not is_searching:
                     yield 0.02, forms.fill(control, spare)._replace(scent=0)
+                elif self.quotations.values:
+                    continue
+                elif self._opens_editor(control) and len(blanks) == 1:
+                    yield 1.6, forms.fill(control, spare)
                 else:
                     room = min(len(blanks) / len(unplaced), 1)
                     yield room * (0.25 + 0.5 * max(own, fit) + 0.3 * fit), forms.fill(control, spare)
             elif self._has_values:
                 continue
             elif forms.is_search(control):
-                if not control.value and (sought := self._quotations.sought_words()):
+                if not control.value and (sought := self.quotations.sought_words()):
                     eagerness = max(own, fit, 0.45) + 0.15 if is_searching else 0.1
-                    yield eagerness, Move("type", control, sought, scent=STRONG_SCENT)
+                    yield (
+                        eagerness - 0.1 * bool(self.sought),
+                        Move("type", control, sought, scent=STRONG_SCENT),
+                    )
             elif (made_up := forms.make_up(control)) and (max(own, fit) >= STRONG_SCENT or not scent.wanted):
                 if not scent.wanted & _WRITING and own < 0.6:
                     own = 0
@@ -182,16 +211,18 @@ class FormFiller:
             if (
                 control.kind == "tick"
                 and control.value != "true"
-                and self._quotations.names(control.name)
+                and self.quotations.names(control.name)
                 and not control.family
             ):
                 yield 1.5 + own, Move("click", control, scent=max(own, STRONG_SCENT))
             for option in control.options:
-                if option != control.value and self._quotations.names(option):
+                if option != control.value and self.quotations.names(option):
                     yield 1.5 + scent.of_text(option), Move("select", control, option, scent=1)
         for control in blanks:
             is_required = control.required or "*" in control.name
             is_usual = control.kind == "field" and not forms.is_optional(control)
+            # A password that nobody asked to change is left alone.
+            is_usual = is_usual and not (control.type == "password" and self._has_values)
             spare = self._spare(unplaced, control)
             if spare and (is_required or (is_usual and (self._refused or control.type == "textarea"))):
                 yield _NEXT_BLANK, forms.fill(control, spare)
@@ -247,12 +278,12 @@ class FormFiller:
                     and not scent.is_risky(button)
                 ):
                     distance = abs(button.number - (field or unsent.control).number)
-                    yield (
-                        urge + 0.2 - min(0.01 * distance, 0.2) - 0.2 * bool(button.region or button.family),
-                        Move("click", button, scent=STRONG_SCENT),
-                    )
+                    is_aside = button.region or button.family or len(own_words(button)) > 3
+                    score = urge + 0.2 - min(0.01 * distance, 0.2) - 0.25 * bool(is_aside)
+                    yield score, Move("click", button, scent=STRONG_SCENT)
         # Enter sends the form too, and so could press a button that is to be avoided.
-        if field and field.kind == "field" and field.type != "textarea" and not is_barred:
+        takes_enter = field and field.kind == "field" and field.type != "textarea"
+        if takes_enter and unsent.control.key not in self._deaf_to_enter and not is_barred:
             has_button = any(
                 button.submits or scent.of(button) or own_words(button) & vocabulary.SAVING
                 for button in senders

@@ -7,7 +7,7 @@ from reviewer.common.words import parse_flag
 from reviewer.redaction import Secret, is_secret_name
 from reviewer.sessions.walk.goals import Fact
 from reviewer.sessions.walk.sight import Control, Move
-from reviewer.sessions.walk.vocabulary import overlap, words
+from reviewer.sessions.walk.vocabulary import ADDING, EDITING, SEARCHING, overlap, words
 
 _NUMBER = r"-?\d+(\.\d+)?"
 _FORMATS = {
@@ -22,7 +22,10 @@ _FORMATS = {
 _GOOD_FIT = 0.45
 _REPEATING = words("confirm confirmation repeat again retype verify")
 _OPTIONAL = words("optional coupon promo promotion voucher discount gift referral")
+_SIDELINES = (words("login"), SEARCHING)
 _SECRET = words("password pass pin key card")
+# What a field's type says that it is for. "text" is the type of any field.
+_KINDS = {"text": "", "textarea": "content"}
 _MADE_UP = {
     "email": "persona@example.com",
     "tel": "2025550123",
@@ -83,6 +86,16 @@ def senders(members: Sequence[Control]) -> list[Control]:
     last = max((control.number for control in members if control.kind != "button"), default=-9)
     following = [button for button in buttons if 0 < button.number - last <= 3]
     return [button for button in buttons if button.submits] or following
+
+
+def is_for_something_else(buttons: Sequence[Control], wanted: frozenset[str]) -> bool:
+    """Tell whether a form's buttons log in or search, or add where a change is wanted, against the want."""
+    unwanted = [kind for kind in _SIDELINES if not kind & wanted]
+    if wanted & EDITING and not wanted & ADDING:
+        unwanted.append(ADDING)
+    return bool(buttons and wanted) and all(
+        any(words(button.name) & kind for kind in unwanted) for button in buttons
+    )
 
 
 def has_nothing_to_send(button: Control, controls: Sequence[Control]) -> bool:
@@ -147,9 +160,10 @@ def _fit(fact: Fact, control: Control) -> float:
     label = words(control.name) or words(control.text_before)
     if is_search(control) and not name & (label | words(f"{control.hints} search query term keyword")):
         return 0
-    markup = words(f"{control.hints} {control.type}")
+    markup = words(f"{control.hints} {_KINDS.get(control.type, control.type)}")
     # A title may go into "Name", but not into "Tag name".
-    if not name & (label | markup) and len(label) > 1 and overlap(label, name) < 0.5:
+    is_long_text = control.type == "textarea" and overlap(name, words("text note"))
+    if not name & (label | markup) and len(label) > 1 and overlap(label, name) < 0.5 and not is_long_text:
         return 0
     fit = max(overlap(name, label), 0.9 * overlap(name, markup), 0.9 * overlap(name, label | markup))
     if control.type == "password" and not is_secret(fact) and fit < 1:

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
@@ -120,6 +121,7 @@ class Goal(NamedTuple):
         )
 
 
+@lru_cache(maxsize=10_000)
 def plain_page(address: str) -> str:
     """Return an address's path and its `#/` route, decoded and without trailing slashes."""
     parts = urlsplit(address)

@@ -19,6 +19,13 @@ _PROSE_ATTRIBUTES = ("aria-label", "placeholder", "title", "alt")
 _BAD_INPUT = (400, 409, 422)
 
 
+def _if_slow(milliseconds: float) -> int | None:
+    """Round a long wait, and drop a short one, so that events are the same from run to run."""
+    if milliseconds <= SLOW_MILLISECONDS:
+        return None
+    return max(int(round(milliseconds, -3)), SLOW_MILLISECONDS + 500)
+
+
 class Journal:
     """`sight` is what the persona saw after the last event."""
 
@@ -82,8 +89,8 @@ class Journal:
             event.doubt = "the form was refused, and is shown again"
         if not is_view:
             event.page_error, event.failed_request = self.line(effect.error), self.line(effect.failed_request)
-            if effect.silent_ms > SLOW_MILLISECONDS and move.action != "wait":
-                event.silent_ms = max(int(round(effect.silent_ms, -3)), SLOW_MILLISECONDS + 500)
+        if move.action != "wait":
+            event.silent_ms = _if_slow(effect.silent_ms)
         if aim and move.control:
             self._note_obstacle(event, aim, move.control)
         self._state += bool(event.changed)
@@ -92,10 +99,11 @@ class Journal:
         await self._picture_if_troubled(
             event, move, is_view or plain_page(to_page) != plain_page(event.page or "")
         )
-        if effect.failed_on_load:
+        if effect.failed_on_load or _if_slow(effect.silent_ms_on_load):
             # It is the new page's fault, and not that of the link which led there.
             loading = event if is_view else self.add("view")
             loading.failed_request = self.line(effect.failed_on_load)
+            loading.silent_ms = loading.silent_ms or _if_slow(effect.silent_ms_on_load)
             await self.picture(loading, None)
         return event
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import urldefrag
 
 from reviewer.sessions.walk.goals import plain_page
 from reviewer.sessions.walk.sight import Move, Sight
+
+# What is out of sight never outweighs a form that is being filled in.
+MOST_PULL = 0.7
 
 
 @dataclass(eq=False)
@@ -15,6 +19,9 @@ class Lead:
     parent: "Lead | None" = None
     score: float = 0
     scent: float = 0
+    # The words of its label, and those of the want that they match.
+    name: frozenset[str] = frozenset()
+    matches: frozenset[str] = frozenset()
     # How far it has fallen in the persona's eyes.
     letdown: float = 0
     tries: int = 0
@@ -23,7 +30,7 @@ class Lead:
     def promise(self, in_view: Collection["Lead"]) -> float:
         """The worth of making it: for its own sake, or to get back to something good behind it."""
         left = [lead.promise(in_view) for lead in self.behind if lead not in in_view]
-        return max(self.score - self.letdown, max(left, default=-1) - 0.03 * self.tries**2)
+        return max(self.score - self.letdown, min(max(left, default=-1), MOST_PULL) - 0.03 * self.tries**2)
 
 
 class Leads:
@@ -55,6 +62,7 @@ def name_of(move: Move, sight: Sight) -> str:
     return move.key if control and control.region else f"{plain_page(sight.address)} {move.key}"
 
 
+@lru_cache(maxsize=10_000)
 def place_of(address: str) -> str:
     """A page with its query, which is what a persona remembers having seen."""
     plain, fragment = urldefrag(address)

@@ -13,8 +13,9 @@ from urllib.parse import urldefrag, urlsplit
 
 from reviewer.sessions.walk import vocabulary
 from reviewer.sessions.walk.filling import FormFiller
+from reviewer.sessions.walk.forms import has_nothing_to_send, is_search
 from reviewer.sessions.walk.goals import Step
-from reviewer.sessions.walk.leads import Lead, Leads, place_of
+from reviewer.sessions.walk.leads import MOST_PULL, Lead, Leads, place_of
 from reviewer.sessions.walk.people import Persona, draw
 from reviewer.sessions.walk.scent import STRONG_SCENT, Scent, own_words
 from reviewer.sessions.walk.sight import Control, Move, Scored, Sight
@@ -71,7 +72,8 @@ class ScentMind:
         self._begun: Move | None = None
         self._known_before: set[str] = set()
         self._has_unsaved_choice = False
-        self._things_met: set[str] = set()
+        self._things_met: frozenset[str] = frozenset()
+        self._has_searched = False
 
     def agrees_to(self, question: str) -> bool:
         return True
@@ -92,9 +94,11 @@ class ScentMind:
         self._sight = sight
         self._visited.add(place_of(sight.address))
         self._step_visits[place_of(sight.address)] = self._step_visits[place_of(sight.address)] or 1
-        self._scent = Scent(self._step.want, sight)
+        quotations = self._filler.quotations
+        done = vocabulary.SEARCHING if self._has_searched else frozenset()
+        self._scent = Scent(quotations.aim, sight, quotations.new_values, self._things_met, done)
         filling = list(self._filler.moves(sight, self._scent))
-        has_form_to_fill = any(score > 0.5 and move.action != "click" for score, move in filling)
+        has_form_to_fill = any(score > 0.5 and move.action in ("type", "select") for score, move in filling)
         best: dict[Lead, Scored] = {}
         for score, move in (*self._presses(has_form_to_fill), *filling):
             lead = self._leads.of(move, sight)
@@ -107,6 +111,8 @@ class ScentMind:
         self._in_view = list(best)
         for lead, (score, move) in best.items():
             # Where a move was tried and the page looked just as now, it would only do the same again.
+            if move.control:
+                lead.name, lead.matches = own_words(move.control), self._scent.matches(move.control)
             lead.score = score - (0.6 if (sight.look, move.key) in self._tried_in else 0)
         offers = [(lead.promise(best), move) for lead, (_, move) in best.items()]
         for score, move in self._ways_out(best):
@@ -161,7 +167,20 @@ class ScentMind:
         self._frustration += _cost(move, not lead.tries and bool(changed), has_moved)
         lead.tries += 1
         lead.scent = move.scent
+        # The urge to finish something doesn't outlast the move.
+        lead.score = min(lead.score, 0 if move.action in ("type", "select") else move.scent)
         is_purposeful = bool(changed) and move.scent >= STRONG_SCENT
+        if is_purposeful and has_moved and control and not move.fact:
+            # What had only the same words to offer would lead to much the same.
+            for other in self._in_view:
+                if other is not lead and other.matches and other.matches <= lead.matches:
+                    is_twin = other.name == lead.name and not lead.name & vocabulary.ACTIONS
+                    other.letdown += lead.letdown if is_twin else 0.15
+        if self._filler.sought and move.action in ("click", "press") and (changed or move.action == "press"):
+            self._has_searched = True
+        if control and is_purposeful and move.action == "click" and self._scent.does_as_wanted(control):
+            earlier = {known.key for known in before.controls if known.usable}
+            self._filler.summoned = {c.key for c in after.controls if c.kind == "field"} - earlier
         if control:
             self._leads.last = lead
             self._tried_families[control.family] += not only_counts
@@ -192,8 +211,11 @@ class ScentMind:
         names = (own_words(control) for control in controls if control.address or control.informal)
         elsewhere = {word for name in names if overlap(name, self._scent.wanted) > 0.6 for word in name}
         elsewhere = (elsewhere & self._scent.things) - self._things_met - words(self._sight.heading)
+        has_search_box = any(control.kind == "field" and is_search(control) for control in controls)
         for control in controls:
             scent = self._scent.of(control)
+            if has_search_box and self._scent.matches(control) & vocabulary.SEARCHING:
+                scent *= 0.4
             if control.kind == "hover":
                 yield 0.8 * scent + 0.05, Move("hover", control, scent=scent)
             elif control.kind == "select":
@@ -203,8 +225,10 @@ class ScentMind:
                 move = Move("click", control, scent=scent)
                 score = scent + self._curiosity(move) + self._leaning(control, is_blocked)
                 acts_on_something = own_words(control) & (vocabulary.DELETING | vocabulary.EDITING)
-                if acts_on_something and elsewhere and not self._scent.things_named(control):
-                    score -= 0.3
+                if acts_on_something and self._scent.things and not self._scent.things_named(control):
+                    score -= 0.3 if elsewhere else 0.15 * control.is_in_rows
+                if self._filler.is_writing and control.group and has_nothing_to_send(control, controls):
+                    score -= 0.5
                 if not has_form_to_fill and (urge := self._urge_to_finish(control)):
                     score, move = max(score, urge + scent), move._replace(scent=max(scent, STRONG_SCENT))
                 yield score, move
@@ -237,6 +261,9 @@ class ScentMind:
             and name & vocabulary.SAVING - vocabulary.ADDING
         ):
             return 0.5
+        sought = words(self._filler.sought)
+        if self._has_searched and sought and sought <= name and not control.submits and not control.region:
+            return 0.4
         if begun is None or begun.control is None or not self._is_fresh(control):
             return 0
         if begun.action == "type":
@@ -248,6 +275,8 @@ class ScentMind:
             return 0
         if name & vocabulary.AGREEING and len(name) <= 5 and not control.region:
             return 1.2 if action or control.floats else 0.35
+        if begun.control.submits and name & vocabulary.ONWARD and control.kind == "button":
+            return 0.5
         return 0.6 if repeats_action else 0
 
     def _curiosity(self, move: Move) -> float:
@@ -260,6 +289,8 @@ class ScentMind:
             or control.submits
             or (control.kind == "button" and (name & vocabulary.CHANGING or control.family))
         )
+        if self._scent.does_as_wanted(control) and not control.is_in_rows:
+            return 0.1 + 0.2 * lead.parent.scent
         if changes and not control.folded:
             return -0.08
         if control.region == "navigation":
@@ -272,7 +303,7 @@ class ScentMind:
         is_plain_page = "#" not in control.address and "?" not in control.address
         if _FILE.search(path) or (is_plain_page and path == "/"):
             curiosity -= 0.12
-        if may_hold(name, self._scent.wanted):
+        if len(words(control.name)) <= 3 and may_hold(name, self._scent.wanted):
             curiosity += 0.15
         # After a few fruitless tries in one place, people look elsewhere.
         tried_here = sum(bool(other.tries) and other.scent < STRONG_SCENT for other in lead.parent.behind)
@@ -298,7 +329,11 @@ class ScentMind:
                 fragment = urldefrag(control.address).fragment
                 leaning -= 0.9 if not fragment or fragment.startswith(("/", "!")) else 0.05
         is_unwanted = bool(self._scent.wanted & words("disable untick uncheck unsubscribe stop hide"))
-        if control.current or (control.kind == "tick" and (control.value == "true") != is_unwanted):
+        if (
+            control.current
+            or control.names_heading
+            or (control.kind == "tick" and (control.value == "true") != is_unwanted)
+        ):
             leaning -= 0.3
         if control.key in self._filler.filled:
             leaning -= 0.6
@@ -313,7 +348,9 @@ class ScentMind:
                 for lead in leads
                 if lead not in in_view
             ]
-            yield 0.8 if sight.status >= 400 else min(max([0.0, *left]), 0.7), Move("back")
+            # Whoever came here for a reason looks around before leaving.
+            pull = min(max([0.0, *left]), 0.2 if self._begun else MOST_PULL)
+            yield 0.8 if sight.status >= 400 else pull, Move("back")
         covered = [self._scent.of(control) for control in sight.controls if control.covered]
         if covered:
             yield 0.3 * max(covered) - 0.05, Move("press", text="Escape")
@@ -327,15 +364,19 @@ def _letdown(move: Move, changed: bool | None, before: Sight, after: Sight) -> f
     control = move.control
     if move.action == "type" or move.fact or after.status >= 400:
         return 0.6
-    has_followed_link = control and control.address and place_of(after.address) != place_of(before.address)
     # A wizard's "Next" brings up other fields each time, and is wanted again.
     fields = [
         {c.key for c in sight.controls if c.kind in ("field", "select", "tick")} for sight in (before, after)
     ]
     has_sent_form = control and control.submits and fields[0] == fields[1]
-    if changed is False or has_followed_link or has_sent_form:
+    if changed is False or has_sent_form:
         return 0.45
-    return 0.15 if move.scent >= STRONG_SCENT else 0.3
+    # A link or a menu is wanted again only for what lies behind it.
+    has_moved = place_of(after.address) != place_of(before.address)
+    if has_moved or (control and (control.opens or control.folded)):
+        return max(0.45, move.scent + 0.1)
+    is_repeatable = after.look == before.look or (control and own_words(control) & vocabulary.ONWARD)
+    return 0.15 if is_repeatable and move.scent >= STRONG_SCENT else 0.3
 
 
 def _cost(move: Move, is_progress: bool, has_moved: bool) -> float:

@@ -12,13 +12,17 @@ from reviewer.sessions.walk.vocabulary import overlap, plainly, words
 _QUOTATION = re.compile(r"""["“]([^"”]+)["”]|(?<!\w)['‘](.+?)['’](?!\w)""")
 # People often leave the quotation marks off a name or a number at the end.
 _BARE_VALUE = re.compile(r"\b(?:(?:called|named|titled) ([A-Z\d].*?)|to (\d[\d.,:-]*?))\.?$")
+_LONG_TEXT = words("text")
 _ABOUT_A_THING = re.compile(
     r"(?i)(?:open|see|view|show|read|go|visit|delete|remove|choose|select|pick|mark)\b"
 )
 
 
 class Quotations:
-    """`values` are the texts to type, in their order."""
+    """`values` are the texts to type, in their order.
+
+    `new_values` are those that can't name something to look for, and `aim` is the want without them.
+    """
 
     def __init__(self, want: str) -> None:
         found = list(_QUOTATION.finditer(want)) or list(_BARE_VALUE.finditer(want))
@@ -38,6 +42,14 @@ class Quotations:
             rest = rest.replace(at[1] or at[2], " ")
         self._naming = words(plainly(rest)) | words(rest)
         self._only_refers = _ABOUT_A_THING.match(plainly(want)) is not None
+        lead_in = r"(?i)\b(to|as|with|into) $" if self._is_edit else r"(?i)\b(called|named|titled|saying) $"
+        self.aim, self.new_values = want, []
+        for at in found:
+            is_last = not words(want[at.end() :])
+            if re.search(lead_in, want[: at.start(at.lastindex or 0)].rstrip("'\"‘“")) and is_last:
+                self.aim, self.new_values = want[: at.start()], [at[1] or at[2]]
+        if self._only_refers:
+            self.aim, self.new_values = want, []
 
     def names(self, label: str) -> bool:
         """Tell whether the want has all the words of an option's label."""
@@ -52,9 +64,14 @@ class Quotations:
         return " ".join([word for word in spoken if not words(word) <= vocabulary.KNOWN][:3] or spoken)
 
     def moves(
-        self, controls: Sequence[Control], scent: Scent, form_fit: float, given: Collection[Fact]
+        self,
+        controls: Sequence[Control],
+        scent: Scent,
+        form_fit: float,
+        given: Collection[Fact],
+        summoned: Collection[str],
     ) -> Iterator[Scored]:
-        """Offer the best field of one form for each value."""
+        """Offer the best field of one form for each value. The wanted action brought up the `summoned`."""
         fields = [control for control in controls if control.kind == "field" and not control.read_only]
         for value in self.values:
             takers = [
@@ -64,13 +81,13 @@ class Quotations:
             ]
             if value not in given and takers:
                 fits = [
-                    (self._fit(value, field, scent, form_fit) - 0.001 * place, field)
+                    (self._fit(value, field, scent, form_fit, field.key in summoned) - 0.001 * place, field)
                     for place, field in enumerate(takers)
                 ]
                 fit, field = max(fits, key=lambda entry: entry[0])
                 yield fit, forms.fill(field, value)._replace(scent=min(max(fit, 0), 1))
 
-    def _fit(self, value: Fact, field: Control, scent: Scent, form_fit: float) -> float:
+    def _fit(self, value: Fact, field: Control, scent: Scent, form_fit: float, is_summoned: bool) -> float:
         label = own_words(field) - vocabulary.ACTIONS or own_words(field)
         label -= vocabulary.VAGUE
         hinted = max(
@@ -81,18 +98,24 @@ class Quotations:
             default=0,
         )
         named = max(overlap(label, self._naming), 0.6 * hinted) + 0.2 * overlap(label, self._leads[value])
+        if field.type == "textarea":
+            named = max(named, 0.7 * overlap(_LONG_TEXT, self._naming))
         if forms.is_search(field):
             if self._naming & vocabulary.SEARCHING:
                 return 0.7 + 0.3 * named + 0.3 * form_fit
             return 0.3 if self._only_refers else -0.2
         if field.type == "password" and named < 0.7:
             return -1
+        # The field that an editor opens with is the one that it is about.
+        welcome = 0.25 + 0.15 * field.focused if is_summoned and not self._only_refers else 0
         if field.value:
             # The field may also be known by the old value, which the want repeats.
             old = words(field.value)
             holds_old = overlap(old, scent.wanted) if self._is_edit and len(old) <= 8 else 0
             if self._only_refers or max(named, holds_old) < 0.45:
-                return -0.1 if self._is_edit else -1
-            return 0.4 + 0.6 * max(named, holds_old) + 0.2 * min(named, holds_old) + 0.3 * form_fit
+                return 2 * welcome - 0.1 if self._is_edit or field.focused else -1
+            return welcome + 0.4 + 0.6 * max(named, holds_old) + 0.2 * min(named, holds_old) + 0.3 * form_fit
+        if self._is_edit and not named and not is_summoned:
+            return -0.1
         eagerness = 0.1 if self._only_refers or self._is_edit else 0.35
-        return eagerness + 0.6 * named + 0.6 * form_fit + 0.05 * field.required
+        return welcome + eagerness + 0.6 * named + 0.6 * form_fit + 0.05 * field.required

@@ -1,11 +1,13 @@
 """Information scent: how well the words of a control fit the words of what a persona wants."""
 
 from collections import Counter
+from collections.abc import Collection
 from urllib.parse import unquote, urlsplit
 
 from reviewer.sessions.walk.sight import Control, Sight
 from reviewer.sessions.walk.vocabulary import (
     ACTIONS,
+    ADDING,
     DISMISSING,
     PARTS,
     RISKY,
@@ -19,6 +21,7 @@ from reviewer.sessions.walk.vocabulary import (
 )
 
 STRONG_SCENT = 0.35
+_TICKING = words("tick enable")
 _Around = list[tuple[frozenset[str], float]]
 
 
@@ -44,6 +47,7 @@ def _around(control: Control) -> _Around:
         (words(control.row), 0.9 if control.ambiguous or is_unnamed else 0.5),
         (words(control.beside), 0.9 if shows_value else 0.4),
         (words(control.tip), 0.7),
+        (_TICKING, 0.7 if control.kind == "tick" else 0),
         (words(control.hints), 0.7 if control.kind in ("field", "select") or is_unnamed else 0),
         (words(control.section), 0.2 if control.address else 0.45),
         (words(unquote(address.fragment or address.path.rstrip("/")).rpartition("/")[2]), 0.5),
@@ -51,11 +55,24 @@ def _around(control: Control) -> _Around:
 
 
 class Scent:
-    """Scores the controls of one page for one want. A word that many of them share counts for less."""
+    """Scores the controls of one page for one want. A word that many of them share counts for less.
 
-    def __init__(self, want: str, sight: Sight) -> None:
+    `want` is without its `new_values`, which fit only a label that has just their words. `met` are the things
+    that the way here has named, and `done` the actions that are over.
+    """
+
+    def __init__(
+        self,
+        want: str,
+        sight: Sight,
+        new_values: Collection[str] = (),
+        met: frozenset[str] = frozenset(),
+        done: frozenset[str] = frozenset(),
+    ) -> None:
         plain = plainly(want)
-        self.wanted = words(plain)
+        self.wanted = words(plain) - done
+        self._new_values = {words(value) for value in new_values} - {frozenset()}
+        self._subject = met | words(sight.heading)
         # A label may have the very verb that was put into plainer words.
         self._spoken = self.wanted | (words(want) - SEARCHING - VAGUE)
         self.things = self.wanted - ACTIONS - VAGUE - PARTS
@@ -77,12 +94,26 @@ class Scent:
             written = written_words(control.name)
             verbatim = len(written & self._written) / len(written) if written else 0.5
             name = own_words(control)
-            scent = self._fit(name, _around(control)) * (0.8 + 0.2 * verbatim)
+            around = _around(control)
+            # "Delete" deletes what the page is about, unless it is in a row that says otherwise.
+            adds_another_thing = name & ADDING and name - ADDING
+            if self.does_as_wanted(control) and not adds_another_thing and not control.is_in_rows:
+                around.append((self._subject, 0.6))
+            scent = self._fit(name, around) * (0.8 + 0.2 * verbatim)
             # The right row is of little use to a button that does something else to it.
             actions = name & (ACTIONS | DISMISSING)
             is_other_action = actions and not overlap(name, self._spoken)
             self._scents[place] = scent / 2 if is_other_action else scent
         return self._scents[place]
+
+    def does_as_wanted(self, control: Control) -> bool:
+        """Tell whether a control's label has the action that the want asks for."""
+        return bool(overlap(own_words(control) & ACTIONS, self.wanted & ACTIONS))
+
+    def matches(self, control: Control) -> frozenset[str]:
+        """Return the words of the want that a control's own label has."""
+        name = own_words(control)
+        return frozenset(word for word in self.wanted - VAGUE if likeness(word, name))
 
     def things_named(self, control: Control) -> frozenset[str]:
         """Return the things of the want that a control or its row names."""
@@ -99,6 +130,8 @@ class Scent:
         return self._fit(words(text), [])
 
     def _fit(self, name: frozenset[str], around: _Around) -> float:
+        if name in self._new_values:
+            return 0.8
         found = 0.0
         for word, weight in self._weights.items():
             fits = [likeness(word, name), *(likeness(word, near) * by for near, by in around if near)]

@@ -245,6 +245,7 @@ class Walker:
             current=control.current or control.key in self._menus,
             result_shows=effect.result_shows and not is_reused,
             anchor_missing=control.anchor_missing,
+            names_heading=control.names_heading,
             form_shows_error=aim.form_shows_error,
             form_empty=forms.has_nothing_to_send(control, self._sight.controls),
         )

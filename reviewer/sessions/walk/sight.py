@@ -56,6 +56,9 @@ class Control(NamedTuple):
     current: bool = False
     # It links to a part of this page that isn't shown.
     anchor_missing: bool = False
+    # It is a link, and a heading elsewhere on the page has its very words.
+    names_heading: bool = False
+    focused: bool = False
     # It may show a menu when the mouse is over it.
     opens: bool = False
     # Only its cursor or its listener says that it can be clicked.
@@ -71,6 +74,8 @@ class Control(NamedTuple):
     required: bool = False
     read_only: bool = False
     text_before: str = ""
+    # The word that the page asks to be typed here, as in "Type DELETE to confirm".
+    dictated: str = ""
     options: Sequence[str] = ()
     option_values: Sequence[str] = ()
 
@@ -81,6 +86,11 @@ class Control(NamedTuple):
         if self.name and self.beside and (self.informal or self.opens):
             name = f"{self.beside}: {name}"
         return f"{name} ({self.row})" if self.ambiguous and self.row else name
+
+    @property
+    def is_in_rows(self) -> bool:
+        """Each row of a list has one like it."""
+        return bool(self.family) and self.ambiguous
 
     @property
     def usable(self) -> bool:

@@ -59,6 +59,8 @@ class _Request(NamedTuple):
     errand: str = ""
     # The new page asked for it, and not the action that led there.
     is_of_load: bool = False
+    # When it was sent, by the browser's own clock.
+    sent: float = 0
 
 
 class Traffic:
@@ -121,6 +123,8 @@ class Traffic:
         # The seconds from the action's first request to its last answer, by the browser's own clock.
         self.waited = 0.0
         self._first_sent = 0.0
+        # The seconds that the new page waited for the slowest of its own requests.
+        self.waited_on_load = 0.0
 
     @property
     def is_waiting(self) -> bool:
@@ -165,8 +169,8 @@ class Traffic:
         host = endpoint_of(address)
         if host and not self._network.allowed.admits(address):
             self._network.refused.add(str(host))
-            # Nothing hangs on the answer to a tracking pixel or a beacon.
-            self.was_refused |= event.get("type") not in ("Image", "Ping")
+            # Nothing hangs on the answer to a tracking pixel, a beacon or a font.
+            self.was_refused |= event.get("type") not in ("Image", "Ping", "Font")
         # A worker's script ends in the worker's own log, and has no loader here.
         if not host or event.get("type") in _ENDLESS_TYPES or not event.get("loaderId"):
             return
@@ -182,7 +186,7 @@ class Traffic:
             self._first_sent = self._first_sent or event["timestamp"]
             self.wrote |= method not in ("GET", "HEAD", "OPTIONS") and not self.loaded
         self._open[event["requestId"]] = _Request(
-            address, time.monotonic(), frame, event["loaderId"], errand, self.loaded
+            address, time.monotonic(), frame, event["loaderId"], errand, self.loaded, event["timestamp"]
         )
         self.activity += 1
 
@@ -207,7 +211,9 @@ class Traffic:
         request = self._open.get(event["requestId"])
         if request is None or not request.errand or request.started < self._began:
             return
-        if not request.is_of_load:
+        if request.is_of_load:
+            self.waited_on_load = max(self.waited_on_load, event["timestamp"] - request.sent)
+        else:
             self.waited = event["timestamp"] - self._first_sent
         # Many pages ask for things that may well not be there, such as the user who isn't logged in.
         if failure and not (request.is_of_load and failure.startswith("4")):

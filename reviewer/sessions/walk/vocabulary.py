@@ -18,6 +18,7 @@ _PHRASES = (
     (r"\b(log|sign)[ _-]?(me )?(out|off)\b", "logout"),
     (r"\bsign[ _-]?up\b|\bcreate (an |my |your )?account\b", "signup"),
     (r"\bcheck[ _-]?out\b", "checkout"),
+    (r"\b(save|submit|confirm|apply|discard) changes\b", r"\1"),
     (r"\be-mail\b", "email"),
     (r"\bto-do", "todo"),
     (r"\buser[ _-]name\b", "username"),
@@ -27,6 +28,7 @@ _PHRASES = (
     (r"\bhow (much|many)\b", "amount"),
     (r"^\s*[×✕✖x]\s*$", "close"),
     (r"^\s*\+\s*$", "increase add"),
+    (r"^\s*[+＋➕]\s*(?=[^\W\d])", "add "),
     (r"^\s*[-−–]\s*$", "decrease"),
     (r"^\s*[›»→>]\s*$", "next"),
     (r"^\s*[‹«←<]\s*$", "previous"),
@@ -41,7 +43,7 @@ _PHRASES = (
 _THING = r"(?:[\w']+ ){0,4}?"
 _INTENTS = (
     (rf"\bget rid of\b|\bdo away with\b|\b(?:throw|toss|clear) (?={_THING}(?:away|out)\b)", "delete "),
-    (rf"\btake (?={_THING}(?:out of|off|down)\b)|\bno longer (?:need|want)\b", " remove "),
+    (rf"\btake (?={_THING}(?:out|off|down)\b)|\bno longer (?:need|want)\b", " remove "),
     (r"\b(?:look(?:ing)? (?:for|up)|track down|locate)\b", "search"),
     (
         r"\b(?:find out|look (?:at|through|over|into)|(?:have|take) a look|check (?=wh|how))",
@@ -69,7 +71,7 @@ cart basket bag trolley; buy purchase order checkout pay;
 settings preferences options configure configuration config customize control;
 search find query q filter term keyword lookup; query sql; sort order; run execute;
 signup register join; account profile details; help support faq; save keep bookmark favourite favorite star;
-contact message; submit send; price cost pricing plan; username user login email;
+contact message; submit send; price cost pricing plan; username user email; username login;
 password pass pwd passphrase; phone telephone tel mobile; postcode zip; quantity qty amount; todo task item;
 close dismiss; active unfinished remaining; docs documentation guide manual; increase increment more plus;
 reserve reservation booking; download export backup; upload attach import; city town; start begin;
@@ -80,13 +82,22 @@ note entry page post article; row record entry content data; column field; link 
 tag label category keyword; folder directory; picture image photo;
 statistics stats analytics;
 recent lately latest history activity timeline; theme appearance dark; language locale;
-home dashboard overview; cheap cheapest low lowest; expensive high highest; release milestone version
+home dashboard overview; cheap cheapest low lowest; expensive high highest; release milestone version;
+approve accept; reject decline deny; assign allocate owner assignee; publish live; archive hide;
+subscribe follow watch; unsubscribe unfollow unwatch; refresh reload sync;
+pause suspend stop; resume continue; customer client; invoice bill receipt;
+print pdf; permission access privilege role; group team; event appointment meeting; deadline due;
+notification alert reminder; inbox mail message; product item goods article;
+delivery shipping; discount coupon voucher promo; review rating feedback; file document attachment;
+chart graph plot; dark night; colour color; newest latest recent; large big increase; small decrease
 """
 # Where people look for a thing that no label names: the words of a want, and then those of a section.
 _WHEREABOUTS = """
-change rename enable disable theme language timezone notification default unit : settings manage admin;
-name email phone password avatar logout : account settings; column index schema : structure;
-delete rename copy export move share archive : edit menu more actions manage; buy checkout : cart
+change rename enable disable theme dark language timezone notification default unit : settings manage admin;
+name email phone password avatar address logout : account settings user avatar menu;
+user member permission role group invite token key plugin backup : settings manage admin security;
+column index schema : structure; buy pay purchase checkout : cart; restore deleted : archive delete history;
+delete rename copy export download print move share archive : edit menu more actions manage tools file
 """
 
 

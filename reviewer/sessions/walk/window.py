@@ -43,6 +43,7 @@ class Effect(NamedTuple):
     failed_request: str | None = None
     # A request of the page that the move led to.
     failed_on_load: str | None = None
+    silent_ms_on_load: float = 0
     # It sent the server something to keep.
     wrote: bool = False
 
@@ -310,6 +311,7 @@ def _of_requests(traffic: Traffic, effects: Sequence[dict[str, Any]]) -> dict[st
         # The gravest comes first, and the order of arrival never decides.
         "failed_request": min(traffic.failed, key=lambda text: (": 4" in text, text), default=None),
         "failed_on_load": min(traffic.failed_on_load, default=None),
+        "silent_ms_on_load": traffic.waited_on_load * 1000 * any(effect.get("stalled") for effect in effects),
         "wrote": traffic.wrote,
     }
 

@@ -104,6 +104,8 @@ for (const [kind, ...names] of [
 }
 for (const name of ["showOpenFilePicker", "showSaveFilePicker"]) after(window, name, () => unseenEffects++);
 after(window.Notification, "requestPermission", () => unseenEffects++);
+// A router does this when a link leads to the page that is showing.
+for (const name of ["pushState", "replaceState"]) after(History.prototype, name, () => unseenEffects++);
 window.print = () => void unseenEffects++;
 
 let requests = 0;

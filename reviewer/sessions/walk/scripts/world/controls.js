@@ -157,17 +157,21 @@ function hintsOf(element) {
   return squeeze([...words, ...drawn, file?.[1]].join(" ")).slice(0, 200);
 }
 
-// The heading or text of the row that a control is in, which tells it from others of its name.
-function rowOf(handle, name, isAmbiguous) {
+// The heading or text of the row that a control is in, which tells it from its namesakes.
+function rowOf(handle, name, isAmbiguous, namesakes) {
   const isRow = (at) => squeeze(at.textContent).length > name.length + 2;
   let row = isAmbiguous ? closest(parentOf(handle), isRow) : null;
   const listItem = parentOf(handle)?.closest(ROWS);
   if (listItem && isRow(listItem) && (!row || listItem.contains(row))) row = listItem;
   if (!row || (!row.matches(ROWS) && row.querySelector("ul, ol, table, h1"))) return "";
   if (isAmbiguous && !row.querySelector(HEADINGS) && !row.matches(ROWS)) {
-    // A card's title is often a level above the line that holds its price and its button.
-    const card = row.parentElement;
-    if (card?.querySelectorAll(HEADINGS).length === 1 && card.textContent.length < 400) row = card;
+    // A card's title is often some levels above the line that holds its price and its button.
+    const isCard = (at) =>
+      at && at.textContent.length < 400 && !namesakes.some((other) => other !== handle && at.contains(other));
+    const isRepeated = (at) => namesakes.length > 1 || at.querySelectorAll(HEADINGS).length === 1;
+    while (!row.querySelector(HEADINGS) && isCard(row.parentElement) && isRepeated(row.parentElement)) {
+      row = row.parentElement;
+    }
   }
   const title = row.querySelector(HEADINGS);
   const text = squeeze((title && /\p{L}/u.test(title.innerText) && !title.contains(handle) ? title : row).innerText);
@@ -216,6 +220,19 @@ function isAvoided(element, name, avoid) {
   );
 }
 
+// The word that the text around a field asks for, as in "Type DELETE to confirm".
+function dictatedFor(field) {
+  const asks = /\b(type|enter)\b/i;
+  const isNote = (at) => at.textContent.length > 400 || asks.test(at.textContent);
+  const note = asks.test(field.placeholder ?? "") ? field : closest(parentOf(field), isNote);
+  const text = note === field ? field.placeholder : (note?.textContent ?? "");
+  if (text.length > 400 || !text) return "";
+  const rest = text.slice(text.search(asks));
+  const marked = [...note.querySelectorAll("b, strong, code, kbd")].findLast((at) => rest.includes(at.textContent));
+  const [, quotation, capitals] = rest.match(/["“]([^"”]+)["”]|\b([A-Z]{3,})\b/) ?? [];
+  return squeeze(quotation ?? marked?.textContent ?? capitals);
+}
+
 function describeField(element, page) {
   const field = {
     type: element.type ?? (element.ariaMultiLine === "false" ? "text" : "textarea"),
@@ -224,6 +241,7 @@ function describeField(element, page) {
     read_only: element.readOnly === true,
     text_before: page.textBefore.get(element)?.slice(-60) ?? "",
   };
+  if (element.type === "text" && !field.value) field.dictated = dictatedFor(element);
   if (element.localName === "select") {
     field.options = [...element.options]
       .slice(0, 500)
@@ -244,14 +262,17 @@ function listControls(page, avoid) {
     control.kind ??= kindOf(control.element);
     control.name = nameOf(control);
     control.group = groupOf(control.element);
-    uses.set(control.name, (uses.get(control.name) ?? 0) + 1);
+    if (!uses.has(control.name)) uses.set(control.name, []);
+    uses.get(control.name).push(control.handle);
   }
   const groups = [...new Set(listed.map((control) => control.group).filter(Boolean))];
   const placeOf = placer(page, found);
+  const titles = page.elements.filter((at) => at.matches("h1, h2, h3"));
+  const headings = new Map(titles.map((title) => [squeeze(title.textContent).toLowerCase(), title]));
   const cover = judgeCover(listed.map((control) => control.handle));
   return listed.map((control, number) => {
     const { element, handle, kind, name } = control;
-    const ambiguous = !/\p{L}{2}/u.test(name) || uses.get(name) > 1;
+    const ambiguous = !/\p{L}{2}/u.test(name) || uses.get(name).length > 1;
     const group = control.group ?? (kind === "button" ? groups.find((at) => isInside(element, at)) : null);
     control.avoided =
       isAvoided(element, name, avoid) || (handle !== element && isAvoided(handle, name, avoid));
@@ -265,7 +286,7 @@ function listControls(page, avoid) {
       sends_to: kind === "button" && (element.getAttribute("formaction") ?? element.form?.getAttribute("action")),
       folded: element.ariaExpanded === "false" || element.matches("details:not([open]) > summary"),
       ...placeOf(control),
-      row: kind === "hover" ? "" : rowOf(handle, name, ambiguous && kind !== "field"),
+      row: kind === "hover" ? "" : rowOf(handle, name, ambiguous && kind !== "field", uses.get(name)),
       ambiguous,
       address: addressOf(element),
       group: groups.indexOf(group) + 1,
@@ -273,6 +294,8 @@ function listControls(page, avoid) {
       submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
       current: isCurrent(element),
       anchor_missing: isAnchorMissing(element),
+      names_heading: element.localName === "a" && headings.get(name.toLowerCase())?.contains(element) === false,
+      focused: kind === "field" && isInside(focused(), element),
       opens: control.opens || (Boolean(element.ariaHasPopup) && element.ariaHasPopup !== "false"),
       informal: control.informal,
       guessed: control.guessed,

@@ -63,6 +63,12 @@ function watchedSurvey() {
 // The action under way. A new document starts with its own loading, which has nothing to compare with.
 let action = { number: 1, start: 0, before: null, answered: true };
 
+// A new page that has waited this long with no sign of progress has stalled, if more of it comes later.
+setTimeout(() => {
+  const page = action.before || action.settled ? null : survey();
+  if (page && !looksBusy(page)) action.stalledAt = page.substance;
+}, REAL_PATIENCE);
+
 const noteAnswer = () => (action.answered = true);
 const noteStyle = () => action.unpressed?.push(survey());
 const noteDownload = (event) => event.downloadRequest !== null && noteAnswer();
@@ -196,7 +202,7 @@ async function becomeStill(end, until) {
 }
 
 function effectOn(page) {
-  if (!action.before) return { answered: true };
+  if (!action.before) return { answered: true, stalled: (action.stalledAt ?? page.substance) !== page.substance };
   const [before, after] = [partsOf(action.before), partsOf(page)];
   const field = aimed?.element.isConnected ? aimed.element : focused();
   const value = field ? shownValue(field) : "";
