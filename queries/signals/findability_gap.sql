@@ -1,5 +1,5 @@
 -- A session that gave up, and never arrived on the page that it was looking for. Its last step is cited.
--- If a link to the page was in view, the fault may be the session's own.
+-- If a link to the page was in view, or its giving up has a `doubt`, the fault may be the session's own.
 WITH seekers AS (
     SELECT run_id, session_id, session, seq, goal_page, pages.page
     FROM raw_sessions
@@ -7,10 +7,12 @@ WITH seekers AS (
     JOIN pages ON pages.written = goal_page
     WHERE regexp_matches(outcome, '^gave[ _-]?up$', 'i')
 ),
-shown_the_way AS (
-    SELECT DISTINCT run_id, session_id, goal_in_view FROM attempts WHERE goal_in_view
+doubted AS (
+    SELECT DISTINCT run_id, session_id, true AS is_doubted
+    FROM attempts
+    WHERE goal_in_view OR (action = 'give_up' AND doubt IS NOT NULL)
 )
-SELECT run_id, session_id, seq, goal_page AS page, goal_in_view IS NULL AS certain
+SELECT run_id, session_id, seq, goal_page AS page, is_doubted IS NULL AS certain
 FROM seekers
 ANTI JOIN arrivals USING (session, page)
-LEFT JOIN shown_the_way USING (run_id, session_id);
+LEFT JOIN doubted USING (run_id, session_id);

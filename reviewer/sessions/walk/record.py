@@ -33,6 +33,7 @@ class Mistake(NamedTuple):
 
 def record(walks: Sequence[Walked], settings: Settings) -> Recording:
     """Fill in `struggled`, and keep only the screenshot of each finding's first evidence."""
+    _doubt_the_few(walks)
     sessions = [_session_row(number, walked, len(walks)) for number, walked in enumerate(walks, 1)]
     events = {
         row["session_id"]: [event.cells() | {"session_id": row["session_id"]} for event in walked.events]
@@ -56,6 +57,16 @@ def record(walks: Sequence[Walked], settings: Settings) -> Recording:
             is_first = (session_id, event["seq"]) in first_evidence.values()
             event["screenshot"] = pictures.get(place) if is_first else None
     return Recording([RecordedSession(row, events[row["session_id"]]) for row in sessions], findings)
+
+
+def _doubt_the_few(walks: Sequence[Walked]) -> None:
+    """A page that most personas found is not certainly hard to find."""
+    usable = [walked for walked in walks if walked.outcome != "broken"]
+    for walked in usable:
+        if walked.outcome == "gave_up" and 2 * sum(other.step > walked.step for other in usable) > len(
+            usable
+        ):
+            walked.events[-1].doubt = "most of the other sessions got past this step"
 
 
 def _session_row(number: int, walked: Walked, count: int) -> dict[str, Any]:

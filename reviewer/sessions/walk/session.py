@@ -18,6 +18,7 @@ from reviewer.sessions.walk.scent import STRONG_SCENT
 from reviewer.sessions.walk.sight import Move, Sight
 from reviewer.sessions.walk.tab import Aim
 from reviewer.sessions.walk.traffic import BrokenSession
+from reviewer.sessions.walk.vocabulary import asks_for_action
 from reviewer.sessions.walk.window import Effect, Window
 
 Outcome = Literal["done", "gave_up", "limit", "broken"]
@@ -275,6 +276,8 @@ class Walker:
         if outcome == "gave_up":
             event = self._journal.add("give_up")
             event.goal_in_view = self._saw_way_there or None
+            if self._step.until.page and (self._step.facts or asks_for_action(self._step.want)):
+                event.doubt = "the page follows an action, and is not one to look for"
             if self._walked.goal_page:
                 await self._journal.picture(event, None)
         return outcome

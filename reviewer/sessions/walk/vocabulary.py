@@ -192,3 +192,8 @@ def overlap(these: frozenset[str], those: frozenset[str]) -> float:
 def may_hold(section: frozenset[str], wanted: frozenset[str]) -> bool:
     """Tell whether people would look for what is wanted under a label such as "Settings"."""
     return any(wants & wanted and sections & section for wants, sections in _PLACES)
+
+
+def asks_for_action(want: str) -> bool:
+    """Tell whether a want begins with something to do, and not with something to see or to find."""
+    return bool(words(plainly(want).strip().partition(" ")[0]) & (ACTIONS - SEARCHING))
