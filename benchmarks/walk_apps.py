@@ -2,93 +2,110 @@
 
     python -m benchmarks.walk_apps FOLDER [APP...]
 
-It installs the apps of walk_tasks/apps.toml from PyPI and npm into FOLDER, and leaves a study there for each.
+It installs the apps of walk_tasks/apps.toml into FOLDER, and leaves a study there for each.
 """
 
+import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
+from reviewer.cli.walk import walk_command
+from reviewer.common.processes import free_port, serving
 from reviewer.sessions.walk.walk_file import read_walk_file
+from reviewer.workspace import Workspace
 
 TASKS = Path(__file__).with_name("walk_tasks")
-RESET = "cp -R clean/. live"
 
 
 class App(NamedTuple):
+    """An entry of apps.toml."""
+
     name: str
     fill: str
     serve: str
     pip: Sequence[str] = ()
     npm: Sequence[str] = ()
     git: Sequence[str] = ()
+    # Files are copied over, and not replaced, because a server may hold its database open.
+    reset: str = "cp -R clean/. live"
     start: str = "/"
     held_out: bool = False
+    planted_goal: str = ""
 
-
-def _run(folder: Path, *command: str | Path, check: bool = True) -> str:
-    programs = [folder / "env" / "bin", folder / "env" / "node_modules" / ".bin", os.environ["PATH"]]
-    variables = {"PATH": os.pathsep.join(map(str, programs)), "TASKS": str(TASKS)}
-    done = subprocess.run(
-        command, cwd=folder, env=os.environ | variables, check=check, stdout=subprocess.PIPE, text=True
-    )
-    return done.stdout
-
-
-def install(app: App, folder: Path) -> None:
-    (folder / "live").mkdir(parents=True, exist_ok=True)
-    if app.pip and not (folder / "env").exists():
-        _run(folder, sys.executable, "-m", "venv", "env")
-        _run(folder, "pip", "install", "--quiet", *app.pip)
-    if app.npm and not (folder / "env").exists():
-        _run(folder, "npm", "install", "--prefix", "env", "--ignore-scripts", *app.npm)
-    if app.git and not (folder / "env").exists():
-        _run(folder, "git", "clone", "--quiet", "--filter=blob:none", app.git[0], "env")
-        _run(folder, "git", "-C", "env", "checkout", "--quiet", app.git[1])
-    if not (folder / "clean").exists():
-        _run(folder, "sh", "-ec", app.fill)
-        shutil.copytree(folder / "live", folder / "clean")
-    _run(folder, "sh", "-c", RESET)
-
-
-def walk_tasks(app: App, folder: Path, sessions: int) -> list[object]:
-    """Walk each task, print the certain findings for a reader to check, and return the app's row."""
-    goals = TASKS / f"{app.name}.toml"
-    shutil.rmtree(folder / "study", ignore_errors=True)
-    finished = []
-    for goal in read_walk_file(goals).goals:
-        flags = ["--goals", str(goals), "--goal", goal, "--run", goal, "--sessions", str(sessions)]
-        flags += ["--serve", app.serve, "--reset", RESET, "-C", "study", "--json"]
-        report = json.loads(
-            _run(folder, sys.executable, "-m", "reviewer", "walk", app.start, *flags, check=False)
-        )
-        finished.append(report["outcomes"]["done"])
-        certain = [finding for finding in report["findings"] if finding["certainty"] == "certain"]
-        click.echo(f"{app.name} {goal}: {finished[-1]} of {sessions} {certain or ''}", err=True)
-    query = "SELECT count(DISTINCT (run_id, session_id)) AS n FROM evidence WHERE certainty = 'certain'"
-    alarmed = json.loads(
-        _run(folder, sys.executable, "-m", "reviewer", "sql", "-C", "study", "--json", query)
-    )
-    return [
-        app.name,
-        "no" if app.held_out else "yes",
-        f"{sum(map(bool, finished))} of {len(finished)}",
-        f"{sum(finished)} of {sessions * len(finished)}",
-        alarmed["rows"][0]["n"],
-    ]
+    @property
+    def goals(self) -> Path:
+        return TASKS / f"{self.name}.toml"
 
 
 def read_apps() -> dict[str, App]:
     described = tomllib.loads((TASKS / "apps.toml").read_text("utf-8"))
     return {name: App(name, **keys) for name, keys in described.items()}
+
+
+def _in_its_environment(folder: Path, script: str) -> str:
+    programs = f"{folder}/env/bin{os.pathsep}{folder}/env/node_modules/.bin{os.pathsep}"
+    variables = f"PATH={shlex.quote(programs)}$PATH TASKS={shlex.quote(str(TASKS))}"
+    return f"set -e; cd {shlex.quote(str(folder))}; export {variables}; exec >>app.log 2>&1\n{script}"
+
+
+def install(app: App, folder: Path) -> None:
+    """Do what is still to be done of installing an app and filling it with data."""
+    (folder / "live").mkdir(parents=True, exist_ok=True)
+    steps = []
+    if not (folder / "env").exists():
+        if app.pip:
+            steps += [shlex.join([sys.executable, "-m", "venv", "env"]), f"pip install {shlex.join(app.pip)}"]
+        if app.npm:
+            steps.append(f"npm install --prefix env --ignore-scripts {shlex.join(app.npm)}")
+        if app.git:
+            steps += [f"git clone --filter=blob:none {app.git[0]} env", f"git -C env checkout {app.git[1]}"]
+    if not (folder / "clean").exists():
+        steps += [app.fill, "cp -R live clean"]
+    for step in (*steps, app.reset):
+        subprocess.run(["sh", "-c", _in_its_environment(folder, step)], check=True)
+
+
+@contextmanager
+def running(app: App, folder: Path) -> Iterator[str]:
+    """Serve an app, and give its address. Meanwhile its folder is the current one."""
+    install(app, folder)
+    port = free_port()
+    with serving(_in_its_environment(folder, app.serve), "localhost", port), chdir(folder):
+        yield f"http://localhost:{port}{app.start}"
+
+
+def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
+    """Walk each task, print the certain findings for a reader to check, and return the app's row."""
+    shutil.rmtree("study", ignore_errors=True)
+    finished = []
+    for goal in read_walk_file(app.goals).goals:
+        flags = ["--goals", str(app.goals), "--goal", goal, "--run", goal, "--sessions", str(sessions)]
+        # It exits if every session broke, and those count as unfinished.
+        with redirect_stdout(io.StringIO()) as output, suppress(SystemExit):
+            walk_command.main([url, *flags, "--reset", app.reset, "-C", "study", "--json"])
+        report = json.loads(output.getvalue())
+        finished.append(report["outcomes"]["done"])
+        certain = [finding for finding in report["findings"] if finding["certainty"] == "certain"]
+        click.echo(f"{app.name} {goal}: {finished[-1]} of {sessions} {certain or ''}", err=True)
+    query = "SELECT DISTINCT run_id, session_id FROM evidence WHERE certainty = 'certain'"
+    return [
+        app.name,
+        "no" if app.held_out else "yes",
+        f"{sum(map(bool, finished))} of {len(finished)}",
+        f"{sum(finished)} of {sessions * len(finished)}",
+        len(Workspace(Path("study").resolve()).store.cursor.sql(query).fetchall()),
+    ]
 
 
 @click.command()
@@ -98,12 +115,11 @@ def read_apps() -> dict[str, App]:
 def main(workdir: Path, names: Sequence[str], sessions: int) -> None:
     """Print a Markdown table for the apps named, or for all."""
     apps = read_apps()
-    click.echo(
-        "| app | tuned on | goals reached | sessions finished | with a certain signal |\n" + "|---" * 5 + "|"
-    )
+    click.echo("| app | tuned on | goals reached | sessions finished | with a certain signal |")
+    click.echo("|---" * 5 + "|")
     for app in (apps[name] for name in names or apps):
-        install(app, workdir / app.name)
-        click.echo(f"| {' | '.join(map(str, walk_tasks(app, workdir / app.name, sessions)))} |")
+        with running(app, workdir / app.name) as url:
+            click.echo(f"| {' | '.join(map(str, walk_tasks(app, url, sessions)))} |")
 
 
 if __name__ == "__main__":
