@@ -20,6 +20,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 
 
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_an_example_and_help_for_all_its_flags(name):
     assert re.search(r"Example:\n.*reviewer ", reviewer(name, "--help").stdout)
@@ -55,17 +64,27 @@ def test_the_readme_lists_every_page():
 
 
 # These are being replaced.
-LEAVING = ("app.md", "walk.md", "walk-method.md")
+LEAVING = ("app.md", "rulings.md", "second-reviewer.md", "walk.md", "walk-method.md")
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if page.name not in LEAVING], ids=lambda page: page.name
+    "page",
+    [page for page in [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"] if page.name not in LEAVING],
+    ids=lambda page: page.name,
 )
-def test_links_lead_somewhere(page):
-    targets = re.findall(
-        r"\]\((?!https?:)([\w./-]+)[#)]", re.sub(r"(?s)```.*?```|`.*?`", "", TEXTS[page.name])
-    )
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_a_file_and_a_heading(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
+
+
+@pytest.mark.parametrize("word", ["defect", "detector", "finding", "control", "verdict", "hit", "ruling"])
+def test_the_tutorial_explains_a_word_where_it_first_appears(word):
+    lesson = prose(ROOT / "docs" / "first-study.md").partition("\n## ")[2]
+    assert re.search(rf"(\*\*)?\b{word}s?\b", lesson)[1] == "**"
 
 
 def test_version_and_a_mistyped_command():

@@ -5,12 +5,15 @@ A `text` block is output of that script, in which `…` stands for what is left 
 is for what can't run here, such as the app or a command on the reader's own site.
 """
 
+import os
 import re
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, run_shell_blocks
+from tests.support import ROOT, reviewer, run_shell_blocks
 
 NAMES = (
     "first-study reviewing importing planting personas comparing publishing following-up scripting"
@@ -36,10 +39,19 @@ def test_a_page_starts_with_an_example(page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_a_pages_examples_print_what_it_shows(page, tmp_path, request):
+def test_a_pages_examples_print_what_it_shows(page, tmp_path, request, monkeypatch):
     if page.stem in NEED_A_BROWSER:
         request.getfixturevalue("has_browser")
+    # The pages say `python` and `pytest`, as in an activated environment.
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     printed = run_shell_blocks(page, tmp_path)
     on_one_line = " ".join(printed.split())
     assert [piece for piece in shown_output(page) if piece not in on_one_line] == [], printed
+
+
+@pytest.mark.slow
+def test_the_readmes_figures_are_those_of_the_sample(tmp_path):
+    reviewer("demo", "planted", "--to", tmp_path / "planted")
+    (shown,) = shown_output(ROOT / "README.md")
+    assert shown in " ".join(reviewer("score", "-C", tmp_path / "planted").stdout.split())

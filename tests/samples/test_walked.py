@@ -1,4 +1,4 @@
-"""The sample that was really run says what the manual says of it, and its tutorial still works."""
+"""The sample that was really run says what the manual says of it."""
 
 import shutil
 
@@ -6,9 +6,7 @@ import pytest
 
 from reviewer.tui.state.first_look import first_look
 from reviewer.workspace import Workspace
-from tests.support import ROOT, git, reviewer, reviewer_json, run_shell_blocks
-
-RUN = "reviewer run --target site -- reviewer walk --serve 'python3 serve.py'\n"
+from tests.support import git, reviewer, reviewer_json
 
 
 def by_run(folder):
@@ -43,21 +41,6 @@ def test_an_assertion_that_came_to_hold_still_shows_its_override(copies):
     assertions = reviewer_json("check", "-C", copies / "walked")["assertions"]
     assert [(a["result"], bool(a["deviation"])) for a in assertions] == [("holds", False), ("holds", True)]
     assert "overrode it earlier" in reviewer("check", "-C", copies / "walked").stdout
-
-
-@pytest.mark.slow
-def test_the_tutorials_own_commands_give_the_samples_events(copies, own_home, has_browser):
-    run_shell_blocks(ROOT / "docs" / "tutorial.md", own_home, halting=[RUN])
-    study = own_home / "city-guide"
-    query = """
-        SELECT defect_id, session_id, seq, action, page, element, changed, to_page
-        FROM events JOIN runs USING (run_id)
-        WHERE population = 'first' AND coalesce(replicate, '1') = '1' ORDER BY ALL
-    """
-    events = reviewer_json("sql", "-C", study, query)["rows"]
-    assert len(events) > 1000
-    assert events == reviewer_json("sql", "-C", copies / "walked", query)["rows"]
-    assert "failed, and was overridden" in (study / "report" / "report.html").read_text("utf-8")
 
 
 @pytest.mark.slow
