@@ -12,7 +12,7 @@ import click
 import numpy as np
 import polars as pl
 
-from benchmarks.real_series import LAYOUTS, Rates, rates, read_series
+from benchmarks.real_series import LAYOUTS, Rates, Series, made_up_series, rates, read_series
 from benchmarks.seeded_logs import KINDS, SeededLog, write_log
 from reviewer.cli.output import print_table, warn
 from reviewer.followup.attribution.result import Attribution
@@ -77,7 +77,7 @@ def seconds_for(workdir: Path, rows: int) -> float:
 
 def measure(workdir: Path, scale: float = 1.0) -> list[tuple[str, str, float, str]]:
     """Rows of what, beside, figure and target."""
-    real = _on_real_series(SERIES, scale, 0)
+    real = _by_design(read_series(SERIES), scale, 0)
     return _figures(workdir, scale, _tallies(workdir, scale, 0)) + _real_figures(real)
 
 
@@ -85,10 +85,9 @@ def _seeds(scale: float, first: int) -> range:
     return range(first, first + max(1, round(LOGS_OF_A_KIND * scale)))
 
 
-def _on_real_series(folder: Path, scale: float, first_seed: int) -> dict[str, Rates]:
-    series = read_series(folder)
+def _by_design(series: list[Series], scale: float, first_seed: int) -> dict[str, Rates]:
     if not series:
-        warn(f"There are no series in {folder}, so only made-up logs are measured.")
+        warn("There are no real series, so only made-up logs are measured. --series names a folder of them.")
         return {}
     return {name: rates(series, name, _seeds(scale, first_seed)) for name in LAYOUTS}
 
@@ -126,9 +125,10 @@ def _figures(workdir: Path, scale: float, tallies: dict[str, Tally]) -> list[tup
 @click.option("--seed", default=0, help="The first seed.")
 @click.option("--series", default=SERIES, type=Path, help="A folder of real series, as CSV files.")
 def main(scale: float, seed: int, series: Path) -> None:
-    real = _on_real_series(series, scale, seed)
-    designs = [(name, *(f"{share:.1%}" for share in each)) for name, each in real.items()]
-    print_table(["design, on real series", "placebos caused", "coverage", "effects found"], designs)
+    real = _by_design(read_series(series), scale, seed)
+    for kind, found in (("real", real), ("made-up", _by_design(made_up_series(seed), scale, seed))):
+        designs = [(name, *(f"{share:.1%}" for share in each)) for name, each in found.items()]
+        print_table([f"design, on {kind} series", "placebos caused", "coverage", "effects found"], designs)
     with tempfile.TemporaryDirectory() as name:
         tallies = _tallies(Path(name), scale, seed)
         kinds = [(kind, f"{100 * each.credit:.1f}", f"{each.caused:.0%}") for kind, each in tallies.items()]

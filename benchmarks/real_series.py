@@ -40,11 +40,36 @@ def read_series(folder: Path) -> list[Series]:
         frame = pl.read_csv(path, schema={"timestamp": pl.Datetime, "value": pl.Float64})
         frame = frame.filter(pl.col("value") > 0)
         found.append(Series(frame["timestamp"].dt.epoch("s").to_numpy() * 1.0, frame["value"].to_numpy()))
-    return found
+    return [series for series in found if len(series.times) >= _FEWEST_ROWS]
+
+
+def made_up_series(seed: int) -> list[Series]:
+    """Make series with a row every five minutes. Each has one habit that can pass for an effect."""
+    rng, row = np.random.default_rng(seed), np.arange(4 * _MOST_ROWS)
+
+    def with_memory(slope: float) -> Array:
+        """Give noise whose power falls at this slope: 1 is long memory, and 2 a random walk."""
+        waves = np.fft.rfft(rng.normal(size=len(row)))
+        noise = np.fft.irfft(waves / np.arange(1, len(waves) + 1) ** (slope / 2))
+        return np.asarray(noise / noise.std())
+
+    spell = np.cumsum(rng.random(len(row)) < 1 / 30)
+    era = np.cumsum(rng.random(len(row)) < 1 / 500)
+    levels = {
+        "a trend": row / 3000,
+        "days and weeks": 0.5 * np.sin(2 * np.pi * row / 288) - 0.4 * (row // 288 % 7 > 4),
+        "an hourly job": 0.8 * (row % 12 == 0),
+        "bursts": (rng.exponential(1.5, len(row)) * (rng.random(len(row)) < 0.15))[spell],
+        "steps": rng.normal(0, 0.4, len(row))[era],
+        "long memory": 0.4 * with_memory(1),
+        "a random walk": with_memory(2),
+        "long tails": 0.2 * np.clip(rng.standard_t(2, len(row)), -30, 30),
+    }
+    return [Series(300.0 * row, np.exp(level + rng.normal(0, 0.1, len(row)))) for level in levels.values()]
 
 
 def _blocks(rows: int, count: int) -> Array:
-    return np.arange(rows) * count // rows % 2 == 1
+    return np.asarray(np.arange(rows) * count // rows % 2 == 1)
 
 
 def _equal_blocks(rng: Generator, rows: int) -> Array:
@@ -59,7 +84,7 @@ def _hourly_blocks(rng: Generator, rows: int) -> Array:
 
 def _uneven_blocks(rng: Generator, rows: int) -> Array:
     switches = rng.choice(rows, rng.integers(7, 40), replace=False)
-    return np.searchsorted(np.sort(switches), np.arange(rows)) % 2 == 1
+    return np.asarray(np.searchsorted(np.sort(switches), np.arange(rows)) % 2 == 1)
 
 
 def _false_starts(rng: Generator, rows: int) -> Array:
@@ -71,11 +96,11 @@ def _false_starts(rng: Generator, rows: int) -> Array:
 
 
 def _in_turn(rng: Generator, rows: int) -> Array:
-    return np.arange(rows) % 2 == 1
+    return np.asarray(np.arange(rows) % 2 == 1)
 
 
 def _at_random(rng: Generator, rows: int) -> Array:
-    return rng.permutation(rows) % 2 == 1
+    return np.asarray(rng.permutation(rows) % 2 == 1)
 
 
 def _halves(rng: Generator, rows: int) -> Array:

@@ -139,6 +139,38 @@ def test_a_trend_is_no_cause_where_the_same_side_of_each_pair_runs_first(count, 
         assert attribute_arrays(Log(60.0 * row, on, values * 2.0**on, pairs=pairs)).verdict == "caused"
 
 
+def test_a_gap_in_a_paired_log_is_no_evidence_of_a_trend():
+    row = np.arange(1200)
+    on = row // 100 % 2 == 1
+    # The pairs around the gap are further apart in time than the rest, and happen to differ more.
+    times, burst = 60.0 * (row + (row >= 350)), (row >= 350) & (row < 400)
+    values = np.exp(np.random.default_rng(1).normal(0, 0.1, len(row)) + 0.5 * burst)
+    found = attribute_arrays(Log(times, on, values, pairs=np.where(on, np.cumsum(on), np.cumsum(~on))))
+    assert found.verdict != "caused" and 0.8 < found.interval[0] < 1 < found.interval[1] < 1.25
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_a_switch_that_is_on_by_day_and_off_by_night_shows_no_cause(paired):
+    row = np.arange(6 * 96)
+    on = row // 48 % 2 == 1
+    pairs = np.where(on, np.cumsum(on), np.cumsum(~on)) if paired else None
+    values = np.exp(np.random.default_rng(1).normal(0, 0.1, len(row)) + 0.5 * on)
+    found = attribute_arrays(Log(900.0 * row, on, values, pairs=pairs))
+    assert (found.verdict, found.confounders[0].name) == ("cannot_tell", "time_of_day")
+    assert found.interval[0] < 1 < found.ratio < found.interval[1]
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_an_hourly_job_is_no_cause_in_blocks_of_half_an_hour(paired):
+    row = np.arange(288)
+    on = row // 6 % 2 == 1
+    pairs = np.where(on, np.cumsum(on), np.cumsum(~on)) if paired else None
+    values = np.exp(np.random.default_rng(1).normal(0, 0.1, len(row)) + 0.5 * np.isin(row % 12, (7, 8)))
+    found = attribute_arrays(Log(300.0 * row, on, values, pairs=pairs))
+    assert found.verdict == "cannot_tell" and found.interval[0] < 1 < found.interval[1]
+    assert attribute_arrays(Log(300.0 * row, on, values * 1.5**on, pairs=pairs)).verdict == "caused"
+
+
 def test_a_job_that_keeps_time_with_strict_alternation_is_no_cause():
     row = np.arange(3000)
     values = np.exp(np.random.default_rng(1).normal(0, 0.2, len(row)) + 0.4 * (row % 6 == 1))

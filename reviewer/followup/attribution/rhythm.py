@@ -41,7 +41,24 @@ def rhythm_variance(log: Log) -> float:
     by_chance = np.median(waves) / np.log(2) * np.log(len(waves) / _BY_CHANCE)
     seen = float(waves.max()) if waves.max() > by_chance else 0.0
     unseen = min(_UNSEEN_SHARE * float(gaps.std()), _MOST_UNSEEN) if alternates_strictly(log) else 0.0
-    return seen + unseen**2
+    return seen + unseen**2 + _variance_by_position(log, run)
+
+
+def _variance_by_position(log: Log, run: Ints) -> float:
+    """An hourly job falls on the same row of every other half-hour block, so on − off differs by position.
+
+    A switch moves all positions alike, so their scatter says how far their mean may be from its effect.
+    """
+    lengths = np.bincount(run)
+    length = int(np.median(lengths))
+    cycles = np.flatnonzero((lengths[:-1:2] == length) & (lengths[1::2] == length))
+    if length < 2 or len(cycles) < _FEWEST_CYCLES // 2:
+        return 0.0
+    rows = (np.cumsum(lengths) - lengths)[2 * cycles, None] + np.arange(length)
+    gaps = log.scaled[rows + length] - log.scaled[rows]
+    gaps -= gaps.mean(axis=1, keepdims=True)
+    by_chance = gaps.var(axis=0, ddof=1).mean() / len(cycles)
+    return max(float(np.mean(gaps.mean(axis=0) ** 2) - by_chance), 0.0) / (length - 1)
 
 
 def _is_regular(starts: Floats | Ints) -> bool:

@@ -77,13 +77,13 @@ def rivals(search: Search, shown: list[Suspect]) -> Iterator[Suspect]:
                 yield Suspect(choice, share, "rival")
 
 
-def entangled(log: Log, design: Design, search: Search) -> Iterator[tuple[Choice, bool]]:
+def entangled(log: Log, search: Search) -> Iterator[tuple[Choice, bool]]:
     """Terms that follow the switch, and whether inseparably.
 
     The log may show too little of such a term's own effect for it to be chosen, yet leaving it out
     would hand that effect to the switch.
     """
-    days_repeat = log.span >= REPEATS_DAILY and design.name != "paired"
+    days_repeat = log.span >= REPEATS_DAILY
     for term in search.terms:
         if term.picks or not (term.column or (term.shape == "schedule" and days_repeat)):
             continue

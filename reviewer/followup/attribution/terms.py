@@ -47,7 +47,8 @@ def candidates(log: Log, design: Design, changes: Mapping[str, float]) -> list[T
     """Within each name, the shapes go from the plainest to the most flexible."""
     terms = [term for column in log.columns for term in _column_terms(log, design, column)]
     terms += [_of_values(name, "step", (log.times >= at).astype(float)) for name, at in changes.items()]
-    if log.span > 0:
+    # Between the two sides of a pair, drift is much the same for every pair, so no fit can measure it.
+    if log.span > 0 and design.name != "paired":
         terms += _drift_terms(log, design)
     if np.ptp(log.times % DAY) > 5 * HOUR:
         terms += _daily_terms(log, design)

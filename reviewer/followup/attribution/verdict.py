@@ -110,7 +110,7 @@ class _Case:
     def controlled(self, design: Design) -> Attribution:
         log = self._log
         search = Search(log, design.units, candidates(log, design, self._changes), keep_switch=True)
-        tangled = dict(entangled(log, design, search))
+        tangled = dict(entangled(log, search))
         inseparable = {choice.name: choice for choice, is_so in tangled.items() if is_so}
         held = [
             choice for choice in (*without(search.story, SWITCH), *tangled) if choice.name not in inseparable
@@ -121,7 +121,11 @@ class _Case:
             found = found.widened(rhythm_variance(inputs_levelled(log)) + _trend_variance(log))
         else:
             found = found.widened(rhythm_variance(log))
-        ratio, low, high = (log.ratio_of(found.effect + side * found.margin) for side in (0, -1, 1))
+        # What can't be told from the switch may have made the whole move.
+        ends = (found.effect, 0.0) if inseparable else (found.effect,)
+        ratio, low, high = map(
+            log.ratio_of, (found.effect, min(ends) - found.margin, max(ends) + found.margin)
+        )
 
         known = evidenced(log, design, search, self._smallest)
         shown = [suspect for suspect in known if suspect.standing == "shown"]
