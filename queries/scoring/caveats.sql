@@ -69,8 +69,8 @@ UNION ALL SELECT run, defect_id, 'not_scanned' FROM outcomes WHERE reason = 'not
 UNION ALL SELECT run, defect_id, 'needs_review' FROM outcomes WHERE needs_review
 UNION ALL SELECT run, defect_id, 'single_session' FROM single_session
 UNION ALL SELECT run, defect_id, 'single_archetype' FROM single_archetype
-UNION ALL SELECT run, defect_id, 'not_reproduced' FROM neighbours, analysis
-    WHERE verdict = 'hit' AND populations = 'samples' AND scored_elsewhere > 0 AND hits_elsewhere = 0
+UNION ALL SELECT run, defect_id, 'not_reproduced' FROM neighbours, rivalry
+    WHERE verdict = 'hit' AND NOT rivals AND scored_elsewhere > 0 AND hits_elsewhere = 0
 UNION ALL SELECT run, defect_id, 'nobody_arrived' FROM nobody_arrived
 UNION ALL SELECT run, defect_id, 'silent' FROM scored SEMI JOIN silent_runs USING (run)
 UNION ALL SELECT run, defect_id, 'unstable' FROM neighbours WHERE reruns_differ

@@ -40,7 +40,7 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
     """Say how many defects were noticed, and give each its verdict and each finding its class."""
     from reviewer.freeze.manifest import read_manifest
     from reviewer.freeze.state import first_registered, is_unamended
-    from reviewer.render.answer_text import answer_lines
+    from reviewer.render.answer_text import answer_lines, as_first_registered
     from reviewer.results.tally import Tallies
 
     workspace = open_workspace(folder, routine_notices=True)
@@ -68,7 +68,8 @@ def score_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
             return
         say(f"{workspace.title} · synthetic\n" if store.settings.synthetic else f"{workspace.title}\n")
         is_frozen = read_manifest(workspace.folder) is not None
-        print_lines(answer_lines(tallies.answer, terminal_width()))
+        registered = [as_first_registered(first.answer)] if first else []
+        print_lines(answer_lines(tallies.answer, terminal_width(), registered))
         say()
         _print_verdicts(store)
         _print_tallies(tallies, first, _criterion_name(bool(changes), is_frozen, unamended))
@@ -129,7 +130,8 @@ def _print_tallies(tallies: "Tallies", first: "Tallies | None", criterion: str) 
     if first:
         registered = {label: tally.frozen_text for label, tally in first.lines().items()}
         columns["as first registered"] = [registered.get(label, "") for label in lines]
-    print_table(list(columns), zip(*columns.values(), strict=True))
+    title = "Hits: the runs in which a defect was located"
+    print_table(list(columns), zip(*columns.values(), strict=True), title)
     if tallies.of_detectors:
         say("`reviewer compare` tells which of these detectors really differ.")
 

@@ -102,7 +102,8 @@ def _moved_tallies(workspace: "Workspace", contents: dict[str, bytes]) -> "Talli
 
 
 def _frozen_counts(tallies: "Tallies") -> object:
-    return {label: (tally.hits, tally.scoreable, tally.bases) for label, tally in tallies.lines().items()}
+    hits = {label: (tally.hits, tally.scoreable, tally.bases) for label, tally in tallies.lines().items()}
+    return hits, [(one.frozen.planted, one.frozen.noticed) for one in tallies.answer.populations]
 
 
 def fingerprint(folder: Path) -> int:

@@ -8,7 +8,7 @@ from reviewer.common.text import pluralise
 from reviewer.freeze.entries import Amendment
 from reviewer.freeze.manifest import Manifest, read_manifest
 from reviewer.freeze.state import first_registered, is_unamended
-from reviewer.render.answer_text import sentences
+from reviewer.render.answer_text import as_first_registered
 from reviewer.results.tally import Tallies, Tally
 from reviewer.workspace import Workspace
 
@@ -49,7 +49,7 @@ def tally_blocks(workspace: Workspace) -> Iterator[str]:
     yield markdown.table(header, rows)
     yield _explanation(tallies)
     if first:
-        yield markdown.escape(as_first_registered(first))
+        yield markdown.escape(as_first_registered(first.answer))
 
 
 def _explanation(tallies: Tallies) -> str:
@@ -62,10 +62,6 @@ def _explanation(tallies: Tallies) -> str:
     if tallies.controls:
         said.append(f"Controls with findings: {tallies.controls_with_findings:,} of {tallies.controls:,}.")
     return " ".join(said)
-
-
-def as_first_registered(first: Tallies) -> str:
-    return f"Under the rules as first registered, the answer would be: {sentences(first.answer)[0]}"
 
 
 def neither_hit_nor_miss(tally: Tally) -> str:

@@ -20,7 +20,7 @@ SIGNS = {
     ELSEWHERE: "noticed elsewhere",
     MISSED: "missed",
 }
-PARTS_MEANING = "A defect that was noticed in half of its runs counts as a half."
+PARTS_MEANING = "Half a defect: noticed in half of its runs."
 _NO_FIGURE = "–"
 
 
@@ -78,6 +78,10 @@ def sentences(answer: Answer) -> list[str]:
     else:
         said = _of_one(tried[0], len(answer.populations))
     return [*said, *_before_rulings(answer), *_coverage(answer), *_noise(answer)]
+
+
+def as_first_registered(first: Answer) -> str:
+    return f"Under the rules as first registered, the answer would be: {sentences(first)[0]}"
 
 
 def _of_one(detector: DetectorAnswer, populations: int) -> list[str]:

@@ -94,7 +94,7 @@ class DetectorAnswer:
 
     @property
     def name(self) -> str:
-        return "all" if self.pooled else one_line(self.population, 80) or "(none)"
+        return "all" if self.pooled else one_line(self.population, 80) or "(unnamed)"
 
     @property
     def is_moved(self) -> bool:
@@ -208,4 +208,4 @@ def defect_answers(ruled: Store, pooled: bool | None = None) -> list[DefectAnswe
 
 def are_rivals(store: Store) -> bool:
     """Tell whether the populations are different detectors, and not samples of one."""
-    return bool(store.query("answer_rivals")[0]["rivals"])
+    return bool(store.value("FROM rivalry"))

@@ -29,7 +29,7 @@ Results = Counter[str]
 
 def named(value: str | None) -> str:
     """Write a population or a pairing as a label."""
-    return one_line(value, 80) or "(none)"
+    return one_line(value, 80) or "(unnamed)"
 
 
 def _passed(rows: Iterable[Row]) -> Share:

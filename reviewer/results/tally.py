@@ -157,15 +157,17 @@ class Tallies:
         if self.unmarked:
             lines[_UNMARKED.capitalize()] = self.unmarked
         if len(self.by_population) > 1:
-            lines |= {f"Population {name or '(none)'}": tally for name, tally in self.by_population.items()}
+            lines |= {
+                f"Population {name or '(unnamed)'}": tally for name, tally in self.by_population.items()
+            }
         return lines
 
     def _detector_lines(self) -> dict[str, Tally]:
         ranked = [one.population for one in self.answer.detectors]
-        lines = {f"Detector {name or '(none)'}": self.by_population[name] for name in ranked}
+        lines = {f"Detector {name or '(unnamed)'}": self.by_population[name] for name in ranked}
         for name in ranked:
             if name in self.unmarked_by_population:
-                lines[f"{name or '(none)'}, {_UNMARKED}"] = self.unmarked_by_population[name]
+                lines[f"{name or '(unnamed)'}, {_UNMARKED}"] = self.unmarked_by_population[name]
         return lines
 
 

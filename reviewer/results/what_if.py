@@ -31,11 +31,16 @@ class Trial(NamedTuple):
     @property
     def direction(self) -> str:
         """Say whom the change would favour, in the words of a deviation."""
-        were_hits = [(before["verdict"] == "hit", after["verdict"] == "hit") for before, after in self.moves]
-        gained, lost = (False, True) in were_hits, (True, False) in were_hits
+        steps = {_credit(after) - _credit(before) for before, after in self.moves}
+        gained, lost = max(steps, default=0) > 0, min(steps, default=0) < 0
         if gained != lost:
             return "favourable" if gained else "conservative"
         return "unknown" if self.moves else "neutral"
+
+
+def _credit(verdict: Row) -> int:
+    """Locating a defect is worth more than noticing it, and that more than neither."""
+    return bool(verdict["noticed"]) + bool(verdict["verdict"] == "hit")
 
 
 def try_criterion(workspace: Workspace, values: Mapping[str, Any], job: Job | None = None) -> Trial:
@@ -44,9 +49,9 @@ def try_criterion(workspace: Workspace, values: Mapping[str, Any], job: Job | No
     if settings == workspace.settings:
         return Trial(settings.criterion, settings.criterion, [], Tallies.of(workspace.record.ruled()))
     with workspace.store.rescored(settings, job) as trial:
-        after = trial.query("compared_verdicts")
+        after = trial.query("tried_verdicts")
         trial.prepare_calls()
         tallies = Tallies.of(workspace.record.ruled_on(trial))
-    pairs = zip(workspace.store.query("compared_verdicts"), after, strict=True)
+    pairs = zip(workspace.store.query("tried_verdicts"), after, strict=True)
     moves = [(old, new) for old, new in pairs if old != new]
     return Trial(workspace.settings.criterion, settings.criterion, moves, tallies)

@@ -62,9 +62,9 @@ def suite(tmp_path_factory):
 
 def test_a_defect_that_got_through_has_its_picture_its_closest_test_and_its_remedy(suite):
     count, found = cards(suite)
-    assert count == "8 defects got past every run." and list(found) == [f"missed{n}" for n in range(8)]
+    assert count == "8 defects went unnoticed." and list(found) == [f"missed{n}" for n in range(8)]
     assert "(../missed0.png)" in found["missed0"] and "![" not in found["missed1"]
-    assert "No test failed on it. The closest was “&lt;b&gt;pays”." in found["missed0"]
+    assert "No test failed on it. The test that came closest: “&lt;b&gt;pays”." in found["missed0"]
     assert "**What to do:** Check the total." in found["missed0"]
     assert "| unmet | / |" in filled("{{ never_met }}", suite)
 
@@ -85,16 +85,27 @@ def test_each_miss_is_given_its_own_cause(tmp_path):
     causes = {
         "standing": "The same is reported there with nothing planted",
         "possible": "Only a possible problem",
+        "mistyped": "Something was reported there",
+        "flaky": "A test failed, but nothing shows",
         "far": "No session came to its page",
         "unused": "none used the element",
     }
     write_study(
         tmp_path,
-        defects=[{"defect_id": name, "page": f"/{name}", "element": "#a"} for name in causes],
-        runs=[{"run_id": "clean"}, *({"run_id": name, "defect_id": name} for name in causes)],
+        defects=[{"defect_id": name, "page": f"/{name}", "element": "#a", "expects": "t"} for name in causes],
+        runs=[
+            {"run_id": "clean"},
+            # These two have no control.
+            *(
+                {"run_id": name, "defect_id": name, "population": name * (name in ("flaky", "mistyped"))}
+                for name in causes
+            ),
+        ],
         findings="""run_id,finding_id,type,page,element,certainty
             clean,1,t,/standing,#a,certain
             standing,1,t,/standing,#a,certain
+            mistyped,1,other,/mistyped,#a,certain
+            flaky,1,test_failed,/next,,certain
             possible,1,t,/possible,#a,possible""",
         events="run_id,session_id,seq,action,page\nfar,s,1,view,/\nunused,s,1,view,/unused",
     )

@@ -97,6 +97,23 @@ class Oracle:
         rows = self.rows("evidence", run) + self.rows("events", run)
         return {row["session_id"]: {"archetype": "", "struggled": ""} for row in rows}
 
+    @cached_property
+    def are_rivals(self):
+        """The random studies name no tool."""
+        suites, scanners = set(), set()
+        for name in {run["population"] for run in self.runs.values() if listed(run["defect_id"])}:
+            runs = [run for run in self.runs.values() if run["population"] == name]
+            has = {
+                table: [row for run in runs for row in self.rows(table, run)]
+                for table in ("tested", "scanned", "findings")
+            }
+            has_sessions = any(map(self.usable, runs))
+            if has["tested"] or has_sessions or any(row["type"] != "test_failed" for row in has["findings"]):
+                suites.add(bool(has["tested"]))
+            if has_sessions or has["scanned"]:
+                scanners.add(not has_sessions)
+        return self.populations == "detectors" or len(suites) > 1 or len(scanners) > 1
+
     def nobody_arrived(self, run, page):
         events, usable = self.rows("events", run), self.usable(run)
         return bool(events) and not any(
@@ -550,7 +567,7 @@ class Oracle:
             and all(self.fires_everywhere(run, f["type"]) for f in passing),
             "single_session": support == 1 and any(self.evidence(f) or f["affected"] for f in passing),
             "single_archetype": len(behind) > 1 and len(archetypes) == 1 and archetypes < named,
-            "not_reproduced": self.populations == "samples" and others and "hit" not in others,
+            "not_reproduced": not self.are_rivals and others and "hit" not in others,
         }
 
     def caveats(self, run, defect, verdict, support):

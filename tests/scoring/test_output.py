@@ -8,7 +8,7 @@ from reviewer.freeze.adopting import adopt
 from reviewer.results.what_if import try_criterion
 from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
-from tests.support import reviewer, reviewer_json, write_study
+from tests.support import commit_all, reviewer, reviewer_json, write_study
 
 
 def test_what_the_tally_leaves_out_is_named(worked):
@@ -55,3 +55,23 @@ def test_adopting_a_criterion_keeps_the_comments_of_study_toml(tmp_path):
     assert (
         tmp_path / "study.toml"
     ).read_text() == '# mine\ntitle = "T"\n\n[criterion]\ncount_possible = true\n'
+
+
+@pytest.mark.slow
+def test_a_criterion_that_only_changes_what_is_noticed_is_no_neutral_change(tmp_path):
+    write_study(
+        tmp_path,
+        "format = 2\n",
+        defects="defect_id,page\nd,/",
+        runs="run_id,defect_id\nclean,\nr,d",
+        findings="run_id,finding_id,type,page,certainty\nr,1,t,/next,possible",
+    )
+    reviewer("freeze", "-C", commit_all(tmp_path))
+    assert try_criterion(Workspace(tmp_path), {"count_possible": "yes"}).direction == "favourable"
+    (tmp_path / "study.toml").write_text("format = 2\ncriterion.count_possible = true\n")
+    reviewer("amend", "-C", commit_all(tmp_path), "--why", "Count them")
+    said = " ".join(reviewer("score", "-C", tmp_path).stdout.split())
+    assert (
+        "noticed 1 of 1" in said
+        and "first registered, the answer would be: The detector noticed 0 of 1" in said
+    )

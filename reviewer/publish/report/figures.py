@@ -106,6 +106,7 @@ FIGURES: dict[str, Figure] = {
     "warnings": lambda s: [escape(warning) for warning in trust.warnings(s)],
     "trust": trust.trust,
     "never_met": got_through.never_met,
+    "untouched": got_through.untouched,
     "criterion": criterion.criterion,
     "criterion_in_words": criterion.criterion_in_words,
     "detector_versions": tables.detector_versions,

@@ -13,6 +13,7 @@ from reviewer.publish.report.pictures import data_address
 from reviewer.publish.report.sources import Sources
 from reviewer.render.answer_text import MOST_NAMED, listed, percent
 from reviewer.results.answer import Figures
+from reviewer.results.pilots import untouched_controls
 from reviewer.results.survival import left_out, named
 from reviewer.store.store import Row
 from reviewer.study.domain import Defect
@@ -28,8 +29,8 @@ class _Gap(NamedTuple):
     # The population whose miss is explained, and its figures.
     population: str | None
     figures: Figures
-    # The other detectors that noticed it.
-    noticed_by: list[str]
+    # The other detectors that noticed it, with how often they did.
+    noticed_by: dict[str, float]
 
 
 def _gaps(sources: Sources, choice: Choice) -> list[_Gap]:
@@ -40,7 +41,7 @@ def _gaps(sources: Sources, choice: Choice) -> list[_Gap]:
         ranked = (answers.get(detector.population) for detector in sources.tallies.answer.detectors)
         tried = [one for one in ranked if one and one.ruled.planted]
         if tried and tried[0].ruled.missed:
-            others = [named(one.population) for one in tried[1:] if one.ruled.noticed]
+            others = {named(one.population): one.ruled.noticed for one in tried[1:] if one.ruled.noticed}
             gaps.append(_Gap(defect, tried[0].population, tried[0].ruled, others))
     return sorted(
         gaps, key=lambda gap: (gap.figures.noticed, bool(gap.noticed_by), gap.defect["expected_miss"])
@@ -77,6 +78,8 @@ def got_through(sources: Sources, choice: Choice) -> str:
 
 def _count(sources: Sources, gaps: Sequence[_Gap]) -> str:
     always = sum(not (gap.figures.noticed or gap.noticed_by) for gap in gaps)
+    if not sources.compares_detectors and always == len(gaps):
+        return f"{pluralise(always, 'defect')} went unnoticed."
     counts = {"every run": always, "some runs": len(gaps) - always}
     if sources.compares_detectors:
         is_leaders = all(gap.population == sources.leader.population for gap in gaps)
@@ -99,7 +102,7 @@ def _card(sources: Sources, gap: _Gap, misses: list[Row], pictures: Sequence[str
     happened = " ".join(filter(None, _what_happened(sources, gap, misses, cause)))
     remedy = defect["should_check"] or remedy
     if 0 < len(gap.noticed_by) <= MOST_NAMED:
-        remedy += f" Until then, keep running {listed(gap.noticed_by)}."
+        remedy += f" Until then, keep running {listed(list(gap.noticed_by))}."
     blocks.append(markdown.facts([("What happened", happened), ("What to do", remedy)]))
     return "\n\n".join(blocks)
 
@@ -112,8 +115,8 @@ def _what_happened(sources: Sources, gap: _Gap, misses: list[Row], cause: str) -
         yield f"Missed{by}." if gap.noticed_by else "No detector noticed it."
     yield cause
     if test := next(filter(None, (miss["closest_test"] for miss in misses)), None):
-        yield f"The closest was “{one_line(test)}”."
-    if others := gap.noticed_by:
+        yield f"The test that came closest: “{one_line(test)}”."
+    if others := [name if share == 1 else f"{name} in some runs" for name, share in gap.noticed_by.items()]:
         yield f"It was noticed by {listed(others) if len(others) <= MOST_NAMED else 'several others'}."
     if gap.defect["expected_miss"]:
         yield "This miss was expected."
@@ -127,8 +130,8 @@ def _diagnosis(sources: Sources, gap: _Gap, misses: list[Row]) -> tuple[str, str
         for row in sources.session_counts
         if row["run_id"] in runs and row["defect_id"] == defect["defect_id"] and row["arrived"] is not None
     ]
-    target = "this element" if defect["element"] else "this page"
-    add_a_check = f"Add a check of {target} that fails when this happens."
+    target = " of this element" if defect["element"] else " of this page" * bool(defect["page"])
+    add_a_check = f"Add a check{target} that fails when this happens."
     if all(miss["overturned"] for miss in misses):
         return "There was an alarm, but a reviewer ruled it out.", add_a_check
     if any(miss["needs_second_control"] for miss in misses):
@@ -140,8 +143,11 @@ def _diagnosis(sources: Sources, gap: _Gap, misses: list[Row]) -> tuple[str, str
             "The same is reported there with nothing planted.",
             f"Clear that standing finding. {add_a_check}",
         )
+    if any(miss["failed_tests"] for miss in misses):
+        remedy = "Plant it on its own, beside a clean run in which that test passes."
+        return "A test failed, but nothing shows that this defect was the cause.", remedy
     if all(miss["ran_tests"] for miss in misses):
-        return "No test failed on it.", f"Add a test of {target} that fails when this happens."
+        return "No test failed on it.", f"Add a test{target} that fails when this happens."
     if gap.figures.noticed:
         return (
             "",
@@ -149,6 +155,8 @@ def _diagnosis(sources: Sources, gap: _Gap, misses: list[Row]) -> tuple[str, str
         )
     if any(0 < miss["support"] < miss["needed_support"] for miss in misses):
         return "It was reported, but in too few sessions to count.", "Give each run more sessions."
+    if any(miss["came_near"] for miss in misses):
+        return "Something was reported there, but it doesn't count.", "Look at that finding, and rule on it."
     if sessions and defect["page"] and not any(row["arrived"] for row in sessions):
         return "No session came to its page.", "Add a goal or a test that goes there."
     if gap.figures.no_effect:
@@ -168,3 +176,11 @@ def never_met(sources: Sources) -> str:
             rows.append([*row, ", ".join(names)] if sources.compares_detectors else row)
     header = ["Defect", "Page", "Element", *(["Never met by"] if sources.compares_detectors else [])]
     return Markdown(markdown.table(header, rows) if rows else "")
+
+
+def untouched(sources: Sources) -> str:
+    """List the buttons, links and fields that the pilot was shown and never used. It may be empty."""
+    controls = untouched_controls(sources.workspace.folder)
+    rows = [[control.name, control.page, control.element] for control in controls[:_MOST_CARDS]]
+    table = markdown.table(["Never used", "Page", "Element"], rows) if rows else ""
+    return f"{table}\n\n{left_out({'control': len(controls) - len(rows)}) or ''}".strip()

@@ -9,9 +9,8 @@ from reviewer.common.text import pluralise
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.freeze.verifying import verify
 from reviewer.publish.answer import answer_paragraph
-from reviewer.publish.export_tallies import as_first_registered
 from reviewer.publish.report.sources import Sources
-from reviewer.render.answer_text import MOST_NAMED, listed, percent
+from reviewer.render.answer_text import MOST_NAMED, as_first_registered, listed, percent
 from reviewer.results.survival import named
 
 SOUND, WEAK = "✓", "⚠"
@@ -52,7 +51,7 @@ def warnings(sources: Sources) -> Iterator[str]:
     if any(one.altered_runs for one in manifest.amendments):
         yield "Some results were edited or removed after they were first recorded."
     if first := first_registered(workspace):
-        yield as_first_registered(first)
+        yield as_first_registered(first.answer)
 
 
 def trust(sources: Sources) -> str:
@@ -107,15 +106,19 @@ def _controls(sources: Sources) -> Iterator[_Point]:
     if not sources.tallies.controls:
         yield _Point(False, "No control.", "No run shows what is reported with nothing planted.")
         return
-    said = ["An alarm that is also raised with nothing planted doesn't count."]
-    if false := sources.sizes["false_positives"]:
-        said.append(f"{pluralise(false, 'other alarm was', 'other alarms were')} unexplained.")
+    noise = []
+    if whole.unexplained:
+        noise.append(f"{pluralise(whole.unexplained, 'alarm has', 'alarms have')} no known cause.")
     if whole.stray_controls:
-        said.append(f"{whole.stray_controls:,} of {whole.controls:,} controls raised an alarm of their own.")
+        noise.append(
+            f"{whole.stray_controls:,} of {whole.controls:,} clean runs raised an alarm of their own."
+        )
     if unsettled := sources.leader.ruled.unsettled:
-        said.append(f"A second control would settle {pluralise(unsettled, 'defect')}.")
-    lead = "Checked against the clean app." if len(said) == 1 else "Some alarms may be noise."
-    yield _Point(len(said) == 1, lead, " ".join(said))
+        noise.append(f"A second control would settle {pluralise(unsettled, 'defect')}.")
+    if noise:
+        yield _Point(False, "Some alarms may be noise.", " ".join(noise))
+    else:
+        yield _Point(True, "Checked against the clean app.", "An alarm that it raises too doesn't count.")
 
 
 def _repeats(sources: Sources) -> Iterator[_Point]:
@@ -125,7 +128,7 @@ def _repeats(sources: Sources) -> Iterator[_Point]:
         yield _Point(not moved.caught, lead, f"The verdict moved in {moved} cases.")
     elif sources.tallies.answer.copies:
         yield _Point(False, "Reruns are copies.", "They count once, and don't show that a result repeats.")
-    else:
+    elif sources.compares_detectors or not tests.n:
         yield _Point(False, "One run for each defect.", "Another might come out differently.")
     if tests.n and not sources.compares_detectors:
         lead = "Hits came back." if tests.caught == tests.n else "Some hits didn't come back."
@@ -144,7 +147,7 @@ def _review(sources: Sources) -> Iterator[_Point]:
         lead = "Partly reviewed." if uncalled else "Reviewed."
         detail = f"A reviewer has ruled on {len(noticed) - len(uncalled):,} of {detections}."
     if doubted := sum(verdict["doubts"] > 0 for verdict in uncalled):
-        detail += f" The data casts doubt on {doubted:,}{' of the rest' * (uncalled != noticed)}."
+        detail += f" {pluralise(doubted, 'unchecked one is', 'unchecked ones are')} in doubt: see Limits."
     yield _Point(not uncalled, lead, detail)
 
 
@@ -175,7 +178,9 @@ def _record(sources: Sources) -> Iterator[_Point]:
         detail = f"Of {pluralise(results.total(), 'assertion')} about the results, {listed(parts)}."
         if earlier := sum(one.result == "holds" and one.deviation is not None for one in sources.assertions):
             detail += f" {earlier:,} had to be overridden on the way."
-        if earlier or results["fails"] or results["overridden"]:
+        if results["fails"] or results["overridden"]:
             yield _Point(False, "An assertion failed.", detail)
+        elif earlier:
+            yield _Point(False, "An assertion failed earlier.", detail)
         else:
             yield _Point(not results["pending"], "No assertion failed.", detail)
