@@ -11,20 +11,17 @@ import click
 from reviewer.cli.harness import Outcome, detector_options, halting
 from reviewer.cli.options import example, json_option, shown_job
 from reviewer.cli.output import print_json, say, warn
+from reviewer.cli.walk import walk_command
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import printable
 
 _WALK_FLAGS = (
-    "want",
-    "until_text",
-    "until_page",
-    "until_selector",
-    "fact",
-    "fact_env",
-    "sessions",
-    "avoid",
-    "viewport",
+    "--want --until-text --until-page --until-selector --fact --fact-env --sessions --avoid --viewport"
 )
+
+
+def _options_of_walk(flags: str) -> list[click.Parameter]:
+    return [option for option in walk_command.params if option.opts[0] in flags.split()]
 
 
 def _shard(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, int] | None:
@@ -128,12 +125,6 @@ def _list_operators(context: click.Context, option: click.Parameter, is_given: b
     help="Forward to this host too. Repeatable.",
 )
 @click.option(
-    "--i-may-test-this-host",
-    "has_permission",
-    is_flag=True,
-    help="Say that you may test hosts that aren't loopback.",
-)
-@click.option(
     "--jobs",
     default=1,
     metavar="N",
@@ -157,28 +148,6 @@ def _list_operators(context: click.Context, option: click.Parameter, is_given: b
     callback=_rate,
     help="Exit with 1 if a lower share is noticed, such as 0.8.",
 )
-@click.option(
-    "--want",
-    metavar="TEXT",
-    help="Personas: what they want. By default the study's goals, or else they explore.",
-)
-@click.option("--until-text", metavar="TEXT", help="Personas: they are done once this text shows.")
-@click.option("--until-page", metavar="PATH", help="Personas: they are done on this page.")
-@click.option("--until-selector", metavar="CSS", help="Personas: they are done once this element shows.")
-@click.option("--fact", multiple=True, metavar="NAME=VALUE", help="Personas: what to type. Repeatable.")
-@click.option(
-    "--fact-env", multiple=True, metavar="NAME=VARIABLE", help="Personas: a fact from a variable. Repeatable."
-)
-@click.option(
-    "--sessions", metavar="N", type=click.IntRange(1, 10_000), help="Personas: how many in each arm."
-)
-@click.option(
-    "--avoid",
-    multiple=True,
-    metavar="LABEL",
-    help="Personas: a label or selector never to press. Repeatable.",
-)
-@click.option("--viewport", metavar="WxH", help="Personas: the window's size.")
 @detector_options
 @json_option
 def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool, **given: Any) -> None:
@@ -186,7 +155,8 @@ def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool,
 
     COMMAND runs in this folder, through a proxy whose address is in $REVIEWER_URL, and is never told which
     defect is planted. Its result is a test report or anything else that `reviewer run` reads, in
-    $REVIEWER_OUTPUT, or else its exit status. With no COMMAND, the personas are the detector.
+    $REVIEWER_OUTPUT, or else its exit status. With no COMMAND, the personas are the detector, and
+    take --want and the options after it.
 
     It first runs twice with nothing planted. The defects are then chosen among what it met, and frozen.
     The same command resumes.
@@ -236,13 +206,16 @@ def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool,
         sys.exit(1)
 
 
+plant_command.params += _options_of_walk(f"--i-may-test-this-host {_WALK_FLAGS}")
+
+
 def _walk_flags(given: dict[str, Any]) -> tuple[str, ...]:
     """Take the personas' options out of those given, and spell them for `reviewer walk`."""
     flags = []
-    for name in _WALK_FLAGS:
-        value = given.pop(name)
+    for option in _options_of_walk(_WALK_FLAGS):
+        value = given.pop(str(option.name))
         for one in value if isinstance(value, tuple) else filter(None, [value]):
-            flags += [f"--{name.replace('_', '-')}", str(one)]
+            flags += [option.opts[0], str(one)]
     if flags and given["command"]:
         raise ReviewerError(
             f"{flags[0]} is for the personas, but the detector is your command. Leave one out."

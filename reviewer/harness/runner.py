@@ -53,7 +53,7 @@ class Harness:
         self._detector = detector
         self._tell = note
         self._told: set[str] = set()
-        self.runs = self._rows("runs")
+        self.runs = self.rows("runs")
         self._deviation: str | None = None
         self._tolerated: set[Problem] = set()
         # The runs that go ahead only because of the deviation, and so name it.
@@ -67,7 +67,7 @@ class Harness:
             self._told.add(text)
             self._tell(text)
 
-    def _rows(self, table: str) -> list[Row]:
+    def rows(self, table: str) -> list[Row]:
         return rows_of(self.workspace.store.cursor.table(f"raw_{table}"))
 
     def prepare(self, only: dict[str, Sequence[str]], deviation: str | None) -> list[Arm]:
@@ -139,7 +139,7 @@ class Harness:
     def run(self, arm: Arm, job: Job, done: float) -> Finished:
         """Make one run, and seal it. Raises Halt once a broken arm is on record."""
         started = time.monotonic()
-        controls = [run for run in self.runs if is_control(run) and setting_of(run) == arm.setting]
+        controls = self.controls_of(arm)
         self._seal(controls)
         reports_in_control = guards.latest(controls, "reports") or 0
 
@@ -157,6 +157,9 @@ class Harness:
                 attempt.keep_output(self.kept_folder(arm))
             findings = self.record(arm, attempt.facts, output)
         return Finished(arm.run_id, findings, time.monotonic() - started, attempt.facts["cost"])
+
+    def controls_of(self, arm: Arm) -> list[Row]:
+        return [run for run in self.runs if is_control(run) and setting_of(run) == arm.setting]
 
     def kept_folder(self, arm: Arm) -> Path:
         """Give the folder for the log and the reports of an arm's last attempt."""
@@ -228,7 +231,7 @@ class Harness:
 
     def reopen(self) -> None:
         self.workspace = Workspace(self._folder)
-        self.runs = self._rows("runs")
+        self.runs = self.rows("runs")
 
     def _seal(self, runs: Sequence[Row]) -> None:
         """Seal those of these runs that worked and have no seal."""

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,31 +25,9 @@ def scratch_folder(study: Path) -> Iterator[Path]:
     """
     prefix = f"reviewer-arm-{hashlib.sha256(os.fsencode(study)).hexdigest()[:12]}-"
     for leftover in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
-        remove_folder(leftover)
-    with folder_within(None, prefix) as folder:
-        yield folder
-
-
-@contextmanager
-def folder_within(parent: Path | None, prefix: str = "") -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix=prefix, dir=parent)).resolve()
-    try:
-        yield folder
-    finally:
-        remove_folder(folder)
-
-
-def remove_folder(folder: Path) -> None:
-    """Remove a folder as far as that is possible, read-only files included."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists() and not folder.is_symlink():
-        # Some tools leave read-only folders, and on Windows git's own files are read-only.
-        for parent, folders, files in os.walk(folder):
-            for path in (Path(parent, name) for name in (*folders, *files)):
-                with suppress(OSError):
-                    if not path.is_symlink():
-                        path.chmod(stat.S_IRWXU)
-        shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(leftover, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
 
 
 def keep_redacted(log: Path, output: Path, kept: Path, redactor: Redactor) -> None:
@@ -58,7 +35,7 @@ def keep_redacted(log: Path, output: Path, kept: Path, redactor: Redactor) -> No
 
     Traces, tables and pictures hold secrets that can't be found in them as text, so they are not kept.
     """
-    remove_folder(kept)
+    shutil.rmtree(kept, ignore_errors=True)
     with suppress(OSError, ReviewerError):
         kept.mkdir(parents=True)
         with log.open("rb") as file:

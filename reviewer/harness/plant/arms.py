@@ -1,10 +1,13 @@
 """Runs one defect's arm: as few tests as could notice it, and again whatever went red."""
 
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import NamedTuple
 
+from reviewer.common.processes import Tick
 from reviewer.freeze.problems import some_of
 from reviewer.harness.halt import BrokenArm
 from reviewer.harness.plant.locating import located
@@ -30,6 +33,8 @@ class Made(NamedTuple):
     facts: Row
     output: Output
     pictured: Sightings | None
+    # It holds the files that the output names.
+    scratch: Path
 
 
 @dataclass
@@ -50,6 +55,7 @@ class _NeedsWholeSuite(Exception):
 
 class ArmRun:
     def __init__(self, ground: Ground, trier: Trier, row: Row) -> None:
+        self.arm = trier.arm
         self._ground = ground
         self._trier = trier
         self._row = row
@@ -61,8 +67,10 @@ class ArmRun:
         self._repeat: Trial | None = None
         self._cost: float | None = None
 
-    def make(self) -> Made:
+    def make(self, tick: Tick) -> Made:
         """Raises BrokenArm."""
+        scratch = Path(tempfile.mkdtemp(dir=self._trier.scratch))
+        self._trier = replace(self._trier, scratch=scratch, tick=tick)
         if self._selector.can_choose and not self._ground.whole_suite:
             try:
                 return self._made(self._with_chosen_tests())
@@ -106,7 +114,7 @@ class ArmRun:
         alarms -= self._without_the_defect(alarms, batch)
         if not alarms:
             return set()
-        self._repeat = self._run(self._trier.arm.defects, batch, in_order=batch is not None)
+        self._repeat = self._run(self.arm.defects, batch, in_order=batch is not None)
         return alarms & self._repeat.alarms
 
     def _without_the_defect(self, alarms: set[str], batch: Batch) -> set[str]:
@@ -136,7 +144,7 @@ class ArmRun:
             self._run((), batch)
 
     def _try(self, batch: Batch) -> Trial:
-        self._trials.append(self._run(self._trier.arm.defects, batch))
+        self._trials.append(self._run(self.arm.defects, batch))
         return self._trials[-1]
 
     def _run(self, defects: Sequence[str], batch: Batch, in_order: bool = False) -> Trial:
@@ -167,7 +175,7 @@ class ArmRun:
         facts["defect_digest"] = self._defect.digest
         pictured = next((one.sightings for one in reversed(self._trials) if one.sightings.snapshot), None)
         if not self._trials:
-            return Made(facts, Output(RunTables()), None)
+            return Made(facts, Output(RunTables()), None, self._trier.scratch)
         last = self._trials[-1].output
         findings = [
             self._settled(row, alarms, pictured)
@@ -183,11 +191,8 @@ class ArmRun:
         for name, row in tested.items():
             if row["outcome"] == FAILED and name not in alarms | self._known:
                 tested[name] = {**row, "outcome": FLAKY}
-        return Made(
-            facts,
-            replace(last, tables=replace(last.tables, findings=findings, tested=list(tested.values()))),
-            pictured,
-        )
+        tables = replace(last.tables, findings=findings, tested=list(tested.values()))
+        return Made(facts, replace(last, tables=tables), pictured, self._trier.scratch)
 
     def _settled(self, finding: Cells, alarms: set[str], pictured: Sightings | None) -> Cells:
         alarm = alarm_of(finding)

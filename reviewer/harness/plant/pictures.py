@@ -1,17 +1,17 @@
 """Draws a snapshot of a planted page, with the defect outlined. The app gets no request for it."""
 
 import os
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager
 from importlib.resources import files
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag
 
+from anyio.from_thread import BlockingPortal, start_blocking_portal
 from selectolax.lexbor import LexborHTMLParser
 
 from reviewer.common.errors import ReviewerError
-from reviewer.harness.proxy.background import Background, background
 from reviewer.harness.proxy.sightings import Sightings
 from reviewer.redaction import Redactor
 from reviewer.sessions.walk.hosts import Allowed, Endpoint
@@ -31,7 +31,7 @@ class Pictures:
         self._stack = stack
         self._redactor = redactor
         self._note = note
-        self._started: tuple[Background, Browser] | None = None
+        self._started: tuple[BlockingPortal, Browser] | None = None
         self._is_impossible = False
 
     def of(self, sightings: Sightings | None) -> bytes | None:
@@ -40,14 +40,14 @@ class Pictures:
             return None
         try:
             if self._started is None:
-                loop = self._stack.enter_context(background())
-                self._started = loop, self._stack.enter_context(loop.entered(_browser()))
+                loop = self._stack.enter_context(start_blocking_portal())
+                self._started = loop, self._stack.enter_context(loop.wrap_async_context_manager(_browser()))
         except ReviewerError as error:
             self._is_impossible = True
             self._note(f"The defects get no pictures. {error}")
             return None
         loop, browser = self._started
-        return loop.run(_draw(browser, sightings, self._redacted(sightings.snapshot.html)))
+        return loop.call(_draw, browser, sightings, self._redacted(sightings.snapshot.html))
 
     def _redacted(self, html: str) -> str:
         page = LexborHTMLParser(html)
@@ -60,12 +60,6 @@ class Pictures:
                     if value := node.attributes.get(name):
                         node.attrs[name] = self._redactor.label(value)
         return page.html or ""
-
-
-@contextmanager
-def pictures(redactor: Redactor, note: Callable[[str], None]) -> Iterator[Pictures]:
-    with ExitStack() as stack:
-        yield Pictures(stack, redactor, note)
 
 
 @asynccontextmanager

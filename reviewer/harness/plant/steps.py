@@ -8,14 +8,13 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 
 from yarl import URL
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.job import Job
 from reviewer.common.locks import harness_lock
-from reviewer.common.processes import Tick, is_listening, serving
+from reviewer.common.processes import is_listening, serving
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.freeze.items import WALK_FILE
 from reviewer.freeze.manifest import read_manifest
@@ -25,9 +24,9 @@ from reviewer.harness.briefing import Briefing
 from reviewer.harness.halt import Halt
 from reviewer.harness.plan import Arm, free_id
 from reviewer.harness.plant import study_files
-from reviewer.harness.plant.arms import ArmRun, Ground, Made
+from reviewer.harness.plant.arms import ArmRun, Ground
 from reviewer.harness.plant.choosing import candidates_in, defect_rows, spread
-from reviewer.harness.plant.pictures import pictures
+from reviewer.harness.plant.pictures import Pictures
 from reviewer.harness.plant.piloting import Controls
 from reviewer.harness.plant.request import PlantRequest
 from reviewer.harness.plant.schedule import run_arms
@@ -41,7 +40,7 @@ from reviewer.harness.runner import Harness
 from reviewer.harness.scratch import scratch_folder
 from reviewer.redaction import Redactor, environment_secrets
 from reviewer.results.pilots import Pilot, read_pilots
-from reviewer.runs.files import is_control, rows_of, setting_of
+from reviewer.runs.files import is_control, setting_of
 from reviewer.sessions.walk.hosts import allowed_origins
 from reviewer.sessions.walk.walk_file import read_walk_file
 from reviewer.store.store import Row
@@ -104,12 +103,9 @@ class _Planting:
         self._harness = Harness(Workspace(self._folder), self._planter, self._detector, note)
         self.population = request.population or self._default_population()
 
-    def _rows(self, table: str) -> list[Row]:
-        return rows_of(self._harness.workspace.store.cursor.table(f"raw_{table}"))
-
     def _default_population(self) -> str:
         """A plan that was written by hand may already name the detector."""
-        planned = {row["population"] for row in self._rows("plan")} - {None}
+        planned = {row["population"] for row in self._harness.rows("plan")} - {None}
         made_by_others = {run["population"] for run in self._harness.runs} | {
             pilot.population for pilot in read_pilots(self._folder)
         }
@@ -124,7 +120,7 @@ class _Planting:
         """Each of the study's goals is a pairing for the personas."""
         planned = [
             row["pairing"]
-            for row in self._rows("plan")
+            for row in self._harness.rows("plan")
             if row["population"] in (self.population, None) and row["pairing"]
         ]
         has_goals = not self._request.command and "--want" not in self._request.walk_flags
@@ -176,7 +172,7 @@ class _Planting:
             study_files.write_pilot(self._folder, pilot)
 
     def _read_defects(self) -> None:
-        rows = self._rows("defects")
+        rows = self._harness.rows("defects")
         ours = [row for row in rows if row["operator"] or not row["patch"]] or rows
         self._planter.defects = {row["defect_id"]: read_defect(row) for row in ours}
         if not rows and read_manifest(self._folder):
@@ -216,24 +212,15 @@ class _Planting:
             arm = Arm(run_id, (), self.population, pairing, replicate, None, "", {})
             # The detector mustn't know a control. The personas' second makes the same draws as their arms.
             told = arm._replace(replicate="2" if number == "1" and not self._request.command else "")
-            tick = partial(self._tick, f"Control {number} of 2, with nothing planted")
-            triers.append(self._trier(arm, self._scratch, tick, Briefing.of(self._harness.workspace), told))
+            triers.append(self._trier(arm, told))
         return Controls(self._planter, (triers[0], triers[1]))
 
-    def _trier(self, arm: Arm, scratch: Path, tick: Tick, briefing: Briefing, told: Arm) -> Trier:
-        controls = [run for run in self._harness.runs if is_control(run) and setting_of(run) == arm.setting]
-        reports = guards.latest(controls, "reports") or 0
-        return Trier(
-            arm,
-            told,
-            self._suite,
-            self._detector,
-            briefing,
-            scratch,
-            self._harness.kept_folder(arm),
-            tick,
-            reports,
-        )
+    def _trier(self, arm: Arm, told: Arm) -> Trier:
+        harness = self._harness
+        reports = guards.latest(harness.controls_of(arm), "reports") or 0
+        briefing, kept = Briefing.of(harness.workspace), harness.kept_folder(arm)
+        tick = partial(self._tick, "With nothing planted")
+        return Trier(arm, told, self._suite, self._detector, briefing, self._scratch, kept, tick, reports)
 
     def _run_controls(self, pairs: Sequence[Controls]) -> None:
         request, watched = self._request, list(self._planter.defects.values())
@@ -356,23 +343,9 @@ class _Planting:
             pairing: Ground(self._planter, pilot, bool(request.reset), request.whole_suite)
             for pairing, pilot in self._pilots.items()
         }
-        rows = {row["defect_id"]: row for row in self._rows("defects")}
-        briefing = Briefing.of(harness.workspace)
-
-        def make(arm: Arm, scratch: Path, tick: Tick) -> Made:
-            return ArmRun(
-                grounds[arm.pairing], self._trier(arm, scratch, tick, briefing, arm), rows[arm.defects[0]]
-            ).make()
-
-        with pictures(self._redactor, harness.note) as drawing:
-            run_arms(
-                harness,
-                arms,
-                make,
-                jobs=jobs,
-                scratch=self._scratch,
-                drawing=drawing,
-                job=self._job,
-                tell=self._tell,
-            )
+        rows = {row["defect_id"]: row for row in self._harness.rows("defects")}
+        due = [ArmRun(grounds[arm.pairing], self._trier(arm, arm), rows[arm.defects[0]]) for arm in arms]
+        run_arms(
+            harness, due, jobs, Pictures(self._stack, self._redactor, harness.note), self._job, self._tell
+        )
         harness.note_pending_assertions()

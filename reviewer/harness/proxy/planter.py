@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from anyio.from_thread import start_blocking_portal
 from yarl import URL
 
 from reviewer.common.errors import ReviewerError
@@ -13,7 +14,6 @@ from reviewer.common.processes import Tick, after_reset
 from reviewer.common.text import quoted
 from reviewer.harness.plan import Arm
 from reviewer.harness.planter import Site
-from reviewer.harness.proxy.background import background
 from reviewer.harness.proxy.defects import Defect
 from reviewer.harness.proxy.exchanges import SavedAnswers
 from reviewer.harness.proxy.server import App, proxying
@@ -61,8 +61,8 @@ class ProxyPlanter:
         """Put a proxy in front of the app, which plants and notes what the sightings ask for."""
         with (
             after_reset(self._reset, self._app.url.port or 80, tick=tick),
-            background() as loop,
-            loop.entered(proxying(self._app, sightings, self.saved_answers)) as origin,
+            start_blocking_portal() as loop,
+            loop.wrap_async_context_manager(proxying(self._app, sightings, self.saved_answers)) as origin,
         ):
             variables = self._addressing(origin)
             if self._app.url.scheme == "http":
