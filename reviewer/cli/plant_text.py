@@ -55,7 +55,7 @@ def _untouched(summary: Summary) -> None:
     for control in summary.untouched:
         pages[control.page].append(f"“{control.name}”" if control.name else control.element)
     if pages:
-        _heading(f"Never touched: {pluralise(len(summary.untouched), 'control')}")
+        _heading(f"Buttons, links and fields that were never touched: {len(summary.untouched)}")
     for page, names in list(pages.items())[:_MOST_PAGES]:
         _line(f"{page}: {some_of(names, 8)}", 2)
     if len(pages) > _MOST_PAGES:

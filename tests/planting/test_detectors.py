@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("has_browser")]
 PAGE = """<!doctype html><html lang=en><title>Shop</title><h1>Tea shop</h1><p id="price">Only 3 coins</p>
 <button id="buy" onclick="done.textContent = 'Thank you'">Buy tea</button><p id="done"></p>"""
 DEFECTS = "defect_id,operator,page,element\ndead,dead_control,/,#buy\nprice,wrong_number,/,#price"
-GOALS = '[goals.buy]\nsteps = [{ want = "Buy tea", until = { text = "Thank you" } }]\n'
+GOALS = '[[goals.buy.steps]]\nwant = "Buy tea"\nuntil = { text = "Thank you" }\n'
 NODE_MODULES = ROOT / "tests" / "javascript" / "node_modules"
 
 

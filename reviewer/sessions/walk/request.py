@@ -101,6 +101,7 @@ def with_plan(request: Request) -> Request:
     goals, settings = variables.get("REVIEWER_WALK"), variables.get("REVIEWER_SETTINGS")
     sessions = variables.get("REVIEWER_SESSIONS", "")
     return request._replace(
+        url=request.url if request.serve else request.url or variables.get("REVIEWER_URL"),
         goals=request.goals or (Path(goals) if goals else None),
         goal=request.goal or variables.get("REVIEWER_PAIRING"),
         population=request.population or variables.get("REVIEWER_POPULATION"),

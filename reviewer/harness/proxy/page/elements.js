@@ -127,9 +127,9 @@ function givenLabel(element) {
 function nameOf(element) {
   if (element.matches("input[type=submit], input[type=button], input[type=reset]")) return squeezed(element.value);
   if (element.matches("input, select, textarea")) return givenLabel(element);
-  if (isRow(element)) return squeezed(textNodes(element).map((node) => node.nodeValue).join(" "));
   const image = element.matches("img") ? element : element.querySelector("img");
-  const names = [element.getAttribute("aria-label"), squeezed(element.textContent), image?.getAttribute("alt")];
+  const text = squeezed(textNodes(element).map((node) => node.nodeValue).join(" "));
+  const names = [element.getAttribute("aria-label"), text, image?.getAttribute("alt")];
   return squeezed(names.find(Boolean)) || givenLabel(element);
 }
 
