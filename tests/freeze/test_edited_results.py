@@ -14,7 +14,17 @@ from reviewer.freeze.run_content import read_contents, run_hashes
 from reviewer.freeze.seals import seal
 from reviewer.freeze.verifying import verify
 from reviewer.workspace import Workspace
-from tests.freeze.support import amend, append, clone, codes, edit, notes, read_seals, rewrite_manifest
+from tests.freeze.support import (
+    amend,
+    append,
+    clone,
+    codes,
+    decide,
+    edit,
+    notes,
+    read_seals,
+    rewrite_manifest,
+)
 from tests.support import commit_all, git, reviewer, reviewer_json, write_study
 
 # The control fires where the defect is, so the seeded run is a miss until the control's session goes.
@@ -224,6 +234,10 @@ def test_a_seal_of_the_first_format_ignores_new_columns_and_can_be_widened(study
     assert "Sealed" not in notes(study)
     edit(study / "sessions.csv", "c,x,true", "c,x,false")
     assert codes(study) == {"baseline_changed"}
+    # The first seal still matches, but it covers too little to take the place of the broken one.
+    amend(study, "Not usable", "--supersede", "c")
+    edit(study / "sessions.csv", "c,z,true", "c,z,false")
+    assert codes(study) == {"baseline_changed"}
 
 
 @pytest.mark.slow
@@ -289,3 +303,25 @@ def test_a_rejoined_amendment_still_supersedes_and_tells_of_the_edit(sealed, tmp
     assert reviewer_json("amend", "-C", other, "--rejoin", "--commit")["committed"]
     assert "amendment 2 records 1 run as edited or removed (c). That moved 1 verdict." in notes(other)
     assert git(other, "status", "--porcelain") == ""
+
+
+def edit_run_and_seal(study):
+    edit(next(study.glob("freeze/baselines/r-*")), "#pay", "#buy")
+    edit(study / "findings.csv", "r,1,dead,/,#pay", "r,1,dead,/,#buy")
+
+
+def test_git_alone_shows_a_seal_that_was_edited_to_match(sealed):
+    edit_run_and_seal(sealed)
+    assert codes(commit_all(sealed)) == {"results_changed"}
+
+
+def test_an_amendment_alone_holds_a_seal_whatever_its_line_endings(study):
+    (path,) = (study / name for name in seal(Workspace(study), ["r"]).paths)
+    as_written = path.read_bytes()
+    path.write_bytes(as_written.replace(b"\n", b"\r\n"))
+    decide(study)
+    amend(study)
+    path.write_bytes(as_written)
+    assert codes(study) == set()
+    edit_run_and_seal(study)
+    assert codes(study) == {"results_changed"}

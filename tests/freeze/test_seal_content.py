@@ -122,7 +122,8 @@ def test_a_seal_is_checked_under_the_columns_that_it_lists(study, tables):
 
 
 def test_only_seeded_runs_of_its_own_population_make_a_control_late(tmp_path):
-    runs = "run_id,defect_id,population\nearly,,axe\nlate,,suite\nseeded,d,suite"
+    """A list with no defect in it is a control's too."""
+    runs = "run_id,defect_id,population\nearly,,axe\nlate,;,suite\nseeded,d,suite"
     write_study(tmp_path, defects="defect_id\nd", runs=runs, findings="run_id,finding_id,type")
     assert {one.run_id: one.is_late for one in seal(Workspace(tmp_path)).seals} == {
         "early": False,

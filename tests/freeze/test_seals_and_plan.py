@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from reviewer.freeze.hashes import WorkingFiles
+from reviewer.freeze.run_content import result_tables
+from reviewer.freeze.seal_checks import broken_seals
+from reviewer.freeze.seal_summaries import standing_seals
 from reviewer.freeze.seals import seal
 from reviewer.workspace import Workspace
 from tests.freeze.support import append, codes, edit, notes, read_seals
@@ -58,15 +62,22 @@ def test_row_order_and_numbering_do_not_matter(sealed):
         ("findings.csv", "c/1,2,t,/,Same\n", ""),
         ("findings.csv", "c/1,3,u,/,Other\n", ""),
         ("findings.csv", "s1,1,", "C-1,1,"),
-        ("findings.csv", "run_id,", "broken,"),
         ("evidence.csv", "c/1,3,y\n", ""),
         ("runs.csv", "c/1,,one,", "c/1,,one,failed"),
         ("runs.csv", "c/1,,one,", "c/1,,elsewhere,"),
         ("runs.csv", "C-1,,two,\n", ""),
     ],
 )
-def test_any_change_to_a_sealed_control_is_caught(sealed, file, old, new):
-    edit(sealed / file, old, new)
+def test_any_change_to_a_sealed_control_is_caught(study, file, old, new):
+    seal(Workspace(study))
+    edit(study / file, old, new)
+    with result_tables(study) as tables:
+        (broken,) = broken_seals(study, tables, standing_seals(WorkingFiles(study), None))
+    assert broken.seal.content.is_control
+
+
+def test_a_sealed_control_that_cannot_be_read_fails(sealed):
+    edit(sealed / "findings.csv", "run_id,", "broken,")
     assert codes(sealed) == {"baseline_changed"}
 
 
