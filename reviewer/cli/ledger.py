@@ -175,8 +175,9 @@ def resolve_command(
     It reads every change, or shows those named in full.
     """
     from reviewer.followup.changes.ledger import Ledger
+    from reviewer.followup.changes.outcomes import record_outcome
     from reviewer.followup.changes.resolve import utc_today
-    from reviewer.followup.views.board import apply_reading, ledger_headline, read_changes
+    from reviewer.followup.views.board import ledger_headline, read_changes
     from reviewer.followup.views.change_views import brief_lines
 
     if commit and not apply:
@@ -190,7 +191,7 @@ def resolve_command(
         writer = open_writer(folder, author, None, commit)
         with shown_job() as job:
             items = read_changes(ledger, entries, writer.record, job, utc_today())
-        outcomes = [apply_reading(writer, item) if apply else None for item in items]
+        outcomes = [record_outcome(writer, item.reading) if apply else None for item in items]
     if as_json:
         pairs = zip(items, outcomes, strict=True)
         changes = [item.reading.as_json() | {"outcome": outcome and outcome.id} for item, outcome in pairs]

@@ -13,7 +13,7 @@ from reviewer.rulings.anchors import Anchor, Anchors
 from reviewer.rulings.calls import replaced_claims
 from reviewer.rulings.calls_table import CallRow, call_rows, in_one_step, store_calls
 from reviewer.rulings.files import RulingFiles
-from reviewer.rulings.layers import contrary_claims, hits_of
+from reviewer.rulings.layers import contrary_claims
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import Subject
@@ -62,17 +62,6 @@ class Record:
         if not matches:
             raise ReviewerError(f"No ruling has the id {quoted(wanted)}. {suggestion(wanted, ids)}")
         return by_id[matches[0]]
-
-    def call(self, subject: Subject) -> str | None:
-        """Give the call that stands on a subject. A hit and the findings behind it share their calls."""
-        rows = self.ruled().query("standing_call", kind=subject.kind, run_id=subject.scope, id=subject.id)
-        return rows[0]["call"] if rows else None
-
-    def claims(self, subject: Subject) -> list[Claim]:
-        """List the calls that bear on a subject: its own, then those on its hits or on its findings."""
-        hits = hits_of(self._store, [subject])
-        others = [one for hit in hits for one in (hit.findings if hit.verdict == subject else [hit.verdict])]
-        return [claim for one in (subject, *others) for claim in self.standing.current(one)]
 
     def replaced(
         self, anchors: Mapping[Subject, Anchor], call: str, author: str, settle: bool, blind: bool = False

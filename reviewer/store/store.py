@@ -23,7 +23,7 @@ from reviewer.store.cache import cache_file
 from reviewer.store.inputs import Inputs
 from reviewer.store.small import tune_if_small
 from reviewer.store.sql import lookup, models
-from reviewer.study.domain import Defect, Finding, Run, Session, Verdict
+from reviewer.study.domain import Defect, Finding, Run, Session
 from reviewer.study.settings import Settings
 
 Row = dict[str, Any]
@@ -106,10 +106,6 @@ class Store:
         """The rows of the query queries/lookups/NAME.sql."""
         return self.rows(lookup(name), parameters)
 
-    def verdicts(self) -> list[Verdict]:
-        """List every verdict, in the order of the runs."""
-        return cast("list[Verdict]", self.rows("FROM verdicts ORDER BY run, defect_id"))
-
     def runs(self) -> list[Run]:
         """List every run, in the order of the runs table."""
         return cast("list[Run]", self.rows("FROM runs ORDER BY run"))
@@ -117,9 +113,6 @@ class Store:
     def defects(self) -> list[Defect]:
         """List every defect, in the order of the defects table."""
         return cast("list[Defect]", self.rows("FROM defects ORDER BY position"))
-
-    def verdict(self, run_id: str, defect_id: str) -> Verdict | None:
-        return cast("Verdict | None", self._one("verdicts", run_id=run_id, defect_id=defect_id))
 
     def finding(self, run_id: str, finding_id: str) -> Finding | None:
         run = self.run_numbers.get(run_id)

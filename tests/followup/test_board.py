@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from reviewer.followup.changes.outcomes import record_outcome
 from reviewer.followup.changes.paths import fingerprint, has_follow_up
-from reviewer.followup.views.board import apply_reading, read_board
+from reviewer.followup.views.board import read_board
 from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
 from tests.followup.logs import blocks, change, never_came_back, switch_back, write_rows
@@ -71,12 +72,12 @@ def test_a_growing_log_is_noticed_and_read_again(study):
         return next(item for item in read_board(workspace).items if item.subject.id == "d")
 
     writer = RulingWriter(workspace.record)
-    first, before = apply_reading(writer, waiting()), fingerprint(workspace.folder)
-    assert apply_reading(writer, waiting()) is None
+    first, before = record_outcome(writer, waiting().reading), fingerprint(workspace.folder)
+    assert record_outcome(writer, waiting().reading) is None
     write_rows(study / "later.csv", switch_back(0.7))
     assert fingerprint(workspace.folder) != before
     assert waiting().state == "resolved"
-    assert apply_reading(writer, waiting()).supersedes == [first.id]
+    assert record_outcome(writer, waiting().reading).supersedes == [first.id]
 
 
 def test_a_study_with_neither_has_no_follow_up(worked):

@@ -38,7 +38,8 @@ def desk(folder, tmp_path):
 
 
 def calls(desk, subjects):
-    return [desk.record.call(parse_subject(name)) for name in subjects.split()]
+    sql = "SELECT call FROM calls WHERE kind = ? AND run_id = ? AND id = ?"
+    return [desk.record.ruled().value(sql, list(parse_subject(name))) for name in subjects.split()]
 
 
 def outcome(desk, run_id):
@@ -51,7 +52,6 @@ def test_a_call_on_all_the_findings_is_a_call_on_the_hit(desk, folder):
     assert calls(desk, HIT) == [None]
     last = desk.rule(PAGE, "false_alarm")
     assert Study(folder).sql("SELECT call FROM verdicts WHERE run_id = 'hit'").item() == "upheld"
-    assert len(desk.record.claims(parse_subject(HIT))) == 2
     desk.writer.withdraw(last.id)
     assert calls(desk, HIT) == [None]
 

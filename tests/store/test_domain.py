@@ -84,9 +84,7 @@ def test_the_vocabularies_are_those_of_the_queries():
 
 
 def test_the_store_finds_each_by_its_ids(store):
-    verdict, run, defect = store.verdicts()[0], store.runs()[1], store.defects()[0]
-    assert (verdict["run_id"], verdict["defect_id"]) == ("002", "dead_chip")
-    assert store.verdict("002", "dead_chip") == verdict
+    run, defect = store.runs()[1], store.defects()[0]
     assert (store.run("002"), store.defect("dead_chip")) == (run, defect)
     finding, session = store.rows("FROM findings")[0], store.rows("FROM sessions")[0]
     assert store.finding(finding["run_id"], finding["finding_id"]) == finding

@@ -109,7 +109,7 @@ def test_a_miss_on_a_page_that_was_scanned_is_no_mistake(tmp_path):
 def test_having_no_control_is_one_notice_and_no_doubt(tmp_path):
     (notice,) = notices(tmp_path, runs="run_id,defect_id\nseeded,d")
     assert notice.startswith("There is no control run, so")
-    (verdict,) = Workspace(tmp_path).store.verdicts()
+    (verdict,) = Workspace(tmp_path).store.rows("FROM verdicts")
     assert (verdict["caveats"], verdict["shown_caveats"], verdict["doubts"]) == (["no_control"], [], 0)
     scored = reviewer("score", "-C", tmp_path)
     assert notice in scored.stderr and "caveats" not in scored.stdout

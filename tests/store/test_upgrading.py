@@ -58,7 +58,7 @@ def test_a_column_that_both_releases_showed_as_the_users_stays_in_extra(study):
 def test_a_study_that_the_second_release_stored_opens_whole(tmp_path):
     stored = copy_study("format-1-second-release", tmp_path / "study")
     store = Workspace(stored).store
-    assert {row["run_id"]: (row["verdict"], row["basis"]) for row in store.verdicts()} == {
+    assert {row["run_id"]: (row["verdict"], row["basis"]) for row in store.rows("FROM verdicts")} == {
         "by-hand": ("hit", "element"),
         "traced": ("hit", "element"),
         "scanner.site.no_label": ("hit", "element"),
@@ -128,6 +128,6 @@ def test_a_partial_sessions_file_that_the_first_release_ignored_is_left_out(tmp_
     rows = [f'{{"run_id": "r", "session_id": "{session}"}}\n' for session in listed]
     (tmp_path / "sessions.ndjson").write_text("".join(rows))
     workspace = Workspace(tmp_path)
-    assert [(row["verdict"], row["support"]) for row in workspace.store.verdicts()] == [("hit", 2)]
+    assert [(row["verdict"], row["support"]) for row in workspace.store.rows("FROM verdicts")] == [("hit", 2)]
     notices = " ".join(workspace.notices())
     assert ("sessions.ndjson is left out" in notices and "session_id 'b'" in notices) == left_out

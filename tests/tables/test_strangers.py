@@ -85,7 +85,7 @@ def test_a_cache_that_came_with_a_copy_is_never_opened(study, tmp_path):
     with duckdb.connect(forged) as connection:
         connection.execute("UPDATE verdicts SET verdict = 'miss'")
     assert copy / ".reviewer" not in cache_places(copy)
-    assert column(Workspace(copy).store.verdicts(), "verdict") == ["hit"]
+    assert column(Workspace(copy).store.rows("FROM verdicts"), "verdict") == ["hit"]
     assert [path.parent.name[:9] for path in copy.glob(".reviewer/**/drafts")] == ["set-aside"]
     assert copy / ".reviewer" in cache_places(copy)
 
@@ -156,4 +156,4 @@ def test_an_id_in_two_spellings_that_look_alike_is_named(study, tables, place):
 
 def test_an_id_without_its_accent_is_another_id(study):
     write_study(study, evidence=f"run_id,finding_id,session_id\nr,1,{APART}\nr,1,zoe")
-    assert column(Workspace(study).store.verdicts(), "support") == [2]
+    assert column(Workspace(study).store.rows("FROM verdicts"), "support") == [2]

@@ -16,13 +16,11 @@ from reviewer.followup.audit.effects import AuditProblem
 from reviewer.followup.changes import paths
 from reviewer.followup.changes.entry import Entry
 from reviewer.followup.changes.ledger import Ledger
-from reviewer.followup.changes.outcomes import outcome_text, outcomes_of, record_outcome
+from reviewer.followup.changes.outcomes import outcome_text, outcomes_of
 from reviewer.followup.changes.resolve import Reading, read_entry, utc_today
 from reviewer.followup.views import change_views
 from reviewer.rulings.record import Record
-from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.subjects import Subject
-from reviewer.rulings.writer import RulingWriter
 from reviewer.workspace import Workspace
 
 # Each entry's last reading, with everything that it depends on: a long log is read once, not at every visit.
@@ -156,13 +154,6 @@ def ledger_headline(readings: Sequence[Reading]) -> str:
     if overdue := sum(reading.is_overdue for reading in readings):
         text += f"; {overdue:,} overdue"
     return text
-
-
-def apply_reading(writer: RulingWriter, item: Item) -> Ruling | None:
-    """Record a change's reading as its outcome. None if that very reading already stands."""
-    if isinstance(item, AuditItem):
-        raise ReviewerError("Only a change has a reading to record. An audit item takes a call.")
-    return record_outcome(writer, item.reading)
 
 
 def _logs(ledger: Ledger, entry: Entry) -> list[Path]:

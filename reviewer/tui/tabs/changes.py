@@ -121,11 +121,11 @@ class ChangesTab(Tab[Review]):
         return {Action.ACCEPT: self._record_outcome}
 
     def _record_outcome(self) -> None:
-        from reviewer.followup.views.board import apply_reading
+        from reviewer.followup.changes.outcomes import record_outcome
 
         if not self.list.rows or self.list.current.subject.kind != "change":
             self.host.say("o records the outcome of a change in the ledger.")
-        elif ruling := apply_reading(self.review.writer, self.list.current):
+        elif ruling := record_outcome(self.review.writer, self.list.current.reading):
             self.host.recorded(self.review, ruling.id, "Recorded the outcome")
         else:
             self.host.say("There is no new outcome to record for this change.")

@@ -1,1 +1,0 @@
-SELECT call FROM calls WHERE kind = $kind AND run_id = $run_id AND id = $id;
