@@ -1,5 +1,5 @@
 -- Each finding's class, and the defect that it lands closest to or is a side effect of.
-CREATE VIEW classes AS
+CREATE TEMP VIEW classes AS
 WITH baseline AS (
     SELECT places.finding
     FROM places

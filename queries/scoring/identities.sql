@@ -1,6 +1,6 @@
 -- Findings with a fingerprint, in runs with a control. Those with one `identity` are twins. Tests are left
 -- out: red_tests.sql compares them.
-CREATE VIEW identities AS
+CREATE TEMP VIEW identities AS
 SELECT
     finding, run, is_control, control_set, element, (type, pages.page, fingerprint) AS identity, counted, support
 FROM (SELECT finding, run, counted, max(support) AS support FROM places WHERE fingerprint IS NOT NULL GROUP BY ALL)

@@ -1,6 +1,6 @@
 -- The sites of seeded runs' findings at which a control has the same finding. One is `held_back` unless it
 -- rests on more sessions than the control's. It is `reworded` if the control's has another fingerprint.
-CREATE TABLE known_sites AS
+CREATE TEMP TABLE known_sites AS
 WITH seeded AS NOT MATERIALIZED (
     SELECT places.*, control_set, pairing_set FROM places JOIN runs USING (run) WHERE NOT is_control
 ),

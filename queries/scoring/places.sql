@@ -1,6 +1,7 @@
 -- Where the findings of runs with a control point, with a row for each spelling of the element, as a `key`.
 -- The spellings of a defect's element all have the key of its first. A finding with no site has no page.
-CREATE TABLE places AS
+-- Only scoring reads what is TEMP, so no time goes to storing it.
+CREATE TEMP TABLE places AS
 WITH numbered AS (
     SELECT finding, run, type, fingerprint, affected, counted
     FROM weighed_findings ANTI JOIN discards USING (finding) WHERE control_set IS NOT NULL

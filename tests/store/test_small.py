@@ -15,7 +15,7 @@ def is_tuned(store):
 
 def everything(folder):
     store = Workspace(folder).store
-    names = [name for name in models() if name != "macros"]
+    names = [name for name, sql in models().items() if name != "macros" and "CREATE TEMP" not in sql]
     tables = {name: sorted(map(repr, store.rows(f"FROM {name}"))) for name in names}
     return is_tuned(store), tables, reviewer_json("stats", "-C", folder)
 
