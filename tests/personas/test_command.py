@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -191,6 +192,21 @@ def test_a_password_in_the_url_logs_in_and_is_kept_nowhere(walk, has_browser, tm
     assert ("dead_click", "#total", "certain") in found
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("study/**/*") if path.is_file())
     assert b"plum-tree" not in stored + (alive.output + dead.output).encode()
+
+
+@slow
+def test_a_pages_tokens_are_gone_and_its_errors_are_no_formulas(walk, has_browser, site, tmp_path):
+    token = "h4Tn8Wc2Lr6Yb9Kd3Fs7Gm5Xp1Vz0QeA"
+    thrown = [f"Denied: Bearer {token}", f"Cookie: s={token}", "=1+1"]
+    site.pages["/"] = f"<a href=/me?access_token={token}>Me</a> <a href='/bag;jsessionid={token}'>Bag</a>"
+    site.pages["/"] += "".join(f"<button onclick=\"throw '{text}'\">{text[:2]}</button>" for text in thrown)
+    said = walk(site.url).output
+    stored = "".join(path.read_text("utf-8") for path in tmp_path.glob("study/**/*.csv"))
+    assert token not in stored + said
+    assert ",=1+1" not in stored
+    events = Study(tmp_path / "study").sql("SELECT to_page, page_error FROM raw_events").rows()
+    assert {"/me", "/bag"} <= {re.split("[?;]", page or "")[0] for page, _ in events}
+    assert sorted(error[:6] for _, error in events if error) == ["=1+1", "Cookie", "Denied"]
 
 
 @slow
