@@ -64,7 +64,7 @@ def test_the_readme_lists_every_page():
 
 
 # These are being replaced.
-LEAVING = ("app.md", "rulings.md", "second-reviewer.md", "walk.md", "walk-method.md")
+LEAVING = ("app.md", "rulings.md", "second-reviewer.md")
 
 
 @pytest.mark.parametrize(
