@@ -120,7 +120,9 @@ def _print_tallies(tallies: "Tallies", first: "Tallies | None", criterion: str) 
     columns = {
         "": list(lines),
         criterion: [tally.frozen_text for tally in lines.values()],
-        "rate": [f"{tally.rate:.0%}" if tally.scoreable else "" for tally in lines.values()],
+        "rate": [
+            f"{tally.hits / tally.scoreable:.0%}" if tally.scoreable else "" for tally in lines.values()
+        ],
         "on the element": [f"{tally.bases['element']:,}" for tally in lines.values()],
         "on the page only": [f"{tally.bases['page']:,}" for tally in lines.values()],
     }
@@ -132,7 +134,7 @@ def _print_tallies(tallies: "Tallies", first: "Tallies | None", criterion: str) 
         columns["as first registered"] = [registered.get(label, "") for label in lines]
     title = "Hits: the runs in which a defect was located"
     print_table(list(columns), zip(*columns.values(), strict=True), title)
-    if tallies.of_detectors:
+    if tallies.answer.rivals:
         say("`reviewer compare` tells which of these detectors really differ.")
 
 

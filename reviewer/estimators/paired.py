@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, lcm, log2, sqrt
+from operator import itemgetter
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -67,7 +68,9 @@ def sign_flip_p(differences: Floats) -> float:
     sizes, counts = np.unique(np.abs(steps[steps != 0]), return_counts=True)
     if not len(sizes):
         return 1.0
-    *others, (last_size, last_count) = sorted(zip(sizes.tolist(), counts.tolist(), strict=True), key=_count)
+    *others, (last_size, last_count) = sorted(
+        zip(sizes.tolist(), counts.tolist(), strict=True), key=itemgetter(1)
+    )
     # chances[s] is the chance that the units which fall on one side add up to s steps.
     chances = np.zeros(smaller_side + 1)
     chances[0] = 1
@@ -76,10 +79,6 @@ def sign_flip_p(differences: Floats) -> float:
     sums = np.flatnonzero(chances)
     room_left = np.minimum((smaller_side - sums) // last_size, last_count)
     return min(1.0, 2 * float((chances[sums] * bdtr(room_left, last_count, 0.5)).sum()))
-
-
-def _count(size_and_count: tuple[int, int]) -> int:
-    return size_and_count[1]
 
 
 def _in_whole_steps(differences: Floats) -> NDArray[np.int64]:

@@ -59,6 +59,11 @@ def listed(parts: Sequence[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def few_named(names: Sequence[str]) -> str:
+    """List some other detectors, or count them if they are many."""
+    return pluralise(len(names), "other") if len(names) > MOST_NAMED else listed(names)
+
+
 def noticed_of_planted(figures: Figures) -> str:
     """Write the headline figure: "3.5 of 10"."""
     return f"{amount(figures.noticed)} of {figures.planted:,}"

@@ -1,11 +1,9 @@
 """A comparison of detectors in plain sentences, for the terminal, the app and the report."""
 
-from collections.abc import Sequence
-
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Interval
 from reviewer.estimators.paired import LEVEL
-from reviewer.render.answer_text import MOST_NAMED, listed, sentences
+from reviewer.render.answer_text import few_named, sentences
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Pair
 from reviewer.results.survival import named
@@ -45,7 +43,7 @@ def standing(comparison: Comparison) -> str:
             ahead.append(named(pair.b))
     name = named(leader.population)
     clauses = [
-        f"{verb} {_listed(names, 'other')}"
+        f"{verb} {few_named(names)}"
         for verb, names in (
             ("is better than", beaten),
             ("is worse, on the defects that they share, than", ahead),
@@ -55,7 +53,7 @@ def standing(comparison: Comparison) -> str:
     ]
     said = [f"{name} {', and '.join(clauses)}."] if clauses else []
     if undecided:
-        others = _listed(undecided, "other")
+        others = few_named(undecided)
         if (leader.answer.ruled.rate or 0) <= (comparison.detectors[1].answer.ruled.rate or 0):
             said.append(f"{name} can't be told apart from {others}.")
         else:
@@ -137,7 +135,3 @@ def about(count: int | None) -> str:
         return ""
     unit = 10 ** max(0, len(str(count)) - 2)
     return f"{-(-count // unit) * unit:,}"
-
-
-def _listed(names: Sequence[str], noun: str) -> str:
-    return pluralise(len(names), noun) if len(names) > MOST_NAMED else listed(names)

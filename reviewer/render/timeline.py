@@ -8,25 +8,8 @@ from reviewer.common.text import one_line, quoted
 from reviewer.store.store import Row, Store
 
 _REACHING_ACTIONS = ("click", "type", "select", "check")
-# Clicks in a row are shown as one step if they agree in all of these.
-_LIKENESS = (
-    "page",
-    "element",
-    "state",
-    "valid",
-    "to_page",
-    "changed",
-    "page_error",
-    "http_status",
-    "agent_note",
-    "failure",
-    "doubt",
-    "obstacle",
-    "failed_request",
-    "is_slow",
-    "broken_images",
-    "on_element",
-)
+# Clicks in a row are shown as one step if they differ only in these.
+_INCIDENTAL = ("seq", "time", "screenshot")
 
 
 @dataclass
@@ -157,7 +140,7 @@ def _folded(events: list[Row]) -> list[Step]:
     def likeness(event: Row) -> object:
         if event["action"] != "click":
             return event["seq"]
-        return [event[column] for column in _LIKENESS]
+        return [value for column, value in event.items() if column not in _INCIDENTAL]
 
     steps = []
     for _, group in groupby(events, likeness):

@@ -202,6 +202,9 @@ class Stability:
         for row in rows:
             for turn, verdict in enumerate(row["verdicts"]):
                 turns[turn][verdict] += 1
+        why_none = "No defect was run twice with the same population and pairing."
+        if has_copies:
+            why_none = "Every rerun is a copy of another run, so none shows whether a verdict would repeat."
         return cls(
             Counter(row["result"] for row in rows),
             [
@@ -214,7 +217,7 @@ class Stability:
             ],
             [Share(turn["hit"], turn["hit"] + turn["miss"]) for turn in turns.values()],
             left_out({"case": len(rows) - _MOST_ROWS}),
-            None if rows else _why_no_stability(has_copies),
+            None if rows else why_none,
         )
 
     @property
@@ -233,12 +236,6 @@ class Stability:
         if short := self.results["harness_changed"]:
             causes.append(f"{short:,} had a run that was short")
         return f"{self.moved} cases moved between reruns: {', and '.join(causes)}."
-
-
-def _why_no_stability(has_copies: bool) -> str:
-    if has_copies:
-        return "Every rerun is a copy of another run, so none shows whether a verdict would repeat."
-    return "No defect was run twice with the same population and pairing."
 
 
 def left_out(counts: dict[str, int]) -> str | None:

@@ -20,51 +20,36 @@ class Tally:
     as_ruled: Counter[str] = field(default_factory=Counter)
     bases: Counter[str] = field(default_factory=Counter)
     hits_by_call: Counter[str] = field(default_factory=Counter)
-    scoreable: int = 0
-    ruled_scoreable: int = 0
     not_scanned: int = 0
     needs_review: int = 0
     doubted_hits: int = 0
-    # Hits with no call of their own, that are misses as ruled because their findings were dismissed.
-    undermined_hits: int = 0
-    page_hits_firing_without_defect: int = 0
 
     @classmethod
     def of(cls, counts: Iterable[Row]) -> "Tally":
         tally = cls()
         for row in counts:
-            tally._add(row, row["count"])
+            count = row["count"]
+            tally.verdicts[row["verdict"]] += count
+            tally.as_ruled[row["as_ruled"]] += count
+            tally.not_scanned += count * row["not_scanned"]
+            tally.needs_review += count * row["needs_review"]
+            if row["verdict"] == "hit":
+                tally.bases[row["basis"]] += count
+                tally.hits_by_call[row["call"] or UNREVIEWED] += count
+                tally.doubted_hits += count * row["doubted"]
         return tally
 
-    def _add(self, row: Row, count: int) -> None:
-        self.verdicts[row["verdict"]] += count
-        self.as_ruled[row["as_ruled"]] += count
-        if row["scoreable"]:
-            self.scoreable += count
-        if row["ruled_scoreable"]:
-            self.ruled_scoreable += count
-        if row["not_scanned"]:
-            self.not_scanned += count
-        if row["needs_review"]:
-            self.needs_review += count
-        if row["verdict"] != "hit":
-            return
-        self.bases[row["basis"]] += count
-        self.hits_by_call[row["call"] or UNREVIEWED] += count
-        if row["call"] is None and row["as_ruled"] == "miss":
-            self.undermined_hits += count
-        if row["doubted"]:
-            self.doubted_hits += count
-        if row["basis"] == "page" and row["fires_without_defect"]:
-            self.page_hits_firing_without_defect += count
+    @property
+    def scoreable(self) -> int:
+        return self.hits + self.verdicts["miss"]
+
+    @property
+    def ruled_scoreable(self) -> int:
+        return self.ruled_hits + self.as_ruled["miss"]
 
     @property
     def hits(self) -> int:
         return self.verdicts["hit"]
-
-    @property
-    def rate(self) -> float:
-        return self.hits / self.scoreable if self.scoreable else 0.0
 
     @property
     def ruled_hits(self) -> int:
@@ -80,12 +65,7 @@ class Tally:
 
     @property
     def calls_text(self) -> str:
-        calls = ", ".join(f"{count:,} {call}" for call, count in sorted(self.hits_by_call.items()))
-        return f"{calls} ({self.undermined_text})" if self.undermined_hits else calls
-
-    @property
-    def undermined_text(self) -> str:
-        return f"{self.undermined_hits:,} lost to calls on their findings"
+        return ", ".join(f"{count:,} {call}" for call, count in sorted(self.hits_by_call.items()))
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -134,10 +114,6 @@ class Tallies:
             {name: tally for name, rows in populations.items() if (tally := _unmarked(rows))},
         )
 
-    @property
-    def of_detectors(self) -> bool:
-        return self.answer.rivals
-
     def whole_json(self) -> dict[str, object]:
         """Give the `tally` of `reviewer score --json`."""
         return self.whole.as_json() | self.answer.whole.as_json()
@@ -151,7 +127,7 @@ class Tallies:
 
     def lines(self) -> dict[str, Tally]:
         """Give each tally a label, in the order to show them. Different detectors are never added up."""
-        if self.of_detectors:
+        if self.answer.rivals:
             return self._detector_lines()
         lines = {"All": self.whole}
         if self.unmarked:

@@ -11,7 +11,7 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.pictures import data_address
 from reviewer.publish.report.sources import Sources
-from reviewer.render.answer_text import MOST_NAMED, listed, percent
+from reviewer.render.answer_text import MOST_NAMED, few_named, listed, percent
 from reviewer.results.answer import Figures
 from reviewer.results.pilots import untouched_controls
 from reviewer.results.survival import left_out, named
@@ -117,7 +117,7 @@ def _what_happened(sources: Sources, gap: _Gap, misses: list[Row], cause: str) -
     if test := next(filter(None, (miss["closest_test"] for miss in misses)), None):
         yield f"The test that came closest: “{one_line(test)}”."
     if others := [name if share == 1 else f"{name} in some runs" for name, share in gap.noticed_by.items()]:
-        yield f"It was noticed by {listed(others) if len(others) <= MOST_NAMED else 'several others'}."
+        yield f"It was noticed by {few_named(others)}."
     if gap.defect["expected_miss"]:
         yield "This miss was expected."
 

@@ -44,11 +44,6 @@ def _statistical(statistics: Statistics, of_detectors: bool) -> Iterator[str]:
             f"Sessions of one archetype behave alike. At worst, {n:,} of them say as much as"
             f" {effective_n:.1f} independent ones would."
         )
-    if plain := sum(bool(rate.interval and rate.interval_kind == "bootstrap") for rate in statistics.rates):
-        yield (
-            f"With under two archetypes, there is only the bootstrap for {pluralise(plain, 'rate')}."
-            " It is too narrow if sessions are coupled."
-        )
     if not of_detectors:
         yield from filter(None, [statistics.no_rates, *statistics.survival.overlaps])
         if statistics.survival.why_none:

@@ -57,7 +57,7 @@ class Sources:
     @property
     def compares_detectors(self) -> bool:
         """Whether the populations are different tools, whose hits must not be added up."""
-        return self.tallies.of_detectors
+        return self.tallies.answer.rivals
 
     @cached_property
     def sizes(self) -> Row:

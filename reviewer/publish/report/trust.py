@@ -10,7 +10,7 @@ from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.freeze.verifying import verify
 from reviewer.publish.answer import answer_paragraph
 from reviewer.publish.report.sources import Sources
-from reviewer.render.answer_text import MOST_NAMED, as_first_registered, listed, percent
+from reviewer.render.answer_text import as_first_registered, few_named, listed, percent
 from reviewer.results.survival import named
 
 SOUND, WEAK = "✓", "⚠"
@@ -95,7 +95,7 @@ def _lead(sources: Sources) -> Iterator[_Point]:
     pairs = [pair for pair in sources.comparison.pairs if pair.a == leader.population]
     close = [named(pair.b) for pair in pairs if not (pair.told_apart and (pair.difference or 0) > 0)]
     if close:
-        others = listed(close) if len(close) <= MOST_NAMED else f"{len(close):,} others"
+        others = few_named(close)
         yield _Point(False, "No clear winner.", f"This study can't show that {leader.name} beats {others}.")
     elif pairs:
         yield _Point(True, "A clear winner.", f"{leader.name} is ahead by more than luck would give.")
