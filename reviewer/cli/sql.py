@@ -2,18 +2,13 @@
 
 import json
 import sys
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from reviewer.cli.options import example, json_option, open_workspace, study_option
 from reviewer.cli.output import print_csv, print_json, print_table, say, warn
 from reviewer.common.text import pluralise
-
-if TYPE_CHECKING:
-    from reviewer.results.user_sql import Result, UserSql
 
 _TABLE_ROWS = 1000
 
@@ -35,6 +30,8 @@ def sql_command(query: str | None, folder: Path, as_json: bool, as_csv: bool) ->
     QUERY is SQL, the name of a file in the study's queries/, or - for standard input.
     Without it, list the views and the saved queries. Ctrl+C cancels.
     """
+    from reviewer.common.connection import interruptibly
+    from reviewer.common.job import Job
     from reviewer.results.user_sql import VIEWS, UserSql, read_query, saved_queries
 
     if as_json and as_csv:
@@ -53,9 +50,8 @@ def sql_command(query: str | None, folder: Path, as_json: bool, as_csv: bool) ->
         query = sys.stdin.read()
     elif path := saved.get(query.removeprefix("queries/").removesuffix(".sql")):
         query = read_query(path)
-    result = _interruptibly(
-        UserSql(open_workspace(folder)), query, None if as_json or as_csv else _TABLE_ROWS
-    )
+    user_sql, job, limit = UserSql(open_workspace(folder)), Job(), None if as_json or as_csv else _TABLE_ROWS
+    result = interruptibly(lambda: user_sql.run(query, job, limit), job.cancel, lambda: None)
     if as_json:
         rows = [dict(zip(result.columns, row, strict=True)) for row in result.rows]
         print_json({"columns": result.columns, "rows": rows})
@@ -68,24 +64,6 @@ def sql_command(query: str | None, folder: Path, as_json: bool, as_csv: bool) ->
         say(pluralise(len(result.rows), "row"))
         if result.truncated:
             warn("There are more rows. --json and --csv print them all.")
-
-
-def _interruptibly(user_sql: "UserSql", query: str, limit: int | None) -> "Result":
-    """On a thread, so that Ctrl+C reaches this one at once on every system."""
-    from reviewer.common.job import Job
-
-    job = Job()
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(user_sql.run, query, job, limit)
-        try:
-            while not running.done():
-                wait([running], timeout=0.1)
-        except KeyboardInterrupt:
-            while not running.done():
-                job.cancel()
-                wait([running], timeout=0.1)
-            raise
-        return running.result()
 
 
 def _shown(cell: object) -> object:

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
 
@@ -13,6 +14,8 @@ from reviewer.common.sql_quoting import literal
 
 # Each thread needs its own share of the memory limit.
 _MOST_THREADS = 8
+
+Done = TypeVar("Done")
 
 
 def connect(
@@ -39,24 +42,36 @@ def _temporary_folder() -> str:
     return ""
 
 
+def interruptibly(work: Callable[[], Done], stop: Callable[[], None], tick: Callable[[], None]) -> Done:
+    """Do DuckDB's work on another thread, so that Ctrl+C reaches this one at once on every system.
+
+    Meanwhile this calls `tick`. After any exception here, it calls `stop` until the work has ended.
+    """
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        try:
+            while wait([running], timeout=0.1).not_done:
+                tick()
+        finally:
+            while not running.done():
+                stop()
+                wait([running], timeout=0.05)
+    return running.result()
+
+
 def execute_with_progress(
     connection: duckdb.DuckDBPyConnection, sql: str, report: Callable[[float], None]
 ) -> None:
-    """Run a long statement, reporting the share done from this thread. An exception here interrupts it."""
-    from concurrent.futures import ThreadPoolExecutor, wait
-
+    """Run a long statement, reporting the share done from this thread. An exception there interrupts it."""
     connection.execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true")
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(connection.execute, sql)
-        try:
-            while wait([running], timeout=0.1).not_done:
-                if (percent := connection.query_progress()) > 0:
-                    report(percent / 100)
-        finally:
-            while not running.done():
-                connection.interrupt()
-                wait([running], timeout=0.05)
-    running.result()
+
+    def tick() -> None:
+        if (percent := connection.query_progress()) > 0:
+            report(percent / 100)
+
+    interruptibly(lambda: connection.execute(sql), connection.interrupt, tick)
 
 
 def exact_path(path: Path) -> str:

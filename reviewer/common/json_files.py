@@ -39,10 +39,7 @@ def parse_json(
         raise ReviewerError(f"{name} has more than the limit of {MAX_VALUES:,} values. Split it.")
     if not exact and (not text or text.isspace()):
         raise ReviewerError(f"{name} is empty. {advice}".rstrip())
-    depth = (
-        f"more than {max_depth} deep. {advice}" if exact else f"deeper than the limit of {max_depth} levels."
-    )
-    too_deep = ReviewerError(f"{name} is nested {depth}".rstrip())
+    too_deep = ReviewerError(f"{name} is nested deeper than the limit of {max_depth} levels.")
     try:
         if exact:
             document = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_no_constant)

@@ -16,9 +16,9 @@ def parse_iso(text: str) -> datetime | None:
         return None
 
 
-def format_iso(moment: datetime, timespec: str = "milliseconds") -> str:
+def format_iso(moment: datetime) -> str:
     """Write a time in UTC, such as 2026-03-31T14:30:00.000Z."""
-    return in_utc(moment).replace(tzinfo=None).isoformat(timespec=timespec) + "Z"
+    return in_utc(moment).replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
 
 
 def utc_day(moment: datetime) -> str:

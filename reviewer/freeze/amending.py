@@ -90,7 +90,7 @@ def _draft_pending(
     changes, rulings = _changed_items(drafter, manifest, named), _new_rulings(drafter, manifest)
 
     # A seal whose own file was edited has to be restored, so it is neither held nor superseded.
-    altered = altered_seals(files, repository, revisions(repository, SEALS), manifest.held_seals)
+    altered = altered_seals(files, revisions(repository, SEALS), manifest.held_seals)
     standing = {path: seal for path, seal in standing_seals(files, manifest).items() if path not in altered}
     broken = broken_seals(folder, drafter.workspace.store.cursor, standing)
     if not (superseding or changes or rulings):

@@ -134,12 +134,10 @@ def lost_amendments(
     ]
 
 
-def chain_problems(
-    files: WorkingFiles, manifest: Manifest, repository: Repository | None, links: Sequence[Committed]
-) -> list[Problem]:
+def chain_problems(files: WorkingFiles, manifest: Manifest, links: Sequence[Committed]) -> list[Problem]:
     """Check the chain against itself, its files and git's history."""
     problems = list(broken_links(files, manifest))
-    if repository and not any(problem.path == MANIFEST for problem in problems):
+    if files.repository and not any(problem.path == MANIFEST for problem in problems):
         problems.extend(
             Problem(
                 "chain_broken",
@@ -147,7 +145,7 @@ def chain_problems(
                 f"Amendment {link.number} of commit {link.commit[:10]} was dropped or edited. Restore the "
                 "manifest from git or, if a merge lost it, run `reviewer amend --rejoin`.",
             )
-            for link in lost_amendments(repository, manifest, links)
+            for link in lost_amendments(files.repository, manifest, links)
         )
     return problems
 
@@ -155,7 +153,7 @@ def chain_problems(
 def require_whole_chain(files: WorkingFiles, manifest: Manifest, repository: Repository) -> None:
     """Raise if the chain is broken, since building on it would only make it harder to mend."""
     links = committed_links(repository, revisions(repository, MANIFEST))
-    if problems := chain_problems(files, manifest, repository, links):
+    if problems := chain_problems(files, manifest, links):
         raise ReviewerError(
             "The chain of amendments is broken. Restore it from git first; `reviewer verify` checks it.",
             *(f"{problem.path}: {problem.message}" for problem in problems),

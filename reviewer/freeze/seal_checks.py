@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 from duckdb import DuckDBPyConnection
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.git import Repository
 from reviewer.common.text import quoted
 from reviewer.freeze.cover import Cover, left_out
 from reviewer.freeze.entries import HeldSeal
@@ -77,13 +76,12 @@ def check_seals(
     files: WorkingFiles,
     manifest: Manifest,
     store: Store | None,
-    repository: Repository | None,
     history: Sequence[Revision],
     stamped: Sequence[HeldSeal],
 ) -> None:
     """Add to `result` what is wrong with the seals and their runs. `stamped` are those that stamps list."""
     seals = standing_seals(files, manifest)
-    for path, first in altered_seals(files, repository, history, [*manifest.held_seals, *stamped]).items():
+    for path, first in altered_seals(files, history, [*manifest.held_seals, *stamped]).items():
         how = "edited" if files.hashes(path) else "deleted"
         noun = _noun(first.is_control).lower()
         result.fail(_code(first.is_control), path, f"The seal of {noun} {quoted(first.run_id)} was {how}.")

@@ -59,11 +59,11 @@ def unheld_seals(files: WorkingFiles, manifest: Manifest) -> list[HeldSeal]:
 
 
 def altered_seals(
-    files: WorkingFiles, repository: Repository | None, history: Sequence[Revision], held: Iterable[HeldSeal]
+    files: WorkingFiles, history: Sequence[Revision], held: Iterable[HeldSeal]
 ) -> dict[str, SealSummary | HeldSeal]:
     """Find the seals whose own files were edited or deleted, after being committed or held."""
     on_disk = seals_on_disk(files)
-    committed = _first_summaries(repository, history) if repository else {}
+    committed = _first_summaries(files.repository, history) if files.repository else {}
     altered: dict[str, SealSummary | HeldSeal] = {}
     for path, first in committed.items():
         if on_disk.get(path) != first:

@@ -71,7 +71,7 @@ def stamp(folder: Path, url: str) -> Stamp:
     repository, files = Repository.require(folder, "Stamping"), WorkingFiles(folder)
     manifest = require_manifest(folder, "stamp")
     require_whole_chain(files, manifest, repository)
-    if altered := altered_seals(files, repository, revisions(repository, SEALS), manifest.held_seals):
+    if altered := altered_seals(files, revisions(repository, SEALS), manifest.held_seals):
         raise ReviewerError(f"The seal {min(altered)} was edited or deleted. Restore it from git first.")
     seals = unheld_seals(files, manifest)
     message = canonical(manifest.entries[-1])

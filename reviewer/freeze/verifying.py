@@ -35,24 +35,22 @@ def verify(folder: Path, workspace: Workspace | None = None, ca: Path | None = N
     Pass the open study if there is one. `ca` is a file of roots to trust instead of the public ones.
     """
     folder = folder.resolve()
-    repository = Repository.find(folder)
-    history = revisions(repository, "freeze") if repository else []
+    files = WorkingFiles(folder)
+    history = revisions(files.repository, "freeze") if files.repository else []
     committed = [revision for revision in history if revision.path == MANIFEST and revision.after]
     if committed and read_manifest(folder) is None:
         fault = f"The manifest was deleted. Commit {committed[-1].commit[:10]} has it."
         return Verification([Problem("missing", MANIFEST, fault)])
-    return _Verifier(folder, require_manifest(folder, "verify"), repository, history).run(workspace, ca)
+    return _Verifier(files, require_manifest(folder, "verify"), history).run(workspace, ca)
 
 
 class _Verifier:
-    def __init__(
-        self, folder: Path, manifest: Manifest, repository: Repository | None, history: Sequence[Revision]
-    ) -> None:
-        self.folder = folder
+    def __init__(self, files: WorkingFiles, manifest: Manifest, history: Sequence[Revision]) -> None:
+        self.folder = files.folder
         self.manifest = manifest
-        self.repository = repository
+        self.repository = files.repository
         self.history = history
-        self.files = WorkingFiles(folder)
+        self.files = files
         self.result = Verification()
 
     def run(self, workspace: Workspace | None, ca: Path | None) -> Verification:
@@ -60,12 +58,12 @@ class _Verifier:
         links = committed_links(self.repository, self.history) if self.repository else []
         self._check_items()
         self._check_freeze_commit(links)
-        result.problems += chain_problems(self.files, manifest, self.repository, links)
+        result.problems += chain_problems(self.files, manifest, links)
         self._check_rulings(workspace)
         workspace = self._opened(workspace)
         store = workspace.store if workspace else None
         stamps = check_stamps(self.folder, manifest, ca)
-        check_seals(result, self.files, manifest, store, self.repository, self.history, stamps.seals)
+        check_seals(result, self.files, manifest, store, self.history, stamps.seals)
         self._note_loose_ends(links)
         if workspace:
             result.notes += plan_notes(workspace.store)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from reviewer.common.text import quoted
 from reviewer.tables.dates import doubtful_years
@@ -29,31 +30,28 @@ def cell_name(source: Source, place: Place, index: int) -> str:
     return f"{row}, cell {letters}{place[0]}"
 
 
-class CellsOfColumn:
+class CellsOfColumn(NamedTuple):
     """One column of a batch of rows, which can say where its cells are."""
 
-    def __init__(
-        self, source: Source, name: str, index: int, places: Sequence[Place], texts: Sequence[str]
-    ) -> None:
-        self._source = source
-        self._name = name
-        self._index = index
-        self._places = places
-        self._texts = texts
+    source: Source
+    name: str
+    position: int
+    places: Sequence[Place]
+    texts: Sequence[str]
 
     def first(self, text: str) -> str:
         """Name the first cell that holds this text."""
-        return cell_name(self._source, self._places[self._texts.index(text)], self._index)
+        return cell_name(self.source, self.places[self.texts.index(text)], self.position)
 
     def note_errors(self, notices: Notices, read_as: str = "that text") -> None:
         """Note the cells that hold a spreadsheet's error value, such as #REF!."""
-        if _ERRORS.isdisjoint(self._texts):
+        if _ERRORS.isdisjoint(self.texts):
             return
-        errors = [text for text in self._texts if text in _ERRORS]
+        errors = [text for text in self.texts if text in _ERRORS]
         notices.add(
             "with a spreadsheet's error value",
-            self._source.name,
-            f"{self.first(errors[0])}: {self._name} is {quoted(errors[0])}, a spreadsheet's error value, and"
+            self.source.name,
+            f"{self.first(errors[0])}: {self.name} is {quoted(errors[0])}, a spreadsheet's error value, and"
             f" was read as {read_as}. Mend the formula, or type the value.",
             len(errors),
         )
@@ -66,11 +64,11 @@ class CellsOfColumn:
         text, other = next(iter(doubts.items()))
         notices.add(
             "with an ambiguous two-digit year",
-            self._source.name,
-            f"{self.first(text)}: {self._name} is {quoted(text)}, whose two-digit year is ambiguous. It was"
+            self.source.name,
+            f"{self.first(text)}: {self.name} is {quoted(text)}, whose two-digit year is ambiguous. It was"
             f" read as {_day(datetime.fromisoformat(values[text]))}, but could be {_day(other)}."
             " Write the year with four digits.",
-            sum(text in doubts for text in self._texts),
+            sum(text in doubts for text in self.texts),
         )
 
 

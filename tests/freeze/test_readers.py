@@ -39,8 +39,8 @@ def refusal(folder):
         (b'{"format": 1, "format": 1}', "'format' is given twice"),
         (b'{"format": 1, "a": NaN}', "NaN"),
         (b'{"format": 1}', "missing required field `freeze_commit`"),
-        pytest.param(b'{"a":' * 40 + b"1" + b"}" * 40, "nested more than 32", id="deep"),
-        pytest.param(b"[" * 10**6, "nested more than 32", id="very deep"),
+        pytest.param(b'{"a":' * 40 + b"1" + b"}" * 40, "the limit of 32 levels", id="deep"),
+        pytest.param(b"[" * 10**6, "the limit of 32 levels", id="very deep"),
     ],
 )
 def test_a_broken_manifest_is_named_with_its_place(frozen, content, said):
