@@ -97,7 +97,10 @@ class Loader:
     def append(self, files: Sequence[str], is_whole: bool = False) -> None:
         """Add the rows of more files. `is_whole` says that the table has no others."""
         unpacked = Unpacked()
-        self._sources = [Source(self._folder / name, name, self._encoding, unpacked) for name in files]
+        is_strict = not self._naming.is_format_1
+        self._sources = [
+            Source(self._folder / name, name, self._encoding, unpacked, is_strict) for name in files
+        ]
         if self._naming.is_format_1:
             self._doubtful = format1.doubtful_files(self.table, files, is_whole)
         on_trial = [

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from reviewer.common.text import quoted
+from reviewer.tables.cells import Bad
 from reviewer.tables.dates import doubtful_years
 from reviewer.tables.notices import Notices
 from reviewer.tables.problems import Place, where
@@ -16,6 +17,7 @@ SPREADSHEET_ERRORS = (
     *("#BEZUG!", "#WERT!", "#NV", "#VALEUR!", "#NOM?", "#¡REF!", "#¡VALOR!"),
 )
 _ERRORS = frozenset(SPREADSHEET_ERRORS)
+_MEND = "Mend the formula, or type the value."
 
 
 def cell_name(source: Source, place: Place, index: int) -> str:
@@ -43,6 +45,13 @@ class CellsOfColumn(NamedTuple):
         """Name the first cell that holds this text."""
         return cell_name(self.source, self.places[self.texts.index(text)], self.position)
 
+    def errors(self) -> dict[str, Bad]:
+        """Say what is wrong with each spreadsheet's error value among the cells."""
+        return {
+            text: Bad(f"{self.name} is {quoted(text)}, a spreadsheet's error value. {_MEND}")
+            for text in _ERRORS.intersection(self.texts)
+        }
+
     def note_errors(self, notices: Notices, read_as: str = "that text") -> None:
         """Note the cells that hold a spreadsheet's error value, such as #REF!."""
         if _ERRORS.isdisjoint(self.texts):
@@ -52,7 +61,7 @@ class CellsOfColumn(NamedTuple):
             "with a spreadsheet's error value",
             self.source.name,
             f"{self.first(errors[0])}: {self.name} is {quoted(errors[0])}, a spreadsheet's error value, and"
-            f" was read as {read_as}. Mend the formula, or type the value.",
+            f" was read as {read_as}. {_MEND}",
             len(errors),
         )
 

@@ -27,6 +27,11 @@ from reviewer.tables.source import BLANKS, Batch, Source
 
 # Told which files are being read, and what share of them is done.
 Announce = Callable[[Sequence[Source], float], None]
+# Here a spreadsheet's error value would move verdicts. Elsewhere it may be text that a detector saw.
+_NAMING_COLUMNS = (
+    *("run_id", "defect_id", "finding_id", "session_id", "type", "page"),
+    *("population", "pairing", "replicate", "target", "expects", "dose"),
+)
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -152,7 +157,8 @@ class _FileReading:
     def _plain_column(self, column: Column, index: int, batch: Batch, problems: Problems) -> Sequence[str]:
         table, notices = self._naming.table, problems.notices
         cells = [row[index] for row in batch.rows]
-        if not column.required and not has_rule(table, column):
+        refuses_errors = self._source.is_strict and column.name in _NAMING_COLUMNS
+        if not (column.required or refuses_errors or has_rule(table, column)):
             CellsOfColumn(self._source, column.name, index, batch.places, cells).note_errors(notices)
             return cells
         texts = list(map(str.strip, cells, repeat(BLANKS)))
@@ -160,6 +166,8 @@ class _FileReading:
         values = dict(zip(texts, texts, strict=True))
         if has_rule(table, column):
             values = plain_values(table, column, values)
+        if refuses_errors:
+            values |= placed.errors()
         if column.required and "" in values:
             values[""] = Bad(f"{column.name} is empty, but every row needs one.")
         if bad := {text: value for text, value in values.items() if isinstance(value, Bad)}:

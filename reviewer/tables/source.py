@@ -71,6 +71,7 @@ class Source:
     name: str  # as messages give it
     encoding: str | None = None  # the study's setting
     unpacked: Unpacked = field(default_factory=Unpacked)  # shared by the table's files
+    is_strict: bool = False  # a cell of ours that a spreadsheet failed to fill is an error, not a notice
 
     @property
     def is_packed(self) -> bool:

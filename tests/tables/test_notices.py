@@ -14,7 +14,7 @@ from reviewer.tables.frames import read_text_frame
 from reviewer.tables.ignored import ignored_files
 from reviewer.workspace import Workspace
 from tests.support import DATA
-from tests.tables.support import as_workbook, column, refusal, saved
+from tests.tables.support import as_workbook, column, in_form, refusal, saved
 from tests.tables.test_limits import workbook_ending
 
 FINDINGS = "run_id,finding_id,type,page"
@@ -251,6 +251,21 @@ def test_a_slip_under_one_of_our_names_is_refused_in_every_format(read, name, co
 def test_what_format_1_takes_as_the_users_own_is_an_error_in_format_2(read, name, content, problem):
     assert len(read({name: content})[1]) == 1
     assert problem in refusal(read, {name: content}, "format = 2")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "problem"),
+    [
+        ("runs.csv", "#N/A", "runs.csv, row 2: pairing is '#N/A', a spreadsheet's error value"),
+        ("runs.xlsx", "=A2", "runs.xlsx, row 2: pairing is '=A2', a formula with no calculated value"),
+    ],
+)
+def test_format_2_refuses_a_cell_that_a_spreadsheet_failed_to_fill(read, name, cell, problem):
+    def files(title):
+        return {name: in_form([["run_id", title], ["r", cell]], name.partition(".")[2])}
+
+    assert refusal(read, files("pairing"), "format = 2").startswith(problem)
+    assert len(read(files("remark"), "format = 2")[0]) == 1
 
 
 def test_format_2_lets_a_column_be_declared_the_users_own(read):

@@ -23,6 +23,7 @@ from reviewer.tables.source import Batch, Header, Recogniser, Source, in_batches
 
 _LAST_ROW = 1 << 20
 _ZEROS = re.compile(r"(0+)(?:\.(0+))?")
+_CALCULATE = "Open the workbook in a spreadsheet and save it, or type the value."
 
 _Rows = Iterator[tuple[Place, list[str]]]
 
@@ -47,7 +48,10 @@ def batches(source: Source, recognise: Recogniser, problems: Problems, size: int
             return
         header, header_row = found.header, found.header.place[0]
         merges, formulas = details[found.sheet._worksheet_path]
-        _note_formulas(source, [one for one in formulas if one.row >= header_row], problems.notices)
+        formulas = [one for one in formulas if one.row >= header_row]
+        if source.is_strict:
+            _refuse_formulas(source, formulas, header.titles, recognise, problems)
+        _note_formulas(source, formulas, problems.notices)
         merges = [merge for merge in merges if merge.top > header_row]
         _note_wide_merges(source, merges, problems.notices)
         body = (row for row in islice(_rows(source, found.sheet), header_row, None) if row[1])
@@ -111,6 +115,24 @@ def _find_table(
     return chosen
 
 
+def _refuse_formulas(
+    source: Source,
+    formulas: Sequence[Formula],
+    titles: Sequence[str],
+    recognise: Recogniser,
+    problems: Problems,
+) -> None:
+    """Refuse those in the table's own columns. An empty defect_id, for one, would make a run a control."""
+    columns = {one.column for one in formulas}
+    ours = {at for at in columns if recognise([*titles[: at - 1], *titles[at:]]) < recognise(titles)}
+    for one in formulas:
+        if one.column in ours:
+            fault = (
+                f"{titles[one.column - 1]} is {quoted('=' + one.text)}, a formula with no calculated value."
+            )
+            problems.add(source.name, (one.row, one.row), f"{fault} {_CALCULATE}")
+
+
 def _note_formulas(source: Source, formulas: Sequence[Formula], notices: Notices) -> None:
     if not formulas:
         return
@@ -120,8 +142,7 @@ def _note_formulas(source: Source, formulas: Sequence[Formula], notices: Notices
         "with a formula that has no value",
         source.name,
         f"{cell}: the formula {quoted('=' + first.text)}"
-        f" has no calculated value, and was read as {first.value or 'empty'}."
-        " Open the workbook in a spreadsheet and save it, or type the value.",
+        f" has no calculated value, and was read as {first.value or 'empty'}. {_CALCULATE}",
         len(formulas),
     )
 
