@@ -26,7 +26,7 @@ def tallies_after(
     if call == "overturned":
         check_overturning(verdicts, to)
     anchors = {subject: verdicts.get(subject, {}) for subject in subjects}
-    draft = Ruling("", {"kind": "triage", "author": author, "call": call, "to": to}, "", "")
+    draft = Ruling.of("", {"kind": "triage", "author": author, "call": call, "to": to}, "", "")
     standing: dict[Subject, list[Claim]] = {
         subject: [*record.standing.current(subject), Claim(draft, str(subject), subject, anchor, subject, "")]
         for subject, anchor in anchors.items()

@@ -18,7 +18,7 @@ from reviewer.common.version import __version__
 from reviewer.rulings.ruling import Ruling
 
 # Raised with every change to the lines below, or to how an anchor is followed.
-_LAYOUT = 2
+_LAYOUT = 3
 
 
 class Entry(NamedTuple):
@@ -65,11 +65,10 @@ class ParseCache:
 
 
 def _entry(line: bytes) -> tuple[str, Entry]:
-    state, in_place_for, (path, front_matter, why, moment, head) = json.loads(line)
-    ruling = Ruling(
-        path, front_matter, why, moment, tuple(head[:1] + [sys.intern(text) for text in head[1:]])
-    )
-    return path, Entry(state, ruling, sys.intern(in_place_for))
+    state, in_place_for, parts = json.loads(line)
+    # Thousands of rulings share a kind, a date, an author and a call.
+    ruling = Ruling._make([*parts[:-4], *map(sys.intern, parts[-4:])])
+    return ruling.path, Entry(state, ruling, sys.intern(in_place_for))
 
 
 def _lines(entries: Entries) -> bytes:

@@ -10,8 +10,6 @@ FORMAT = 1
 UNBLINDING = "unblinding"
 SEEN = ("nothing", "data", "results")
 DIRECTIONS = ("conservative", "neutral", "favourable", "unknown")
-# What lists and statuses ask of every ruling, and so can be read without unpacking it.
-_HEAD = {key: position for position, key in enumerate(("id", "kind", "date", "author", "call", "blind"))}
 _LONGEST_PACKED = 4000
 
 
@@ -30,7 +28,19 @@ class Ruling(NamedTuple):
     why: str
     # When it was recorded, in UTC, as text that sorts; only a day if the file doesn't say.
     moment: str
-    head: tuple[str, ...] = ()
+    # What lists and statuses ask of every ruling, and so can be read without unpacking it.
+    is_blind: bool
+    id: str
+    kind: str
+    date: str
+    author: str
+    call: str
+
+    @classmethod
+    def of(cls, path: str, fields: dict[str, Any], why: str, moment: str) -> "Ruling":
+        values = map(fields.get, ("id", "kind", "date", "author", "call"))
+        texts = ("" if value is None else str(value) for value in values)
+        return cls(path, fields, why, moment, fields.get("blind") is True, *map(sys.intern, texts))
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -42,48 +52,19 @@ class Ruling(NamedTuple):
 
     def packed(self) -> "Ruling":
         """Return the same ruling in a fifth of the memory, if it is a small call: a study has thousands."""
-        if self.head or self.kind != "triage":
+        if isinstance(self.front_matter, str) or self.kind != "triage":
             return self
-        front_matter = json.dumps(self.fields, separators=(",", ":"))
-        if len(front_matter) > _LONGEST_PACKED:
-            return self
-        ruling_id, *shared = map(self.text, _HEAD)
-        return self._replace(front_matter=front_matter, head=(ruling_id, *map(sys.intern, shared)))
+        front_matter = json.dumps(self.front_matter, separators=(",", ":"))
+        return self if len(front_matter) > _LONGEST_PACKED else self._replace(front_matter=front_matter)
 
     def text(self, key: str) -> str:
         """Return a key of the front matter as text, which is empty if it has none."""
-        if self.head and key in _HEAD:
-            return self.head[_HEAD[key]]
         value = self.fields.get(key)
         return "" if value is None else str(value)
 
     @property
-    def id(self) -> str:
-        return self.text("id")
-
-    @property
-    def kind(self) -> str:
-        return self.text("kind")
-
-    @property
-    def date(self) -> str:
-        return self.text("date")
-
-    @property
-    def author(self) -> str:
-        return self.text("author")
-
-    @property
     def author_name(self) -> str:
         return without_address(self.author)
-
-    @property
-    def call(self) -> str:
-        return self.text("call")
-
-    @property
-    def is_blind(self) -> bool:
-        return bool(self.text("blind")) and self.fields["blind"] is True
 
     @property
     def settles(self) -> bool:

@@ -55,7 +55,7 @@ def parse_ruling(path: str, content: bytes) -> Ruling:
     moment = _moment(fields)
     if fields["kind"] == "triage":
         _check_call(fields)
-    return Ruling(path, fields, why or str(fields.get("why") or ""), moment)
+    return Ruling.of(path, fields, why or str(fields.get("why") or ""), moment)
 
 
 def _is_name(value: Any) -> bool:

@@ -240,7 +240,7 @@ def test_a_mangled_file_ends_in_a_ruling_that_can_be_used_or_in_a_clear_error(wo
     for number in range(3000):
         try:
             ruling = parse_ruling("rulings/a.md", mutated(chance.choice(originals), chance))
-            read.append(ruling._replace(head=(), front_matter=ruling.fields | {"id": str(number)}))
+            read.append(ruling._replace(id=str(number), front_matter=ruling.fields | {"id": str(number)}))
         except ReviewerError as error:
             refused += bool(str(error))
     standing = Standing(read, Anchors(desk.workspace.store))
