@@ -19,8 +19,9 @@ def names(found):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_seeded_logs_get_their_truth(tmp_path, kind):
-    assert tally(tmp_path, kind, range(4)).credit == 1
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 4), marks=pytest.mark.slow)])
+def test_seeded_logs_get_their_truth(tmp_path, kind, seeds):
+    assert tally(tmp_path, kind, seeds).credit == 1
 
 
 def test_a_baseline_that_never_came_back_is_drift(tmp_path):
