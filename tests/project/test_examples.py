@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, reviewer, run_shell_blocks
+from reviewer.study.settings import parse_settings
+from tests.support import ROOT, copy_study, reviewer, run_shell_blocks
 
 NAMES = (
     "first-study reviewing importing planting personas comparing publishing following-up scripting"
@@ -24,8 +25,12 @@ NEED_A_BROWSER = ("first-study", "planting", "personas")
 WORDS_BEFORE_THE_EXAMPLE = 150
 
 
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+
+
 def shown_output(page):
-    for block in re.findall(r"(?s)```text\n(.*?)```", page.read_text("utf-8")):
+    for block in blocks(page, "text"):
         for piece in block.split("…"):
             yield " ".join(piece.split())
 
@@ -55,3 +60,25 @@ def test_the_readmes_figures_are_those_of_the_sample(tmp_path):
     reviewer("demo", "planted", "--to", tmp_path / "planted")
     (shown,) = shown_output(ROOT / "README.md")
     assert shown in " ".join(reviewer("score", "-C", tmp_path / "planted").stdout.split())
+
+
+def test_the_settings_that_the_manual_shows_are_accepted():
+    (whole,) = blocks(ROOT / "docs" / "study-format.md", "toml")
+    (assertion,) = blocks(ROOT / "docs" / "publishing.md", "toml")
+    settings = parse_settings((whole + assertion).encode())
+    assert (settings.criterion.margin, settings.assertions[0].id) == (1, "dose")
+
+
+@pytest.mark.slow
+def test_the_python_and_the_template_that_the_manual_shows_work(tmp_path, monkeypatch):
+    page = ROOT / "docs" / "scripting.md"
+    study = copy_study(ROOT / "sample_data" / "dead-chip", tmp_path / "dead-chip")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(*blocks(page, "python"), names)
+    assert set(names["page_hits"]["basis"]) == {"page"}
+
+    (study / "report").mkdir()
+    (study / "report" / "template.md.jinja").write_text(*blocks(page, "jinja"), encoding="utf-8")
+    reviewer("report", "-C", study)
+    assert "9 sessions caught the chip" in (study / "report" / "report.md").read_text("utf-8")
