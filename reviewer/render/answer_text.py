@@ -168,22 +168,24 @@ def _before_rulings(answer: Answer) -> list[str]:
     return [f"That is as ruled. As frozen, it is {frozen}."] if frozen else []
 
 
+def _straying(answer: Answer) -> list[str]:
+    share = _each(answer, lambda one: f"{one.stray_controls:,} of {one.controls:,}" if one.controls else None)
+    return [f"Controls that raised an alarm which the others didn't: {share}."] if share else []
+
+
 def notes(answer: Answer) -> list[str]:
     """List what a reader should know about how far the answer goes."""
 
     def defects(count: int) -> str | None:
         return pluralise(count, "defect") if count else None
 
-    def straying(detector: DetectorAnswer) -> str | None:
-        return f"{detector.stray_controls:,} of {detector.controls:,}" if detector.controls else None
-
     templates = {
         "Left out, with no fair try: {}.": lambda one: defects(one.ruled.untried - one.ruled.not_exposed),
         "A second control would settle {}. A new alarm was raised there, but with one control that"
         " has alarms too it can't be told from noise.": lambda one: defects(one.ruled.unsettled),
-        "Controls that raised an alarm which the others didn't: {}.": straying,
     }
     said = [words.format(each) for words, phrase in templates.items() if (each := _each(answer, phrase))]
+    said += _straying(answer)
     if answer.is_pooled:
         said.append(
             f"The {len(answer.populations):,} populations count as samples of one detector, and aren't"
@@ -267,5 +269,8 @@ def answer_lines(answer: Answer, width: int, more: Sequence[str] = ()) -> list[T
         page.say((PARTS_MEANING, "dim"))
     page.gap()
     for note in notes(answer):
-        page.say((note, "yellow"), lead=("! ", "yellow"))
+        if note in _straying(answer) and not answer.whole.stray_controls:
+            page.say((note, "dim"))
+        else:
+            page.say((note, "yellow"), lead=("! ", "yellow"))
     return page.lines

@@ -8,6 +8,7 @@ from reviewer import Study
 from reviewer.render.answer_text import amount, bar, sentences
 from reviewer.results.answer import Answer, Figures, defect_answers
 from reviewer.results.compare import Comparison
+from reviewer.results.tally import Tallies
 from reviewer.workspace import Workspace
 from tests.record.support import Desk
 from tests.support import reviewer, reviewer_json, write_study
@@ -149,6 +150,45 @@ def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path):
         "Alarms that neither a defect nor a control explains: 1 for steady.",
     ]
     assert answer("apart", a="hmff", b="ffhh")[0].endswith("b noticed 2 of 2 and a 1 of 2.")
+
+
+def test_a_call_that_makes_a_failed_run_a_miss_adds_it_to_the_denominator_as_ruled(tmp_path):
+    write_study(
+        tmp_path,
+        defects="defect_id,page\nd,/d\ne,/e",
+        runs="run_id,defect_id,status\nclean,,\nd,d,\ne,e,failed",
+        findings=FINDINGS + "clean,1,t,/a,\nd,1,t,/d,\nd,2,t,/b,\nd,3,t,/c,",
+    )
+    desk = Desk(tmp_path)
+    desk.rule("verdict:e/e", "overturned", to="miss")
+    desk.rule("finding:d/2", "pre_existing")
+    tallies = Tallies.of(desk.record.ruled())
+    assert (tallies.whole.frozen_text, tallies.whole.ruled_text) == ("1 hit in 1", "1 hit in 2")
+    # A false positive that turned out to be a real problem isn't held against the detector.
+    assert tallies.answer.whole.unexplained == 1
+
+
+def test_a_pair_leaves_out_the_pairings_that_only_one_was_run_in(tmp_path):
+    runs = "run_id,defect_id,population,pairing\na,d,both,desk\nb,d,both,phone\nc,d,one,desk"
+    write_study(tmp_path, DETECTORS, defects="defect_id,page\nd,/", runs=runs, findings=FINDINGS + "b,1,t,/,")
+    (pair,) = compared(tmp_path).pairs
+    assert (pair.a, pair.defects, pair.difference) == ("both", 1, 0)
+
+
+def test_a_control_that_really_did_the_same_again_is_a_second_control(tmp_path):
+    runs = {"clean": "", "again": "", "seeded": "d"}
+    write_study(
+        tmp_path,
+        defects="defect_id,page\nd,/",
+        runs=[{"run_id": run, "defect_id": defect} for run, defect in runs.items()],
+        findings=FINDINGS + "clean,1,t,/a,\nagain,1,t,/a,\nseeded,1,t,/next,",
+        events=[
+            {"run_id": run, "session_id": "s", "seq": 1, "page": "/", "time": f"2026-01-01T10:0{minute}:00Z"}
+            for minute, run in enumerate(runs)
+        ],
+    )
+    answer = Answer.of(Workspace(tmp_path).record.ruled())
+    assert (answer.copies, answer.whole.controls, answer.whole.ruled.noticed) == (1, 2, 1)
 
 
 def test_one_is_better_only_after_holms_correction(tmp_path):

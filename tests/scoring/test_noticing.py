@@ -144,14 +144,14 @@ def test_a_defect_with_no_page_is_found_by_its_name_only_if_it_expects_that(scor
 
 
 def test_it_says_where_a_second_control_would_settle_it_and_how_far_several_differ(tmp_path):
-    tables = by_population(one=("rage,/a", "rage,/next"), three=("rage,/a", "", "", "rage,/next"))
+    tables = by_population(one=("rage,/a", "rage,/next"), two=("rage,/a", "", "rage,/next"))
     toml = 'analysis.populations = "detectors"'
     write_study(
         tmp_path, toml, defects="defect_id,page\npay,/cart", findings=tables.pop("findings_table"), **tables
     )
     text = " ".join(reviewer("score", "-C", tmp_path).stdout.split())
     assert "A second control would settle 1 defect for one." in text
-    assert "which the others didn't: 1 of 3 for three." in text
+    assert "which the others didn't: 1 of 2 for two." in text
 
 
 @pytest.mark.slow

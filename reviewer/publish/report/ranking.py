@@ -55,8 +55,10 @@ def comparison_chart(sources: Sources, choice: Choice) -> Chart | str:
 
 
 def tally_chart(sources: Sources, choice: Choice) -> Chart | str:
-    """Draw the chosen verdicts as one bar. They aren't independent, so it has no interval."""
-    counts = Counter(verdict["outcome"] for verdict in choice.among(sources.verdicts) if verdict["outcome"])
+    """Draw the chosen verdicts, as ruled, as one bar. They aren't independent, so it has no interval."""
+    counts = Counter(
+        filter(None, (verdict["outcome_as_ruled"] for verdict in choice.among(sources.verdicts)))
+    )
     noticed = [counts[outcome] for outcome in ("element", "page", "elsewhere")]
     figures = Figures(counts.total(), noticed[0], noticed[1], noticed[2], counts.total() - sum(noticed))
     return _chart([("Verdicts", figures)], sources.chart_notes(), with_intervals=False)
