@@ -1,7 +1,7 @@
 """Runs the scoring queries over loaded tables, under given settings."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -41,18 +41,8 @@ def store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) ->
     routes = [unquote(route).rstrip("/") or "/" for route in settings.pages.routes]
     kept_keys = ", ".join(map(literal, settings.pages.keep_query))
     statements = [
-        _table(
-            "criterion",
-            "min_support INTEGER, margin INTEGER, min_sessions INTEGER, page_signals BOOL,"
-            " arrival_required BOOL, count_possible BOOL",
-            [settings.criterion],
-        ),
-        _table(
-            "analysis",
-            "reference_population VARCHAR, populations VARCHAR, bootstrap_seed BIGINT, resamples INTEGER,"
-            " independent_sessions BOOL",
-            [settings.analysis],
-        ),
+        _one_row("criterion", settings.criterion._asdict()),
+        _one_row("analysis", settings.analysis._asdict()),
         _table(
             "signals",
             "type VARCHAR, level VARCHAR, streak INTEGER, needs_arrival BOOL",
@@ -68,6 +58,14 @@ def store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) ->
         f"CREATE TABLE page_settings AS SELECT [{kept_keys}]::VARCHAR[] AS keep_query",
     ]
     connection.execute(";".join(statements))
+
+
+def _one_row(name: str, values: Mapping[str, Any]) -> str:
+    """Only a text setting can be unset."""
+    cells = (
+        f"{'NULL::VARCHAR' if value is None else literal(value)} AS {key}" for key, value in values.items()
+    )
+    return f"CREATE TABLE {name} AS SELECT {', '.join(cells)}"
 
 
 def _table(name: str, columns: str, rows: Iterable[Sequence[Any]]) -> str:

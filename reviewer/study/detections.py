@@ -9,7 +9,7 @@ from typing import Any
 
 from reviewer.common.files import list_files, write_atomically
 from reviewer.common.text import pluralise, quoted
-from reviewer.study.settings import Settings, Signal
+from reviewer.study.settings import USUAL_STREAK, Settings, Signal
 
 FOLDER = "detected"
 SIGNAL_TYPES = (
@@ -33,9 +33,9 @@ def limits_of(settings: Settings) -> dict[str, int]:
     """Return the numbers that the rules compare with, by the name that their SQL uses."""
     unset = Signal()
     return {
-        "streak": settings.signals.get("rage_click", unset).streak or 3,
-        "min_status": settings.signals.get("error_page", unset).min_status or 400,
-        "returns": settings.signals.get("confusion_topology", unset).returns or 3,
+        "streak": settings.signals.get("rage_click", unset).streak or USUAL_STREAK,
+        "min_status": settings.signals.get("error_page", unset).min_status,
+        "returns": settings.signals.get("confusion_topology", unset).returns,
     }
 
 

@@ -20,6 +20,8 @@ from reviewer.study.schema import TABLES
 from reviewer.study.toml_file import parse_toml
 
 FORMAT = 2
+# The clicks that make a rage click, where study.toml declares no streak.
+USUAL_STREAK = 3
 
 _Count = Annotated[int, Meta(ge=0, le=10**9)]
 _Positive = Annotated[int, Meta(ge=1, le=10**9)]
@@ -27,14 +29,14 @@ _Filled = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 
 
 class Signal(NamedTuple):
-    """One [signals.TYPE] section. A threshold that is None takes its rule's default."""
+    """One [signals.TYPE] section. Only a signal with a `streak` is scored as one that needs a streak."""
 
     level: Literal["element", "page", "none"] = "element"
     streak: _Positive | None = None
     needs_arrival: bool = True
     ignore: Annotated[tuple[str, ...], Meta(description='a list like ["#next-month"]')] = ()
-    returns: _Positive | None = None
-    min_status: Annotated[int, Meta(ge=100, le=599)] | None = None
+    returns: _Positive = 3
+    min_status: Annotated[int, Meta(ge=100, le=599)] = 400
 
 
 class Criterion(NamedTuple):
