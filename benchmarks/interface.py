@@ -1,6 +1,7 @@
 """How fast the app starts, answers keys and filters, and how much memory it takes, in a real terminal."""
 
 import random
+import re
 import shutil
 import signal
 import statistics
@@ -37,7 +38,8 @@ _BROWSING = ("\r", "G", "g", "\x1b[6~" * 20, "/\x15class:baseline\r", "G", "v", 
 
 
 def _app(study: Path) -> Terminal:
-    (study / ".reviewer" / "view.json").unlink(missing_ok=True)
+    # Only a small study starts grouped, and the two are compared on the same list.
+    (study / ".reviewer" / "view.json").write_text('{"triage.grouped": false}')
     return Terminal([sys.executable, "-m", "reviewer", study])
 
 
@@ -59,10 +61,10 @@ def _say(what: str, seconds: float) -> None:
 
 
 def starts(sample: Path, large: Path, harlequin: str | None) -> Iterator[Ratio]:
-    """Take medians of starts made in turn. The app's first frame counts once its tally and grid are there."""
+    """Take medians of starts made in turn. A first frame counts once the answer and rows are there."""
 
     def has_data(screen: Screen) -> bool:
-        return all(any(text in line for line in screen) for text in (" hits in ", "●"))
+        return all(any(text in line for line in screen) for text in (" noticed ", "●"))
 
     def start(terminal: Terminal, shown: Callable[[Screen], bool]) -> float:
         with terminal:
@@ -100,15 +102,19 @@ def _cursor(screen: Screen) -> object:
     return rows if any("▌" in row[:3] for row in rows) else None
 
 
+def _run_heading(screen: Screen) -> object:
+    return next((line for line in screen[2:14] if re.search(r"\d of \d", line)), None)
+
+
 def _status(screen: Screen) -> object:
-    return screen[-2]
+    return screen[-2].strip() or None
 
 
 # For each kind of key: the keys that prepare for it, the keys pressed in turn, and what they change.
 _KEYS: dict[str, tuple[str, str, Callable[[Screen], object]]] = {
     "move": ("3g", "j", _cursor),
     "jump to the end": ("3g", "Gg", _cursor),
-    "step a run": ("2", "]" * 10 + "[" * 10, lambda screen: screen[2]),
+    "step a run": ("2", "]" * 10 + "[" * 10, _run_heading),
     "make a call": ("3g", "cf", _status),
 }
 
@@ -135,7 +141,7 @@ def _opened(study: Path) -> Iterator[Terminal]:
     """Run the app until its rulings are loaded. The calls made in it are taken away again."""
     rulings = set(study.glob("rulings/triage/*"))
     with _app(study) as terminal:
-        terminal.seconds_until(lambda screen: all(word in str(screen) for word in ("unreviewed", "frozen")))
+        terminal.seconds_until(lambda screen: all(word in str(screen) for word in (" CI ", "frozen")))
         terminal.wait_for_quiet()
         yield terminal
     for path in set(study.glob("rulings/triage/*")) - rulings:

@@ -10,7 +10,7 @@ WITH weighed AS (
 )
 SELECT
     defect_id, if($pooled, NULL, population) AS detector,
-    list(run_id ORDER BY weight DESC, copy_of IS NOT NULL, run) AS run_ids,
+    list(run_id ORDER BY noticed IS NOT true, weight DESC, copy_of IS NOT NULL, run) AS run_ids,
     coalesce(list(run_id) FILTER (noticed), []) AS credited,
     coalesce(histogram(result) FILTER (copy_of IS NULL), histogram(result)) AS results,
     list_sort(list_distinct(flatten(list(

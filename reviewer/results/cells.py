@@ -11,7 +11,7 @@ class Cell(NamedTuple):
 
     defect_id: str
     detector: str | None
-    # The most doubtful first, and those of them that noticed the defect.
+    # Those that noticed the defect come first, and are `credited`. Among them, the most doubtful leads.
     run_ids: list[str]
     credited: list[str]
     # How many of the runs had each outcome, or each reason for having none. Copies aren't counted.

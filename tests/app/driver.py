@@ -99,6 +99,14 @@ class Driver:
         await self.until(lambda: all(text in self.prose for text in texts), texts)
         await self.settle()
 
+    async def open(self, text):
+        """Go down to the line that holds the text, and open it."""
+        for _ in range(60):
+            if any("▌" in line and text in line for line in self.lines):
+                return await self.press("enter")
+            await self.press("j")
+        raise AssertionError(f"no line opens {text}:\n{self.text}")
+
     async def filter(self, text):
         self.send("/", "ctrl+u", *text, "enter")
         await self.settle()

@@ -73,10 +73,10 @@ async def test_a_selection_is_one_ruling_and_all_but_one_leaves_that_one(three):
 @pytest.mark.slow
 async def test_a_group_is_ruled_across_runs(worked):
     async with running(worked) as app:
-        await app.press("3", "b")
+        await app.press("3")
         await app.filter("type:findability_gap")
         await app.press("f")
-        await app.sees("3 findings", "4 hits in 6 → 3 hits in 6")
+        await app.sees("3 findings", "Run by run: 4 hits in 6 → 3 hits in 6")
         await app.press("enter")
         await app.sees("✗ false alarm 3")
     assert set(calls(worked)) == {("002", "f3"), ("003", "f1"), ("004", "f1")}
@@ -90,7 +90,7 @@ async def test_overturning_needs_a_reason_and_a_short_run_a_destination(worked):
         await app.press("f", "ctrl+s")
         await app.sees("Overturn to", "reason")
         assert not rulings(worked)
-        await app.press("m", "tab")
+        await app.press("shift+tab", "m", "tab")
         await app.type("The sessions were fine")
         await app.press("enter")
     verdicts = reviewer_json("score", "-C", worked)["verdicts"]
@@ -174,7 +174,7 @@ async def test_one_key_overturns_a_miss_with_another_spelling(tmp_path):
     async with running(study) as app:
         await app.sees("planted #chip", "found nav > a.chip")
         await app.press("o")
-        await app.sees("As ruled 1 hit in 1")
+        await app.sees("✗ overturned", "all ruled")
     (ruling,) = rulings(study)
     assert (ruling["call"], ruling["subjects"]) == ("overturned", ["verdict:seeded/chip"])
     assert "finding:seeded/1" in ruling["why"]

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.study.locating import locate, screenshot_file
+from reviewer.study.locating import is_for_browser, locate, screenshot_file
 from tests.app.driver import running
 from tests.support import reviewer, write_study
 
@@ -54,36 +54,30 @@ def rows(app):
 @pytest.mark.slow
 async def test_the_overview_leads_with_the_ranking_and_says_once_that_there_is_no_control(scanners):
     async with running(scanners) as app:
-        assert "3 detectors" in app.lines[2]
-        assert [line.split()[:3] for line in app.lines[3:6]] == [
-            ["strong", "3", "100%"],
-            ["middling", "2", "67%"],
-            ["weak", "1", "33%"],
-        ]
+        assert "Of 3 planted defects, strong noticed 3, middling 2 and weak 1." in app.lines[2]
+        assert [line.split()[0] for line in app.lines[3:6]] == ["strong", "middling", "weak"]
+        await app.sees("2 of 3 CI 9–99% ●2 ·1")
         assert len(re.findall(r"! .*control", app.text)) == 1
-        assert not re.search("in doubt|As frozen|population", app.text)
-        assert re.search(r"colour.*small.*\n.*colour.*large", app.text)
+        assert re.search(r"col.*small.*\n.*col.*large", app.text)
         await app.press("shift+tab", "enter")
-        await app.sees("3 verdicts", "population=strong")
+        await app.sees("3 verdicts", "outcome=element population=strong")
 
 
 @pytest.mark.slow
-async def test_the_grid_is_filtered_sorted_and_narrowed_in_place(scanners):
-    async with running(scanners) as app:
+async def test_the_defects_are_filtered_sorted_and_narrowed_in_place(scanners):
+    async with running(scanners, size=(120, 24)) as app:
         await app.filter("category:colour")
-        assert len(rows(app)) == 1 + 2
-        await app.sees("2 defects", "strong: 2 in 2 · middling: 1 in 2 · weak: 0 in 2")
-        await app.press("escape", "s", "j", "j", "enter")
-        assert [line.split()[1][:3] for line in rows(app)[1:]] == ["alt", "col", "col"]
+        await app.sees("2 defects · 6 left · / category:colour")
+        await app.press("escape", "s", "j", "enter")
+        assert app.cursor_line.split()[1] == "alt"
         await app.press("C", "space", "escape")
-        assert rows(app)[0].split()[1:3] == ["middling", "weak"]
-        await app.sees("1 column hidden")
+        await app.sees("3 defects · 6 left · strong · middling strong middling")
 
 
 @pytest.mark.slow
 async def test_findings_name_their_detector_and_sort_by_a_users_column_as_numbers(scanners):
     async with running(scanners) as app:
-        await app.press("3")
+        await app.press("3", "b")
         assert rows(app)[0].split()[1:-1] == ["class", "detector", "type", "place"]
         await app.press("s", "w", "enter")
         assert [line.split()[-2] for line in rows(app)] == ["weight↑", "8", "9", "9", "10", "10", "10"]
@@ -98,7 +92,7 @@ async def test_findings_name_their_detector_and_sort_by_a_users_column_as_number
 async def test_an_overturned_verdict_shows_on_its_findings(scanners):
     reviewer("rule", "verdict:run-weak/alt", "--as", "overturned", "--why", "Mere luck", "-C", scanners)
     async with running(scanners, size=(80, 30)) as app:
-        await app.press("3")
+        await app.press("3", "b")
         await app.filter("detector:weak")
         assert "✗ hit, overturned" in app.cursor_line
         await app.sees("overturned to miss", "Mere luck")
@@ -153,6 +147,22 @@ def test_only_the_web_and_files_within_bounds_are_opened(tmp_path):
             screenshot_file(study, stored)
 
 
+def test_hidden_files_are_refused_and_a_studys_pages_stay_out_of_the_browser(tmp_path):
+    study = tmp_path / "study"
+    (study / ".private").mkdir(parents=True)
+    for name in (".env", ".private/key.png", "page.html", "../own.html"):
+        (study / name).write_text("")
+    (study / "plain.txt").symlink_to(study / ".env")
+    for page in (".env", "/.env", "%2Eenv", "plain.txt", ".private/key.png", "study/.env"):
+        with pytest.raises(ReviewerError, match="visible file"):
+            locate(page, None, [study, tmp_path])
+    with pytest.raises(ReviewerError, match="hidden"):
+        screenshot_file(study, ".private/key.png")
+    assert not is_for_browser(study / "page.html", study, str(tmp_path))
+    assert not is_for_browser(tmp_path / "own.html", study, None)
+    assert is_for_browser(tmp_path / "own.html", study, str(tmp_path))
+
+
 @pytest.mark.slow
 async def test_freezing_outside_git_offers_to_start_a_repository(scanners):
     async with running(scanners) as app:
@@ -161,4 +171,4 @@ async def test_freezing_outside_git_offers_to_start_a_repository(scanners):
         await app.press("a", "enter")
         await app.sees("Freeze it?")
         await app.press("enter")
-        await app.sees("✓ intact", "As frozen")
+        await app.sees("✓ intact", "and committed")

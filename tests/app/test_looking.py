@@ -15,11 +15,14 @@ from tests.support import reviewer, reviewer_json, rulings, write_study
 
 
 @pytest.mark.slow
-async def test_three_keys_lead_from_a_page_hit_to_its_stray_and_esc_leads_back(dead_chip):
+async def test_a_doubt_leads_to_its_stray_and_esc_leads_back(dead_chip):
     async with running(dead_chip) as app:
-        await app.press("j", "j", "j")
+        await app.press("j")
+        await app.sees(" CI ")
         before = app.text
-        app.send("enter", "enter", "enter")
+        await app.press("enter")
+        await app.open("The same signal fires")
+        await app.open("r12")
         await app.sees("run r12", "dead_chip_full")
         assert "findability_gap" in app.cursor_line
         await app.press("escape")
@@ -29,18 +32,15 @@ async def test_three_keys_lead_from_a_page_hit_to_its_stray_and_esc_leads_back(d
 
 
 @pytest.mark.slow
-async def test_enter_goes_from_verdict_to_finding_to_a_folded_timeline(worked):
-    async with running(worked) as app:
-        await app.press("enter", "enter", "j", "enter")
-        await app.sees("session b", "click ×4", "arrival")
-
-
-@pytest.mark.slow
-async def test_a_masked_streak_is_pointed_out(worked):
+async def test_enter_goes_from_a_verdict_to_a_folded_timeline_and_a_masked_streak(worked):
     async with running(worked, size=(100, 40)) as app:
-        await app.press("enter", "G", "k")
-        assert "masked" in app.cursor_line
-        await app.press("enter")
+        await app.press("3", "v", "b")
+        await app.filter("run=002")
+        await app.press("enter", "enter", "j")
+        await app.open(" b ")
+        await app.sees("session b", "click ×4", "arrival")
+        await app.press("escape", "escape")
+        await app.open("masked")
         await app.sees("Its first streak was on #menu")
 
 
@@ -53,29 +53,25 @@ async def test_every_caveat_opens_a_proof(worked):
         "fires_without_defect": "002",
         "nobody_arrived": "they went to /",
         "not_blind": "009",
-        "in_baseline": "007",
         "single_session": "● caught",
         "no_control": "010",
         "expected_miss": "006",
     }
     assert {caveat for row in verdicts for caveat in row["caveats"]} == proofs.keys()
     async with running(worked, size=(100, 40)) as app:
-        await app.press("3", "v")
+        await app.press("3", "v", "b")
         for caveat, proof in proofs.items():
             await app.filter(f"caveat:{caveat}")
             await app.press("enter", "g")
-            for _ in range(4):
-                if CAVEATS[caveat][:20] not in app.cursor_line:
-                    await app.press("j")
-            await app.press("enter")
-            await app.sees(f"› › {caveat}", proof)
+            await app.open(CAVEATS[caveat][:20])
+            await app.sees(f"› {caveat.replace('_', ' ')}: verdict", proof)
             await app.press("3")
 
 
 @pytest.mark.slow
 async def test_a_false_positive_names_the_other_controls_that_have_it(dead_chip):
     async with running(dead_chip, size=(120, 40)) as app:
-        await app.press("3")
+        await app.press("3", "b")
         await app.filter("class:false_positive page:/itinerary population:first pairing:activation")
         await app.sees("2 of 3 other controls of this pairing", "Other controls that have it")
 
@@ -83,15 +79,15 @@ async def test_a_false_positive_names_the_other_controls_that_have_it(dead_chip)
 @pytest.mark.slow
 async def test_a_tally_opens_the_rows_behind_it(dead_chip):
     async with running(dead_chip) as app:
-        await app.press("shift+tab", "l", "l", "enter")
-        await app.sees("6 verdicts", "basis=page")
+        await app.press("shift+tab", "l", "enter")
+        await app.sees("6 verdicts", "outcome=page")
 
 
 @pytest.mark.slow
 async def test_a_gathered_cell_opens_its_verdicts(ma11y):
     async with running(ma11y) as app:
-        await app.press("j", "j", "l", "l", "enter")
-        await app.sees("RIA · Axe · 26 pairings", "● element 16", "· miss 2")
+        await app.filter("defect=RIA detector=Axe")
+        await app.sees("RIA · Axe · all 18 runs", "● The element, in 16 of 18 runs")
 
 
 @pytest.mark.slow
@@ -126,7 +122,7 @@ async def test_adopting_a_criterion_keeps_comments_and_records_a_deviation(worke
         await app.press("w", "tab", "tab", "tab", "tab", "1", "ctrl+s")
         await app.type("Beat the control")
         await app.press("ctrl+s")
-        await app.sees("3 hits in")
+        await app.sees("a amends the manifest")
     assert tomllib.loads(settings.read_text())["criterion"] == {"min_sessions": 2, "margin": 1}
     assert "# why two" in settings.read_text()
     (deviation,) = rulings(worked)
@@ -185,9 +181,9 @@ async def test_a_broken_manifest_shows_in_the_app(dead_chip):
 async def test_a_table_that_breaks_keeps_the_last_good_study_until_it_is_mended(worked, eager_watcher):
     table = worked / "findings.csv"
     good = table.read_text()
-    async with running(worked) as app:
+    async with running(worked, size=(120, 32)) as app:
         table.write_text(good + "404,f1,rage_click,/,,,\n")
-        await app.sees("files can't be read", "4 hits in 6")
+        await app.sees("files can't be read", "Run by run: 4 hits in 6")
         await app.press("!")
         await app.sees("findings.csv, row 15", "'404'")
         table.write_text(good + "010,f2,rage_click,/,#coffee,,\n")
@@ -224,7 +220,7 @@ async def test_a_first_build_shows_progress_and_can_be_stopped(worked):
 async def test_a_study_without_findings_says_what_to_do_next(tmp_path):
     reviewer("init", tmp_path / "new")
     async with running(tmp_path / "new") as app:
-        await app.sees("defects.csv", "reviewer import")
+        await app.sees("defects.csv", "Import reports")
         await app.press("2", "]", "c", "3", "c", "b", "4", "5")
         await app.sees("no statistics yet")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reviewer.store.caveats import CAVEATS
 from tests.app.driver import running
 from tests.support import commit_all, reviewer, rulings, write_study
 
@@ -55,9 +56,9 @@ async def test_a_study_with_nothing_planted_opens_on_its_findings(walked):
     ("caveat", "sentence", "proof"),
     [
         ("not_scanned", "never looked there", "broke: label"),
-        ("needs_review", "only a possible finding", "count_possible"),
-        ("fires_everywhere", "Hit on the page only", "10 pages; 10 were scanned"),
-        ("invalid_evidence", "Hit: ", "malformed ones are marked"),
+        ("needs_review", "only a possible finding", "try that in What if"),
+        ("fires_everywhere", "The page only", "10 pages; 10 were scanned"),
+        ("invalid_evidence", "The element", "malformed ones are marked"),
     ],
 )
 async def test_the_caveats_about_looking_are_explained_and_proved(tmp_path, caveat, sentence, proof):
@@ -81,8 +82,9 @@ async def test_the_caveats_about_looking_are_explained_and_proved(tmp_path, cave
         await app.press("3", "v")
         await app.filter(f"caveat={caveat}")
         await app.sees(sentence)
-        await app.press("enter", "g", "enter")
-        await app.sees(f"› › {caveat}", proof)
+        await app.press("enter", "g")
+        await app.open(CAVEATS[caveat][:20])
+        await app.sees(f"› {caveat.replace('_', ' ')}: verdict", proof)
 
 
 @pytest.mark.slow

@@ -51,7 +51,7 @@ async def test_a_form_survives_an_old_mouse_and_a_closed_terminal(three):
     from benchmarks.terminal import Terminal
 
     with Terminal([sys.executable, "-m", "reviewer", three]) as terminal:
-        terminal.seconds_until_text("As ruled")
+        terminal.seconds_until_text("1 left")
         terminal.send_bytes(old_report(0, 110, 30) + old_report(3, 110, 30))
         terminal.send("dHalf a thought")
         terminal.seconds_until_text("Half a thought")
@@ -69,7 +69,7 @@ def test_a_latin_1_terminal_gets_plain_borders(three, monkeypatch):
 
     monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
     with Terminal([sys.executable, "-m", "reviewer", three]) as terminal:
-        terminal.seconds_until_text("+- 1 defect ---")
+        terminal.seconds_until_text("-chip . run seeded---")
         assert "\\u" not in "".join(terminal.screen)
 
 
@@ -82,7 +82,7 @@ def test_on_a_full_disk_quitting_prints_what_was_typed(three):
     # No file may grow, as on a full disk. The shell outlives the app, so that its last words can be read.
     script = 'ulimit -f 0; "$0" -m reviewer "$1"; echo "status $?"; read line'
     with Terminal(["sh", "-c", script, sys.executable, three]) as terminal:
-        terminal.seconds_until_text("As ruled")
+        terminal.seconds_until_text("1 left")
         terminal.send("dWorth keeping")
         terminal.seconds_until_text("Worth keeping")
         terminal.send("\x11")

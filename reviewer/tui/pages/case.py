@@ -33,6 +33,11 @@ class Case(NamedTuple):
     verdicts: list[RuledVerdict]
     lead: Trial
 
+    @property
+    def counted(self) -> list[RuledVerdict]:
+        """The verdicts whose runs are no copies."""
+        return [verdict for verdict in self.verdicts if not verdict["copy_of"]] or self.verdicts
+
 
 def case_page(page: StudyPage, defect_id: str, run_ids: Sequence[str]) -> None:
     """Write the case to fit its pane. A full page goes on to the findings, the defect and the sessions."""
@@ -92,7 +97,7 @@ def _said(page: StudyPage, lead: Trial) -> None:
 
 def _bases(page: StudyPage, case: Case) -> None:
     """Explain one run for each result, and say how many had it."""
-    counted = [verdict for verdict in case.verdicts if not verdict["copy_of"]] or case.verdicts
+    counted = case.counted
     alike: dict[symbols.Mark, list[RuledVerdict]] = defaultdict(list)
     for verdict in counted:
         alike[symbols.verdict_mark(verdict)].append(verdict)
@@ -110,16 +115,16 @@ def _bases(page: StudyPage, case: Case) -> None:
 
 
 def _doubts(page: StudyPage, case: Case) -> None:
-    sentences: list[Part] = []
+    label = "Doubts"
     for caveat in cast("Iterable[Caveat]", CAVEATS):
-        if having := next((one for one in case.verdicts if caveat in one["shown_caveats"]), None):
-            proof = links.ToProof(caveat, having["run_id"], having["defect_id"])
-            sentences.append(page.link(proof, caveat_sentence(page, caveat, having)))
-            _line(page, "Doubts" if len(sentences) == 1 else "", ("! ", "bold yellow"), sentences[-1])
+        if having := [one for one in case.counted if caveat in one["shown_caveats"]]:
+            proof = links.ToProof(caveat, having[0]["run_id"], having[0]["defect_id"])
+            some = f"In {len(having):,} of {len(case.counted):,} runs: " * (len(having) < len(case.counted))
+            sentence = page.link(proof, (some, "dim"), caveat_sentence(page, caveat, having[0]))
+            _line(page, label, ("! ", "bold yellow"), sentence)
+            label = ""
     if any(verdict["needs_second_control"] for verdict in case.verdicts):
-        _line(page, "" if sentences else "Doubts", ("! ", "bold yellow"), _MAY_BE_NOISE)
-    elif not sentences and not page.is_low:
-        _line(page, "Doubts", ("None.", "dim"))
+        _line(page, label, ("! ", "bold yellow"), _MAY_BE_NOISE)
 
 
 def _picture(page: StudyPage, case: Case) -> Part:

@@ -6,6 +6,8 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.freeze.health import Health
 from reviewer.freeze.manifest import Amendment, Manifest
 from reviewer.freeze.problems import Problem
+from reviewer.render import answer_text
+from reviewer.results.answer import Answer
 from reviewer.results.assertions import CheckedAssertion
 from reviewer.rulings.subjects import Subject
 from reviewer.tui import symbols
@@ -56,7 +58,7 @@ def checks_page(page: StudyPage, health: Health) -> None:
         subject = Subject("assertion", "", assertion.id)
         says = page.link(links.ToRecordEntry(assertion), one_line(assertion.says, 400), subject=subject)
         page.say(says, lead=(text.ljust(14), style))
-    if notes := health.notes:
+    if notes := [*health.notes, *answer_text.notes(Answer.of(page.review.ruled()))]:
         page.heading("Notices")
         for note in notes[:200]:
             page.prose(note, lead="· ")

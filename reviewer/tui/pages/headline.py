@@ -42,9 +42,8 @@ def headline_page(page: StudyPage, tallies: Tallies, health: Health, intervals: 
         page.say(f"As first registered: {answer_text.sentences(registered.answer)[0]}")
     if is_roomy and tallies.whole.verdicts:
         _hits(page, tallies, health)
-        notes = [*health.notices, *answer_text.notes(answer)]
-        for note in notes[:2]:
-            _note(page, health, note)
+    for note in [*health.notices, *answer_text.notes(answer)][:2] if is_roomy else health.notices[:1]:
+        _note(page, health, note)
 
 
 def write_change(page: StudyPage, after: Tallies) -> None:

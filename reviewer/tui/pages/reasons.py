@@ -56,6 +56,8 @@ def rests_on(page: StudyPage, trial: Trial, defect: Defect) -> tuple[str, str]:
     match verdict["outcome"]:
         case "element":
             return "The element", f"It names what is broken{_how_many(trial)}.{predicted}"
+        case "page" if defect["by_name"]:
+            return "Its name only", "The defect has no page, and a finding has the type that it expects."
         case "page":
             names = "the page, and not what is broken" if defect["element"] else "the defect's page"
             return "The page only", f"It names {names}{_how_many(trial)}.{predicted}"

@@ -131,7 +131,7 @@ class OverviewTab(Tab[Review]):
     def _show_progress_and_legend(self) -> None:
         calls = [self.list.calls.get(key_of(cell)) for cell in self._cells]
         left = sum(call in _OPEN for call in calls)
-        progress = f"{left:,} to rule" if left else "all ruled"
+        progress = f"{left:,} left" if left else "all ruled"
         narrowed = [*self._populations, self._filter and f"/ {self._filter}"]
         self.list.title = symbols.dotted(pluralise(len(self.list.rows), "defect"), progress, *narrowed)
         self.list.on_resize()

@@ -104,6 +104,7 @@ class Tab(Vertical, Generic[SomeReview]):
     async def begin_filter(self, kind: ListKind, text: str, apply: Callable[[str], object]) -> None:
         """Let the person type a filter on a list of the store's."""
         filters = await asyncio.to_thread(Filters, self.review.store, kind)
+        self.run_worker(filters.index_words, thread=True)
         await self.host.begin_filter(text, filters.columns, apply)
 
     def record_changed(self) -> None:
