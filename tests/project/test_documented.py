@@ -54,7 +54,7 @@ def test_the_quick_list_of_names_has_every_command():
 
 def test_every_key_is_in_the_manual():
     shown = [key.shown for key in KEYS.values()] + [key for keys in MOVING for key in keys.split()]
-    assert [key for key in shown if f"`{key}`" not in TEXTS["app.md"]] == []
+    assert [key for key in shown if f"`{key}`" not in TEXTS["reviewing.md"]] == []
 
 
 def test_the_readme_lists_every_page():
