@@ -16,7 +16,7 @@ _OPENING = 100
 _NAME = re.compile(
     r"""(?<![\w-])(?P<name>(?i:(?:api|access|secret|private)\ (?=key\b))?[\w-]{1,64}(?:\[[\w-]{0,32}\])?)
     (?P<sign>(?:["']|\ provided)?\ {0,2}(?:=>|:=|=(?!=)|:(?!:))[ \t]{0,2}
-        |(?P<pair>["'],\ ?(?:["']value["']:\ ?)?|>)|\s{1,2}(?:is\ |was\ )?)""",
+        |(?P<pair>["'],\ ?(?:["']value["']:\ ?)?|>)|\s{1,2}(?:is\ |was\ )?(?=["']|\S{6}))""",
     re.VERBOSE,
 )
 _IN_QUERY = re.compile(r"""[^&#\s"<>]*""")
@@ -91,8 +91,7 @@ def named_secrets(text: str, keep_query: Collection[str]) -> Iterator[Span]:
     """Find the values that their names give away."""
     done = 0
     for match in _NAME.finditer(text):
-        name = match["name"].lower()
-        suspicion = suspicion_of(match["name"])
+        name, suspicion = match["name"].lower(), suspicion_of(match["name"])
         if match.start() < done or not (suspicion or match["sign"] == "=" or name == "basic"):
             continue
         tests = _tests_for(match, keep_query)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -22,6 +22,7 @@ _PIECE = 24
 _STRIDE = 8
 # Of the values that share a piece, the earliest stand for all, so that a sighting costs a fixed time.
 _MOST_SHARERS = 16
+_MOST_REMEMBERED = 1000
 _UNFOLDED = re.compile(r"[A-Z]|[^\x00-\x7f]")
 _PUNCTUATION = re.compile(r"[\W_]+")
 _QUOTED = re.compile(r"""(?<=(["']))[^"']{1,2}(?=\1)""")
@@ -78,7 +79,7 @@ class KnownValues:
                     self._add(spelling, secret)
         self._automaton.make_automaton()
         self._sorted = sorted(self._whole)
-        self.sightings = lru_cache(maxsize=1024)(lambda text: list(self._sightings(text)))
+        self._seen: dict[str, list[Sighting]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._whole)
@@ -94,10 +95,17 @@ class KnownValues:
             if len(sharers) < _MOST_SHARERS:
                 sharers.append(secret)
 
-    def _sightings(self, text: str) -> Iterator[Sighting]:
+    def sightings(self, text: str) -> Sequence[Sighting]:
         """Find the values in a text. One of under three characters is found only where it is quoted."""
         if not self._whole:
-            return
+            return ()
+        if text not in self._seen:
+            if len(self._seen) > _MOST_REMEMBERED:
+                self._seen.clear()
+            self._seen[text] = list(self._sightings(text))
+        return self._seen[text]
+
+    def _sightings(self, text: str) -> Iterator[Sighting]:
         for match in _QUOTED.finditer(text):
             if secrets := self._whole.get(folded(match[0])):
                 yield Sighting(Span(*match.span(), secrets[0].mark), secrets)

@@ -78,7 +78,8 @@ class Redactor:
 
     def identifier(self, text: str) -> str:
         """Redact an id, a class or a test id. Typing the plain word "milk" doesn't rename `#add-milk`."""
-        return replaced(text, [*self._echoes(text, plain_words=False), *self._unknown(text)])
+        echoes = self._echoes(text, plain_words=False) if self._known.sightings(text) else ()
+        return replaced(text, [*echoes, *self._unknown(text)])
 
     def selector(self, text: str) -> str:
         """Redact a selector. One that quotes the page's words is redacted as a label is."""

@@ -68,6 +68,7 @@ _HOME = re.compile(
 )
 # Few texts have these, and a search for them costs far less than one for the patterns that need them.
 _LONG_WORD = re.compile(r"[\w+/.-]{16}|PRIVATE KEY")
+_LINK_ENDING = re.compile(r"/[\w-]{12}")
 _FOUR_DIGITS = re.compile(r"[3-6]\d{3}")
 _HOME_WORD = re.compile("/home|/root|Users|Documents")
 
@@ -85,14 +86,16 @@ def shaped_secrets(text: str) -> Iterator[Span]:
     if _LONG_WORD.search(text):
         yield from (Span(*match.span(), numbered_mark(match[0])) for match in _ISSUED.finditer(text))
         yield from _random_runs(text)
-    if "/" in text or ";" in text:
+    if "/" in text and _LINK_ENDING.search(text):
         for match in (*_MAILED_LINK.finditer(text), *_SHARED_LINK.finditer(text)):
             if is_opaque(match[1], _SHORTEST_IN_A_LINK):
                 yield Span(*match.span(1), numbered_mark(match[1]))
-        for pattern in (_CREDENTIALS, _PATH_SESSION):
+    lowered = text.lower()
+    for sign, pattern in (("@", _CREDENTIALS), (";", _PATH_SESSION), ("(s(", _PATH_SESSION)):
+        if sign in lowered:
             yield from (Span(*match.span(), "") for match in pattern.finditer(text))
-    if ":" in text or "=" in text:
-        for pattern in (_COOKIES, _AUTHORIZATION, _LOGIN):
+    for sign, pattern in (("cookie", _COOKIES), ("authorization", _AUTHORIZATION), ("curl", _LOGIN)):
+        if sign in lowered:
             yield from (Span(*match.span(1), REMOVED) for match in pattern.finditer(text))
     for match in _CARD.finditer(text) if _FOUR_DIGITS.search(text) else ():
         if _passes_luhn(re.sub(r"\D", "", match[0])):

@@ -49,7 +49,8 @@ class TableFile:
         cells = self._columns.copy()
         for name, value in row.items():
             if value is not None and (text := spelled(value)):
-                cells[name] = cell = guarded(text)
+                # Only a sign or a space can start a formula.
+                cells[name] = cell = text if text[0].isalnum() else guarded(text)
                 self._has_guarded_cells |= cell != text
         if len(cells) > len(self._columns):
             self._columns = dict.fromkeys(cells)
@@ -94,6 +95,8 @@ def spelled(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
+        if value.isprintable():
+            return value
         return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
     if isinstance(value, bool):
         return "true" if value else "false"

@@ -102,7 +102,8 @@ def read_browser_use(history: list[Item], path: Path) -> RecordedTrace:
                 _screenshot, path, state.get("screenshot"), state.get("screenshot_path")
             )
         tabs = len(state.get("tabs") or ())
-        turns.append(AgentTurn(state.get("url") or None, tabs, listing_of(item.get("state_message")), steps))
+        acting = [step for step in steps if step.acts]
+        turns.append(AgentTurn(state.get("url") or None, tabs, listing_of(item.get("state_message")), acting))
         trace.steps += steps
     judge_turns(turns)
     if any(step.action == "click" for step in trace.steps) and not any(turn.listing for turn in turns):

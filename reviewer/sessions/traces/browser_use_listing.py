@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import compress, count, pairwise
 from operator import ne
 from typing import NamedTuple
@@ -29,7 +30,8 @@ class AgentTurn(NamedTuple):
     page: str | None
     tabs: int
     listing: list[str]
-    steps: list[Step]
+    # Only those steps that reached the page.
+    acting: list[Step]
 
 
 def listing_of(message: object) -> list[str]:
@@ -37,22 +39,23 @@ def listing_of(message: object) -> list[str]:
     if not isinstance(message, str):
         return []
     listing = _between(message, "browser_state")
-    if "(truncated to" in listing or "<browser_state_error>" in listing or "empty page" in listing[-20:]:
-        return []
-    if not listing:
+    is_partial = "(truncated to" in listing or "<browser_state_error>" in listing
+    if not listing or is_partial or "empty page" in listing[-20:]:
         return []
     # A download adds to the agent's files.
     text = _NOT_THE_PAGE.sub("", listing) + _between(message, "available_file_paths")
-    return _INDEX.sub("<", text).replace("*<", "<").split("\n")
+    return list(map(_unmarked, text.split("\n")))
+
+
+# Most lines come again at the next turn, and equal objects are quicker to compare than equal texts.
+@lru_cache(maxsize=8192)
+def _unmarked(line: str) -> str:
+    return _INDEX.sub("<", line).replace("*<", "<")
 
 
 def _between(message: str, tag: str) -> str:
     start = message.rfind(f"<{tag}>")
     return message[start : message.find(f"</{tag}>", start)] if start >= 0 else ""
-
-
-def _acting(turn: AgentTurn) -> list[Step]:
-    return [step for step in turn.steps if step.acts]
 
 
 def _restless_lines(turns: Sequence[AgentTurn]) -> set[tuple[str | None, str, str]]:
@@ -68,7 +71,7 @@ def _restless_lines(turns: Sequence[AgentTurn]) -> set[tuple[str | None, str, st
         compared[turn.page] += 1
         if turn.listing == following.listing:
             continue
-        clicked = [step.target.identity for step in _acting(turn) if step.action == "click" and step.target]
+        clicked = [step.target.identity for step in turn.acting if step.action == "click" and step.target]
         for number in compress(count(), map(ne, turn.listing, following.listing)):
             shape = digits_alike(turn.listing[number])
             if shape == digits_alike(following.listing[number]):
@@ -110,12 +113,12 @@ def judge_turns(turns: Sequence[AgentTurn]) -> None:
     # For each control, the lines that its last answer brought.
     results: dict[Hashable, set[str]] = {}
     for index, turn in enumerate(turns):
-        acting = _acting(turn)
+        acting = turn.acting
         if not acting:
             continue
         last, before = acting[-1], listings[index]
         # The page is seen again at each turn, up to and including the next one that acts.
-        end = next((later for later in range(index + 1, len(turns)) if _acting(turns[later])), len(turns) - 1)
+        end = next((later for later in range(index + 1, len(turns)) if turns[later].acting), len(turns) - 1)
         seen = [later for later in range(index + 1, end + 1) if turns[later].page]
         following, after = (turns[seen[-1]], listings[seen[-1]]) if seen else (turn, [])
         moved = (following.page or "").rstrip("#") != (turn.page or "").rstrip("#")
@@ -126,7 +129,7 @@ def judge_turns(turns: Sequence[AgentTurn]) -> None:
         if last.action == "click" and (moved or (alone and (differs or following.tabs > turn.tabs))):
             last.changed = True
             if last.target and differs and not moved:
-                results[turn.page, last.target.identity] = set(after) - set(before) or set(after)
+                results[turn.page, last.target.identity] = set(after).difference(before) or set(after)
         # An even number of clicks may have put a toggle back.
         one_control = alone or (len(acting) % 2 == 1 and all(same_target(step, last) for step in acting))
         state = (
@@ -141,7 +144,7 @@ def judge_turns(turns: Sequence[AgentTurn]) -> None:
                 _judge_click(step, state if is_seen or alone else None, result, before, is_seen)
             elif step is acting[0]:
                 step.state = state
-    _credit_restyling([step for turn in turns for step in _acting(turn)])
+    _credit_restyling([step for turn in turns for step in turn.acting])
 
 
 def _judge_click(

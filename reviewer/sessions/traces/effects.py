@@ -28,6 +28,7 @@ _clock_name = lru_cache(4096)(_CLOCK_NAME.search)
 _feedback_name = lru_cache(4096)(_POINTER_FEEDBACK.search)
 
 
+@lru_cache(maxsize=4096)
 def digits_alike(text: str) -> str:
     """Write every number in a text as 0, so that two readings of a counter compare equal."""
     return _DIGITS.sub("0", text)

@@ -33,6 +33,11 @@ class Allowance:
         if self._bytes > self._most or self._room < 0:
             raise ReviewerError(f"{self.name} unpacks to more than the limit of {EXPANSION} times its size.")
 
+    @property
+    def may_hold_too_many_values(self) -> bool:
+        """Whether what was taken so far has more bytes than it may have values."""
+        return self._bytes > TRACE_VALUES
+
     def count_values(self, content: bytes) -> None:
         """Refuse JSON with so many values that parsing it would take gigabytes."""
         self._values += sum(map(content.count, (b",", b"[", b"{")))

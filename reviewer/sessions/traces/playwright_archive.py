@@ -120,8 +120,9 @@ def read_entries(archive: zipfile.ZipFile, allowance: limits.Allowance) -> Trace
     for member in members:
         is_runners = member.filename.endswith("test.trace") and len(members) > 1
         content = _content(archive, member)
-        allowance.count_values(content)
-        lines = [line for line in content.split(b"\n") if line.strip()]
+        if allowance.may_hold_too_many_values:
+            allowance.count_values(content)
+        lines = [line for line in content.split(b"\n") if line and not line.isspace()]
         for number, line in enumerate(lines, 1):
             try:
                 entry = _parsed(line)

@@ -53,17 +53,16 @@ class FrameSnapshots:
             element.append({})
         elif _TARGET in element[1]:
             self._marked.append((element[1].pop(_TARGET), element))
-        for index in range(2, len(element)):
-            child = element[index]
+        earlier = self._node_lists
+        for index, child in enumerate(element[2:], 2):
             if type(child) is str:
                 nodes.append(child)
-            elif type(child[0]) is str:
+            elif type(start := child[0]) is str:
                 self._resolve(child, nodes)
             else:
                 self._refers_back = True
-                back, position = child[0]
                 try:
-                    element[index] = self._node_lists[-1 - back][position]
+                    element[index] = earlier[~start[0]][start[1]]
                 except IndexError:
                     # When tracing starts again on an open page, a style sheet may refer to the trace before.
                     element[index] = ""

@@ -16,6 +16,7 @@ from reviewer.runs.tables import RecordedSession, RunTables
 from reviewer.scanners.scan_tables import Output, OutputOptions
 from reviewer.sessions.traces.failed_tests import FailedTests
 from reviewer.sessions.traces.recognising import (
+    collector_paused,
     files_under,
     is_recording,
     is_zip,
@@ -87,9 +88,11 @@ class _Reader:
         self._write_notes()
 
     def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
-        if path.is_file() and (trace := read_trace(path, name, self._settings, self.notes)):
-            with shape_errors_named(name):
-                session = self._recorded(trace, name)
+        with collector_paused(), shape_errors_named(name):
+            trace = read_trace(path, name, self._settings, self.notes) if path.is_file() else None
+            session = trace and self._recorded(trace, name)
+            del trace
+        if session:
             yield session
         elif is_events_table(path, self._settings):
             yield from (

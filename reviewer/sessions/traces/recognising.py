@@ -91,15 +91,14 @@ def is_recording(path: Path) -> bool:
 
 def read_trace(path: Path, name: str, settings: Settings, notices: list[str]) -> RecordedTrace | None:
     """Read a file as whichever recorder's trace it is. Return None if it is none of them."""
-    with shape_errors_named(name), _collector_paused():
-        if is_zip(path):
-            return _read_zip(path, name)
-        return _read_json(path, name, settings, notices) if is_json(path) else None
+    if is_zip(path):
+        return _read_zip(path, name)
+    return _read_json(path, name, settings, notices) if is_json(path) else None
 
 
 def read_playwright_file(path: Path) -> RecordedTrace:
     """Read a file that must be a Playwright trace. Its steps still hold what was typed."""
-    with shape_errors_named(path.name), _collector_paused():
+    with shape_errors_named(path.name), collector_paused():
         found = _read_zip(path, path.name)
     if found is None:
         raise DamagedTrace(f"{path.name} is not a Playwright trace.")
@@ -121,7 +120,7 @@ def shape_errors_named(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Parsed JSON has no cycles, and searching it for them takes as long as parsing it."""
     was_enabled = gc.isenabled()
     gc.disable()

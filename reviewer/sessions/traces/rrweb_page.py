@@ -34,10 +34,10 @@ class ReplayedPage:
     def _index(self, root: DomNode) -> None:
         nodes, waiting = self._nodes, [root]
         for node in waiting:
-            nodes[node.get("id")] = node
+            nodes[own_id := node.get("id")] = node
             if children := node.get("childNodes"):
                 for child in children:
-                    child["parent"] = node.get("id")
+                    child["parent"] = own_id
                 waiting += children
 
     def mutate(self, mutation: dict[str, Any], time: float) -> list[PageChange]:
