@@ -27,8 +27,9 @@ def read_bytes(
             raise ReviewerError(f"Can't read {name}: it is not an ordinary file.")
         check_size(name, status.st_size, most, advice)
         is_packed = unpack and path.suffix.lower() == ".gz"
+        at_once = _BLOCK if is_packed or not status.st_size else status.st_size
         with gzip.open(path) if is_packed else path.open("rb") as file:
-            while block := file.read(_BLOCK):
+            while block := file.read(at_once):
                 size += len(block)
                 check_size(name, size, most, advice)
                 blocks.append(block)

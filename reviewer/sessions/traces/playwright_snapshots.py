@@ -58,7 +58,12 @@ class FrameSnapshots:
             if type(child) is str:
                 nodes.append(child)
             elif type(start := child[0]) is str:
-                self._resolve(child, nodes)
+                # Most elements hold one text, and a call for each would cost more than all the rest.
+                is_leaf = len(child) == 3 and type(child[2]) is str
+                if is_leaf and start not in _DRAWN_TAGS and _TARGET not in child[1]:
+                    nodes += child[2], child
+                else:
+                    self._resolve(child, nodes)
             else:
                 self._refers_back = True
                 try:

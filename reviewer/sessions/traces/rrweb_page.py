@@ -10,7 +10,7 @@ from reviewer.sessions.traces.effects import is_pointer_feedback, is_ripple, tex
 from reviewer.sessions.traces.markup import Node, click_on, is_masked, is_unshown, only_holds_a_pixel
 from reviewer.sessions.traces.steps import PageChange
 
-# A node as rrweb writes it. This module adds the key "parent".
+# A node as rrweb writes it.
 DomNode = dict[str, Any]
 _TEXT = 3
 _DEEPEST = 1000
@@ -21,24 +21,23 @@ class ReplayedPage:
 
     def __init__(self) -> None:
         self._nodes: dict[Any, DomNode] = {}
-
-    def load(self, root: DomNode) -> None:
-        """Start again from a full snapshot."""
-        self._nodes = {}
-        self._index(root)
+        self._parents: dict[Any, Any] = {}
 
     def has(self, node_id: Any) -> bool:
         """Tell whether the page has, or once had, this node."""
         return node_id in self._nodes
 
-    def _index(self, root: DomNode) -> None:
-        nodes, waiting = self._nodes, [root]
+    def index(self, root: DomNode) -> None:
+        """Take in a node and all that is inside it, such as a full snapshot."""
+        nodes, parents, waiting = self._nodes, self._parents, [root]
+        nodes[root.get("id")] = root
         for node in waiting:
-            nodes[own_id := node.get("id")] = node
-            if children := node.get("childNodes"):
-                for child in children:
-                    child["parent"] = own_id
-                waiting += children
+            own_id = node.get("id")
+            for child in node.get("childNodes") or ():
+                nodes[child_id := child.get("id")] = child
+                parents[child_id] = own_id
+                if "childNodes" in child:
+                    waiting.append(child)
 
     def mutate(self, mutation: dict[str, Any], time: float) -> list[PageChange]:
         """Apply a mutation, and return the changes that a person could see."""
@@ -61,7 +60,7 @@ class ReplayedPage:
         for text in mutation.get("texts") or ():
             node = self._nodes.get(text.get("id"), {})
             before, node["textContent"] = node.get("textContent") or "", text.get("value") or ""
-            changes += self._retext(node.get("parent"), before, node["textContent"], time)
+            changes += self._retext(self._parents.get(text.get("id")), before, node["textContent"], time)
         for update in mutation.get("attributes") or ():
             changes += self._set_attributes(update.get("id"), update.get("attributes") or {}, time)
         return changes
@@ -71,8 +70,8 @@ class ReplayedPage:
         return attributes
 
     def _detach(self, node: DomNode) -> None:
-        """A removed node keeps its `parent`, because a click on it may be recorded after its removal."""
-        siblings = self._nodes.get(node.get("parent"), {}).get("childNodes", [])
+        """A removed node keeps its parent, because a click on it may be recorded after its removal."""
+        siblings = self._nodes.get(self._parents.get(node.get("id")), {}).get("childNodes", [])
         for index, sibling in enumerate(siblings):
             if sibling is node:
                 del siblings[index]
@@ -83,9 +82,9 @@ class ReplayedPage:
         if node["id"] in nodes:
             self._detach(nodes[node["id"]])
         nodes[node["id"]] = node
-        node["parent"] = parent_id
+        self._parents[node["id"]] = parent_id
         if node.get("childNodes"):
-            self._index(node)
+            self.index(node)
         if parent_id not in nodes:
             return
         siblings = nodes[parent_id].setdefault("childNodes", [])
@@ -154,7 +153,7 @@ class ReplayedPage:
                 break
             if "tagName" in node:
                 lineage.append(_Element(node, node["tagName"]))
-            node = self._nodes.get(node["parent"]) if "parent" in node else None
+            node = self._nodes.get(self._parents.get(node.get("id"), -1))
         if not lineage:
             return None
         click = click_on(lineage)

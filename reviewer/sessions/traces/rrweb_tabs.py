@@ -21,7 +21,7 @@ class OpenPages:
     def load(self, root: DomNode, address: str | None) -> None:
         """Put the page of a full snapshot in front."""
         self._bring_forward(ReplayedPage(), address)
-        self.front.load(root)
+        self.front.index(root)
 
     def return_to(self, node_id: Any) -> str | None:
         """If only an earlier page has this node, put that page in front and return its address."""
