@@ -5,6 +5,7 @@ from reviewer.publish.report.sources import Sources
 from reviewer.publish.report.tables import as_markdown
 from reviewer.render.contrast_panel import all_changes_sheet, changes_lead
 from reviewer.results.contrasts import Contrast, Contrasts
+from reviewer.store.store import Row
 
 _NONE = "No persona walked both a control and a run with a defect."
 
@@ -15,8 +16,8 @@ def _chosen(sources: Sources, choice: Choice) -> tuple[list[Contrast], str | Non
     contrasts, note = sources.statistics.contrasts.changes, sources.statistics.contrasts_left_out
     if choice.allowed and note:
         contrasts, note = Contrasts.of(sources.store, sources.job).changes, None
-    rows = choice.among({"defect_id": one.defect_id, "pairing": one.pairing, "it": one} for one in contrasts)
-    return [row["it"] for row in rows], note
+    rows: list[Row] = [{"defect_id": one.defect_id, "pairing": one.pairing, "it": one} for one in contrasts]
+    return [row["it"] for row in choice.among(rows)], note
 
 
 def contrasts_chart(sources: Sources, choice: Choice) -> Chart | str:

@@ -147,7 +147,7 @@ def _review(sources: Sources) -> Iterator[_Point]:
         lead = "Partly reviewed." if uncalled else "Reviewed."
         detail = f"A reviewer has ruled on {len(noticed) - len(uncalled):,} of {detections}."
     if doubted := sum(verdict["doubts"] > 0 for verdict in uncalled):
-        detail += f" {pluralise(doubted, 'unchecked one is', 'unchecked ones are')} in doubt: see Limits."
+        detail += f" Under Limits are reasons to doubt {doubted:,}{' of the rest' * (uncalled != noticed)}."
     yield _Point(not uncalled, lead, detail)
 
 
