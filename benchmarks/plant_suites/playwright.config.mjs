@@ -6,7 +6,7 @@ export default {
     actionTimeout: 15_000,
     launchOptions: {
       executablePath: process.env.BROWSER_PATH,
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
+      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
     },
   },
 };

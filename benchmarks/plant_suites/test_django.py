@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    return {"executable_path": os.environ["BROWSER_PATH"]}
+    return {"executable_path": os.environ["BROWSER_PATH"], "args": ["--disable-gpu"]}
 
 
 @pytest.fixture(scope="session")

@@ -56,6 +56,8 @@ class Pilot(msgspec.Struct):
     has_writes: bool
     touched: list[Control]
     untouched: list[Control]
+    # The pages and elements of the defects whose place was used.
+    used_places: list[tuple[str, str]] = []
     format: int = _FORMAT
 
 

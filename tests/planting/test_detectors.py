@@ -50,6 +50,20 @@ def test_a_studys_goal_reads_no_variable_without_consent(shop, tmp_path, monkeyp
     assert "DEPLOY_KEY" in said and "--fact-env" in said and "Fig-Heron" not in said
 
 
+def test_a_cover_is_missed_by_a_detector_that_gives_up_and_not_by_one_that_never_tries(shop, tmp_path):
+    script = f"""
+import contextlib, os, playwright.sync_api as api
+with api.sync_playwright() as driver, contextlib.suppress(api.TimeoutError):
+    page = driver.chromium.launch(executable_path={find_browser(None)!r}).new_page()
+    page.goto(os.environ["REVIEWER_URL"])
+    page.click("#buy", timeout=5000)
+"""
+    rows = "defect_id,operator,page,element\ntried,covered_control,/,#buy\nleft,covered_control,/,#price"
+    write_study(tmp_path / "study", defects=rows)
+    printed = json.loads(reviewer("plant", shop, "--json", "--", sys.executable, "-c", script).stdout)
+    assert outcomes(printed) == {"tried": (True, False, False), "left": (False, None, None)}
+
+
 def test_playwright_test_with_its_own_server_and_address(tmp_path, monkeypatch):
     if not (NODE_MODULES / "@playwright" / "test").is_dir() or not shutil.which("npm"):
         pytest.skip("`npm install` has not been run in tests/javascript")

@@ -120,6 +120,25 @@ def test_the_owner_of_a_dropped_row_can_still_move_and_remove_it(page):
         assert page.evaluate(script) == ["", "b", True]
 
 
+def test_a_defect_holds_in_a_page_that_a_service_worker_serves(page):
+    worker = """oninstall = (event) => event.waitUntil(caches.open("a").then((cache) => cache.add("/")));
+        const answer = async (request) => await caches.match(request) ?? fetch(request);
+        onfetch = (event) => event.respondWith(answer(event.request))"""
+    html = "<!doctype html><p id=count>1 item</p><script>navigator.serviceWorker.register('/w.js')</script>"
+    asked = []
+
+    def answer(request):
+        asked.append(request.path)
+        return 200, *(({"Content-Type": "text/javascript"}, worker) if "js" in request.path else (HTML, html))
+
+    with served(answer) as app, proxied(planter_for(app), defect("wrong_number", "#count")) as (url, _):
+        page.goto(url)
+        page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
+        asked.clear()
+        page.goto(url)
+        assert (page.inner_text("#count"), "/" in asked) == ("2 item", False)
+
+
 def test_the_survey_tells_what_was_shown_and_what_was_used(page):
     html = """<button id="pay">Pay</button><button id="help">Help</button><button id="no" hidden>No</button>
         <ul class="cart"><li><span class="price">3</span></li><li><span class="price">4</span></li></ul>"""

@@ -43,7 +43,6 @@ class Ground:
 
     planter: ProxyPlanter
     pilot: Pilot
-    has_reset: bool
     whole_suite: bool
     # The sets of tests that have passed by themselves, with nothing planted.
     proven: set[frozenset[str]] = field(default_factory=set)
@@ -85,11 +84,7 @@ class ArmRun:
             met.update(batch)
             if alarms := self._until_red(selector.with_their_pages(batch)):
                 return alarms
-        return (
-            self._until_red(selector.relying_on(met))
-            if self._stage() >= self._defect.operator.needs
-            else set()
-        )
+        return self._until_red(selector.relying_on(met)) if self._was_met() else set()
 
     def _until_red(self, batch: Sequence[str]) -> set[str]:
         """A runner stops at the first red test. If that is only flaky, the others still get their turn."""
@@ -121,7 +116,7 @@ class ArmRun:
         """Find which alarms ring with nothing planted, for want of other tests or from an arm's leavings."""
         ground = self._ground
         is_proven = batch is None or frozenset(batch) in ground.proven
-        if is_proven and (ground.has_reset or not ground.pilot.has_writes):
+        if is_proven and (ground.planter.reset or not ground.pilot.has_writes):
             return set()
         clean = self._run((), batch)
         if batch is not None and not clean.failed:
@@ -160,10 +155,15 @@ class ArmRun:
     def _stage(self) -> Stage:
         return max((trial.sightings.stage for trial in self._trials), default=Stage.NONE)
 
+    def _was_met(self) -> bool:
+        operator = self._defect.operator
+        if operator.can_deter and self._defect.place in self._ground.pilot.used_places:
+            return self._stage() >= Stage.SHOWN
+        return self._stage() >= operator.needs
+
     def _made(self, alarms: set[str]) -> Made:
-        stage = self._stage()
         # A test may check a link's address, and so notice a defect that it never triggers.
-        exposed = stage >= self._defect.operator.needs or (bool(alarms) and stage >= Stage.APPLIED)
+        exposed = self._was_met() or (bool(alarms) and self._stage() >= Stage.APPLIED)
         red = sorted(alarms & self._sound - {EXIT_STATUS_TEST})
         facts = (
             self._trials[0].facts

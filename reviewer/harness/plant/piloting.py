@@ -67,7 +67,7 @@ class Controls:
             raise Halt(
                 "With nothing planted, no test passes twice, so the detector can prove nothing.",
                 *last.last_lines,
-                f"{self._where_kept()} If it needs the app as it was at the start, give --reset.",
+                self._where_kept() + self._reset_hint(),
             )
 
     @property
@@ -83,7 +83,7 @@ class Controls:
         if unsound := sorted(ran - self.sound):
             notes.append(
                 f"{pluralise(len(unsound), 'test')} failed with nothing planted, and so can prove nothing: "
-                f"{some_of(unsound)}. If they need the app as it was at the start, give --reset."
+                f"{some_of(unsound)}.{self._reset_hint()}"
             )
         if not any(trial.sightings.loads for trial in self.trials):
             notes.append(
@@ -108,6 +108,7 @@ class Controls:
         known = {alarm_of(row) for trial in self.trials for row in trial.output.tables.findings}
         known |= {name for trial in self.trials for name in trial.outcomes} - self.sound
         touched, untouched = _controls_in(self.trials, redactor)
+        places = {defect.place for defect in defects}
         can_choose = bool(tests) and all(test.handle for test in tests)
         return Pilot(
             arm.population,
@@ -116,11 +117,14 @@ class Controls:
             control_ids=[trier.arm.run_id for trier in self.triers],
             seconds=round(min(trial.seconds for trial in self.trials), 1),
             tests=tests,
-            places=_places(last, tests, {defect.place for defect in defects}) if can_choose else [],
+            places=_places(last, tests, places) if can_choose else [],
             known_alarms=sorted(known),
             has_writes=bool(last.sightings.write_times),
             touched=touched,
             untouched=untouched,
+            used_places=sorted(
+                places & {one.place for one in last.sightings.meetings if one.stage == Stage.TRIGGERED}
+            ),
         )
 
     def _tests(self, redactor: Redactor) -> list[PilotTest]:
@@ -144,6 +148,9 @@ class Controls:
             return replace(trier, kept=trier.scratch / "direct").run(self._planter.bypassed(trier.tick))
         except BrokenArm:
             return None
+
+    def _reset_hint(self) -> str:
+        return "" if self._planter.reset else " If tests need the app as it was at the start, give --reset."
 
     def _where_kept(self) -> str:
         return f"Its log is in {self.triers[max(0, len(self.trials) - 1)].kept}."

@@ -340,7 +340,7 @@ class _Planting:
         jobs = self._jobs()
         self._tell(f"Running {pluralise(len(arms), 'arm')}, each with one defect planted.")
         grounds = {
-            pairing: Ground(self._planter, pilot, bool(request.reset), request.whole_suite)
+            pairing: Ground(self._planter, pilot, request.whole_suite)
             for pairing, pilot in self._pilots.items()
         }
         rows = {row["defect_id"]: row for row in self._harness.rows("defects")}

@@ -39,7 +39,7 @@ class ProxyPlanter:
     def __init__(self, app: App, url_variables: Sequence[str] = (), reset: str | None = None) -> None:
         self._app = app
         self._url_variables = (*_URL_VARIABLES, *url_variables)
-        self._reset = reset
+        self.reset = reset
         self.defects: dict[str, Defect] = {}
         self.saved_answers = SavedAnswers()
         self.facts: Row = {}
@@ -60,7 +60,7 @@ class ProxyPlanter:
     def observed(self, sightings: Sightings, tick: Tick) -> Iterator[ProxySite]:
         """Put a proxy in front of the app, which plants and notes what the sightings ask for."""
         with (
-            after_reset(self._reset, self._app.url.port or 80, tick=tick),
+            after_reset(self.reset, self._app.url.port or 80, tick=tick),
             start_blocking_portal() as loop,
             loop.wrap_async_context_manager(proxying(self._app, sightings, self.saved_answers)) as origin,
         ):
@@ -72,7 +72,7 @@ class ProxyPlanter:
     @contextmanager
     def bypassed(self, tick: Tick) -> Iterator[ProxySite]:
         """Give the detector the app's own address, to learn whether the proxy is what breaks it."""
-        with after_reset(self._reset, self._app.url.port or 80, tick=tick):
+        with after_reset(self.reset, self._app.url.port or 80, tick=tick):
             yield ProxySite(Path.cwd(), self._addressing(self._app.url.origin()), [Path.cwd()], Sightings())
 
     def _addressing(self, origin: URL) -> dict[str, str]:

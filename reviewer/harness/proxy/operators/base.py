@@ -34,6 +34,8 @@ class Operator:
     examples: ClassVar[tuple[Example, ...]]
     # Whether it can stop a write, which a later test may miss without ever meeting the place.
     can_stop_writes: ClassVar[bool] = False
+    # Whether a browser's driver may see it and give up, so that an attempt leaves no trace in the page.
+    can_deter: ClassVar[bool] = False
 
     def check_dose(self, dose: str) -> str | None:
         """Say what is wrong with a defect's `dose`, if anything."""

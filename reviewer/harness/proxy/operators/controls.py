@@ -35,6 +35,7 @@ class CoveredControl(PageOperator):
     name = "covered_control"
     effect = "cover"
     needs = Stage.TRIGGERED
+    can_deter = True
     shows_untouched = False
     can_stop_writes = True
     description = "A clear layer covers {it}."
