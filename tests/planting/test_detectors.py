@@ -13,9 +13,9 @@ from tests.support import ROOT, reviewer, reviewer_json, write_study
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("has_browser")]
 PAGE = """<!doctype html><html lang=en><title>Shop</title><h1>Tea shop</h1><p id="price">Only 3 coins</p>
-<button id="buy" onclick="done.textContent = 'Thank you'">Buy tea</button><p id="done"></p>"""
-DEFECTS = "defect_id,operator,page,element\ndead,dead_control,/,#buy\nprice,wrong_number,/,#price"
-GOALS = '[[goals.buy.steps]]\nwant = "Buy tea"\nuntil = { text = "Thank you" }\n'
+<button id="brew" onclick="done.textContent = 'Thank you'">Brew tea</button><p id="done"></p>"""
+DEFECTS = "defect_id,operator,page,element\ndead,dead_control,/,#brew\nprice,wrong_number,/,#price"
+GOALS = '[[goals.brew.steps]]\nwant = "Brew tea"\nuntil = { text = "Thank you" }\n'
 NODE_MODULES = ROOT / "tests" / "javascript" / "node_modules"
 
 
@@ -34,7 +34,7 @@ def outcomes(printed):
 
 @pytest.mark.parametrize("goal", ["--want", "walk.toml", "none"])
 def test_the_personas_are_the_detector(shop, tmp_path, goal):
-    flags = ("--want", "Buy tea", "--until-text", "Thank you") if goal == "--want" else ()
+    flags = ("--want", "Brew tea", "--until-text", "Thank you") if goal == "--want" else ()
     if goal == "walk.toml":
         (tmp_path / "study" / "walk.toml").write_text(GOALS)
     printed = reviewer_json("plant", shop, *flags, "--sessions", 2)
@@ -56,9 +56,9 @@ import contextlib, os, playwright.sync_api as api
 with api.sync_playwright() as driver, contextlib.suppress(api.TimeoutError):
     page = driver.chromium.launch(executable_path={find_browser(None)!r}).new_page()
     page.goto(os.environ["REVIEWER_URL"])
-    page.click("#buy", timeout=5000)
+    page.click("#brew", timeout=5000)
 """
-    rows = "defect_id,operator,page,element\ntried,covered_control,/,#buy\nleft,covered_control,/,#price"
+    rows = "defect_id,operator,page,element\ntried,covered_control,/,#brew\nleft,covered_control,/,#price"
     write_study(tmp_path / "study", defects=rows)
     printed = json.loads(reviewer("plant", shop, "--json", "--", sys.executable, "-c", script).stdout)
     assert outcomes(printed) == {"tried": (True, False, False), "left": (False, None, None)}
@@ -85,14 +85,14 @@ def test_playwright_test_with_its_own_server_and_address(tmp_path, monkeypatch):
             test.beforeEach(({}, { title }) => appendFileSync("ran", title[0]));
             test("other", ({ page }) => page.goto("/other.html"));
             test.describe("a shop", { tag: "@smoke" }, () => {
-              test("buying (tea)", async ({ page }) => {
+              test("brewing (tea)", async ({ page }) => {
                 await page.goto("/");
-                await page.click("#buy");
+                await page.click("#brew");
                 expect(await page.textContent("#done")).toBe("Thank you");
               });
               test("clicking", async ({ page }) => {
                 await page.goto("/");
-                await page.click("#buy");
+                await page.click("#brew");
               });
             });""",
     }
