@@ -37,7 +37,9 @@ def test_the_personas_are_the_detector(shop, tmp_path, goal):
     flags = ("--want", "Brew tea", "--until-text", "Thank you") if goal == "--want" else ()
     if goal == "walk.toml":
         (tmp_path / "study" / "walk.toml").write_text(GOALS)
-    printed = reviewer_json("plant", shop, *flags, "--sessions", 2)
+    result = reviewer("plant", shop, *flags, "--sessions", 2, "--json")
+    printed = json.loads(result.stdout)
+    assert "no picture" not in result.stderr
     assert outcomes(printed) == {"dead": (True, True, True), "price": (True, False, False)}
     assert all((tmp_path / "study" / defect["screenshot"]).is_file() for defect in printed["defects"])
     assert reviewer_json("verify", "-C", "study")["ok"]

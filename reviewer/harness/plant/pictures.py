@@ -12,6 +12,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from selectolax.lexbor import LexborHTMLParser
 
 from reviewer.common.errors import ReviewerError
+from reviewer.common.text import one_line
 from reviewer.harness.proxy.sightings import Sightings
 from reviewer.redaction import Redactor
 from reviewer.sessions.walk.hosts import Allowed, Endpoint
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Browser, Route
 
 _LARGEST = (1280, 800)
-_PATIENCE_MS = 20_000
+_PATIENCE_MS = 60_000
 _SHOWN_ATTRIBUTES = ("value", "placeholder", "alt")
 
 
@@ -47,7 +48,13 @@ class Pictures:
             self._note(f"The defects get no pictures. {error}")
             return None
         loop, browser = self._started
-        return loop.call(_draw, browser, sightings, self._redacted(sightings.snapshot.html))
+        from playwright.async_api import Error
+
+        try:
+            return loop.call(_draw, browser, sightings, self._redacted(sightings.snapshot.html))
+        except Error as error:
+            self._note(f"A defect gets no picture: {one_line(error.message.splitlines()[0])}")
+            return None
 
     def _redacted(self, html: str) -> str:
         page = LexborHTMLParser(html)
@@ -80,9 +87,7 @@ async def _browser() -> AsyncIterator["Browser"]:
             await browser.close()
 
 
-async def _draw(browser: "Browser", sightings: Sightings, html: str) -> bytes | None:
-    from playwright.async_api import Error
-
+async def _draw(browser: "Browser", sightings: Sightings, html: str) -> bytes:
     snapshot = sightings.snapshot
     assert snapshot
 
@@ -101,13 +106,10 @@ async def _draw(browser: "Browser", sightings: Sightings, html: str) -> bytes | 
     width, height = (
         max(200, min(pair)) for pair in zip((snapshot.width, snapshot.height), _LARGEST, strict=True)
     )
-    try:
-        async with await browser.new_context(viewport={"width": width, "height": height}) as context:
-            context.set_default_timeout(_PATIENCE_MS)
-            await context.route("**/*", answer)
-            page = await context.new_page()
-            await page.goto(urldefrag(snapshot.address).url)
-            await page.evaluate((files(__package__) / "outline.js").read_text("utf-8"))
-            return await page.screenshot(animations="disabled")
-    except Error:
-        return None
+    async with await browser.new_context(viewport={"width": width, "height": height}) as context:
+        context.set_default_timeout(_PATIENCE_MS)
+        await context.route("**/*", answer)
+        page = await context.new_page()
+        await page.goto(urldefrag(snapshot.address).url)
+        await page.evaluate((files(__package__) / "outline.js").read_text("utf-8"))
+        return await page.screenshot(animations="disabled")
