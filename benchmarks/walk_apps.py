@@ -26,6 +26,10 @@ from reviewer.sessions.walk.walk_file import read_walk_file
 from reviewer.workspace import Workspace
 
 TASKS = Path(__file__).with_name("walk_tasks")
+_ALARMED = """
+    SELECT DISTINCT run_id, session_id FROM raw_evidence JOIN raw_findings USING (run_id, finding_id)
+    WHERE certainty = 'certain'
+"""
 
 
 class App(NamedTuple):
@@ -42,6 +46,7 @@ class App(NamedTuple):
     start: str = "/"
     held_out: bool = False
     planted_goal: str = ""
+    planted_viewport: str = "1280x800"
 
     @property
     def goals(self) -> Path:
@@ -98,13 +103,12 @@ def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
         finished.append(report["outcomes"]["done"])
         certain = [finding for finding in report["findings"] if finding["certainty"] == "certain"]
         click.echo(f"{app.name} {goal}: {finished[-1]} of {sessions} {certain or ''}", err=True)
-    query = "SELECT DISTINCT run_id, session_id FROM evidence WHERE certainty = 'certain'"
     return [
         app.name,
         "no" if app.held_out else "yes",
         f"{sum(map(bool, finished))} of {len(finished)}",
         f"{sum(finished)} of {sessions * len(finished)}",
-        len(Workspace(Path("study").resolve()).store.cursor.sql(query).fetchall()),
+        len(Workspace(Path("study").resolve()).store.cursor.sql(_ALARMED).fetchall()),
     ]
 
 

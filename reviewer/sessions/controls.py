@@ -173,7 +173,8 @@ def may_be_idle(target: Target) -> bool:
     if role not in _CONTROL_ROLES:
         return target.tag != "summary"
     label = target.label.lower()
-    return role == "button" and (not re.search(r"\w", label) or _IDLE_WORDS.search(label) is not None)
+    is_button = role == "button" or (role == "link" and not link_address(target))
+    return is_button and (not re.search(r"\w", label) or _IDLE_WORDS.search(label) is not None)
 
 
 def leads_to_top(target: Target) -> bool:

@@ -76,6 +76,9 @@ ANSWERED = {
     "an edited rule": "<style id=s>p{margin:0}</style><p>Text</p>"
     + GO.format("s.sheet.cssRules[0].style.margin = ++n + 'px'")
     + "<script>n = 0</script>",
+    "a router's link to this page": GO.format("history.pushState(0, '', location.href)"),
+    "fetched and drawn the same": GO.format("fetch('/other').then(() => m.innerHTML = '<b>Same</b>')")
+    + "<p id=m><b>Same</b></p>",
     "invalid form": "<form><input type=email value=a><button id=it>Launch</button></form>",
 }
 
@@ -137,8 +140,10 @@ def test_a_dead_control_is_seen_and_retried(walk_one, kind):
     [
         GO.format("n++") + "<p id=p></p><script>n = 0; setInterval(() => p.textContent = n, 100)</script>",
         "<div><input placeholder=Note readonly><button id=it>Launch</button></div>",
+        "<a id=it href=#open onclick='return false'>Launch</a><h2>Launch</h2>",
+        "<div id=it>Launch</div><script>it.addEventListener('mousedown', () => {})</script>",
     ],
-    ids=["drawn by a loop that was running", "nothing to send"],
+    ids=["drawn by a loop that was running", "nothing to send", "names a heading", "there to be dragged"],
 )
 def test_a_doubtful_click_is_unknown(walk_one, page):
     assert set(clicks_on_it(walk_one, page)) == {None}

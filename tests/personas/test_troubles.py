@@ -88,6 +88,13 @@ def test_an_answer_is_slow_only_without_a_sign_of_progress(found, handler, is_sl
     assert found(pages) == ({("slow_answer", "/", "#it", "certain")} if is_slow else set())
 
 
+@pytest.mark.parametrize(("placeholder", "is_slow"), [("", True), ("Loading…", False)])
+def test_a_page_that_stalls_as_it_loads_is_slow(found, placeholder, is_slow):
+    page = f"<p id=m>{placeholder}</p><script>{SEND}</script>"
+    slow = {("slow_answer", "/", None, "certain")}
+    assert found({"/": page, "/api": Answer(delay=5.3)}) == (slow if is_slow else set())
+
+
 def test_only_a_picture_that_is_shown_is_broken(found):
     pictures = "<img id=lost src=/no.png alt=Map><img src=/no.png hidden><img src=/no.png width=1 height=1><img src=/ok.svg><img alt=None>"
     pictures += "<img src='http://127.0.0.2:9/refused.png' alt=Advert>"
@@ -108,6 +115,21 @@ def test_a_step_is_abandoned_where_the_scent_ran_out(found):
 def test_a_page_whose_link_was_in_view_is_only_possibly_unfindable(found, link, certainty):
     goal = goal_of("Land", text="", page="/moon", persistence=0.1)
     assert ("findability_gap", "/moon", None, certainty) in found(f"<p>Nothing{link}", goal)
+
+
+def test_a_page_that_follows_an_action_is_only_possibly_unfindable(found):
+    goal = goal_of("Add a crater", text="", page="/moon", persistence=0.1)
+    assert ("findability_gap", "/moon", None, "possible") in found("<p>Nothing", goal)
+
+
+@pytest.mark.parametrize(("finishers", "certainty"), [(1, "certain"), (2, "possible")])
+def test_a_page_that_most_find_is_only_possibly_unfindable(walk_one, finishers, certainty):
+    from reviewer.sessions.walk.record import record
+
+    goal = goal_of("Land", text="", page="/moon", persistence=0.1)
+    walks = [walk_one({"/": "<a href=/moon>Land</a>", "/moon": "Here"}, goal)] * finishers
+    findings = record([*walks, walk_one("<p>Nothing", goal)], Settings()).findings
+    assert [row["certainty"] for row in findings if row["type"] == "findability_gap"] == [certainty]
 
 
 def test_a_refused_form_is_only_possibly_an_error_page(found):

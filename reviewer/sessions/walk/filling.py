@@ -26,6 +26,8 @@ class FormFiller:
         self._step = step
         self.quotations = Quotations(step.want)
         self._has_values = bool(step.facts or self.quotations.values)
+        wanted = words(vocabulary.plainly(step.want))
+        self._only_adds = bool(wanted & vocabulary.ADDING) and not wanted & vocabulary.EDITING
         self.given: set[Fact] = set()
         self.filled: set[str] = set()
         # The last move into a form that has not been sent since, and the move that last sent one.
@@ -96,7 +98,9 @@ class FormFiller:
                 goes_on = is_open or (
                     is_loose and not members[0].in_form and waiting[0].fact not in self.given
                 )
-                yield _NEXT_FACT if goes_on else 0.3 + 0.7 * share + 0.6 * fit - 0.5 * is_stray, waiting[0]
+                # Something new is not made by writing over what is there.
+                is_stray = is_stray or (self._only_adds and all(self._holds_other(move) for move in facts))
+                yield _NEXT_FACT if goes_on else 0.3 + 0.7 * share + 0.6 * fit - 0.9 * is_stray, waiting[0]
                 continue
             free = [c for c in untouched if all(c != move.control for move in facts)]
             quoted = self.quotations.moves(free, scent, fit, self.given if is_open else (), self.summoned)
@@ -148,6 +152,10 @@ class FormFiller:
             ),
             None,
         )
+
+    def _holds_other(self, move: Move) -> bool:
+        field = move.control
+        return bool(field and field.kind == "field" and field.value and field.key not in self.summoned)
 
     def _opens_editor(self, control: Control) -> bool:
         """Tell whether the wanted action put the cursor in this field, whose text is then only a default."""

@@ -74,6 +74,7 @@ class ScentMind:
         self._has_unsaved_choice = False
         self._things_met: frozenset[str] = frozenset()
         self._has_searched = False
+        self._set_menus: set[str] = set()
 
     def agrees_to(self, question: str) -> bool:
         return True
@@ -183,6 +184,8 @@ class ScentMind:
             self._filler.summoned = {c.key for c in after.controls if c.kind == "field"} - earlier
         if control:
             self._leads.last = lead
+            if move.action == "select" and is_purposeful:
+                self._set_menus.add(control.key)
             self._tried_families[control.family] += not only_counts
             self._things_met |= self._scent.things_named(control)
             is_choice = (
@@ -234,8 +237,10 @@ class ScentMind:
                 yield score, move
 
     def _options(self, menu: Control) -> Iterator[Scored]:
+        """Offer the options that fit the want. A choice is not given up for a worse one."""
+        chosen = self._scent.of_text(menu.value) if menu.key in self._set_menus else 0
         for option in filter(None, menu.options):
-            if option != menu.value and (own := self._scent.of_text(option)):
+            if option != menu.value and (own := self._scent.of_text(option)) and own >= chosen:
                 fit = max(self._scent.of_text(f"{menu.name or menu.text_before} {option}"), 0.9 * own)
                 yield fit + 0.1, Move("select", menu, option, scent=fit)
 
@@ -274,7 +279,7 @@ class ScentMind:
         if control.row and begun.control.row and control.row[:12] != begun.control.row[:12]:
             return 0
         if name & vocabulary.AGREEING and len(name) <= 5 and not control.region:
-            return 1.2 if action or control.floats else 0.35
+            return 1.2 if action or control.floats or "yes" in name else 0.35
         if begun.control.submits and name & vocabulary.ONWARD and control.kind == "button":
             return 0.5
         return 0.6 if repeats_action else 0

@@ -27,7 +27,7 @@ _PHRASES = (
     (r"\b(fore|given[ _-]?|first)name\b|\bfname\b", "first name"),
     (r"\bhow (much|many)\b", "amount"),
     (r"^\s*[×✕✖x]\s*$", "close"),
-    (r"^\s*\+\s*$", "increase add"),
+    (r"^\s*[+＋➕]\s*$", "increase add"),
     (r"^\s*[+＋➕]\s*(?=[^\W\d])", "add "),
     (r"^\s*[-−–]\s*$", "decrease"),
     (r"^\s*[›»→>]\s*$", "next"),
@@ -66,7 +66,8 @@ _INTENTS = (
 )
 _SYNONYMS = """
 add new create insert compose; delete remove destroy discard erase drop;
-edit change modify update rename; complete done finish toggle tick check mark; resolve close done fix;
+edit change modify update rename; complete done finish toggle tick check mark;
+resolve close done finish complete fix;
 cart basket bag trolley; buy purchase order checkout pay;
 settings preferences options configure configuration config customize control;
 search find query q filter term keyword lookup; query sql; sort order; run execute;

@@ -173,24 +173,25 @@ for (const name of ["EventSource", "WebSocket"]) {
 
 // The elements that have begun to listen for presses, and that the walker hasn't been told of yet.
 let listeners = [];
-const noteListener = (target) => target?.nodeType === 1 && (listeners[listeners.length] = target);
+const noteListener = (target, type) => target?.nodeType === 1 && (listeners[listeners.length] = { target, type });
 after(EventTarget.prototype, "addEventListener", (_, target, [type]) => {
-  if (type === "click" || type === "mousedown" || type === "pointerdown") noteListener(target);
+  if (type === "click" || type === "mousedown" || type === "pointerdown") noteListener(target, type);
 });
 // React listens at its root, but also sets this on each element that has a handler.
 const { set: setOnclick } = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onclick");
 defineProperty(HTMLElement.prototype, "onclick", {
   set(handler) {
     apply(setOnclick, this, [handler]);
-    if (handler) noteListener(this);
+    if (handler) noteListener(this, "click");
   },
 });
 function tellOfListeners() {
   const untold = listeners;
   listeners = [];
   for (let i = 0; i < untold.length; i++) {
-    if (untold[i].isConnected) apply(dispatch, untold[i], [new Message("clock-points", { composed: true })]);
-    else if (untold.length - i < 5000) noteListener(untold[i]);
+    const { target, type } = untold[i];
+    if (target.isConnected) apply(dispatch, target, [new Message("clock-points", { composed: true, detail: type })]);
+    else if (untold.length - i < 5000) noteListener(target, type);
   }
 }
 

@@ -16,7 +16,12 @@ let listed = [];
 
 // The elements that listen for presses. clock.js sees them begin, and points each one out.
 const listening = new WeakSet();
-addEventListener("clock-points", (event) => listening.add(event.composedPath()[0]), true);
+const takingClicks = new WeakSet();
+function noteListener(/** @type {CustomEvent} */ event) {
+  listening.add(event.composedPath()[0]);
+  if (event.detail === "click") takingClicks.add(event.composedPath()[0]);
+}
+addEventListener("clock-points", noteListener, true);
 const listens = (element) => listening.has(element) || element.hasAttribute("onclick");
 
 function kindOf(element) {
@@ -64,7 +69,9 @@ function informalControl(element, outer) {
   const isRow = element.matches(ROWS) && inner.length <= 3;
   const isWhole = (inner.length && !isRow) || text.length > 200 || element.querySelector(ROWS);
   if (!points && !element.hasAttribute("onclick") && (isWhole || hasPointingPart(element))) return null;
-  const isSure = listens(element) || getComputedStyle(element).cursor === "pointer";
+  // What listens only for the button going down may be there to be dragged.
+  const takesClicks = takingClicks.has(element) || element.hasAttribute("onclick");
+  const isSure = takesClicks || getComputedStyle(element).cursor === "pointer";
   return { element, handle: element, informal: true, guessed: !isSure || inner.length > 0 };
 }
 

@@ -88,6 +88,7 @@ async function begin(number, earlier, scrolled) {
   finishAnimations();
   const before = watchedSurvey();
   action = { number, start: clock({ action: number }).now, before, unpressed: [before], answered: false };
+  action.requests = clockSays.requests;
   action.offsets = scrollOffsets(before);
   action.rules = aimed?.kind === "link" ? null : styleRules(roots);
   action.scrolledBy = scrollY;
@@ -211,7 +212,7 @@ function effectOn(page) {
     jumped_to_top: hasJumpedToTop(),
     unfinished: Object.values(clockSays.unfinished).some(Boolean),
     silent_ms: action.silence ?? 0,
-    result_shows: action.resultShows ?? false,
+    result_shows: Boolean(action.resultShows) || hasReloaded(),
     // A field that turns its text into a tag, or opens a picker, is empty but has answered.
     took_value:
       (value !== "" && value !== action.value) || countControls(page) > countControls(action.before),
@@ -219,6 +220,9 @@ function effectOn(page) {
     lost: [...before].filter((part) => !after.has(part)).slice(0, 20),
   };
 }
+
+// The page fetched its data and drew it again, as after "Refresh" when nothing is new.
+const hasReloaded = () => clockSays.requests > action.requests && action.before.elements.some((at) => !at.isConnected);
 
 // Any link to "#" does this, however dead its script is.
 const hasJumpedToTop = () => aimed?.element.getAttribute("href") === "#" && action.scrolledBy > 0 && scrollY === 0;
