@@ -45,8 +45,15 @@ class App(NamedTuple):
     reset: str = "cp -R clean/. live"
     start: str = "/"
     held_out: bool = False
+    mended_since: bool = False
     planted_goal: str = ""
     planted_viewport: str = "1280x800"
+
+    @property
+    def tuned_on(self) -> str:
+        if self.mended_since:
+            return "after its first run"
+        return "no" if self.held_out else "yes"
 
     @property
     def goals(self) -> Path:
@@ -105,7 +112,7 @@ def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
         click.echo(f"{app.name} {goal}: {finished[-1]} of {sessions} {certain or ''}", err=True)
     return [
         app.name,
-        "no" if app.held_out else "yes",
+        app.tuned_on,
         f"{sum(map(bool, finished))} of {len(finished)}",
         f"{sum(finished)} of {sessions * len(finished)}",
         len(Workspace(Path("study").resolve()).store.cursor.sql(_ALARMED).fetchall()),

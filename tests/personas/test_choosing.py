@@ -41,6 +41,14 @@ PAGES = {
 }
 
 
+def test_a_password_is_typed_again(walk_one):
+    page = """<form onsubmit="a.value == b.value && done(); return false"><label>Password <input id=a type=password></label>
+    <label>once again <input id=b type=password></label><button>Register</button></form>"""
+    assert (
+        walk_one(page, goal_of("Register", facts={"password": "fig-heron-22"}, max_steps=3)).outcome == "done"
+    )
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_a_persona_finishes_without_a_wrong_press(walk_one, site, name):
     want, page = PAGES[name]

@@ -20,7 +20,7 @@ _FORMATS = {
     "week": r"\d{4}-W\d\d",
 }
 _GOOD_FIT = 0.45
-_REPEATING = words("confirm confirmation repeat again retype verify")
+_REPEATING = re.compile(r"(?i)confirm|repeat|again|re-?type|re-?enter|verif")
 _OPTIONAL = words("optional coupon promo promotion voucher discount gift referral")
 _SIDELINES = (words("login"), SEARCHING)
 _SECRET = words("password pass pin key card")
@@ -140,7 +140,7 @@ def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move
     placed: dict[str, Fact] = {}
     taken = set()
     for _, fact, control in fits:
-        repeats = bool(words(f"{control.name} {control.hints}") & _REPEATING)
+        repeats = _REPEATING.search(f"{control.name} {control.hints}")
         if control.key not in placed and ((fact, control.group) not in taken or repeats):
             placed[control.key] = fact
             taken.add((fact, control.group))
