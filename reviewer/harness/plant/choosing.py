@@ -49,9 +49,7 @@ def candidates_in(sightings: Sightings, operators: Collection[str], redactor: Re
             continue
         if isinstance(operator, PageOperator):
             found = [
-                one
-                for page in pages
-                for one in _on_page(operator, page, pages[page], spellings[page], redactor)
+                one for page in pages for one in _on_page(operator, page, pages, spellings[page], redactor)
             ]
         elif isinstance(operator, RequestOperator):
             found = [
@@ -64,12 +62,12 @@ def candidates_in(sightings: Sightings, operators: Collection[str], redactor: Re
 def _on_page(
     operator: PageOperator,
     page: str,
-    elements: list[Element],
+    pages: dict[str, list[Element]],
     spellings: dict[str, list[str]],
     redactor: Redactor,
 ) -> Iterator[Candidate]:
-    for element in elements:
-        if operator.fits(element) and (dose := operator.dose_for(element, elements)) is not None:
+    for element in pages[page]:
+        if operator.fits(element) and (dose := operator.dose_for(element, pages)) is not None:
             defect = Defect("", operator, page, element.selector, dose)
             label = one_line(redactor.label(element.name), _LONGEST_NAME)
             it = operator.name_of(element, f"“{label}”" if label else element.selector)

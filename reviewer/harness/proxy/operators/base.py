@@ -1,5 +1,6 @@
 """What every operator has."""
 
+from collections.abc import Collection
 from typing import ClassVar, NamedTuple
 
 from reviewer.harness.proxy.exchanges import Answer, Asked, SavedAnswers
@@ -55,8 +56,8 @@ class PageOperator(Operator):
         """Tell whether the defect can be planted on an element that the pilot met."""
         raise NotImplementedError
 
-    def dose_for(self, element: Element, others: list[Element]) -> str | None:
-        """Choose the dose, given the page's other elements. None means that there is no good one."""
+    def dose_for(self, element: Element, pages: Collection[str]) -> str | None:
+        """Choose the dose, given the pages that were shown. None means that there is no good one."""
         return ""
 
     def name_of(self, element: Element, label: str) -> str:

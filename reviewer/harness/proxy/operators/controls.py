@@ -1,7 +1,9 @@
 """Operators that break buttons, links and fields."""
 
+from collections.abc import Collection
+
 from reviewer.harness.proxy.operators.base import Example, PageOperator
-from reviewer.harness.proxy.places import Element, Stage, page_of
+from reviewer.harness.proxy.places import Element, Stage, page_of, route_of
 
 _BUTTON = """<button id="pay" onclick="document.title = 'Paid'">Pay</button>"""
 
@@ -98,10 +100,10 @@ class WrongLink(PageOperator):
     def fits(self, element: Element) -> bool:
         return is_control(element) and element.is_used and element.attributes.get("href", "#") != "#"
 
-    def dose_for(self, element: Element, others: list[Element]) -> str | None:
+    def dose_for(self, element: Element, pages: Collection[str]) -> str | None:
         if not element.leads_to:
             return None
-        # A link that the detector follows itself is known to be safe, as one that deletes may not be.
-        followed = sorted(other.leads_to for other in others if other.is_used and other.leads_to)
-        paths = [path for path in ("/", *followed) if page_of(path) != page_of(element.leads_to)]
-        return next((path for path in paths if not self.check_dose(path)), "/elsewhere")
+        # An address that never showed as a page may redirect, and so lead to the right one after all.
+        right = route_of(page_of(element.leads_to))
+        wrong = [page for page in pages if page != right and ":id" not in page and not self.check_dose(page)]
+        return min(wrong) if wrong and right in pages else "/elsewhere"
