@@ -1,11 +1,10 @@
 # ruff: noqa: E501
 import pytest
 
+from reviewer.study.folder import table_files, table_of
 from reviewer.workspace import Workspace
 from tests.support import reviewer
 from tests.tables.support import as_workbook, in_form, load, refusal, saved
-
-pytestmark = pytest.mark.real_build
 
 
 def add(path, text):
@@ -58,7 +57,11 @@ def add(path, text):
 )  # fmt: skip
 def test_one_mistake_gives_one_problem_with_its_file_row_and_value(worked, file, added, problem):
     add(worked / file, added)
-    [reported] = refusal(Workspace, worked).splitlines()
+    if "is not in the" in problem:
+        [reported] = refusal(Workspace, worked).splitlines()
+    else:  # Its own table is enough, and quicker.
+        files = {name: (worked / name).read_bytes() for name in table_files(worked)[table_of(file)]}
+        [reported] = refusal(load, worked, files).splitlines()
     assert reported.startswith(f"{file}, {problem}")
 
 

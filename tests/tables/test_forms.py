@@ -287,21 +287,18 @@ def test_a_sessions_table_without_rows_counts_as_absent(worked):
     assert {tuple(row[:2]) for row in events} <= {tuple(row.values()) for row in sessions}
 
 
-@pytest.mark.parametrize(
-    ("found_on", "verdict"),
-    [
-        ("/item/18", "hit"),
-        ("https://a.example/p/9/?x=1", "hit"),
-        ("/item/18/reviews", "miss"),
-        ("/item/new", "miss"),
-    ],
-)
-def test_page_aliases_and_routes(tmp_path, found_on, verdict):
+def test_page_aliases_and_routes(tmp_path):
+    verdicts = {
+        "/item/18": "hit",
+        "https://a.example/p/9/?x=1": "hit",
+        "/item/18/reviews": "miss",
+        "/item/new": "miss",
+    }
     write_study(
         tmp_path,
         '[pages]\nroutes = ["/item/new", "/item/:id"]\n[pages.aliases]\n"/p/9" = "/item/9"\n',
         defects="defect_id,page\nd,/item/17",
-        runs="run_id,defect_id\nr,d",
-        findings=f"run_id,finding_id,type,page\nr,f,t,{found_on}",
+        runs=[{"run_id": page, "defect_id": "d"} for page in verdicts],
+        findings=[{"run_id": page, "finding_id": "f", "type": "t", "page": page} for page in verdicts],
     )
-    assert Workspace(tmp_path).store.value("SELECT verdict FROM verdicts") == verdict
+    assert {row["run_id"]: row["verdict"] for row in Workspace(tmp_path).store.verdicts()} == verdicts
