@@ -114,6 +114,7 @@ def test_reseeds_are_one_detector_but_different_tools_never_are(tmp_path, versio
     assert bool(comparison.pairs) == rivals
 
 
+@pytest.mark.slow
 def test_a_suite_and_a_scanner_are_rivals_though_they_name_no_tool(tmp_path):
     def rivals(name, versions=("", ""), **tables):
         runs = "run_id,defect_id,population,detector_version\na,d,one,{}\nb,d,other,{}".format(*versions)
@@ -125,6 +126,7 @@ def test_a_suite_and_a_scanner_are_rivals_though_they_name_no_tool(tmp_path):
     assert not rivals("commits", ("abc123", "def456"), sessions="run_id,session_id\na,s")
 
 
+@pytest.mark.slow
 def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path):
     def answer(name, **statuses):
         """Each letter is a run of one defect: a hit, a miss, a false alarm, or a failure."""
