@@ -301,4 +301,5 @@ def test_page_aliases_and_routes(tmp_path):
         runs=[{"run_id": page, "defect_id": "d"} for page in verdicts],
         findings=[{"run_id": page, "finding_id": "f", "type": "t", "page": page} for page in verdicts],
     )
-    assert {row["run_id"]: row["verdict"] for row in Workspace(tmp_path).store.verdicts()} == verdicts
+    rows = Workspace(tmp_path).store.rows("FROM verdicts")
+    assert {row["run_id"]: row["verdict"] for row in rows} == verdicts
