@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from reviewer.cli.intake import READING_OPTIONS
 from reviewer.cli.options import Command, example, json_option, open_workspace, shown_job, study_option
 from reviewer.cli.output import print_json, say, warn
 from reviewer.common.text import one_line, pluralise, printable
@@ -35,35 +36,7 @@ _DETECTOR_OPTIONS = (
         type=int,
         help="An exit status that only means the detector found something. Repeatable.",
     ),
-    click.option(
-        "--page", default="", help="The page of findings whose report names none, as pa11y's doesn't."
-    ),
-    click.option(
-        "--category",
-        "categories",
-        multiple=True,
-        metavar="NAME",
-        help="A Lighthouse category to take. Repeatable.",
-    ),
-    click.option(
-        "--root",
-        "roots",
-        multiple=True,
-        metavar="DIR",
-        help="Make reports' paths relative to this folder too, such as a container's. Repeatable.",
-    ),
-    click.option(
-        "--needs-review", is_flag=True, help="Take a scanner's undecided results as possible findings."
-    ),
-    click.option(
-        "--accept-failed",
-        is_flag=True,
-        help="Keep a report that says it failed merely because it found something.",
-    ),
-    click.option("--screenshots", is_flag=True, help="Copy the screenshots of traces into the study."),
-    click.option(
-        "--goal-page", metavar="PAGE", help="The page that the sessions in traces were looking for."
-    ),
+    *READING_OPTIONS,
     click.option("--override", metavar="ID", help="Go on past a halt, under this recorded deviation."),
 )
 

@@ -34,14 +34,8 @@ class ImportRequest(NamedTuple):
     pairing: str | None
     replicate: str | None
     replace: bool
-    page: str | None
-    roots: tuple[str, ...]
-    categories: tuple[str, ...]
-    needs_review: bool
-    accept_failed: bool
     no_detect: bool
-    screenshots: bool
-    goal_page: str | None
+    reading: OutputOptions
     matrix: bool
     hit: tuple[str, ...]
     possible: tuple[str, ...]
@@ -64,13 +58,13 @@ class ImportRequest(NamedTuple):
         """Refuse a flag that does nothing for this kind of input, since whoever gave it expects an effect."""
         flags: dict[str, dict[str, object]] = {
             "reports": {
-                "--page": self.page,
-                "--root": self.roots,
-                "--category": self.categories,
-                "--needs-review": self.needs_review,
-                "--accept-failed": self.accept_failed,
+                "--page": self.reading.page,
+                "--root": self.reading.roots,
+                "--category": self.reading.categories,
+                "--needs-review": self.reading.needs_review,
+                "--accept-failed": self.reading.accept_failed,
             },
-            "traces": {"--screenshots": self.screenshots, "--goal-page": self.goal_page},
+            "traces": {"--screenshots": self.reading.screenshots, "--goal-page": self.reading.goal_page},
             "--matrix": {"--hit": self.hit, "--possible": self.possible, "--keep": self.keep},
         }
         for owner, values in flags.items():
@@ -99,16 +93,9 @@ def carry_out(request: ImportRequest) -> None:
 
 def _import_run(request: ImportRequest, run_id: str, paths: list[Path]) -> tuple[Saved, Output]:
     zips = [path for path in paths if path.suffix == ".zip"]
-    options = OutputOptions(
-        page=request.page or "",
-        roots=request.roots,
-        needs_review=request.needs_review,
-        accept_failed=request.accept_failed,
-        screenshots=request.screenshots,
-        goal_page=request.goal_page,
-        trace_folders=(*filter(Path.is_dir, paths), *(path.parent.parent for path in zips), Path()),
-    )
-    if scans := reports_among(paths, request.categories, read_settings(request.folder)):
+    folders = (*filter(Path.is_dir, paths), *(path.parent.parent for path in zips), Path())
+    options = request.reading._replace(trace_folders=folders)
+    if scans := reports_among(paths, options.categories, read_settings(request.folder)):
         request.check_flags("reports")
         return import_scans(request.folder, scans, run_id, request.arm, options, request.replace)
     request.check_flags("traces")

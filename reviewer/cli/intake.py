@@ -5,8 +5,45 @@ from typing import Any
 
 import click
 
-from reviewer.cli.options import example, json_option, study_option
+from reviewer.cli.options import Command, example, json_option, study_option
 from reviewer.cli.output import print_json, say
+
+# How a detector's output is read, here and in `run` and `plant`. Each is a field of `OutputOptions`.
+READING_OPTIONS = (
+    click.option(
+        "--page", default="", help="Reports: the page, where one names none, or one that you call otherwise."
+    ),
+    click.option(
+        "--root",
+        "roots",
+        multiple=True,
+        metavar="DIR",
+        help="Reports: a folder in which the scan ran. Paths under it become relative. Repeatable.",
+    ),
+    click.option(
+        "--category",
+        "categories",
+        multiple=True,
+        metavar="NAME",
+        help="Reports: Lighthouse's audits to take, or `all`. By default, accessibility. Repeatable.",
+    ),
+    click.option(
+        "--needs-review", is_flag=True, help="Reports: take a scanner's undecided results as possible."
+    ),
+    click.option(
+        "--accept-failed",
+        is_flag=True,
+        help="Reports: keep a scan whose tool reports failure merely because it found something.",
+    ),
+    click.option("--screenshots", is_flag=True, help="Traces: copy their screenshots into the study."),
+    click.option("--goal-page", metavar="PAGE", help="Traces: the page that the sessions were looking for."),
+)
+
+
+def _reading_options(command: Command) -> Command:
+    for option in reversed(READING_OPTIONS):
+        command = option(command)
+    return command
 
 
 @click.command("init", epilog=example("reviewer init my-study"))
@@ -57,32 +94,8 @@ def init_command(folder: Path, as_json: bool) -> None:
 @click.option("--pairing", help="The task. A run's controls share its population and pairing.")
 @click.option("--replicate", help="Tells identical reruns apart.")
 @click.option("--replace", is_flag=True, help="Update a run that was imported before, keeping its rulings.")
-@click.option("--page", help="Reports: the page, where a report names none, or one that you call otherwise.")
-@click.option(
-    "--root",
-    "roots",
-    multiple=True,
-    metavar="DIR",
-    help="Reports: the folder in which the scan ran. Paths under it become relative. Repeatable.",
-)
-@click.option(
-    "--category",
-    "categories",
-    multiple=True,
-    metavar="NAME",
-    help="Reports: Lighthouse's audits to take, or `all`. By default, accessibility. Repeatable.",
-)
-@click.option(
-    "--needs-review", is_flag=True, help="Reports: take the scanner's undecided results as possible findings."
-)
-@click.option(
-    "--accept-failed",
-    is_flag=True,
-    help="Reports: keep a scan whose tool reports failure merely because it found something.",
-)
 @click.option("--no-detect", is_flag=True, help="Traces: save the sessions without looking for signals.")
-@click.option("--screenshots", is_flag=True, help="Traces: copy their screenshots into the study.")
-@click.option("--goal-page", metavar="PAGE", help="Traces: the page that the sessions were looking for.")
+@_reading_options
 @click.option(
     "--matrix", is_flag=True, help="Read a table with a row for each defect and a column for each detector."
 )
@@ -106,5 +119,7 @@ def import_command(**given: Any) -> None:
     and together they make one run.
     """
     from reviewer.cli.importing import ImportRequest, carry_out
+    from reviewer.importing.output import OutputOptions
 
-    carry_out(ImportRequest(**given))
+    reading = {name: given.pop(name) for name in OutputOptions._fields if name in given}
+    carry_out(ImportRequest(reading=OutputOptions(**reading), **given))
