@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from reviewer.common.sql_quoting import literal
 from reviewer.common.text import quoted
+from reviewer.store.list_columns import OWN_COLUMNS_FROM
 from reviewer.store.listing import LISTED, ListKind
 from reviewer.store.store import Store
 from reviewer.store.word_index import make_index, whereabouts
@@ -157,12 +158,6 @@ _WORDS_SEARCH = {
     "run": ("run", "defect", "population", "pairing", "target", "verdict", "failure", "commit", "seed"),
 }
 _LEADING = ("call", "class", "verdict", "basis", "caveat", "type", "defect", "run", "page")
-_EXTRAS: dict[ListKind, dict[str, str]] = {
-    "blind": {},
-    "finding": {"findings": "{}", "runs": _BY_RUN},
-    "verdict": {"defects": _BY_DEFECT, "runs": _BY_RUN},
-    "run": {"runs": "{}"},
-}
 
 
 class Filters:
@@ -173,7 +168,8 @@ class Filters:
         self._kind = kind
         self._fields = dict(_FIELDS[kind])
         self._searched = list(_WORDS_SEARCH[kind])
-        for table, link in _EXTRAS[kind].items():
+        for table, key in OWN_COLUMNS_FROM.get(kind, {}).items():
+            link = f"{key} IN (SELECT {key} FROM {table} WHERE {{}})" if key else "{}"
             for title in store.extra_columns(table):
                 name = re.sub(r"[^\w.-]+", "_", title.lower())
                 if name not in self._fields:

@@ -49,12 +49,12 @@ def read_inputs(folder: Path) -> Inputs:
     if not files["defects"] and is_only_a_ledger(folder):
         # Its logs may well be called events.jsonl or runs.csv.
         return Inputs(folder, Settings(), {table: [] for table in files}, {})
-    signatures = {name: _signature_of(folder, name) for names in files.values() for name in names}
+    signatures = {name: signature_of(f"{folder}/{name}") for names in files.values() for name in names}
     return Inputs(folder, read_settings(folder), files, signatures)
 
 
-def _signature_of(folder: Path, name: str) -> Signature:
+def signature_of(path: str | Path) -> Signature:
     try:
-        return signature(os.stat(f"{folder}/{name}"))  # noqa: PTH116 (a Path for each of thousands is slow)
+        return signature(os.stat(path))  # noqa: PTH116 (a Path for each of thousands is slow)
     except OSError:
         return (0, 0, 0, 0)  # Reading the file will say what is wrong.

@@ -27,9 +27,10 @@ _SORT_KEYS: dict[ListKind, dict[str, tuple[str, ...]]] = {
     },
 }
 # The tables whose own columns a list can show, each with the key that joins it to the list's table.
-_OWN_COLUMNS_FROM: dict[ListKind, dict[str, str | None]] = {
+OWN_COLUMNS_FROM: dict[ListKind, dict[str, str | None]] = {
     "finding": {"findings": None, "runs": "run"},
     "verdict": {"defects": "defect_id", "runs": "run"},
+    "run": {"runs": None},
 }
 # Marks a user's column, so that its name can't be mistaken for one of ours.
 OWN_PREFIX = "own:"
@@ -52,7 +53,7 @@ class Sorting(NamedTuple):
 def own_columns(store: Store, kind: ListKind) -> dict[str, str]:
     """Return SQL for each of the user's own columns that a list can show, by its prefixed name."""
     columns: dict[str, str] = {}
-    for table, key in _OWN_COLUMNS_FROM.get(kind, {}).items():
+    for table, key in OWN_COLUMNS_FROM.get(kind, {}).items():
         for title in store.extra_columns(table):
             sql = f"{table}.extra[{literal(title)}]"
             if key:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reviewer.common.files import list_files
+from reviewer.store.inputs import Signature, signature_of
 from reviewer.study.follow_up_files import LEDGER_FOLDER, audited_files
 
 # The logs and switch histories that each study's entries named when they were last read.
@@ -24,15 +25,7 @@ def watch(folder: Path, logs: frozenset[Path]) -> None:
     _watched[folder] = logs
 
 
-def fingerprint(folder: Path) -> tuple[tuple[str, int, int], ...]:
+def fingerprint(folder: Path) -> tuple[tuple[Path, Signature], ...]:
     """Changes when an entry, an audited file, or a log that the board has read does."""
     own = [folder / name for name in (*ledger_files(folder), *audited_files(folder))]
-    return tuple(stamp(path) for path in (*own, *sorted(_watched.get(folder, ()))))
-
-
-def stamp(path: Path) -> tuple[str, int, int]:
-    try:
-        status = path.stat()
-    except OSError:
-        return (str(path), -1, 0)
-    return (str(path), status.st_size, status.st_mtime_ns)
+    return tuple((path, signature_of(path)) for path in (*own, *sorted(_watched.get(folder, ()))))

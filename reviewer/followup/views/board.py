@@ -21,6 +21,7 @@ from reviewer.followup.changes.resolve import Reading, read_entry, utc_today
 from reviewer.followup.views import change_views
 from reviewer.rulings.record import Record
 from reviewer.rulings.subjects import Subject
+from reviewer.store.inputs import signature_of
 from reviewer.workspace import Workspace
 
 # Each entry's last reading, with everything that it depends on: a long log is read once, not at every visit.
@@ -136,7 +137,7 @@ def read_changes(
     for done, entry in enumerate(entries):
         job.step(f"Reading {entry.prediction.log}", done / len(entries))
         is_overdue, key = today > entry.resolve_by, (ledger.folder, entry.id)
-        inputs = (entry, moments, is_overdue, [paths.stamp(log) for log in _logs(ledger, entry)])
+        inputs = (entry, moments, is_overdue, [signature_of(log) for log in _logs(ledger, entry)])
         if key not in _readings or _readings[key][0] != inputs:
             _readings[key] = (inputs, read_entry(ledger, entry, today))
         items.append(ChangeItem(_readings[key][1], record))
