@@ -57,19 +57,20 @@ def test_every_key_is_in_the_manual():
     assert [key for key in shown if f"`{key}`" not in TEXTS["reviewing.md"]] == []
 
 
+def test_the_manual_is_short_enough_to_finish():
+    words = {name: len(text.split()) for name, text in TEXTS.items() if name != "commands.md"}
+    assert sum(words.values()) <= 24_000, words
+
+
 def test_the_readme_lists_every_page():
     assert [
         name for name in TEXTS if name != "README.md" and f"(docs/{name})" not in TEXTS["README.md"]
     ] == []
 
 
-# These are being replaced.
-LEAVING = ("app.md", "rulings.md", "second-reviewer.md")
-
-
 @pytest.mark.parametrize(
     "page",
-    [page for page in [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"] if page.name not in LEAVING],
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"],
     ids=lambda page: page.name,
 )
 def test_links_lead_to_a_file_and_a_heading(page):

@@ -16,11 +16,7 @@ import pytest
 from reviewer.study.settings import parse_settings
 from tests.support import ROOT, copy_study, reviewer, run_shell_blocks
 
-NAMES = (
-    "first-study reviewing importing planting personas comparing publishing following-up scripting"
-    " study-format scoring statistics architecture"
-)
-PAGES = [page for name in NAMES.split() if (page := ROOT / "docs" / f"{name}.md").exists()]
+PAGES = [page for page in sorted((ROOT / "docs").glob("*.md")) if page.name != "commands.md"]
 NEED_A_BROWSER = ("first-study", "planting", "personas")
 WORDS_BEFORE_THE_EXAMPLE = 150
 
