@@ -61,17 +61,19 @@ def init_command(folder: Path, as_json: bool) -> None:
         print_json({"written": written, "kept": kept})
         return
     if written:
-        say(f"Wrote {', '.join(written)} in {folder}.")
+        say(f"Wrote {', '.join(written)} in {folder.resolve()}.")
     if kept:
         say(f"Left as they were: {', '.join(kept)}.")
     say(
-        "\nNext, in that folder:\n"
+        "\nNext, in that folder, either have defects planted in a running app:\n"
+        "  reviewer plant URL -- COMMAND\n"
+        "or plant your own:\n"
         "  1. List your defects in the defects table, and look through study.toml.\n"
         "  2. Commit, and fix the rules before the results:  reviewer freeze\n"
-        "  3. Add a scanner's reports:  reviewer import clean.json --run control\n"
-        "                               reviewer import seeded.json --run seeded --defect ID\n"
-        "     or run your detector:     reviewer run --target REPO -- COMMAND\n"
-        "  4. Open the study:           reviewer"
+        "  3. Add a suite's or scanner's reports:  reviewer import clean.xml --run control\n"
+        "                                          reviewer import seeded.xml --run seeded --defect ID\n"
+        "     or run your detector:                reviewer run --target REPO -- COMMAND\n"
+        "  4. Open the study:                      reviewer"
     )
 
 

@@ -20,6 +20,8 @@ from reviewer.workspace import Workspace
 from tests.harness.support import Bench
 from tests.intake.reports import axe, save
 from tests.personas.support import serving
+from tests.planting.conftest import Api
+from tests.planting.support import served
 from tests.support import ROOT, reviewer, write_study
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals, limits and links")
@@ -58,7 +60,7 @@ def runs_in(study):
     runs = defaultdict(dict)
     for path in study.rglob("*"):
         name = path.relative_to(study).as_posix()
-        stem = re.match(r"(?!freeze)\w+/([\w-]+-[0-9a-f]{10})", name)
+        stem = re.match(r"(?!freeze|pilot)\w+/([\w-]+-[0-9a-f]{10})", name)
         if stem and path.is_file():
             runs[stem[1]][name] = path.read_bytes()
     return runs
@@ -110,6 +112,15 @@ def test_detect(study):
 def test_run(tmp_path):
     bench = Bench(tmp_path, one="bad #new")
     assert_whole_at_every_write(bench.study, bench.words())
+
+
+@pytest.mark.slow
+def test_plant(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    api = Api(tmp_path)
+    api.write_defects("price,wrong_json,/price,GET /price")
+    with served(api.answer) as api.url:
+        assert_whole_at_every_write(api.study, api.words(suite="price-only"))
 
 
 @pytest.mark.slow

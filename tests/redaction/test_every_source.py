@@ -9,10 +9,14 @@ from itertools import cycle
 
 import pytest
 
+from reviewer.harness.plant.pictures import Pictures
+from reviewer.harness.plant.request import PlantRequest
+from reviewer.redaction import Redactor
 from reviewer.study.schema import TABLES
 from tests.harness.support import Bench
 from tests.intake import reports
 from tests.personas.support import chat_reply, serving
+from tests.planting.support import JSON, served
 from tests.redaction.planting import Planter
 from tests.support import ROOT, reviewer, write_study
 
@@ -176,6 +180,35 @@ with open(os.environ["REVIEWER_OUTPUT"] + "/findings.csv", "w") as file:
 sys.exit({exit_status} and os.rename(file.name, file.name + ".txt") or {exit_status})""")
     result = bench.run(command=(sys.executable, tmp_path / "detector.py"), status=min(exit_status, 1))
     assert planter.leaks(bench.study, result.output) == []
+
+
+@pytest.mark.slow
+def test_planting_in_an_api(planter, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    planter.planted |= {"plain old words": "a variable", "AbQxWvBkZpLm": "a short link"}
+    monkeypatch.setenv("DEPLOY_PASSWORD", "plain old words")
+    paths = [f"/doc/{planter.token('path')}", f"/me?key={planter.token('query')}", "/reset/AbQxWvBkZpLm"]
+    answer = json.dumps({"price": 3, planter.token("key"): 4, "about": planter.secret("value")})
+    case = f'<testcase name="opens {html.escape(planter.secret("test"))}">%s</testcase>'
+    (tmp_path / "suite.py").write_text(f"""import os, urllib.request
+got = [urllib.request.urlopen(os.environ["REVIEWER_URL"] + path).read().decode() for path in {paths!r}]
+red = "" if got == [{answer!r}] * 3 else f"<failure>{{got}} {{os.environ['DEPLOY_PASSWORD']}}</failure>"
+open(os.environ["REVIEWER_OUTPUT"] + "/junit.xml", "w").write("<testsuite>" + {case!r} % red + "</testsuite>")
+""")
+    with served(lambda _: (200, JSON, answer)) as url:
+        command = (sys.executable, "-S", "suite.py", f"--token={planter.token('argument')}")
+        said = reviewer("plant", url, "--operator", "wrong_json", "--max-defects", 3, "--", *command).output
+    assert "noticed 3 of 3" in said and planter.leaks(tmp_path / "study", said) == []
+
+
+def test_the_picture_of_a_planted_defect_is_drawn_without_secrets_or_facts(planter, monkeypatch):
+    monkeypatch.setenv("TOWN", "Little Snoring")
+    request = PlantRequest("", None, walk_flags=("--fact", "name=Kim Heron", "--fact-env", "town=TOWN"))
+    page = f"""<style>p > b::after {{content: "Kim Heron"}}</style><p data-v="Little Snoring">Hi, Kim Heron
+    <input value="{planter.token("value")}"> {planter.secret("text")}"""
+    drawn = Pictures(None, Redactor(request.secrets()), print)._redacted(page)
+    assert [secret for secret in ("Heron", "Snoring", *planter.planted) if secret in drawn] == []
+    assert 'p > b::after {content: "{name}"}' in drawn
 
 
 @pytest.mark.slow

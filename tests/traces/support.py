@@ -1,4 +1,5 @@
 import json
+from functools import cache
 from pathlib import Path
 
 from reviewer.scanners.scan_tables import OutputOptions
@@ -20,10 +21,15 @@ def events_of(path, **options):
     return events
 
 
-def findings_of(path):
+@cache
+def _findings_in(path, content):
     ((session, events),) = read(path)[1]
     rows = [{**event, "session_id": session["session_id"]} for event in events]
     return detect([session], rows, Settings()).findings
+
+
+def findings_of(path):
+    return _findings_in(path, path.read_bytes())
 
 
 def found(path):

@@ -1,6 +1,7 @@
 """Draws a snapshot of a planted page, with the defect outlined. The app gets no request for it."""
 
 import os
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
 from importlib.resources import files
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _LARGEST = (1280, 800)
 _PATIENCE_MS = 60_000
+_CSS_CONTENT = re.compile(r"""\bcontent:\s*(?:"[^"]*"|'[^']*')""")
 _SHOWN_ATTRIBUTES = ("value", "placeholder", "alt")
 
 
@@ -59,12 +61,18 @@ class Pictures:
     def _redacted(self, html: str) -> str:
         page = LexborHTMLParser(html)
         for node in list(page.root.traverse(include_text=True)) if page.root else ():
-            if node.is_text_node and node.parent and node.parent.tag != "style":
-                if (text := self._redactor.label(node.text_content or "")) != node.text_content:
-                    node.replace_with(text)
+            if node.is_text_node and node.parent:
+                text = node.text_content or ""
+                if node.parent.tag == "style":
+                    redacted = _CSS_CONTENT.sub(lambda shown: self._redactor.label(shown[0]), text)
+                else:
+                    redacted = self._redactor.label(text)
+                if redacted != text:
+                    node.replace_with(redacted)
             elif node.is_element_node:
-                for name in _SHOWN_ATTRIBUTES:
-                    if value := node.attributes.get(name):
+                for name, value in node.attributes.items():
+                    # A style sheet can show any of the app's own attributes.
+                    if value and (name in _SHOWN_ATTRIBUTES or name.startswith("data-")):
                         node.attrs[name] = self._redactor.label(value)
         return page.html or ""
 

@@ -1,9 +1,14 @@
 """What the user asked `reviewer plant` for."""
 
+import os
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.importing.output import OutputOptions
+from reviewer.redaction import Secret, environment_secrets
+from reviewer.sessions.walk.forms import secrets_of
+from reviewer.sessions.walk.goals import Fact
 
 
 class PlantRequest(NamedTuple):
@@ -32,3 +37,14 @@ class PlantRequest(NamedTuple):
     override: str | None = None
     # Flags to pass on to `reviewer walk`, such as ("--want", "Buy tea").
     walk_flags: tuple[str, ...] = ()
+
+    def secrets(self) -> list[Secret]:
+        """List the secret variables and the personas' facts, which a page may repeat."""
+        facts = []
+        for flag, pair in pairwise(self.walk_flags):
+            name, _, value = pair.partition("=")
+            if flag == "--fact":
+                facts.append(Fact(name, value))
+            elif flag == "--fact-env":
+                facts.append(Fact(name, os.environ.get(value, ""), value))
+        return [*secrets_of(facts), *environment_secrets(os.environ)]

@@ -3,7 +3,6 @@
 All of its state is in the study, so the same request resumes.
 """
 
-import os
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -38,7 +37,7 @@ from reviewer.harness.proxy.planter import ProxyPlanter
 from reviewer.harness.proxy.server import App
 from reviewer.harness.runner import Harness
 from reviewer.harness.scratch import scratch_folder
-from reviewer.redaction import Redactor, environment_secrets
+from reviewer.redaction import Redactor
 from reviewer.results.pilots import Pilot, read_pilots
 from reviewer.runs.files import is_control, setting_of
 from reviewer.sessions.walk.hosts import allowed_origins
@@ -88,7 +87,7 @@ class _Planting:
             counts_exit_status=bool(request.command),
         )
         self._planter = ProxyPlanter(app, request.url_variables, request.reset)
-        self._redactor = Redactor(environment_secrets(os.environ))
+        self._redactor = Redactor(request.secrets())
         self._command = self._redactor.text(
             shlex.join(request.command) or " ".join(["the personas", *request.walk_flags[:2]])
         )

@@ -64,10 +64,13 @@ def page_of(address: str) -> str:
 
 def route_of(page: str) -> str:
     """Put `:id` for each part of a page that may differ from run to run, or that is a secret."""
-    parts = [part.partition(";")[0] for part in page.split("/")]
-    return "/".join(
-        ":id" if _ID.fullmatch(part) or redact(f"/{part}") != f"/{part}" else part for part in parts
-    )
+    route: list[str] = []
+    for part in page.split("/"):
+        part = part.partition(";")[0]
+        # The words before a part may give it away, as /reset/ does.
+        is_secret = not redact("/".join(["", *route[-2:], part])).endswith(part)
+        route.append(":id" if is_secret or _ID.fullmatch(part) else part)
+    return "/".join(route)
 
 
 def pages_pattern(route: str) -> str:
