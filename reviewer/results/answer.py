@@ -181,6 +181,7 @@ class Answer:
 
         Where they had different numbers of tries, 1 of 1 must not beat 9 of 10, so each is ranked by the
         low end of its interval. That keeps any order on which the counts and the shares agree.
+        A tie goes to the one with fewer false positives.
         """
         if self.is_pooled:
             return [self.whole]
@@ -189,8 +190,8 @@ class Answer:
         def standing(one: DetectorAnswer) -> list[float]:
             counts, planted = [one.ruled.noticed, one.ruled.located], one.ruled.planted
             if are_even:
-                return counts
-            return [*(clopper_pearson(count, planted).low for count in counts), planted]
+                return [*counts, -one.unexplained]
+            return [*(clopper_pearson(count, planted).low for count in counts), planted, -one.unexplained]
 
         return sorted(self.populations, key=standing, reverse=True)
 

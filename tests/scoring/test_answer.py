@@ -151,6 +151,7 @@ def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path):
         "Of the defects that each had a fair try at, steady noticed 3 of 4 and lucky 1 of 1.",
         "Alarms that neither a defect nor a control explains: 1 for steady.",
     ]
+    assert answer("tied", loud="hmma", quiet="hmmm")[0].endswith("quiet noticed 1 and loud 1.")
     assert answer("apart", a="hmff", b="ffhh")[0].endswith("b noticed 2 of 2 and a 1 of 2.")
 
 
