@@ -109,3 +109,8 @@ def test_a_link_to_a_part_that_is_not_there_is_dead():
 def test_an_event_has_the_columns_of_the_events_table():
     columns = {column.name for column in TABLES["events"].columns} - {"run_id", "session_id"}
     assert Event("click").cells().keys() == columns
+
+
+@pytest.mark.parametrize("attributes", [{"aria_current": "false"}, {"target": "_self"}])
+def test_an_attribute_that_only_spells_out_the_default_excuses_no_link(attributes):
+    assert judge(Click(link("/orders", **attributes), blind_to=Way.WINDOW)).changed is None

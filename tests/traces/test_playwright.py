@@ -314,3 +314,17 @@ def test_a_reference_to_a_snapshot_of_an_earlier_trace_is_passed_over(tmp_path):
 )
 def test_the_scripts_of_a_page_that_a_test_set_count_too(tmp_path, html, expected):
     assert clicked_in(tmp_path, [], more=call(0, "setContent", 0, html=html)) == expected
+
+
+def test_an_answer_without_content_leads_to_no_page(tmp_path):
+    sent = request(f"{PAGE}vote", 20, 204, "document")
+    sent["snapshot"]["_frameref"] = "f"
+    events = events_of(archive(tmp_path, [*call(1, "click", 1), *watched_click(), sent]))
+    assert columns(events, "to_page", "http_status") == [(None, None)]
+
+
+def test_an_empty_required_field_excuses_no_button_that_skips_validation(tmp_path):
+    button = ["BUTTON", {"formnovalidate": "", "__playwright_target__": ""}, "Keep as a draft"]
+    page = ["HTML", {}, ["FORM", {}, button, ["INPUT", {"required": ""}]]]
+    snapshots = [snapshot("input@call@1", 10, page), snapshot("after@call@1", 900, [[1, 4]])]
+    assert columns(events_of(archive(tmp_path, [*call(1, "click", 1), *snapshots])), "changed") == [(False,)]
