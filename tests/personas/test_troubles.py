@@ -64,6 +64,24 @@ def test_a_failed_request_is_on_the_control_that_began_it(found, answer, certain
     assert found(pages) == {("failed_request", "/", "#it", certainty)}
 
 
+def test_a_control_is_also_known_by_its_failed_request(walk_one):
+    pages = {"/": GO.format(SEND.replace("/api", "/api/12/")) + "<p id=m>", "/api/12/": Answer(status=500)}
+    assert "POST /api/:id" in walk_one(pages, goal_of("Launch", max_steps=1)).events[1].spellings
+
+
+def test_a_slow_page_is_found_on_its_link_and_on_itself(found):
+    assert found({"/": "<a id=it href=/far>Launch</a>", "/far": Answer("Well done", delay=5.3)}) == {
+        ("slow_answer", "/", "#it", "certain"),
+        ("slow_answer", "/far", None, "certain"),
+    }
+
+
+def test_a_dialog_that_waits_above_the_page_is_no_fault(found):
+    assert (
+        found("<div role=dialog style='position:absolute;top:-100%'><button>Launch</button></div>") == set()
+    )
+
+
 def test_a_request_of_a_poll_or_of_the_next_page_blames_no_control(found):
     poll = "<script>setInterval(() => fetch('/api'), 300)</script>"
     assert found({"/": GO.format("done()") + poll, "/api": Answer(status=500)}, goal_of("Launch")) <= {

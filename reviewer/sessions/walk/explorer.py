@@ -219,7 +219,7 @@ def _makes_form_harmful(member: Control) -> bool:
     name = words(f"{member.name} {member.hints}")
     if member.kind == "field":
         return bool(name & _CARD) or (
-            member.type == "password" and bool(name & words("new confirm repeat again"))
+            member.type == "password" and ("new" in name or forms.is_repeat(member))
         )
     is_chosen = member.kind == "select" or (member.kind == "tick" and member.value == "true")
     return is_chosen and _sounds_harmful(member.value if member.kind == "select" else member.name)

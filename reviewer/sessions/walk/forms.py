@@ -80,6 +80,11 @@ def is_optional(control: Control) -> bool:
     return not control.required and bool(words(f"{control.name} {control.hints}") & _OPTIONAL)
 
 
+def is_repeat(control: Control) -> bool:
+    """Tell whether a field asks for another's value once more."""
+    return _REPEATING.search(f"{control.name} {control.hints}") is not None
+
+
 def senders(members: Sequence[Control]) -> list[Control]:
     """Return the buttons that may send a form: its submit buttons, or else those just after its fields."""
     buttons = [control for control in members if control.kind == "button" and not control.informal]
@@ -140,8 +145,7 @@ def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move
     placed: dict[str, Fact] = {}
     taken = set()
     for _, fact, control in fits:
-        repeats = _REPEATING.search(f"{control.name} {control.hints}")
-        if control.key not in placed and ((fact, control.group) not in taken or repeats):
+        if control.key not in placed and ((fact, control.group) not in taken or is_repeat(control)):
             placed[control.key] = fact
             taken.add((fact, control.group))
     return [fill(control, placed[control.key]) for control in controls if control.key in placed]

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from urllib.parse import urlsplit
 
 from reviewer.common.text import one_line
 from reviewer.redaction import Redactor
 from reviewer.sessions.event import Event
 from reviewer.sessions.judging import Judgement
-from reviewer.sessions.signals.elements import Named, name_element
+from reviewer.sessions.signals.elements import Named, is_generated, name_element
 from reviewer.sessions.walk.goals import plain_page, without_origin
 from reviewer.sessions.walk.sight import Control, Markup, Move, Sight
 from reviewer.sessions.walk.tab import Aim
@@ -91,6 +92,10 @@ class Journal:
             event.page_error, event.failed_request = self.line(effect.error), self.line(effect.failed_request)
         if move.action != "wait":
             event.silent_ms = _if_slow(effect.silent_ms)
+        if named:
+            slow = effect.slowest_request if event.silent_ms else ""
+            requests = filter(None, [(effect.failed_request or "").rpartition(": ")[0], slow])
+            event.spellings = [*event.spellings, *dict.fromkeys(map(self._request_name, requests))]
         if aim and move.control:
             self._note_obstacle(event, aim, move.control)
         self._state += bool(event.changed)
@@ -99,13 +104,21 @@ class Journal:
         await self._picture_if_troubled(
             event, move, is_view or plain_page(to_page) != plain_page(event.page or "")
         )
-        if effect.failed_on_load or _if_slow(effect.silent_ms_on_load):
-            # It is the new page's fault, and not that of the link which led there.
+        is_slow_page = effect.slowest_request == f"GET {urlsplit(effect.sight.address).path}"
+        silent_ms = _if_slow(max(effect.silent_ms_on_load, effect.silent_ms * is_slow_page))
+        if effect.failed_on_load or silent_ms:
+            # It is the new page's fault, whichever link led there.
             loading = event if is_view else self.add("view")
             loading.failed_request = self.line(effect.failed_on_load)
-            loading.silent_ms = loading.silent_ms or _if_slow(effect.silent_ms_on_load)
+            loading.silent_ms = loading.silent_ms or silent_ms
             await self.picture(loading, None)
         return event
+
+    def _request_name(self, request: str) -> str:
+        """Spell a request as a defect's place is, such as "POST /orders/:id", so that either may be named."""
+        method, _, path = request.partition(" ")
+        parts = plain_page(self._redactor.address(path)).split("/")
+        return f"{method} {'/'.join(':id' if is_generated(part) else part for part in parts)}"
 
     def _note_obstacle(self, event: Event, aim: Aim, control: Control) -> None:
         place = (plain_page(event.page or ""), control.key)

@@ -123,6 +123,8 @@ class Traffic:
         # The seconds from the action's first request to its last answer, by the browser's own clock.
         self.waited = 0.0
         self._first_sent = 0.0
+        # The seconds and the name of the action's slowest request.
+        self.slowest = (0.0, "")
         # The seconds that the new page waited for the slowest of its own requests.
         self.waited_on_load = 0.0
 
@@ -185,6 +187,8 @@ class Traffic:
             errand = "" if method in ("HEAD", "OPTIONS") else f"{method} {urlsplit(address).path}"
             self._first_sent = self._first_sent or event["timestamp"]
             self.wrote |= method not in ("GET", "HEAD", "OPTIONS") and not self.loaded
+        if "redirectResponse" in event:
+            self._note_outcome(event, "")
         self._open[event["requestId"]] = _Request(
             address, time.monotonic(), frame, event["loaderId"], errand, self.loaded, event["timestamp"]
         )
@@ -215,6 +219,7 @@ class Traffic:
             self.waited_on_load = max(self.waited_on_load, event["timestamp"] - request.sent)
         else:
             self.waited = event["timestamp"] - self._first_sent
+            self.slowest = max(self.slowest, (event["timestamp"] - request.sent, request.errand))
         # Many pages ask for things that may well not be there, such as the user who isn't logged in.
         if failure and not (request.is_of_load and failure.startswith("4")):
             (self.failed_on_load if request.is_of_load else self.failed).append(

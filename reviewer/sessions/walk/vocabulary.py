@@ -49,6 +49,7 @@ _INTENTS = (
         r"\b(?:find out|look (?:at|through|over|into)|(?:have|take) a look|check (?=wh|how))",
         "see",
     ),
+    (r"\b(?:was|were|has|have|been) (?:changed|edited|modified|updated)\b", "history"),
     (r"\b(?:get (?:into|access to)|authenticate)\b", "login"),
     (r"\b(?:turn|switch) on\b", "enable"),
     (r"\b(?:turn|switch) off\b", "disable"),
@@ -82,7 +83,7 @@ issue ticket bug problem; user member person people participant; expense bill sp
 note entry page post article; row record entry content data; column field; link url bookmark address;
 tag label category keyword; folder directory; picture image photo;
 statistics stats analytics;
-recent lately latest history activity timeline; theme appearance dark; language locale;
+recent lately latest history activity timeline changelog; theme appearance dark; language locale;
 home dashboard overview; cheap cheapest low lowest; expensive high highest; release milestone version;
 approve accept; reject decline deny; assign allocate owner assignee; publish live; archive hide;
 subscribe follow watch; unsubscribe unfollow unwatch; refresh reload sync;

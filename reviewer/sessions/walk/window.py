@@ -40,6 +40,7 @@ class Effect(NamedTuple):
     jumped_to_top: bool = False
     # For how long there was no sign of progress.
     silent_ms: float = 0
+    slowest_request: str = ""
     failed_request: str | None = None
     # A request of the page that the move led to.
     failed_on_load: str | None = None
@@ -308,6 +309,7 @@ def _of_requests(traffic: Traffic, effects: Sequence[dict[str, Any]]) -> dict[st
     waited = 0 if traffic.showed_progress else traffic.waited * 1000
     return {
         "silent_ms": max(waited, min(silences, default=0)),
+        "slowest_request": traffic.slowest[1],
         # The gravest comes first, and the order of arrival never decides.
         "failed_request": min(traffic.failed, key=lambda text: (": 4" in text, text), default=None),
         "failed_on_load": min(traffic.failed_on_load, default=None),

@@ -32,7 +32,9 @@ function isPutAway(element, clipper = null) {
   if (area.width <= 2 || area.height <= 2 || (clipper && isBeside(box, area))) return true;
   let away = element;
   while (parentOf(away) && isOutside(parentOf(away).getBoundingClientRect(), area)) away = parentOf(away);
-  const isAside = isBeside(away.getBoundingClientRect(), area) || isPinned(away);
+  if (away.matches('dialog, [role$="dialog"], [class*="modal" i]:not([class*="footer" i])')) return true;
+  const awayBox = away.getBoundingClientRect();
+  const isAside = isBeside(awayBox, area) || awayBox.bottom <= area.top + 1 || isPinned(away);
   const isMenu = away.querySelectorAll(CONTROLS).length > 1 || away.matches('ul, nav, aside, [role="menu"], [role="dialog"]');
   if (away === element) return isPinned(away) && slides(away) && parseFloat(getComputedStyle(away).transitionDuration) > 0;
   return (isAside && isMenu) || slides(away) || (clipper !== null && parentOf(away) !== clipper && slides(parentOf(away)));
