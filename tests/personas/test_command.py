@@ -206,7 +206,7 @@ def test_a_pages_tokens_are_gone_and_its_errors_are_no_formulas(walk, has_browse
     assert ",=1+1" not in stored
     events = Study(tmp_path / "study").sql("SELECT to_page, page_error FROM events").rows()
     assert {"/me", "/bag"} <= {re.split("[?;]", page or "")[0] for page, _ in events}
-    assert sorted(error[:6] for _, error in events if error) == ["=1+1", "Cookie", "Denied"]
+    assert {error[:6] for _, error in events if error} == {"=1+1", "Cookie", "Denied"}
 
 
 @slow

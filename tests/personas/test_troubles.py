@@ -35,7 +35,7 @@ def found(walk_one):
 @pytest.mark.parametrize(
     ("style", "signal"),
     [
-        ("position:absolute;inset:0", "covered_control"),
+        ("position:absolute;inset:0;margin:0", "covered_control"),
         ("position:relative;left:-300vw", "unreachable_control"),
     ],
 )
