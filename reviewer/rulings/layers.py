@@ -29,7 +29,7 @@ class Hit:
     shared: set[Subject] = field(default_factory=set)
 
 
-def _hits_of(store: Store, subjects: Collection[Subject]) -> list[Hit]:
+def hits_of(store: Store, subjects: Collection[Subject]) -> list[Hit]:
     """List the hits that are among the subjects, or that one of them is behind."""
     wanted = {subject for subject in subjects if subject.kind in ("finding", "verdict")}
     run_ids = sorted({subject.scope for subject in wanted})
@@ -51,7 +51,7 @@ def contrary_claims(
     stance, ruled = _STANCES.get(call), set(subjects)
     if stance is None or not standing.by_id:
         return
-    for hit in _hits_of(store, ruled):
+    for hit in hits_of(store, ruled):
         if hit.verdict in ruled:
             yield from ((hit.verdict, claim) for claim in _against_verdict(standing, hit, stance))
         elif claims := standing.current(hit.verdict):
