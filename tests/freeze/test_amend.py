@@ -49,22 +49,22 @@ def test_the_chain_can_be_checked_without_the_product(amended):
 
 
 @pytest.mark.slow
-def test_the_real_study_loses_its_19_baseline_hits(ma11y):
+def test_the_real_study_loses_its_hits_to_a_stricter_criterion(ma11y):
     reviewer("freeze", "-C", commit_all(ma11y), "--commit")
     verdicts = reviewer_json("score", "-C", ma11y)["verdicts"]
-    doubted = [(row["run_id"], row["defect_id"]) for row in verdicts if "in_baseline" in row["caveats"]]
-    subjects = [f"verdict:{run}/{defect}" for run, defect in doubted]
-    reviewer("rule", "-C", ma11y, *subjects, "--as", "overturned", "--why", "In the control too")
-    append(ma11y / "study.toml", "\n[criterion]\nmargin = 1\n")
-    draft = amending.amend(Workspace(ma11y), "Hits must beat the control")
-    assert [(change.run_id, change.defect_id) for change in draft.effects.verdicts] == doubted
-    assert "19 verdicts changed" in draft.markdown
+    hits = [(row["run_id"], row["defect_id"]) for row in verdicts if row["verdict"] == "hit"]
+    subjects = [f"verdict:{run}/{defect}" for run, defect in hits[:19]]
+    reviewer("rule", "-C", ma11y, *subjects, "--as", "overturned", "--why", "Seen only once")
+    append(ma11y / "study.toml", "\n[criterion]\nmin_support = 2\n")
+    draft = amending.amend(Workspace(ma11y), "A hit takes two sessions")
+    assert [(change.run_id, change.defect_id) for change in draft.effects.verdicts] == hits
+    assert "262 verdicts changed" in draft.markdown
     assert "now agree with 19 calls" in draft.markdown
     assert problems(ma11y) == []
     workspace = Workspace(ma11y)
     assert (first_registered(workspace).whole.hits, Tallies.of(workspace.record.ruled()).whole.hits) == (
-        281,
         262,
+        0,
     )
 
 
