@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from reviewer.common.text import quoted
-from reviewer.tables.cells import Bad
 from reviewer.tables.dates import doubtful_years
 from reviewer.tables.notices import Notices
 from reviewer.tables.problems import Place, where
@@ -45,10 +44,10 @@ class CellsOfColumn(NamedTuple):
         """Name the first cell that holds this text."""
         return cell_name(self.source, self.places[self.texts.index(text)], self.position)
 
-    def errors(self) -> dict[str, Bad]:
+    def errors(self) -> dict[str, str]:
         """Say what is wrong with each spreadsheet's error value among the cells."""
         return {
-            text: Bad(f"{self.name} is {quoted(text)}, a spreadsheet's error value. {_MEND}")
+            text: f"{self.name} is {quoted(text)}, a spreadsheet's error value. {_MEND}"
             for text in _ERRORS.intersection(self.texts)
         }
 

@@ -167,7 +167,7 @@ class _FileReading:
         if has_rule(table, column):
             values = plain_values(table, column, values)
         if refuses_errors:
-            values |= placed.errors()
+            values |= {text: Bad(fault) for text, fault in placed.errors().items()}
         if column.required and "" in values:
             values[""] = Bad(f"{column.name} is empty, but every row needs one.")
         if bad := {text: value for text, value in values.items() if isinstance(value, Bad)}:
