@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -100,7 +101,8 @@ def glyph_line(cells: Iterable[tuple[str, str]]) -> Text:
     return line
 
 
-class Axis(NamedTuple):
+@dataclass(frozen=True)
+class Axis:
     """Draws five labels over the ticks of a track. The inner ones are left out where they would crowd."""
 
     labels: Sequence[str]
@@ -133,7 +135,8 @@ def ruled_axis(ticks: Mapping[int, str], width: int) -> tuple[Text, Text]:
     return Text("".join(rule), "dim"), Text("".join(labels).rstrip(), "dim")
 
 
-class IntervalDrawing(NamedTuple):
+@dataclass(frozen=True)
+class IntervalDrawing:
     """Draws an estimate on its interval, for a table's cell. `null` is the value that means no difference."""
 
     point: float

@@ -48,7 +48,7 @@ async def test_enter_goes_from_a_verdict_to_a_folded_timeline_and_a_masked_strea
 async def test_every_caveat_opens_a_proof(worked):
     verdicts = reviewer_json("score", "-C", worked)["verdicts"]
     proofs = {
-        "not_reproduced": "no effect tiny_button 005 first",
+        "not_reproduced": "missed dead_chip 008 reseed",
         "single_archetype": "novice",
         "fires_without_defect": "002",
         "nobody_arrived": "they went to /",

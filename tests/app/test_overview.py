@@ -52,7 +52,7 @@ async def test_the_most_doubtful_case_is_whole_with_no_key_pressed(reruns, size)
             "They part: the same step has an effect in only one",
             "click #b no effect",
             "click #b changed",
-            "picture ›",
+            "picture›",
         )
 
 

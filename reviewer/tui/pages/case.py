@@ -143,7 +143,7 @@ def _picture(page: StudyPage, case: Case) -> Part:
     page.picture = links.Screenshot(
         name, f"step {seq} of session {session_id}" if session_id else "the defect"
     )
-    return Text.assemble("  ", page.link(page.picture, ("picture\N{NO-BREAK SPACE}›", "blue")))
+    return Text.assemble("  ", page.link(page.picture, ("picture›", "blue")))
 
 
 def _sessions(page: StudyPage, lead: Trial) -> None:
@@ -178,7 +178,7 @@ def _more(page: StudyPage, case: Case) -> None:
     page.heading("The defect")
     page.facts(
         [
-            *(("element", spelling) for spelling in defect["elements"]),
+            ("spelled", "  ".join(defect["elements"])),
             ("expects", ", ".join(defect["expects"]) or "any type"),
             ("operator", defect["operator"]),
             ("dose", defect["dose"]),

@@ -42,8 +42,10 @@ def headline_page(page: StudyPage, tallies: Tallies, health: Health, intervals: 
         page.say(f"As first registered: {answer_text.sentences(registered.answer)[0]}")
     if is_roomy and tallies.whole.verdicts:
         _hits(page, tallies, health)
-    for note in [*health.notices, *answer_text.notes(answer)][:2] if is_roomy else health.notices[:1]:
-        _note(page, health, note)
+    for notice in health.notices[: 2 if is_roomy else 1]:
+        _note(page, health, notice)
+    if is_roomy and (notes := answer_text.notes(answer)):
+        page.say((" ".join(notes), "dim"))
 
 
 def write_change(page: StudyPage, after: Tallies) -> None:

@@ -56,7 +56,8 @@ class OverviewTab(Tab[Review]):
 
     def load(self, before: Review | None) -> None:
         look, had_rows = self.review.first_look, self.list.display
-        self.headline.display = self.list.display = self.legend.display = bool(look.cells)
+        self.list.display = bool(look.cells)
+        self.set_class(not look.cells, "-empty")
         keep = self.list.cell if before else None
         self._show_cells(look.cells, key_of(keep) if keep else tuple(self.host.state.get("cell", [""])))
         if self._filter or self._populations:
