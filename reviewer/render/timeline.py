@@ -87,9 +87,17 @@ class Timeline:
 
 
 def timeline(
-    store: Store, run_id: str, session_id: str, defect_id: str | None = None, finding_id: str | None = None
+    store: Store,
+    run_id: str,
+    session_id: str,
+    defect_id: str | None = None,
+    finding_id: str | None = None,
+    with_streaks: bool = True,
 ) -> Timeline:
-    """Read a session's steps, and mark the finding's evidence, or else all that counts for the defect."""
+    """Read a session's steps, and mark the finding's evidence, or else all that counts for the defect.
+
+    Finding the streaks takes most of the time.
+    """
     session = {"run_id": run_id, "session_id": session_id}
     run = store.run_numbers.get(run_id, -1)
     found = store.query("session_focus", **session, run=run, defect_id=defect_id, finding_id=finding_id)
@@ -97,7 +105,7 @@ def timeline(
         raise ReviewerError(f"The run {quoted(run_id)} has no session {quoted(session_id)}.")
     focus = found[0]
     steps = _folded(store.query("session_events", **session, defect_id=defect_id))
-    length = focus["streak"] or _declared_streak(store, focus["type"])
+    length = (focus["streak"] or _declared_streak(store, focus["type"])) if with_streaks else None
     streaks = store.query("session_streaks", **session, length=length) if length and steps else []
 
     valid = [step for step in steps if step.valid]
@@ -133,7 +141,10 @@ def timeline(
 def control_timeline(store: Store, session: Timeline) -> Timeline | None:
     """Read the same persona's session in the run's control, if there is one."""
     twins = store.query("session_in_control", run_id=session.run_id, session_id=session.session_id)
-    return timeline(store, twins[0]["run_id"], twins[0]["session_id"], session.defect_id) if twins else None
+    if not twins:
+        return None
+    twin, has_streaks = twins[0], session.streak_length is not None
+    return timeline(store, twin["run_id"], twin["session_id"], session.defect_id, with_streaks=has_streaks)
 
 
 def _folded(events: list[Row]) -> list[Step]:

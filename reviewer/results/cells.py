@@ -5,6 +5,8 @@ from typing import NamedTuple
 from reviewer.store.sql import lookup
 from reviewer.store.store import Store
 
+CellKey = tuple[str, str | None]
+
 
 class Cell(NamedTuple):
     """One defect and one detector. `detector` is None where the populations are pooled."""
@@ -19,6 +21,11 @@ class Cell(NamedTuple):
     doubts: list[str]
     # The higher it is, the sooner a person should look.
     weight: int
+
+    @property
+    def key(self) -> CellKey:
+        """What names the cell in any loading of the study."""
+        return self.defect_id, self.detector
 
 
 def cells(store: Store, pooled: bool, condition: str = "") -> list[Cell]:

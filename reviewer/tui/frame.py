@@ -155,7 +155,7 @@ class Frame(Screen[None], Generic[SomeReview]):
 
     def take_news(self, news: News) -> None:
         """Show what the watcher found."""
-        if news.reloaded and self.status.is_empty:
+        if news.reloaded and not self.status.said:
             self.say("The files changed, and are loaded again.")
         self.status.hide_progress()
         self.catch_up()

@@ -10,7 +10,6 @@ from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
 from reviewer.render.page import Part, wrapped
-from reviewer.render.timeline import control_timeline, timeline
 from reviewer.render.timeline_text import from_parting
 from reviewer.rulings.subjects import Subject
 from reviewer.store.caveats import CAVEATS
@@ -103,7 +102,7 @@ def _bases(page: StudyPage, case: Case) -> None:
         alike[symbols.verdict_mark(verdict)].append(verdict)
     for number, ((words, style), verdicts) in enumerate(alike.items()):
         first = verdicts[0]
-        trial = case.lead if first is case.lead.verdict else trial_of(page, first, case.defect)
+        trial = case.lead if first is case.lead.verdict else trial_of(page, first, case.defect, False)
         name, why = rests_on(page, trial, case.defect)
         share = f", in {len(verdicts):,} of {len(counted):,} runs" if len(counted) > 1 else ""
         basis = Text.assemble((f"{words[0]} {name}", f"bold {style}".replace(" dim", "")), f"{share}. {why}")
@@ -148,18 +147,17 @@ def _picture(page: StudyPage, case: Case) -> Part:
 
 def _sessions(page: StudyPage, lead: Trial) -> None:
     """Set the session that came closest beside its twin in the control."""
-    if not (lead.sessions and lead.run["has_events"]):
+    if page.job.cancelled or not (lead.sessions and lead.run["has_events"]):
         return
     run_id, defect_id = lead.run["run_id"], lead.verdict["defect_id"]
     finding_id = lead.findings[0]["finding_id"] if lead.findings else None
     cited = page.store.query("app/cited_sessions", run_id=run_id, finding_id=finding_id)
     closest = min(lead.sessions, key=lambda row: ({"session_id": row["session_id"]} not in cited, _turn(row)))
     address = links.ToSession(run_id, closest["session_id"], defect_id, finding_id, beside_control=True)
-    session = timeline(page.store, *address[:4])
     if not page.is_low:
         page.gap()
     room = 12 if page.full else max(3, page.height - len(page.lines))
-    title, *lines = from_parting(session, control_timeline(page.store, session), page.width, room)
+    title, *lines = from_parting(*page.review.beside_control(address), page.width, room)
     page.lines += [page.link(address, title), *lines]
 
 

@@ -147,6 +147,7 @@ def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> Non
         if affected is not None:
             page.heading("Evidence", f"no rows; said to affect {pluralise(affected, 'session')}")
         return
+    session = links.ToSession(finding["run_id"], "", finding["defect_id"], finding["finding_id"])
     page.heading("Evidence", pluralise(len({row["session_id"] for row in evidence}), "session"))
     page.table(
         ["session", "step", "persona", "archetype", "place", "", ""],
@@ -162,14 +163,6 @@ def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> Non
             ]
             for row in evidence
         ],
-        [
-            (
-                links.ToSession(
-                    finding["run_id"], row["session_id"], finding["defect_id"], finding["finding_id"]
-                ),
-                None,
-            )
-            for row in evidence
-        ],
+        [(session._replace(session_id=row["session_id"]), None) for row in evidence],
         start_on=0,
     )

@@ -42,7 +42,7 @@ def headline_page(page: StudyPage, tallies: Tallies, health: Health, intervals: 
         page.say(f"As first registered: {answer_text.sentences(registered.answer)[0]}")
     if is_roomy and tallies.whole.verdicts:
         _hits(page, tallies, health)
-    for notice in health.notices[: 2 if is_roomy else 1]:
+    for notice in health.notices[: 2 if is_roomy else not tallies.controls]:
         _note(page, health, notice)
     if is_roomy and (notes := answer_text.notes(answer)):
         page.say((" ".join(notes), "dim"))

@@ -153,7 +153,7 @@ def _run_table(page: StudyPage, filter_text: str) -> None:
 
 
 def _sessions(page: StudyPage, caveat: Caveat, verdict: RuledVerdict) -> None:
-    sessions = page.store.query("verdict_sessions", run_id=verdict["run_id"], defect_id=verdict["defect_id"])
+    sessions = page.review.sessions_of(verdict["run_id"], verdict["defect_id"])
     if caveat == "nobody_arrived":
         visited = [
             one_line(row["page"]) for row in page.store.query("app/arrivals", run_id=verdict["run_id"])

@@ -31,7 +31,7 @@ class Trial(NamedTuple):
     sessions: list[Row]
 
 
-def trial_of(page: StudyPage, verdict: RuledVerdict, defect: Defect) -> Trial:
+def trial_of(page: StudyPage, verdict: RuledVerdict, defect: Defect, with_sessions: bool = True) -> Trial:
     """Read what a run reported, and what its sessions did."""
     store, defect_id = page.store, defect["defect_id"]
     run = parts.run_named(store, verdict["run_id"])
@@ -43,8 +43,8 @@ def trial_of(page: StudyPage, verdict: RuledVerdict, defect: Defect) -> Trial:
         near = [row for row in others if row["on_its_page"] or run["defect_id"] == defect_id]
         findings = [row for row in others if row["counts"]] or [*landed, *near]
     sessions = []
-    if run["usable_sessions"] or run["no_usable_session"]:
-        sessions = store.query("verdict_sessions", run_id=run["run_id"], defect_id=defect_id)
+    if with_sessions and (run["usable_sessions"] or run["no_usable_session"]):
+        sessions = page.review.sessions_of(run["run_id"], defect_id)
     return Trial(verdict, run, landed, findings, sessions)
 
 
@@ -73,8 +73,9 @@ def rests_on(page: StudyPage, trial: Trial, defect: Defect) -> tuple[str, str]:
 
 def _how_many(trial: Trial) -> str:
     best = trial.landed[0]
-    if not best["has_evidence"]:
-        return f", said to affect {pluralise(best['support'], 'session')}" if best["counts_sessions"] else ""
+    if not (best["has_evidence"] and trial.sessions):
+        verb = "in" if best["has_evidence"] else "said to affect"
+        return f", {verb} {pluralise(best['support'], 'session')}" if best["counts_sessions"] else ""
     usable = [session for session in trial.sessions if session["usable"]]
     caught = [session for session in usable if session["caught"]]
     if all(session["reached"] for session in caught):

@@ -1,7 +1,7 @@
 """The whole of the open study, for a reviewer who is not blind."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from reviewer.common.job import Job
@@ -9,14 +9,18 @@ from reviewer.freeze.health import Backlog, Health, check_health, count_backlog
 from reviewer.results.cells import Cell
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.caveats import CAVEATS
-from reviewer.store.store import Store
+from reviewer.store.store import Row, Store
 from reviewer.tui.state.any_review import AnyReview, Undoable
 from reviewer.tui.state.first_look import FirstLook, first_look
 from reviewer.workspace import Workspace
 
 if TYPE_CHECKING:
+    from reviewer.render.timeline import Timeline
     from reviewer.rulings.record import Record
     from reviewer.rulings.writer import RulingWriter
+    from reviewer.tui.pages.links import ToSession
+
+_CASES_KEPT = 32
 
 
 class Review(AnyReview):
@@ -30,6 +34,9 @@ class Review(AnyReview):
         self.store = workspace.store
         self.first_look = look or first_look(workspace)
         self._passed_on_at: int | None = None
+        # A page is written again after every call, and what its sessions did is slow to read.
+        self.sessions_of = lru_cache(_CASES_KEPT)(self._sessions_of)
+        self.beside_control = lru_cache(_CASES_KEPT)(self._beside_control)
 
     @property
     def record(self) -> "Record":
@@ -50,6 +57,15 @@ class Review(AnyReview):
     def population_word(self) -> str:
         """What this study calls a population."""
         return "detector" if self.compares_detectors else "population"
+
+    def _sessions_of(self, run_id: str, defect_id: str) -> list[Row]:
+        return self.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
+
+    def _beside_control(self, address: "ToSession") -> "tuple[Timeline, Timeline | None]":
+        from reviewer.render.timeline import control_timeline, timeline
+
+        own = timeline(self.store, *address[:4], with_streaks=False)
+        return own, control_timeline(self.store, own)
 
     def reloaded(self, job: Job) -> "Review":
         return Review(Workspace(self.folder, job), self._named_author)

@@ -9,13 +9,12 @@ from rich.cells import cell_len
 
 from reviewer.common.text import one_line
 from reviewer.render.marks import apportioned
-from reviewer.results.cells import Cell
+from reviewer.results.cells import Cell, CellKey
 from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.symbols import ListColumn
 from reviewer.tui.widgets.row_list import RowList
 
-CellKey = tuple[str, str | None]
 # The room that a defect's name keeps, and that of a cell in words and in signs, with its brackets.
 _NAME, _WORDS, _SIGNS = 26, 16, 6
 _MOST_SIGNS = 9
@@ -26,11 +25,6 @@ class DefectRow(NamedTuple):
 
     defect: Row
     cells: dict[str | None, Cell]
-
-
-def key_of(cell: Cell) -> CellKey:
-    """Return what names a cell in any loading of the study."""
-    return cell.defect_id, cell.detector
 
 
 class DefectList(RowList):
@@ -91,7 +85,7 @@ class DefectList(RowList):
         cell = row.cells.get(self.detectors[column])
         marks = [("… not run" if width == _WORDS else "…", "dim")]
         if cell:
-            call, style = symbols.call_mark(self.calls.get(key_of(cell)))
+            call, style = symbols.call_mark(self.calls.get(cell.key))
             marks = [*_results(cell, width - 5), ("!" if cell.doubts else "", "bold yellow")]
             marks += [(f" {call[:1]}".rstrip(), f"bold {style}")]
         padding = " " * (width - 2 - sum(cell_len(text) for text, _ in marks))

@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 
 from reviewer.common.job import Job
 from reviewer.common.text import one_line, pluralise
-from reviewer.results.cells import Cell, cells
+from reviewer.results.cells import Cell, CellKey, cells
 from reviewer.results.tally import Tallies
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.filters import Filters, exactly, misspelling
@@ -17,7 +17,7 @@ from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages import links
 from reviewer.tui.pages.headline import headline_page
 from reviewer.tui.state.open_study import Review
-from reviewer.tui.tabs.defect_list import CellKey, DefectList, DefectRow, key_of
+from reviewer.tui.tabs.defect_list import DefectList, DefectRow
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Bar, Hint
 from reviewer.tui.widgets.page_view import PageView
@@ -59,7 +59,7 @@ class OverviewTab(Tab[Review]):
         self.list.display = bool(look.cells)
         self.set_class(not look.cells, "-empty")
         keep = self.list.cell if before else None
-        self._show_cells(look.cells, key_of(keep) if keep else tuple(self.host.state.get("cell", [""])))
+        self._show_cells(look.cells, keep.key if keep else tuple(self.host.state.get("cell", [""])))
         if self._filter or self._populations:
             self._set_filter(self._filter)
         if self.review.record_version is not None:
@@ -94,7 +94,7 @@ class OverviewTab(Tab[Review]):
 
         def count(job: Job) -> tuple[Tallies, dict[CellKey, str]]:
             tallies = Tallies.of(review.ruled())
-            return tallies, {key_of(cell): call for cell in self._cells if (call := review.cell_call(cell))}
+            return tallies, {cell.key: call for cell in self._cells if (call := review.cell_call(cell))}
 
         def counted(result: tuple[Tallies, dict[CellKey, str]]) -> None:
             self._tallies, self.list.calls = result
@@ -130,7 +130,7 @@ class OverviewTab(Tab[Review]):
         self._show_progress_and_legend()
 
     def _show_progress_and_legend(self) -> None:
-        calls = [self.list.calls.get(key_of(cell)) for cell in self._cells]
+        calls = [self.list.calls.get(cell.key) for cell in self._cells]
         left = sum(call in _OPEN for call in calls)
         progress = f"{left:,} left" if left else "all ruled"
         narrowed = [*self._populations, self._filter and f"/ {self._filter}"]
@@ -188,7 +188,7 @@ class OverviewTab(Tab[Review]):
 
     def remember(self) -> None:
         if cell := self.list.cell:
-            self.host.state.set("cell", list(key_of(cell)))
+            self.host.state.set("cell", list(cell.key))
 
     def handlers(self) -> Handlers:
         return {
@@ -236,7 +236,7 @@ class OverviewTab(Tab[Review]):
 
         def found(result: tuple[Sequence[Cell], str]) -> None:
             self.list.empty_text = result[1] or "Nothing matches. / changes the filter, and esc clears it."
-            self._show_cells(result[0], key_of(keep) if keep else ())
+            self._show_cells(result[0], keep.key if keep else ())
             self.record_changed()
 
         self._filterer.run(find, found)

@@ -24,19 +24,15 @@ class StatusLine(Horizontal):
         self._bar = Bar("status")
         super().__init__(self._bar)
         self._on_filter_done = on_filter_done
-        self._said = Text()
+        self.said = Text()
         self._filter_box: FilterBox | None = None
         # While a filter is being typed, the columns that it knows.
         self.filter_columns: Sequence[str] = ()
 
-    @property
-    def is_empty(self) -> bool:
-        return not self._said
-
     def say(self, message: str, style: str = "") -> None:
-        self._said = Text(one_line(message, 400), style)
+        self.said = Text(one_line(message, 400), style)
         if not self.filter_columns:
-            self._bar.set_text(self._said)
+            self._bar.set_text(self.said)
 
     def show_progress(self, label: str, fraction: float) -> None:
         """Show the progress of long work. It may be called from any thread."""
@@ -47,7 +43,7 @@ class StatusLine(Horizontal):
 
     def on_status_line_progressed(self, event: Progressed) -> None:
         if not self.filter_columns:
-            self._bar.set_text(event.shown or self._said)
+            self._bar.set_text(event.shown or self.said)
 
     async def begin_filter(self, text: str, columns: Sequence[str], apply: Callable[[str], object]) -> None:
         if self._filter_box is None:
@@ -67,5 +63,5 @@ class StatusLine(Horizontal):
             self.filter_columns = ()
             self._filter_box.apply()
             self.remove_class("-filtering")
-            self._bar.set_text(self._said)
+            self._bar.set_text(self.said)
             self._on_filter_done()
