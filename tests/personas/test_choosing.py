@@ -49,6 +49,14 @@ def test_a_password_is_typed_again(walk_one):
     )
 
 
+@pytest.mark.parametrize("label", ["User ID", "Who goes there"])
+def test_a_login_is_not_sent_without_its_name(walk_one, label):
+    page = f"""<form onsubmit="u.value == 'ana' && done(); return false">{label}: <input id=u>
+    Password: <input type=password><button>Login</button></form>"""
+    goal = goal_of("Sign in", facts={"username": "ana", "password": "fig-heron-22"}, max_steps=3)
+    assert walk_one(page, goal).outcome == "done"
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_a_persona_finishes_without_a_wrong_press(walk_one, site, name):
     want, page = PAGES[name]

@@ -226,13 +226,17 @@ class FormFiller:
             for option in control.options:
                 if option != control.value and self.quotations.names(option):
                     yield 1.5 + scent.of_text(option), Move("select", control, option, scent=1)
+        # A password goes with a name, whatever its field is called.
+        has_password = any(control.type == "password" for control in members)
         for control in blanks:
             is_required = control.required or "*" in control.name
             is_usual = control.kind == "field" and not forms.is_optional(control)
             # A password that nobody asked to change is left alone.
             is_usual = is_usual and not (control.type == "password" and self._has_values)
             spare = self._spare(unplaced, control)
-            if spare and (is_required or (is_usual and (self._refused or control.type == "textarea"))):
+            if spare and (
+                is_required or (is_usual and (self._refused or has_password or control.type == "textarea"))
+            ):
                 yield _NEXT_BLANK, forms.fill(control, spare)
                 return
             is_tried_harder = bool(self._refused) and (is_usual or control.kind == "select")

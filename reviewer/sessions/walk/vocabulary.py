@@ -21,7 +21,7 @@ _PHRASES = (
     (r"\b(save|submit|confirm|apply|discard) changes\b", r"\1"),
     (r"\be-mail\b", "email"),
     (r"\bto-do", "todo"),
-    (r"\buser[ _-]name\b", "username"),
+    (r"\b(user|login)[ _-]?(name|id)\b", "username"),
     (r"\b(zip|post|postal)[ _-]?code\b", "postcode"),
     (r"\b(sur|family[ _-]?|last)name\b|\blname\b", "last name"),
     (r"\b(fore|given[ _-]?|first)name\b|\bfname\b", "first name"),
