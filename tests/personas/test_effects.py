@@ -154,6 +154,7 @@ def test_a_doubtful_click_is_unknown(walk_one, page):
     [
         ("", True),
         ("maxlength=2", True),
+        ("maxlength=2 value=Ex", True),
         ("oninput='this.value = this.value.toUpperCase()'", True),
         ("onkeydown='return false'", False),
         ("oninput=\"this.value = ''\"", False),

@@ -215,7 +215,8 @@ function effectOn(page) {
     result_shows: Boolean(action.resultShows) || hasReloaded(),
     // A field that turns its text into a tag, or opens a picker, is empty but has answered.
     took_value:
-      (value !== "" && value !== action.value) || countControls(page) > countControls(action.before),
+      (value !== "" && (value !== action.value || value.length === field.maxLength)) ||
+      countControls(page) > countControls(action.before),
     gained: [...after].filter((part) => !before.has(part)).slice(0, 20),
     lost: [...before].filter((part) => !after.has(part)).slice(0, 20),
   };
