@@ -216,7 +216,9 @@ class Traffic:
         if request is None or not request.errand or request.started < self._began:
             return
         if request.is_of_load:
-            self.waited_on_load = max(self.waited_on_load, event["timestamp"] - request.sent)
+            # The network's own timing, since a page that is busy with its scripts hears of an answer late.
+            timing = event.get("response", {}).get("timing", {})
+            self.waited_on_load = max(self.waited_on_load, timing.get("receiveHeadersEnd", 0) / 1000)
         else:
             self.waited = event["timestamp"] - self._first_sent
             self.slowest = max(self.slowest, (event["timestamp"] - request.sent, request.errand))
