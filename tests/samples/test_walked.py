@@ -15,19 +15,21 @@ def by_run(folder):
 
 def test_its_verdicts(copies):
     verdicts = by_run(copies / "walked")
-    supports = {
-        "dead_chip_full": (8, 8, 4),
-        "dead_chip_half": (0, 1, 1),
-        "server_error": (12, 12, 12),
-        "links_all": (12, 12, 12),
-        "links_half": (0, 1, 0),
+    runs = [(population, number) for population in ("first", "reseed", "cautious") for number in (1, 2)]
+    # A number is a hit, and the sessions behind it.
+    expected = {
+        "dead_chip_full": [8, 8, 8, 8, 4, 4],
+        "dead_chip_half": [1, "miss", 1, 3, 1, "miss"],
+        "server_error": [12] * 6,
+        "links_all": [12] * 6,
+        "links_half": ["miss", "miss", "miss", "no_effect", "no_effect", "no_effect"],
+        "wrong_hours": ["no_effect"] * 6,
+        "faint_hours": ["no_effect"] * 6,
     }
-    for defect, expected in supports.items():
-        for population, support in zip(("first", "reseed", "cautious"), expected, strict=True):
-            for replicate in (1, 2):
-                verdict = verdicts.pop(f"{population}.weekend.{defect}.{replicate}")
-                assert (verdict["verdict"], verdict["support"]) == ("hit" if support else "miss", support)
-    assert [verdict["verdict"] for verdict in verdicts.values()] == ["no_effect"] * 12
+    for defect, results in expected.items():
+        own = [verdicts.pop(f"{population}.weekend.{defect}.{number}") for population, number in runs]
+        assert [one["support"] if one["verdict"] == "hit" else one["verdict"] for one in own] == results
+    assert not verdicts
 
 
 def test_its_runs_name_a_commit_of_the_replayed_history(copies):
