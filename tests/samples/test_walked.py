@@ -33,7 +33,7 @@ def test_its_verdicts(copies):
 
 
 def test_its_runs_name_a_commit_of_the_replayed_history(copies):
-    query = "SELECT DISTINCT extra['commit'] AS made_at FROM runs WHERE run_id != 'pilot'"
+    query = "SELECT DISTINCT \"commit\" AS made_at FROM runs WHERE run_id != 'pilot'"
     (row,) = reviewer_json("sql", "-C", copies / "walked", query)["rows"]
     assert git(copies / "walked", "log", "-1", "--format=%s", row["made_at"]).strip() == "Freeze the study"
 
@@ -55,5 +55,5 @@ def test_reruns_share_a_screenshot_in_the_report(copies, tmp_path):
     assert "holds now, but was overridden earlier" in report
 
 
-def test_the_overview_starts_with_the_reference_population(copies):
-    assert list(first_look(Workspace(copies / "walked")).pairings) == ["first", "cautious", "reseed"]
+def test_the_overview_pools_its_populations(copies):
+    assert [cell.detector for cell in first_look(Workspace(copies / "walked")).cells] == [None] * 7
