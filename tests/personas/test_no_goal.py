@@ -91,6 +91,7 @@ def test_a_trace_becomes_a_goal_that_personas_finish_and_that_holds_no_secret(si
         page.get_by_label("Phrase").fill("Fig-Heron-2208")
         page.get_by_label("Town").select_option("e")
         page.get_by_role("button").click()
+        page.wait_for_url("**/shop/*")
         page.get_by_role("button", name="Add").nth(1).click()
         page.get_by_text("Jam is packed").wait_for()
         context.tracing.stop(path=tmp_path / "jam.zip")

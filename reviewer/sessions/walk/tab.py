@@ -88,6 +88,7 @@ class Tab:
             send("Page.getFrameTree"),
             send("Page.enable"),
             send("Runtime.enable"),
+            send("Runtime.addBinding", name="tellOfProgress", executionContextName="walker"),
             send("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0),
             send("Page.setInterceptFileChooserDialog", enabled=True),
             send(

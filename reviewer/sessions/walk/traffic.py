@@ -101,7 +101,7 @@ class Traffic:
             "Runtime.executionContextCreated": partial(self._made_world, session),
             "Runtime.executionContextDestroyed": partial(self.lose_world, session),
             "Runtime.executionContextsCleared": partial(self.lose_world, session),
-            "Runtime.consoleAPICalled": self._logged,
+            "Runtime.bindingCalled": self._told,
             "Runtime.exceptionThrown": self._threw,
         }
         for name, handler in handlers.items():
@@ -228,8 +228,8 @@ class Traffic:
                 f"{request.errand}: {failure}"
             )
 
-    def _logged(self, event: Event) -> None:
-        self.showed_progress |= any(part.get("value") == "walker: progress" for part in event["args"])
+    def _told(self, event: Event) -> None:
+        self.showed_progress |= event["name"] == "tellOfProgress"
 
     def _finished(self, event: Event) -> None:
         self._open.pop(event["requestId"], None)

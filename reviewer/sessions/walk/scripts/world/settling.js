@@ -92,7 +92,7 @@ async function begin(number, earlier, scrolled) {
   action.offsets = scrollOffsets(before);
   action.rules = aimed?.kind === "link" ? null : styleRules(roots);
   action.scrolledBy = scrollY;
-  action.watch = setTimeout(lookForProgress, REAL_PATIENCE, action);
+  setTimeout(lookForProgress, REAL_PATIENCE, action);
   action.value = aimed && shownValue(aimed.element);
   if (earlier) {
     const parts = partsOf(before);
@@ -108,7 +108,7 @@ async function begin(number, earlier, scrolled) {
 }
 
 // While an answer is awaited, tells the walker if the page shows that something is under way. It goes through
-// the console, since the walker can't ask a page that is being left.
+// a binding, since the walker can't ask a page that is being left.
 async function lookForProgress(awaited) {
   // A spinner often waits a moment before it shows.
   for (let turn = 0; turn < 100 && action === awaited && clock().due !== null && clockSays.due <= action.start + 1000; turn++) {
@@ -117,7 +117,7 @@ async function lookForProgress(awaited) {
   }
   if (action !== awaited) return;
   const page = compare(null);
-  if (action.answered || hasLastingChange(page) || looksBusy(page)) console.debug("walker: progress");
+  if (action.answered || hasLastingChange(page) || looksBusy(page)) globalThis["tellOfProgress"]("");
 }
 
 // Compares the page with how it was. A message that comes and goes still counts, so this runs often.
@@ -258,7 +258,6 @@ async function settle(order) {
     await sleep(REAL_DOUBT);
     return null;
   }
-  clearTimeout(action.watch);
   action.settled = { page, answered: action.answered };
   // Most pages have no other timers, and then there is nothing to pause for.
   const isIdle = !order.pause && (clockSays.anyDue === null || clockSays.anyDue > action.end + PAUSE);
