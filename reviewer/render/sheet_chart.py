@@ -18,8 +18,8 @@ def sheet_chart(title: str, sheet: Sheet, notes: Sequence[str]) -> str:
     rows = [TableRow([Text(c.title, "dim") if isinstance(c.title, str) else c.title for c in sheet.columns])]
     rows += sheet.rows
     lefts = [MARGIN]
-    for column in range(len(sheet.columns)):
-        needed = max(_width(row.cells[column]) for row in rows if column < len(row.cells))
+    for number in range(len(sheet.columns)):
+        needed = max(_width(row.cells[number]) for row in rows if number < len(row.cells))
         lefts.append(lefts[-1] + needed + _GAP * bool(needed))
     width = max(lefts[-1], _LEAST_WIDTH)
     canvas, y = Canvas(), 0

@@ -157,7 +157,7 @@ def _sessions(page: StudyPage, lead: Trial) -> None:
     if not page.is_low:
         page.gap()
     room = 12 if page.full else max(3, page.height - len(page.lines))
-    title, *lines = from_parting(*page.review.beside_control(address), page.width, room)
+    title, *lines = from_parting(*page.review.beside_control(*address[:4]), page.width, room)
     page.lines += [page.link(address, title), *lines]
 
 

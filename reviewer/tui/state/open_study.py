@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reviewer.common.job import Job
 from reviewer.freeze.health import Backlog, Health, check_health, count_backlog
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from reviewer.render.timeline import Timeline
     from reviewer.rulings.record import Record
     from reviewer.rulings.writer import RulingWriter
-    from reviewer.tui.pages.links import ToSession
 
 _CASES_KEPT = 32
 
@@ -61,10 +60,10 @@ class Review(AnyReview):
     def _sessions_of(self, run_id: str, defect_id: str) -> list[Row]:
         return self.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
 
-    def _beside_control(self, address: "ToSession") -> "tuple[Timeline, Timeline | None]":
+    def _beside_control(self, *session: Any) -> "tuple[Timeline, Timeline | None]":
         from reviewer.render.timeline import control_timeline, timeline
 
-        own = timeline(self.store, *address[:4], with_streaks=False)
+        own = timeline(self.store, *session, with_streaks=False)
         return own, control_timeline(self.store, own)
 
     def reloaded(self, job: Job) -> "Review":
