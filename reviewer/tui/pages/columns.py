@@ -40,8 +40,9 @@ def columns(review: Review, *names: str) -> Columns:
     """Give the columns of these names."""
 
     def doubts(row: AnyRow) -> symbols.Mark:
+        """Name only the gravest. The pane under the list has them all."""
         hits = [(row["run_id"], row["defect_id"])] if row.get("class") == "hit" else []
-        return symbols.doubts_mark(review.doubts_on(row.get("verdicts") or hits))
+        return symbols.doubts_mark(review.doubts_on(row.get("verdicts") or hits)[:1])
 
     declared = blind_columns(review) | {
         "class": ListColumn("class", lambda row: _ruled_class(review, row), whole=True),
