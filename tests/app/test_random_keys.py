@@ -113,13 +113,16 @@ def awkward_study(folder, rng):
     return commit_all(folder)
 
 
-# The first seed sees the whole study and the second is blind. The others are left to the slow run.
-@pytest.mark.parametrize(
-    "seed", [pytest.param(seed, marks=[pytest.mark.slow] if seed > 1 else []) for seed in SEEDS]
-)
+# The second seed of every four is blind.
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
 async def test_random_keys(tmp_path, seed, monkeypatch, opened_addresses):
     # Random keys can type any path into the export form.
     monkeypatch.setattr("reviewer.publish.export_file.write_export", lambda *arguments: None)
+    # They can also type any command, and start or open a study in any folder.
+    monkeypatch.setattr("reviewer.tui.tasks.TaskLine.start", lambda *arguments: None)
+    monkeypatch.setattr("reviewer.tui.dialogs.task_forms.create_study", lambda folder: None)
+    monkeypatch.chdir(tmp_path)
     rng = random.Random(seed)
     study = awkward_study(tmp_path / "study", rng)
     size = [(80, 24), (200, 60), (40, 12)][seed % 3]

@@ -23,7 +23,8 @@ def test_following_a_halts_advice_edits_no_result(tmp_path, advice):
     reviewer("amend", "-C", study, "--why", "Answer the halt")
     bench.run(*flags)
     assert reviewer_json("verify", "-C", study)["edited_runs"] == []
-    reviewer("amend", "-C", study, "--why", "Record the runs")
+    # An arm that stays failed is as the first amendment recorded it.
+    reviewer("amend", "-C", study, "--why", "Record the runs", status=0 if advice == "mend it" else 2)
     assert "edited" not in written(study)
     if advice == "mend it":
         for findings in (study / "findings").glob("*.csv"):

@@ -4,6 +4,7 @@ from itertools import groupby
 
 import pytest
 
+from reviewer.workspace import Workspace
 from tests.statistics.studies import CHIP, NO_FINDINGS, STREAK_OF_3, events_of, stats, store_of
 from tests.support import write_study
 
@@ -143,9 +144,12 @@ def test_random_sessions_match_a_plain_reading_of_the_rules(tmp_path, length):
 
 
 @pytest.mark.parametrize("view", ["session_counts", "encounters", "streaks"])
-def test_asking_for_one_run_filters_every_scan_of_the_events(example, view):
+def test_asking_for_one_run_filters_every_scan_of_the_events(example, view, monkeypatch):
+    # It matters only in a large study, whose queries are planned in full.
+    monkeypatch.setattr("reviewer.store.small.FEW_ROWS", 0)
+    store = Workspace(example.folder).store
     query = f"EXPLAIN (FORMAT json) FROM {view} WHERE run_id = '002'"
-    waiting, scans = json.loads(example.store.cursor.execute(query).fetchone()[1]), []
+    waiting, scans = json.loads(store.cursor.execute(query).fetchone()[1]), []
     while waiting:
         node = waiting.pop()
         waiting += node["children"]
