@@ -14,7 +14,7 @@ HIT = ("image-alt", "#logo", "No text")
 @pytest.fixture
 def study(tmp_path, monkeypatch):
     # Scoring the study after each import is slow, and its notices are tested with the cases.
-    monkeypatch.setattr(importing, "_warn_of_study", lambda request, runs: None)
+    monkeypatch.setattr(importing, "_warn_of_study", lambda request, runs, notes: None)
     return write_study(
         tmp_path / "study", defects="defect_id,page,element,expects\nno_alt,/cart,#logo,image-alt"
     )

@@ -125,19 +125,16 @@ def test_lines_fit_their_width_and_show_names_literally(two_reviewers, width):
 
 
 @pytest.mark.slow
-def test_the_real_study_differs_from_its_authors_in_17_verdicts(ma11y, shared_data):
+def test_the_real_study_differs_from_its_authors_in_17_hits_and_19_baseline_hits(ma11y, shared_data):
     arguments = ("agreement", "-C", ma11y, "--with", shared_data / "ma11y" / "authors-verdicts.csv")
-    revised, first = reviewer_json(*arguments)["columns"]
-    assert (revised["column"], revised["compared"], first["column"]) == (
-        "killed_revised",
-        1173,
-        "killed_first",
-    )
-    assert [(row["defect_id"], row["population"]) for row in revised["differences"]] == [
-        ("RAS", "QualWeb")
-    ] * 17
-    said = reviewer(*arguments).stdout
-    assert "Under 'killed_revised', 17 verdicts differ" in said
+    first, revised = reviewer_json(*arguments)["columns"]
+    assert (first["column"], revised["column"]) == ("killed_first", "killed_revised")
+    assert revised["compared"] == 1173
+    hits = [row for row in revised["differences"] if row["verdict"] == "hit"]
+    assert [(row["defect_id"], row["population"]) for row in hits] == [("RAS", "QualWeb")] * len(hits)
+    assert (len(hits), len(revised["differences"]) - len(hits)) == (17, 19)
+    said = reviewer(*arguments, "--column", "killed_revised").stdout
+    assert "36 verdicts differ" in said
     assert all(row["run_id"] in said for row in revised["differences"])
 
 
