@@ -87,13 +87,11 @@ def test_bare_reviewer_opens_a_lasting_sample_and_a_kill_loses_no_confirmed_call
 
     try:
         wait_for(b"your own copy")
-        os.write(port, b"3")
-        wait_for(b"84 left")
         os.write(port, b"c")
-        wait_for(b"Confirmed")
+        wait_for(b"Upheld")
     finally:
         app.kill()
         app.wait()
     (settings,) = own_home.rglob("dead-chip/study.toml")
-    findings = reviewer_json("score", "-C", settings.parent)["findings"]
-    assert [row["call"] for row in findings if row["call"]] == ["confirmed"]
+    verdicts = reviewer_json("score", "-C", settings.parent)["verdicts"]
+    assert [row["call"] for row in verdicts if row["defect_id"] == "server_error"] == ["upheld"] * 5

@@ -67,7 +67,7 @@ def test_a_possible_finding_makes_no_hit_and_no_false_positive(score, tmp_path):
         "on_it": "near_miss",
         "as_before": "baseline",
         "astray": "unchecked",
-        "now_sure": "false_positive",
+        "now_sure": "side_effect",
     }
     assert "would add 1 hit." in reviewer("score", "-C", tmp_path).stdout
     counted = reviewer_json("score", "-C", tmp_path, "--set", "count_possible=true")

@@ -25,13 +25,13 @@ ARRIVAL = "criterion.arrival_required = true"
 def test_pages_are_compared_by_path_and_route(score, page, same, different):
     findings = "\n".join(f"seeded,{spelling},rage,{spelling},," for spelling in same + different)
     classes = score(findings, defects=f"defect_id,page\npay,{page}").classes
-    assert classes == dict.fromkeys(same, "hit") | dict.fromkeys(different, "false_positive")
+    assert classes == dict.fromkeys(same, "hit") | dict.fromkeys(different, "side_effect")
 
 
 @pytest.mark.slow
 def test_elements_are_compared_as_trimmed_text(score):
     classes = score('seeded,padded,rage,/cart," \t#pay\n",\nseeded,capital,rage,/cart,#Pay,').classes
-    assert classes == {"padded": "hit", "capital": "false_positive"}
+    assert classes == {"padded": "hit", "capital": "side_effect"}
 
 
 @pytest.mark.slow
@@ -42,7 +42,7 @@ def test_evidence_decides_where_a_finding_points(score):
                     seeded,moved_here,a,/cart,#pay
                     seeded,moved_away,a,/help,#faq""",
     )
-    assert scored.classes == {"moved_here": "hit", "moved_away": "false_positive"}
+    assert scored.classes == {"moved_here": "hit", "moved_away": "side_effect"}
 
 
 @pytest.mark.slow

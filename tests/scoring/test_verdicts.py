@@ -138,7 +138,7 @@ def test_discarded_comes_before_control(score):
 
 
 @pytest.mark.slow
-def test_hit_comes_before_baseline_and_baseline_before_near_miss(score):
+def test_baseline_comes_before_hit_and_near_miss(score):
     scored = score(
         """control,c,rage,/cart,,
            control,d,gap,/cart,,
@@ -146,7 +146,7 @@ def test_hit_comes_before_baseline_and_baseline_before_near_miss(score):
            seeded,other,gap,/cart,,""",
         defects="defect_id,page,expects\npay,/cart,rage",
     )
-    assert scored.classes == {"c": "control", "d": "control", "expected": "hit", "other": "baseline"}
+    assert scored.classes == {"c": "control", "d": "control", "expected": "baseline", "other": "baseline"}
 
 
 @pytest.mark.slow
@@ -193,6 +193,6 @@ def test_without_a_control_a_finding_is_unchecked_unless_it_lands(score):
 
 
 @pytest.mark.slow
-def test_landing_on_another_runs_defect_is_a_false_positive(score):
+def test_landing_on_another_runs_defect_is_no_hit(score):
     scored = score("seeded,f,rage,/help,,", defects="defect_id,page\npay,/cart\nfaq,/help")
-    assert scored.classes == {"f": "false_positive"}
+    assert scored.classes == {"f": "side_effect"}

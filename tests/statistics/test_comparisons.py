@@ -48,7 +48,7 @@ def test_survival_results(tmp_path):
         ("d", "b", "p"): "survived",
     }
     survival = Statistics.of(store_of(tmp_path)).survival
-    assert (survival.tests, survival.by_defect) == ((2, 3), (1, 2))
+    assert (survival.tests, survival.by_defect) == ((2, 4), (0, 2))
 
 
 @pytest.mark.slow
