@@ -153,11 +153,12 @@ def _sessions(page: StudyPage, lead: Trial) -> None:
     finding_id = lead.findings[0]["finding_id"] if lead.findings else None
     cited = page.store.query("app/cited_sessions", run_id=run_id, finding_id=finding_id)
     closest = min(lead.sessions, key=lambda row: ({"session_id": row["session_id"]} not in cited, _turn(row)))
-    address = links.ToSession(run_id, closest["session_id"], defect_id, finding_id, beside_control=True)
+    session = run_id, closest["session_id"], defect_id, finding_id
+    address = links.ToSession(*session, beside_control=True)
     if not page.is_low:
         page.gap()
     room = 12 if page.full else max(3, page.height - len(page.lines))
-    title, *lines = from_parting(*page.review.beside_control(*address[:4]), page.width, room)
+    title, *lines = from_parting(*page.review.beside_control(session), page.width, room)
     page.lines += [page.link(address, title), *lines]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from reviewer.common.job import Job
 from reviewer.freeze.health import Backlog, Health, check_health, count_backlog
@@ -60,7 +60,9 @@ class Review(AnyReview):
     def _sessions_of(self, run_id: str, defect_id: str) -> list[Row]:
         return self.store.query("verdict_sessions", run_id=run_id, defect_id=defect_id)
 
-    def _beside_control(self, *session: Any) -> "tuple[Timeline, Timeline | None]":
+    def _beside_control(
+        self, session: tuple[str, str, str, str | None]
+    ) -> "tuple[Timeline, Timeline | None]":
         from reviewer.render.timeline import control_timeline, timeline
 
         own = timeline(self.store, *session, with_streaks=False)
