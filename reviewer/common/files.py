@@ -65,6 +65,14 @@ def safe_path(base: Path, stored: str, boundary: Path | None = None) -> Path:
     raise ReviewerError(f"The path {quoted(stored)} leads outside {limit}, or into git's own files.")
 
 
+def is_visible(real: Path, folder: Path) -> bool:
+    """Say whether a resolved path is inside a folder, and not hidden there as .env and .git/config are."""
+    limit = folder.resolve()
+    return real.is_relative_to(limit) and not any(
+        part.startswith(".") for part in real.relative_to(limit).parts
+    )
+
+
 def _is_inside(path: Path, limit: Path) -> bool:
     real = Path(os.path.realpath(path))
     return real.is_relative_to(limit) and ".git" not in map(str.lower, real.relative_to(limit).parts)

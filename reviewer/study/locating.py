@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import safe_path
+from reviewer.common.files import is_visible, safe_path
 from reviewer.common.text import quoted
 
 _WEB_SCHEMES = ("http", "https")
@@ -55,15 +55,9 @@ def _file_within(names: Sequence[str], folders: Sequence[Path]) -> Path | None:
                 for path in (candidate, candidate / "index.html"):
                     with suppress(OSError, ValueError):
                         real = Path(os.path.realpath(path))
-                        if real.is_file() and _is_visible(real, folder):
+                        if real.is_file() and is_visible(real, folder):
                             return real
     return None
-
-
-def _is_visible(real: Path, folder: Path) -> bool:
-    """Say whether a file is inside a folder, and not hidden there as .env and .git/config are."""
-    inside = real.is_relative_to(folder.resolve())
-    return inside and not any(part.startswith(".") for part in real.relative_to(folder.resolve()).parts)
 
 
 def is_for_browser(path: Path, study: Path, target: str | None) -> bool:
@@ -77,7 +71,7 @@ def is_for_browser(path: Path, study: Path, target: str | None) -> bool:
 def screenshot_file(study: Path, stored: str) -> Path:
     """Return a step's screenshot, refusing anything but a picture inside the study."""
     path = safe_path(study, stored).resolve()
-    if path.suffix.lower() not in _PICTURES or not _is_visible(path, study):
+    if path.suffix.lower() not in _PICTURES or not is_visible(path, study):
         raise ReviewerError(f"The screenshot {quoted(stored)} is hidden or no picture, so it is not opened.")
     if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a name that is too long)
         raise ReviewerError(f"The screenshot {quoted(stored)} is not in the study.")

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
-from reviewer.common.files import safe_path
+from reviewer.common.files import is_visible, safe_path
 from reviewer.common.limits import MEGABYTE
 from reviewer.common.markdown import escape
 from reviewer.common.text import one_line, pluralise, quoted
@@ -23,7 +23,7 @@ _KINDS = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", 
 def visible_path(study: Path, name: str) -> Path:
     """Give the path of a file that a report may use: one in the study that isn't hidden."""
     path = safe_path(study, name)
-    if any(part.startswith(".") for part in path.resolve().relative_to(study.resolve()).parts):
+    if not is_visible(path.resolve(), study):
         raise ReviewerError(
             f"{quoted(name)} is a hidden file or a link to one, so the report doesn't use it."
         )

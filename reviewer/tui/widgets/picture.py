@@ -8,7 +8,6 @@ import warnings
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
-from unittest.mock import patch
 
 from rich.text import Text
 from textual.containers import Container
@@ -34,15 +33,15 @@ class Picture(Container):
     def __init__(self) -> None:
         super().__init__(id="picture")
         self._loader = Latest(self, lambda error: self.remove_class("-drawn"))
-        self._name: str | None = None
+        self._path: str | None = None
 
     def show(self, study: Path, screenshot: Screenshot | None) -> None:
         """Draw a picture of the study. The case links to it too, and says why if it can't be opened."""
         name = screenshot and screenshot.path
         self.border_title = screenshot and Text(one_line(screenshot.shows))
-        if name == self._name:
+        if name == self._path:
             return
-        self._name = name
+        self._path = name
         self._loader.cancel()
         self.remove_children()
         self.set_class(bool(name) and not self.app.no_color and terminal.speaks_unicode(), "-drawn")
@@ -74,6 +73,8 @@ def _load(study: Path, name: str) -> "Image":
 @cache
 def _drawing() -> "tuple[type[Widget], bool]":
     """Give the widget that draws best in this terminal, and say whether it draws real graphics."""
+    from unittest.mock import patch
+
     graphics = terminal.GRAPHICS
     graphics.answered.wait(1)
     # On import it would question the terminal, whose answers Textual now reads. So it is shown none.
