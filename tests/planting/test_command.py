@@ -96,6 +96,13 @@ def test_a_control_that_proves_nothing_halts(api, detector, message):
 
 
 @slow
+def test_a_broken_second_control_names_its_own_log(api):
+    said = api.plant("--timeout", 2, suite="hang-at-2 hang-at-3", status=1).stderr
+    assert "ran past the time limit" in said
+    assert "-control-2-" in said.partition("Its log is in")[2]
+
+
+@slow
 @pytest.mark.parametrize("way", ["status", "written in", "--url-env"])
 def test_a_detector_as_people_have_it(api, monkeypatch, way):
     api.write_defects(PRICE, NAME)

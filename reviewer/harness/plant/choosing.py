@@ -82,7 +82,7 @@ def _on_page(
 
 def _rank(operator: Operator, element: Element) -> int:
     """A control that was used comes first. Then comes what the app's makers named, or made a heading."""
-    if not {"control", "field"}.isdisjoint(element.kinds) or element.tag == "body":
+    if element.is_interactive or element.tag == "body":
         return 0 if element.is_used else 2
     return 0 if " > " not in element.selector or element.tag in _HEADINGS else 1
 

@@ -34,7 +34,7 @@ class Controls:
             failure, *details = broken.problems
             if not sightings.outage and (direct := self._directly()) and not direct.failed:
                 raise _blaming_the_proxy(f"through it {failure}", sightings, details) from broken
-            raise Halt(f"With nothing planted, {failure}.", *details, self._where_kept()) from broken
+            raise Halt(f"With nothing planted, {failure}.", *details, _where_kept(trier)) from broken
         self.trials.append(trial)
         if not sightings.answered and not trial.failed:
             raise Halt(
@@ -67,7 +67,7 @@ class Controls:
             raise Halt(
                 "With nothing planted, no test passes twice, so the detector can prove nothing.",
                 *last.last_lines,
-                self._where_kept() + self._reset_hint(),
+                _where_kept(self.triers[-1]) + self._reset_hint(),
             )
 
     @property
@@ -152,8 +152,9 @@ class Controls:
     def _reset_hint(self) -> str:
         return "" if self._planter.reset else " If tests need the app as it was at the start, give --reset."
 
-    def _where_kept(self) -> str:
-        return f"Its log is in {self.triers[max(0, len(self.trials) - 1)].kept}."
+
+def _where_kept(trier: Trier) -> str:
+    return f"Its log is in {trier.kept}."
 
 
 def _blaming_the_proxy(what: str, sightings: Sightings, details: Sequence[str]) -> Halt:
@@ -199,7 +200,7 @@ def _controls_in(trials: Sequence[Trial], redactor: Redactor) -> tuple[list[Cont
     seen: dict[str, Control] = {}
     for trial in trials:
         for place, element in trial.sightings.elements.items():
-            if not {"control", "field"}.isdisjoint(element.kinds):
+            if element.is_interactive:
                 control = Control(
                     place.page, redactor.selector(place.element), one_line(redactor.label(element.name), 60)
                 )

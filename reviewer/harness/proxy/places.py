@@ -45,6 +45,10 @@ class Element(msgspec.Struct):
     on_phone: bool = False
     is_used: bool = False
 
+    @property
+    def is_interactive(self) -> bool:
+        return "control" in self.kinds or "field" in self.kinds
+
 
 class Request(msgspec.Struct):
     """A kind of request that the app answered well. `values` has what its JSON answers held, by key."""
