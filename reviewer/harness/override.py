@@ -1,7 +1,5 @@
 """Going on past a halt, which takes a deviation on the record."""
 
-from collections.abc import Sequence
-
 from reviewer.common.errors import ReviewerError
 from reviewer.store.store import Row
 from reviewer.workspace import Workspace
@@ -28,8 +26,3 @@ def is_settled(workspace: Workspace, run: Row) -> bool:
     standing = workspace.record.standing
     deviation = standing.by_id.get(run.get("deviation") or "")
     return deviation is not None and not standing.is_withdrawn(deviation.id)
-
-
-def is_spent(deviation: str, runs: Sequence[Row]) -> bool:
-    """Tell whether a deviation has answered a halt. It answers only one, however often it is given."""
-    return any(run.get("deviation") == deviation for run in runs)

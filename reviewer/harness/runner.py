@@ -100,7 +100,8 @@ class Harness:
         if halted is None:
             return arms
         failure = halted.earlier["failure"]
-        if not self._deviation or override.is_spent(self._deviation, self.runs):
+        # A deviation answers only one halt, however often it is given.
+        if not self._deviation or any(run.get("deviation") == self._deviation for run in self.runs):
             if failure.startswith(CHECK_FAILED) and not self._detector.check:
                 raise Halt(
                     f"The run {quoted(halted.run_id)} halted because {one_line(failure)}.",
@@ -167,11 +168,14 @@ class Harness:
 
     def record(self, arm: Arm, facts: Row, output: Output) -> int:
         """Save a run and seal it, and count its findings. Raises Halt if the study can't take it."""
+        if change := self._version_change(arm, facts["detector_version"]):
+            raise self.halt_for(arm, facts, BrokenArm(change))
+        worked = {"status": "ok", "deviation": self._deviation if arm.run_id in self._excused else None}
         try:
-            self._check_version(arm, facts["detector_version"])
-            saved = self._save_whole(arm, facts, output.tables)
-        except BrokenArm as broken:
-            raise self.halt_for(arm, facts, broken) from broken
+            saved = self._save(arm, self._row(arm, facts) | worked, output.tables)
+        except ReviewerError as error:
+            broken = BrokenArm("the study can't take its output", *error.problems)
+            raise self.halt_for(arm, facts, broken) from error
         for note in (*output.notes, *saved.notes):
             self.note(note)
         if seal(self.workspace, [arm.run_id]).differing:
@@ -193,36 +197,25 @@ class Harness:
             f"Put it right and run again, to retry it. To go on {how}, {override.HOW}",
         )
 
-    def _check_version(self, arm: Arm, version: str | None) -> None:
+    def _version_change(self, arm: Arm, version: str | None) -> str | None:
         if not version or version == self._accepted_version:
-            return
+            return None
         are_samples = self.workspace.settings.analysis.populations == "samples"
-        if change := guards.version_change(self.runs, arm.population, version, are_samples):
-            raise BrokenArm(change)
+        return guards.version_change(self.runs, arm.population, version, are_samples)
 
     def _row(self, arm: Arm, facts: Row) -> Row:
         """A run's cost is that of all its attempts."""
         costs = [cost for cost in (arm.earlier.get("cost"), facts.get("cost")) if cost is not None]
-        return (
-            facts
-            | self._planter.facts
-            | {
-                "defect_id": ";".join(arm.defects),
-                "population": arm.population,
-                "pairing": arm.pairing,
-                "replicate": arm.replicate,
-                "target": arm.target,
-                "cost": round(sum(costs), 12) if costs else None,
-                "attempts": guards.attempts(arm.earlier) + 1 if arm.earlier else 1,
-            }
-        )
-
-    def _save_whole(self, arm: Arm, facts: Row, tables: RunTables) -> Saved:
-        deviation = self._deviation if arm.run_id in self._excused else None
-        try:
-            return self._save(arm, self._row(arm, facts) | {"status": "ok", "deviation": deviation}, tables)
-        except ReviewerError as error:
-            raise BrokenArm("the study can't take its output", *error.problems) from error
+        own = {
+            "defect_id": ";".join(arm.defects),
+            "population": arm.population,
+            "pairing": arm.pairing,
+            "replicate": arm.replicate,
+            "target": arm.target,
+            "cost": round(sum(costs), 12) if costs else None,
+            "attempts": guards.attempts(arm.earlier) + 1 if arm.earlier else 1,
+        }
+        return facts | self._planter.facts | own
 
     def _save(self, arm: Arm, run: Row, tables: RunTables) -> Saved:
         saved = save_run(self._folder, arm.run_id, run, tables, replace=True)

@@ -7,6 +7,7 @@ headers say what its paths mean, and a patch that can be read in two ways is ref
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from reviewer.common.decoding import decode
@@ -26,7 +27,40 @@ _MAKE_AGAIN = "Make it again with `git diff --src-prefix=a/ --dst-prefix=b/ --no
 
 def apply_patch(copy: Repository, name: str, patch: Path, subfolder: Path, env: Mapping[str, str]) -> None:
     """Apply a patch, called `name` in the study. `subfolder` is the target's folder in its repository."""
-    _Application(copy, name, patch, env).run(subfolder)
+    content = patch.read_bytes()
+    # A checkout on Windows may have converted its line endings, and PowerShell saves it as UTF-16.
+    plain = decode(content).replace("\r\n", "\n").encode(errors="replace")
+    levels = sorted(strip_levels(plain), reverse=True)
+    if not levels:
+        raise BrokenArm(f"the patch {name} has paths both with and without a prefix", _MAKE_AGAIN)
+    git = partial(copy.run, env=env)
+    before, inside = git("write-tree"), subfolder.as_posix()
+    errors: list[ReviewerError] = []
+
+    def tree_after(*options: str) -> str | None:
+        """Try the patch with these options, and give the tree that it makes."""
+        for form in dict.fromkeys((content, content.replace(b"\r\n", b"\n"), plain)):
+            try:
+                copy.output("apply", "--cached", "--whitespace=nowarn", *options, env=env, stdin=form)
+            except ReviewerError as error:
+                errors.append(error)
+            else:
+                tree = git("write-tree")
+                git("read-tree", before)
+                return tree
+        return None
+
+    trees = {tree for level in levels if (tree := tree_after(f"-p{level}"))}
+    # Under `diff.relative`, paths start at the folder in which the patch was made.
+    if subfolder.parts and not any(git("diff-tree", before, tree, "--", inside) for tree in trees):
+        trees |= {tree for level in levels if (tree := tree_after(f"-p{level}", f"--directory={inside}"))}
+    if not trees:
+        raise BrokenArm(f"the patch {name} doesn't apply", *errors[0].problems)
+    if len(trees) > 1:
+        raise BrokenArm(f"the patch {name} doesn't show which of two files it is for", _MAKE_AGAIN)
+    if trees == {before}:
+        raise BrokenArm(f"the patch {name} changes nothing")
+    git("read-tree", trees.pop())
 
 
 def strip_levels(patch: bytes) -> set[int]:
@@ -54,54 +88,3 @@ def _plain_levels(old: bytes, new: bytes) -> set[int]:
     if any(b"/" not in name for name in names) or (len(tops) == 2 and tops[0] == tops[1]):
         return {0}
     return {1} if set(tops) <= {b"a", b"b"} else {0, 1}
-
-
-class _Application:
-    def __init__(self, copy: Repository, name: str, patch: Path, env: Mapping[str, str]) -> None:
-        self._copy = copy
-        self._name = name
-        content = patch.read_bytes()
-        # A checkout on Windows may have converted its line endings, and PowerShell saves it as UTF-16.
-        self._plain = decode(content).replace("\r\n", "\n").encode(errors="replace")
-        self._forms = dict.fromkeys((content, content.replace(b"\r\n", b"\n"), self._plain))
-        self._env = env
-        self._before = self._git("write-tree")
-        self._errors: list[ReviewerError] = []
-
-    def run(self, subfolder: Path) -> None:
-        levels = sorted(strip_levels(self._plain), reverse=True)
-        if not levels:
-            raise BrokenArm(f"the patch {self._name} has paths both with and without a prefix", _MAKE_AGAIN)
-        trees = {tree for level in levels if (tree := self._tree_after(f"-p{level}"))}
-        # Under `diff.relative`, paths start at the folder in which the patch was made.
-        if subfolder.parts and not any(self._changes(tree, subfolder) for tree in trees):
-            inside = f"--directory={subfolder.as_posix()}"
-            trees |= {tree for level in levels if (tree := self._tree_after(f"-p{level}", inside))}
-        if not trees:
-            raise BrokenArm(f"the patch {self._name} doesn't apply", *self._errors[0].problems)
-        if len(trees) > 1:
-            raise BrokenArm(f"the patch {self._name} doesn't show which of two files it is for", _MAKE_AGAIN)
-        if trees == {self._before}:
-            raise BrokenArm(f"the patch {self._name} changes nothing")
-        self._git("read-tree", trees.pop())
-
-    def _tree_after(self, *options: str) -> str | None:
-        """Try the patch with these options, and give the tree that it makes."""
-        for content in self._forms:
-            try:
-                self._copy.output(
-                    "apply", "--cached", "--whitespace=nowarn", *options, env=self._env, stdin=content
-                )
-            except ReviewerError as error:
-                self._errors.append(error)
-            else:
-                tree = self._git("write-tree")
-                self._git("read-tree", self._before)
-                return tree
-        return None
-
-    def _changes(self, tree: str, subfolder: Path) -> bool:
-        return bool(self._git("diff-tree", "--name-only", self._before, tree, "--", subfolder.as_posix()))
-
-    def _git(self, *arguments: str) -> str:
-        return self._copy.run(*arguments, env=self._env)

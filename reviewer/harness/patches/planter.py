@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
@@ -22,27 +23,22 @@ from reviewer.study.folder import table_files
 from reviewer.workspace import Workspace
 
 
+@dataclass
 class PatchPlanter:
     """`command` is the detector's. `serve` is a shell command that starts the app in each work tree."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        target: Target,
-        revision: str | None,
-        command: Sequence[str],
-        serve: str | None,
-        note: Callable[[str], None],
-    ) -> None:
-        self._study = workspace.folder
-        self._target = target
-        self._revision = revision
-        self._command = command
-        self._serve = serve
-        self._note = note
+    workspace: Workspace
+    target: Target
+    revision: str | None
+    command: Sequence[str]
+    serve: str | None
+    note: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self._study = self.workspace.folder
         repository = Repository.find(self._study)
         self._boundary = repository.root if repository else None
-        defects = workspace.store.cursor.table("raw_defects").select("defect_id", "patch").fetchall()
+        defects = self.workspace.store.cursor.table("raw_defects").select("defect_id", "patch").fetchall()
         self._names = {defect_id: (patch or "").replace("\\", "/") for defect_id, patch in defects}
         self.facts: Row = {}
 
@@ -56,13 +52,13 @@ class PatchPlanter:
             )
         ours = [run for run in runs if run["attempts"] and (run["target"] or "") == targets[0]]
         pinned = guards.latest(ours, "commit")
-        wanted = self._revision or pinned or "HEAD"
-        commit = self._target.commit(wanted)
+        wanted = self.revision or pinned or "HEAD"
+        commit = self.target.commit(wanted)
         if commit is None:
             way_out = "Commit the target, or check --revision."
             if wanted == pinned:
                 way_out = "Earlier runs used it: fetch it, or name this target in the plan's target column."
-            raise ReviewerError(f"{self._target.root} has no commit {quoted(wanted)}. {way_out}")
+            raise ReviewerError(f"{self.target.root} has no commit {quoted(wanted)}. {way_out}")
         departs = pinned not in (None, commit)
         if departs and not may_deviate:
             raise Halt(
@@ -70,30 +66,26 @@ class PatchPlanter:
                 f"Leave out --revision to keep to it. To change it, {override.HOW}",
             )
         self.facts = {"commit": commit}
-        if commit != self._target.commit("HEAD") or self._target.is_dirty():
-            self._note(f"The arms use the target's commit {commit[:12]}, and not what its checkout has now.")
-        if submodules := self._target.submodules(commit):
-            self._note(f"Submodules are not checked out, so the detector won't see {some_of(submodules)}.")
+        if commit != self.target.commit("HEAD") or self.target.is_dirty():
+            self.note(f"The arms use the target's commit {commit[:12]}, and not what its checkout has now.")
+        if submodules := self.target.submodules(commit):
+            self.note(f"Submodules are not checked out, so the detector won't see {some_of(submodules)}.")
         return departs
 
     @contextmanager
     def planted(self, defects: Sequence[str], scratch: Path, tick: Tick) -> Iterator[Site]:
         tree = scratch / "target"
-        checkout = self._target.root
-        changed = self._target.check_out(
-            self.facts["commit"], self._patches(defects), self._giveaways(), tree
-        )
-        folder = tree / self._target.subfolder
-        words = " ".join([*self._command, self._serve or ""]).split()
-        variables = python_path([*self._command, *words], checkout, tree)
+        checkout = self.target.root
+        changed = self.target.check_out(self.facts["commit"], self._patches(defects), self._giveaways(), tree)
+        folder = tree / self.target.subfolder
+        words = " ".join([*self.command, self.serve or ""]).split()
+        variables = python_path([*self.command, *words], checkout, tree)
         with reading_the_tree(checkout, tree, changed), ExitStack() as stack:
-            if self._serve:
+            if self.serve:
                 port = free_port()
                 env = {name: value for name, value in os.environ.items() if name not in GIT_LOCATIONS}
                 try:
-                    stack.enter_context(
-                        serving(self._serve, "localhost", port, folder, env | variables, tick)
-                    )
+                    stack.enter_context(serving(self.serve, "localhost", port, folder, env | variables, tick))
                 except ReviewerError as error:
                     raise BrokenArm("the app didn't start", *error.problems) from error
                 variables |= {"PORT": str(port), "REVIEWER_URL": f"http://localhost:{port}"}

@@ -78,8 +78,9 @@ class Target:
         for name, path in patches.items():
             apply_patch(copy, name, path, self.subfolder, env)
         changed = copy.output("diff-index", "--cached", "--name-only", "-z", commit, env=env)
-        for names in self._names_inside(hidden):
-            copy.run("update-index", "--force-remove", "--", *names, env=env)
+        inside = [path.relative_to(self.root) for path in hidden if path.is_relative_to(self.root)]
+        listed = b"".join(os.fsencode(path.as_posix()) + b"\0" for path in inside)
+        copy.output("update-index", "--force-remove", "-z", "--stdin", env=env, stdin=listed)
         snapshot = copy.run(
             "commit-tree", "--no-gpg-sign", "-m", "Target", copy.run("write-tree", env=env), env=env
         )
@@ -93,8 +94,3 @@ class Target:
                 f"The commit {commit[:12]} has no folder {quoted(self.subfolder)}. Commit it."
             )
         return patched
-
-    def _names_inside(self, paths: Sequence[Path]) -> list[list[str]]:
-        """In batches that fit a command line."""
-        names = [path.relative_to(self.root).as_posix() for path in paths if path.is_relative_to(self.root)]
-        return [names[start : start + 100] for start in range(0, len(names), 100)]

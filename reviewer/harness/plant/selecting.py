@@ -6,7 +6,7 @@ from collections.abc import Collection
 from reviewer.harness.proxy.defects import Defect
 from reviewer.harness.proxy.operators import PageOperator
 from reviewer.harness.proxy.places import Stage
-from reviewer.results.pilots import Pilot, PilotPlace
+from reviewer.results.pilots import Pilot
 
 
 class Selector:
@@ -15,14 +15,9 @@ class Selector:
     def __init__(self, pilot: Pilot, defect: Defect) -> None:
         self._tests = pilot.tests
         self._defect = defect
-        self._place: PilotPlace | None = next(
-            (one for one in pilot.places if (one.page, one.element) == defect.place), None
-        )
-
-    @property
-    def can_choose(self) -> bool:
-        """False if the runner doesn't let us, or if the defect's place was edited after the pilot."""
-        return self._place is not None
+        self._place = next((one for one in pilot.places if (one.page, one.element) == defect.place), None)
+        # False if the runner doesn't let us, or if the defect's place was edited after the pilot.
+        self.can_choose = self._place is not None
 
     def batches(self) -> list[list[str]]:
         """List the tests that used the place, and then those that only saw it, if they could tell."""

@@ -48,16 +48,13 @@ from reviewer.workspace import Workspace
 # The second control watches this many places for each defect, since some won't be there again.
 _SPARES = 3
 
+Say = Callable[[str], None]
 
-def plant(request: PlantRequest, job: Job, note: Callable[[str], None], tell: Callable[[str], None]) -> str:
+
+def plant(request: PlantRequest, job: Job, note: Say, tell: Say) -> str:
     """Carry out a request, and give its population. `tell` hears a line for each step. Raises Halt."""
-    allowed = allowed_origins(request.url, request.other_hosts, request.has_permission)
-    app = App(URL(request.url), allowed)
-    for name in request.operators:
-        if name not in OPERATORS:
-            raise ReviewerError(f"There is no operator {quoted(name)}. {suggestion(name, OPERATORS)}")
     with ExitStack() as stack:
-        planting = _Planting(request, app, stack, job, note, tell)
+        planting = _Planting(request, stack, job, note, tell)
         planting.prepare()
         if not request.freeze_only:
             planting.run_arms()
@@ -65,17 +62,13 @@ def plant(request: PlantRequest, job: Job, note: Callable[[str], None], tell: Ca
 
 
 class _Planting:
-    def __init__(
-        self,
-        request: PlantRequest,
-        app: App,
-        stack: ExitStack,
-        job: Job,
-        note: Callable[[str], None],
-        tell: Callable[[str], None],
-    ) -> None:
-        self._tell = tell
-        self._request, self._app, self._stack, self._job = request, app, stack, job
+    def __init__(self, request: PlantRequest, stack: ExitStack, job: Job, note: Say, tell: Say) -> None:
+        allowed = allowed_origins(request.url, request.other_hosts, request.has_permission)
+        for name in request.operators:
+            if name not in OPERATORS:
+                raise ReviewerError(f"There is no operator {quoted(name)}. {suggestion(name, OPERATORS)}")
+        self._request, self._stack, self._job, self._tell = request, stack, job, tell
+        self._url = URL(request.url)
         self._folder = request.folder.resolve()
         self._suite = suite_for(request.command) if request.command else Personas(request.walk_flags)
         self._detector = Detector(
@@ -86,7 +79,7 @@ class _Planting:
             request.output,
             counts_exit_status=bool(request.command),
         )
-        self._planter = ProxyPlanter(app, request.url_variables, request.reset)
+        self._planter = ProxyPlanter(App(self._url, allowed), request.url_variables, request.reset)
         self._redactor = Redactor(request.secrets())
         self._command = self._redactor.text(
             shlex.join(request.command) or " ".join(["the personas", *request.walk_flags[:2]])
@@ -105,12 +98,11 @@ class _Planting:
     def _default_population(self) -> str:
         """A plan that was written by hand may already name the detector."""
         planned = {row["population"] for row in self._harness.rows("plan")} - {None}
-        made_by_others = {run["population"] for run in self._harness.runs} | {
-            pilot.population for pilot in read_pilots(self._folder)
-        }
+        made_by_others = {run["population"] for run in self._harness.runs}
         for pilot in read_pilots(self._folder):
             if pilot.command == self._command:
                 return pilot.population
+            made_by_others.add(pilot.population)
         if len(planned) == 1 and not planned & made_by_others:
             return str(planned.pop())
         return self._suite.name
@@ -130,7 +122,7 @@ class _Planting:
     def _start_app(self) -> None:
         if self._is_app_ready:
             return
-        request, url = self._request, self._app.url
+        request, url = self._request, self._url
         host, port = url.host or "", url.port or 80
         is_up = is_listening(host, port)
         if request.serve and is_up:
@@ -304,18 +296,14 @@ class _Planting:
                     "The study's defects are frozen, and none has such an --operator. "
                     "To plant others, name a new folder with -C."
                 )
-            rows = [
-                row
-                for row in rows
-                if row["defect_id"] not in defects
-                or defects[row["defect_id"]].operator.name in request.operators
-            ]
+            others = {id for id, defect in defects.items() if defect.operator.name not in request.operators}
+            rows = [row for row in rows if row["defect_id"] not in others]
         if request.shard:
             rows = rows[request.shard[0] - 1 :: request.shard[1]]
         return self._harness.due(rows)
 
     def _jobs(self) -> int:
-        request, url = self._request, self._app.url
+        request, url = self._request, self._url
         if request.jobs == 1:
             return 1
         if request.reset:

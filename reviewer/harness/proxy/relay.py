@@ -17,7 +17,7 @@ from reviewer.harness.proxy.exchanges import Answer, Asked, SavedAnswers, parsed
 from reviewer.harness.proxy.injecting import END_OF_HEAD, amended_header, with_script
 from reviewer.harness.proxy.operators import RequestOperator
 from reviewer.harness.proxy.places import Stage
-from reviewer.harness.proxy.rewriting import Disguise, Headers, end_to_end, without
+from reviewer.harness.proxy.rewriting import HOP_BY_HOP, Disguise, Headers, without
 from reviewer.harness.proxy.sightings import Sightings
 
 # No more than this of a request or an answer is ever held in memory.
@@ -70,7 +70,7 @@ class Relay:
                 sightings.reach(Stage.TRIGGERED)
                 stream = _Stream(answer.status, _sized(answer.headers, answer.body), _chunks(answer.body))
                 return await self._send(request, route, asked, stream)
-        headers = without(end_to_end(request.headers.items()), "accept-encoding")
+        headers = without(request.headers.items(), *HOP_BY_HOP, "accept-encoding")
         if defect or asked.is_document:
             headers = without(headers, *_CONDITIONS)
         if route.disguise:
@@ -97,7 +97,7 @@ class Relay:
     async def _read(
         self, request: web.BaseRequest, route: Route, asked: Asked, far: aiohttp.ClientResponse
     ) -> _Stream:
-        headers = end_to_end(far.headers.items())
+        headers = without(far.headers.items(), *HOP_BY_HOP)
         if far.headers.get("Content-Encoding", "").lower() in ("gzip", "deflate", "br", "zstd"):
             headers = without(headers, "content-encoding", "content-length")
         stream = _Stream(far.status, headers, far.content.iter_any())

@@ -4,18 +4,16 @@ import re
 from collections.abc import AsyncIterator, Iterable
 
 # These are about one connection, and not about the message.
-_HOP_BY_HOP = frozenset(
-    (
-        "connection",
-        "keep-alive",
-        "proxy-connection",
-        "proxy-authorization",
-        "te",
-        "trailer",
-        "transfer-encoding",
-        "upgrade",
-        "expect",
-    )
+HOP_BY_HOP = (
+    "connection",
+    "keep-alive",
+    "proxy-connection",
+    "proxy-authorization",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+    "expect",
 )
 _OF_THE_HOST = ("strict-transport-security", "alt-svc")
 _COOKIE_SCOPE = re.compile(r";\s*domain=[^;]*", re.IGNORECASE)
@@ -24,11 +22,7 @@ _COOKIE_SECURITY = re.compile(r";\s*(?:secure|samesite=none|partitioned)\s*(?=;|
 Headers = list[tuple[str, str]]
 
 
-def end_to_end(headers: Iterable[tuple[str, str]]) -> Headers:
-    return [(name, value) for name, value in headers if name.lower() not in _HOP_BY_HOP]
-
-
-def without(headers: Headers, *names: str) -> Headers:
+def without(headers: Iterable[tuple[str, str]], *names: str) -> Headers:
     return [(name, value) for name, value in headers if name.lower() not in names]
 
 

@@ -1,6 +1,7 @@
 """Operators that break buttons, links and fields."""
 
 from collections.abc import Collection
+from typing import ClassVar
 
 from reviewer.harness.proxy.operators.base import Example, PageOperator
 from reviewer.harness.proxy.places import Element, Stage, page_of, route_of
@@ -22,7 +23,7 @@ class DeadControl(PageOperator):
     can_stop_writes = True
     description = "Pressing {it} does nothing."
     should_check = "After pressing {it}, check what that should have changed."
-    examples = (
+    examples: ClassVar[tuple[Example, ...]] = (
         Example(_BUTTON, "#pay", "document.title", "Paid", "", act="click"),
         Example('<input id="gift" type="checkbox">', "#gift", "gift.checked", "true", "false", act="click"),
     )
@@ -31,21 +32,15 @@ class DeadControl(PageOperator):
         return is_control(element) and element.is_used
 
 
-class CoveredControl(PageOperator):
+class CoveredControl(DeadControl):
     """A clear layer lies over a control, and takes its clicks."""
 
     name = "covered_control"
     effect = "cover"
-    needs = Stage.TRIGGERED
     can_deter = True
-    shows_untouched = False
-    can_stop_writes = True
     description = "A clear layer covers {it}."
     should_check = "Press {it} with the pointer, without forcing the click, and check the result."
     examples = (Example(_BUTTON, "#pay", "document.title", "Paid", "", act="click"),)
-
-    def fits(self, element: Element) -> bool:
-        return is_control(element) and element.is_used
 
 
 class MissingElement(PageOperator):
@@ -59,7 +54,7 @@ class MissingElement(PageOperator):
     examples = (Example(_BUTTON, "#pay", "pay.checkVisibility()", "true", "false"),)
 
     def fits(self, element: Element) -> bool:
-        return not {"control", "field"}.isdisjoint(element.kinds)
+        return element.is_interactive
 
 
 class DeadInput(PageOperator):
