@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from reviewer.cli.exits import clear_exits
-from reviewer.cli.names import COMMAND_NAMES
+from reviewer.cli.sections import COMMANDS
 
 
 def main() -> None:
@@ -33,7 +33,7 @@ def _only_opens_the_app(words: list[str]) -> bool:
     """Tell `reviewer` and `reviewer DIR` from a command, even where a folder has a command's name."""
     if not words:
         return True
-    return len(words) == 1 and words[0] not in COMMAND_NAMES and Path(words[0]).is_dir()
+    return len(words) == 1 and words[0] not in COMMANDS and Path(words[0]).is_dir()
 
 
 if __name__ == "__main__":

@@ -5,51 +5,44 @@ from typing import Any
 
 import click
 
-from reviewer.cli.options import Command, example, json_option, study_option
+from reviewer.cli.options import example, json_option, study_option, together
 from reviewer.cli.output import print_json, print_lines, terminal_width
 from reviewer.common.errors import ReviewerError
 from reviewer.followup.changes.conditions import typed_conditions
 
-
-def log_options(command: Command) -> Command:
-    """Add the options that say how to read a log, which `attribute` and `change` share."""
-    options = [
-        click.option("--time", required=True, metavar="COL", help="The column that says when."),
-        click.option(
-            "--state",
-            metavar="COL",
-            help="The column that says on or off, a column of versions, or a condition such as 'workers>4'.",
-        ),
-        click.option("--before", metavar="VERSION", help="The version before the change."),
-        click.option("--after", metavar="VERSION", help="The version after the change."),
-        click.option(
-            "--switches", metavar="FILE", help="Instead of --state, a table with a row for each switch."
-        ),
-        click.option("--switch-time", metavar="COL", help="That table's column of times, if it has several."),
-        click.option(
-            "--switch-state", metavar="COL", help="That table's column of states, if it has several."
-        ),
-        click.option(
-            "--pattern",
-            metavar="REGEX",
-            help="Read the log as plain text. Each named group, such as (?P<seconds>[0-9.]+), is a column.",
-        ),
-        click.option("--pair", metavar="COL", help="The column that names the input, if each ran both ways."),
-        click.option(
-            "--where",
-            metavar="COL=VALUE",
-            multiple=True,
-            callback=lambda _context, _option, given: typed_conditions(given),
-            help="Use only these rows. It also takes !=, <, <=, > and >=. Repeatable.",
-        ),
-        click.option(
-            "--ignore", metavar="COL", multiple=True, help="A column that is no confounder. Repeatable."
-        ),
-        click.option("--threshold", default=1.1, show_default=True, help="The smallest ratio that matters."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+# How to read a log, which `attribute` and `change` share.
+log_options = together(
+    click.option("--time", required=True, metavar="COL", help="The column that says when."),
+    click.option(
+        "--state",
+        metavar="COL",
+        help="The column that says on or off, a column of versions, or a condition such as 'workers>4'.",
+    ),
+    click.option("--before", metavar="VERSION", help="The version before the change."),
+    click.option("--after", metavar="VERSION", help="The version after the change."),
+    click.option(
+        "--switches", metavar="FILE", help="Instead of --state, a table with a row for each switch."
+    ),
+    click.option("--switch-time", metavar="COL", help="That table's column of times, if it has several."),
+    click.option("--switch-state", metavar="COL", help="That table's column of states, if it has several."),
+    click.option(
+        "--pattern",
+        metavar="REGEX",
+        help="Read the log as plain text. Each named group, such as (?P<seconds>[0-9.]+), is a column.",
+    ),
+    click.option("--pair", metavar="COL", help="The column that names the input, if each ran both ways."),
+    click.option(
+        "--where",
+        metavar="COL=VALUE",
+        multiple=True,
+        callback=lambda _context, _option, given: typed_conditions(given),
+        help="Use only these rows. It also takes !=, <, <=, > and >=. Repeatable.",
+    ),
+    click.option(
+        "--ignore", metavar="COL", multiple=True, help="A column that is no confounder. Repeatable."
+    ),
+    click.option("--threshold", default=1.1, show_default=True, help="The smallest ratio that matters."),
+)
 
 
 def found_from(folder: Path, path: Path) -> Path:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from reviewer.cli.options import example, json_option, shown_job, study_option
+from reviewer.cli.output import print_json, print_table, say, warn
+from reviewer.common.text import pluralise
 
 if TYPE_CHECKING:
     from reviewer.runs.writer import Saved
@@ -32,7 +34,6 @@ def detect_command(
     Dead, covered and unreachable controls, errors, failed requests, slow answers, broken pictures and pages
     that nobody could find become findings and evidence. Thresholds are under [signals.TYPE] in study.toml.
     """
-    from reviewer.cli.output import print_json, warn
     from reviewer.sessions.traces.detecting import detect_runs
 
     if bool(run_ids) == every_run:
@@ -56,7 +57,6 @@ def seal_notes(folder: Path, saved: list["Saved"]) -> list[str]:
     changed = {run.run_id for run in saved if run.action != "unchanged"}
     if not changed or not (folder / "freeze").is_dir():
         return []
-    from reviewer.common.text import pluralise
     from reviewer.freeze.seals import sealed_runs
 
     sealed = changed & sealed_runs(folder)
@@ -83,9 +83,6 @@ def _summary(run: "Saved") -> dict[str, Any]:
 
 
 def _print_runs(runs: list[dict[str, Any]]) -> None:
-    from reviewer.cli.output import print_table, say
-    from reviewer.common.text import pluralise
-
     columns = ("action", "findings", "possible", "new", "gone")
     if len(runs) <= _MOST_RUNS_LISTED:
         print_table(

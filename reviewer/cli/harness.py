@@ -5,22 +5,22 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from reviewer.cli.intake import READING_OPTIONS
-from reviewer.cli.options import Command, example, json_option, open_workspace, shown_job, study_option
+from reviewer.cli.intake import reading_options
+from reviewer.cli.options import example, json_option, open_workspace, shown_job, study_option, together
 from reviewer.cli.output import print_json, say, warn
 from reviewer.common.text import one_line, pluralise, printable
 from reviewer.harness.halt import Halt
 
 if TYPE_CHECKING:
-    from reviewer.harness.plan import Arm
-    from reviewer.harness.runner import Finished, Harness
+    from reviewer.harness.runner import Finished
 
 _INTERRUPTED = 130
-_DETECTOR_OPTIONS = (
+# How to run a detector and read its output.
+detector_options = together(
     click.option(
         "--timeout",
         default=3600.0,
@@ -36,41 +36,28 @@ _DETECTOR_OPTIONS = (
         type=int,
         help="An exit status that only means the detector found something. Repeatable.",
     ),
-    *READING_OPTIONS,
+    reading_options,
     click.option("--override", metavar="ID", help="Go on past a halt, under this recorded deviation."),
 )
 
 
-def detector_options(command: Command) -> Command:
-    """Add the options on how to run a detector and read its output."""
-    for option in reversed(_DETECTOR_OPTIONS):
-        command = option(command)
-    return command
-
-
-class Outcome:
-    """Why the harness stopped, if it did."""
-
-    halt: str | None = None
-    status = 0
-
-    def exit(self) -> NoReturn:
-        click.echo(f"{click.style('HALTED', fg='red', bold=True)} {printable(self.halt or '')}", err=True)
-        sys.exit(self.status)
-
-
 @contextmanager
-def halting(outcome: Outcome) -> Iterator[None]:
+def halting(as_json: bool, **so_far: object) -> Iterator[None]:
+    """End the command if the harness halts or is interrupted. Its JSON then has `so_far` too."""
     from reviewer.redaction import redact
 
     try:
         with _interruptible():
             yield
+        return
     except Halt as error:
-        outcome.halt, outcome.status = redact(str(error)), 1
+        halt, status = redact(str(error)), 1
     except KeyboardInterrupt:
-        outcome.halt = "Interrupted. The same command resumes with the arm that was running."
-        outcome.status = _INTERRUPTED
+        halt, status = "Interrupted. The same command resumes with the arm that was running.", _INTERRUPTED
+    if as_json:
+        print_json({"ok": False, "halt": halt, **so_far})
+    click.echo(f"{click.style('HALTED', fg='red', bold=True)} {printable(halt)}", err=True)
+    sys.exit(status)
 
 
 @click.command(
@@ -132,37 +119,35 @@ def run_command(
     """
     from reviewer.common.locks import harness_lock
     from reviewer.harness.attempt import Detector
+    from reviewer.harness.guards import check_budget
     from reviewer.harness.patches.planter import PatchPlanter
     from reviewer.harness.patches.worktree import Target
     from reviewer.harness.runner import Harness
     from reviewer.importing.output import OutputOptions
 
     detector = Detector(command, timeout, check, allowed_exits, OutputOptions(**reading))
-    finished: list[Finished] = []
-    outcome = Outcome()
-    with halting(outcome), harness_lock(folder):
+    runs: list[dict[str, Any]] = []
+    with halting(as_json, runs=runs), harness_lock(folder):
         workspace = open_workspace(folder)
-        harness = Harness(
-            workspace,
-            PatchPlanter(workspace, Target(repository), revision, command, serve, warn),
-            detector,
-            warn,
-        )
+        planter = PatchPlanter(workspace, Target(repository), revision, command, serve, warn)
+        harness = Harness(workspace, planter, detector, warn)
         arms = harness.prepare({"population": population, "pairing": pairing}, override)
-        for arm in _run_each(harness, arms, max_cost):
-            finished.append(arm)
-            click.echo(f"[{len(finished)}/{len(arms)}] {_described(arm)}", err=as_json)
+        unpriced = None
+        for number, arm in enumerate(arms):
+            if max_cost is not None:
+                check_budget(harness.runs, max_cost, unpriced)
+            with shown_job() as job:
+                finished = harness.run(arm, job, number / len(arms))
+            unpriced = finished.run_id if finished.cost is None else None
+            runs.append(finished._asdict())
+            click.echo(f"[{number + 1}/{len(arms)}] {_described(finished)}", err=as_json)
+            harness.check()
         harness.note_pending_assertions()
-    halt = outcome.halt
     if as_json:
-        print_json({"ok": not halt, "halt": halt, "runs": [arm._asdict() for arm in finished]})
-    elif not halt:
-        made = "Nothing in the plan is left to run."
-        if finished:
-            made = f"Made {pluralise(len(finished), 'run')}."
+        print_json({"ok": True, "halt": None, "runs": runs})
+    else:
+        made = f"Made {pluralise(len(runs), 'run')}." if runs else "Nothing in the plan is left to run."
         say(f"{made} Open the study with `reviewer`, or see `reviewer score`.")
-    if halt:
-        outcome.exit()
 
 
 def _described(arm: "Finished") -> str:
@@ -170,20 +155,6 @@ def _described(arm: "Finished") -> str:
     if arm.cost is not None:
         parts.append(f"cost {arm.cost:g}")
     return f"{one_line(arm.run_id)}: {', '.join(parts)}"
-
-
-def _run_each(harness: "Harness", arms: list["Arm"], max_cost: float | None) -> Iterator["Finished"]:
-    from reviewer.harness.guards import check_budget
-
-    finished = None
-    for number, arm in enumerate(arms):
-        if max_cost is not None:
-            unpriced = finished.run_id if finished and finished.cost is None else None
-            check_budget(harness.runs, max_cost, unpriced)
-        with shown_job() as job:
-            finished = harness.run(arm, job, number / len(arms))
-        yield finished
-        harness.check()
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from reviewer.cli.options import Command, example, json_option, study_option
+from reviewer.cli.options import example, json_option, study_option, together
 from reviewer.cli.output import print_json, say
 
 # How a detector's output is read, here and in `run` and `plant`. Each is a field of `OutputOptions`.
-READING_OPTIONS = (
+reading_options = together(
     click.option(
         "--page", default="", help="Reports: the page, where one names none, or one that you call otherwise."
     ),
@@ -38,12 +38,6 @@ READING_OPTIONS = (
     click.option("--screenshots", is_flag=True, help="Traces: copy their screenshots into the study."),
     click.option("--goal-page", metavar="PAGE", help="Traces: the page that the sessions were looking for."),
 )
-
-
-def _reading_options(command: Command) -> Command:
-    for option in reversed(READING_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command("init", epilog=example("reviewer init my-study"))
@@ -97,7 +91,7 @@ def init_command(folder: Path, as_json: bool) -> None:
 @click.option("--replicate", help="Tells identical reruns apart.")
 @click.option("--replace", is_flag=True, help="Update a run that was imported before, keeping its rulings.")
 @click.option("--no-detect", is_flag=True, help="Traces: save the sessions without looking for signals.")
-@_reading_options
+@reading_options
 @click.option(
     "--matrix", is_flag=True, help="Read a table with a row for each defect and a column for each detector."
 )

@@ -1,6 +1,7 @@
 """The `reviewer` command."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -13,12 +14,17 @@ from reviewer.common.text import quoted
 from reviewer.common.version import __version__
 
 
+def command_named(name: str) -> click.Command:
+    command: click.Command = resolve_name(f"reviewer.cli.{COMMANDS[name]}:{name}_command")
+    return command
+
+
 class _Reviewer(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return COMMANDS.get(cmd_name)
+        return command_named(cmd_name) if cmd_name in COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else None
@@ -31,10 +37,9 @@ class _Reviewer(click.Group):
         return super().parse_args(ctx, ["open", *args])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, commands in SECTIONS.items():
+        for heading, names in SECTIONS.items():
             with formatter.section(heading):
-                rows = [(name, command.get_short_help_str(200)) for name, command in commands.items()]
-                formatter.write_dl(rows)
+                formatter.write_dl([(name, command_named(name).get_short_help_str(200)) for name in names])
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # On Windows, click would replace the defect '*' with the names of the folder's files.

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from reviewer.cli.output import warn
 from reviewer.common.errors import ReviewerError
-from reviewer.common.text import quoted
+from reviewer.common.text import one_line, quoted
 
 if TYPE_CHECKING:
     from reviewer.common.job import Job
@@ -43,9 +44,19 @@ _date_option = click.option(
 )
 
 
-def ruling_options(command: Command) -> Command:
-    """Adds `folder`, `author`, `day`, `commit` and `as_json`."""
-    return study_option(author_option(_date_option(commit_option(json_option(command)))))
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Make one decorator of several options, which keep their order."""
+
+    def add_to(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_to
+
+
+# It adds `folder`, `author`, `day`, `commit` and `as_json`.
+ruling_options = together(study_option, author_option, _date_option, commit_option, json_option)
 
 
 def example(*lines: str) -> str:
@@ -64,8 +75,6 @@ def shown_job() -> Iterator["Job"]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
-    from reviewer.common.text import one_line
-
     label = TextColumn("{task.description}", markup=False)
     with Progress(BarColumn(), label, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("", total=1, visible=False)
@@ -76,7 +85,6 @@ def shown_job() -> Iterator["Job"]:
 
 def open_workspace(folder: Path, routine_notices: bool = False) -> "Workspace":
     """Open a study, showing progress and then its notices."""
-    from reviewer.cli.output import warn
     from reviewer.workspace import Workspace
 
     with shown_job() as job:
@@ -110,7 +118,6 @@ def commit_written(folder: Path, paths: Iterable[str], message: str) -> None:
 @contextmanager
 def scored_with(workspace: "Workspace", changes: Iterable[str]) -> Iterator["Store"]:
     """Give the store with its calls, scored again if --set changes the criterion."""
-    from reviewer.cli.output import warn
     from reviewer.study.settings import with_criterion
 
     values = {}

@@ -1,18 +1,18 @@
 """Printing. Users' text is never read as markup, and can't send the terminal a code."""
 
-import csv
 import json
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 import click
+from rich import box
 from rich.console import Console, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from reviewer.common.text import one_line, printable
-from reviewer.render.spreadsheet import inert_cell
-from reviewer.render.table import folded_table
+from reviewer.render.spreadsheet import inert_csv
 
 _PIPED_WIDTH = 200
 _NARROWEST, _USUAL, _WIDEST = 40, 110, 170
@@ -32,21 +32,14 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2, default=str, allow_nan=False))
 
 
-def print_json_lists(lists: Mapping[str, Sequence[object]]) -> None:
-    """Print an object of long lists with one item on each line, which is much quicker than indenting all."""
-    encode = json.JSONEncoder(default=str, allow_nan=False).encode
-    members = []
-    for key, items in lists.items():
-        lines = ",".join(f"\n    {encode(item)}" for item in items)
-        members.append(f"  {encode(key)}: [{lines}\n  ]")
-    click.echo("{\n" + ",\n".join(members) + "\n}")
-
-
 def print_long_json(head: Mapping[str, object], lists: Mapping[str, Iterable[Sequence[str]]]) -> None:
-    """Print an object with the keys of `head`, then lists whose items come in batches, already as JSON."""
-    click.echo(json.dumps(head, indent=2).removesuffix("\n}"), nl=False)
-    for key, batches in lists.items():
-        click.echo(f",\n  {json.dumps(key)}: [", nl=False)
+    """Print an object with the keys of `head`, then lists whose items come in batches, already as JSON.
+
+    Each item has one line, which is much quicker than indenting it.
+    """
+    click.echo(json.dumps(head, indent=2).removesuffix("\n}") + "," if head else "{", nl=False)
+    for turn, (key, batches) in enumerate(lists.items()):
+        click.echo("," * bool(turn) + f"\n  {json.dumps(key)}: [", nl=False)
         for number, batch in enumerate(batches):
             sys.stdout.write("," * bool(number) + "\n    " + ",\n    ".join(batch))
         click.echo("\n  ]", nl=False)
@@ -54,10 +47,7 @@ def print_long_json(head: Mapping[str, object], lists: Mapping[str, Iterable[Seq
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table as CSV that a spreadsheet won't run."""
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(inert_cell, header))
-    writer.writerows(map(inert_cell, row) for row in rows)
+    sys.stdout.write(inert_csv(header, rows))
 
 
 def terminal_width() -> int:
@@ -76,8 +66,13 @@ def show(renderable: RenderableType) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
-    """Print a table. A cell that is `Text` keeps its style, and any other is one line of plain text."""
+    """Print a table that folds long cells onto more lines and cuts none, so that ids can be copied."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name in header:
+        table.add_column(Text(one_line(name)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
     if title:
         show(Text(one_line(title), "bold"))
-    show(folded_table(header, rows))
+    show(table)
     say()

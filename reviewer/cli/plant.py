@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from reviewer.cli.harness import Outcome, detector_options, halting
+from reviewer.cli.harness import detector_options, halting
 from reviewer.cli.options import example, json_option, shown_job
 from reviewer.cli.output import print_json, say, warn
 from reviewer.cli.walk import walk_command
@@ -24,28 +24,22 @@ def _options_of_walk(flags: str) -> list[click.Parameter]:
     return [option for option in walk_command.params if option.opts[0] in flags.split()]
 
 
-def _shard(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, int] | None:
-    if given is None:
-        return None
+def _shard(given: str) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", given.strip())
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise click.BadParameter("it takes K/N, from 1/N to N/N, such as 2/4.")
     return int(match[1]), int(match[2])
 
 
-def _rate(context: click.Context, option: click.Parameter, given: str | None) -> float | None:
-    if given is None:
-        return None
+def _rate(given: str) -> float:
     match = re.fullmatch(r"([0-9]*\.?[0-9]+) ?(%?)", given.strip())
     if not match or (rate := float(match[1]) / (100 if match[2] else 1)) > 1:
         raise click.BadParameter("it takes a share from 0 to 1, such as 0.8, or a percentage, such as 80%.")
     return rate
 
 
-def _variable_names(
-    context: click.Context, option: click.Parameter, given: tuple[str, ...]
-) -> tuple[str, ...]:
-    if not all(re.fullmatch(r"\w+", name) for name in given):
+def _variable_name(given: str) -> str:
+    if not re.fullmatch(r"\w+", given):
         raise click.BadParameter("it takes a variable's name alone, such as BASE_URL.")
     return given
 
@@ -106,7 +100,7 @@ def _list_operators(context: click.Context, option: click.Parameter, is_given: b
     "url_variables",
     multiple=True,
     metavar="NAME",
-    callback=_variable_names,
+    type=_variable_name,
     help="Put the app's address in this variable too. Repeatable.",
 )
 @click.option(
@@ -140,12 +134,12 @@ def _list_operators(context: click.Context, option: click.Parameter, is_given: b
     "--freeze-only", is_flag=True, help="Stop once the controls have run and the defects are frozen."
 )
 @click.option(
-    "--shard", metavar="K/N", callback=_shard, help="Run only the Kth of N parts of a frozen study's arms."
+    "--shard", metavar="K/N", type=_shard, help="Run only the Kth of N parts of a frozen study's arms."
 )
 @click.option(
     "--min-noticed",
     metavar="RATE",
-    callback=_rate,
+    type=_rate,
     help="Exit with 1 if a lower share is noticed, such as 0.8.",
 )
 @detector_options
@@ -161,6 +155,8 @@ def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool,
     It first runs twice with nothing planted. The defects are then chosen among what it met, and frozen.
     The same command resumes.
     """
+    from msgspec import to_builtins
+
     from reviewer.cli.plant_text import print_summary
     from reviewer.harness.plant.request import PlantRequest
     from reviewer.harness.plant.steps import plant
@@ -172,28 +168,15 @@ def plant_command(folder: Path | None, min_noticed: float | None, as_json: bool,
     folder = folder or Path("." if table_files(Path())["defects"] else "study")
     reading = OutputOptions(**{name: given.pop(name) for name in OutputOptions._fields if name in given})
     request = PlantRequest(folder=folder, output=reading, walk_flags=_walk_flags(given), **given)
-    outcome = Outcome()
-    with halting(outcome), shown_job() as job:
+    with halting(as_json), shown_job() as job:
         population = plant(request, job, warn, _print_progress)
-    if outcome.halt:
-        if as_json:
-            print_json({"ok": False, "halt": outcome.halt})
-        outcome.exit()
     summary = summary_of(Workspace(folder), population)
     rate = summary.figures.rate
     is_short = min_noticed is not None and not request.freeze_only and (rate or 0) < min_noticed - 1e-9
     if as_json:
-        print_json(
-            {
-                "ok": not is_short,
-                "halt": None,
-                "tally": summary.tally,
-                "defects": [defect._asdict() for defect in summary.defects],
-                "untouched": [
-                    {"page": one.page, "element": one.element, "name": one.name} for one in summary.untouched
-                ],
-            }
-        )
+        result = {"ok": not is_short, "halt": None, "tally": summary.tally}
+        defects = [defect._asdict() for defect in summary.defects]
+        print_json(result | {"defects": defects, "untouched": to_builtins(summary.untouched)})
     elif request.freeze_only:
         say(f"Froze {len(summary.defects)} defects in {folder}. Leave --freeze-only out to run them.")
     else:

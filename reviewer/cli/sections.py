@@ -1,84 +1,55 @@
-"""The commands, under the headings of `reviewer --help`.
+"""The commands, under the headings of `reviewer --help`, each with its file in this package.
 
-Each command imports what it needs when it runs, so listing them all here costs little.
+The command NAME is `NAME_command` in that file, which is loaded only when the command is asked for.
 """
 
-import click
-
-from reviewer.cli import (
-    agreement,
-    amend,
-    app,
-    attribute,
-    audit,
-    check,
-    compare,
-    completion,
-    demo,
-    design,
-    detect,
-    diff,
-    export,
-    freeze,
-    harness,
-    intake,
-    ledger,
-    plant,
-    report,
-    rulings,
-    score,
-    sql,
-    stats,
-    walk,
-)
-
-SECTIONS: dict[str, dict[str, click.Command]] = {
+SECTIONS = {
     "Start here": {
-        "demo": demo.demo_command,
-        "plant": plant.plant_command,
-        "import": intake.import_command,
-        "open": app.open_command,
-        "report": report.report_command,
+        "demo": "demo",
+        "plant": "plant",
+        "import": "intake",
+        "open": "app",
+        "report": "report",
     },
     "Get the figures": {
-        "score": score.score_command,
-        "compare": compare.compare_command,
-        "stats": stats.stats_command,
-        "sql": sql.sql_command,
-        "diff": diff.diff_command,
+        "score": "score",
+        "compare": "compare",
+        "stats": "stats",
+        "sql": "sql",
+        "diff": "diff",
     },
     "Make results in other ways": {
-        "init": intake.init_command,
-        "walk": walk.walk_command,
-        "run": harness.run_command,
-        "detect": detect.detect_command,
+        "init": "intake",
+        "walk": "walk",
+        "run": "harness",
+        "detect": "detect",
     },
     "Plan and freeze": {
-        "design": design.design_command,
-        "freeze": freeze.freeze_command,
-        "seal": freeze.seal_command,
-        "check": check.check_command,
-        "amend": amend.amend_command,
-        "verify": freeze.verify_command,
-        "stamp": freeze.stamp_command,
+        "design": "design",
+        "freeze": "freeze",
+        "seal": "freeze",
+        "check": "check",
+        "amend": "amend",
+        "verify": "freeze",
+        "stamp": "freeze",
     },
     "Keep the record, without the app": {
-        "rule": rulings.rule_command,
-        "withdraw": rulings.withdraw_command,
-        "deviation": rulings.deviation_command,
-        "decision": rulings.decision_command,
-        "outcome": rulings.outcome_command,
-        "rulings": rulings.rulings_command,
-        "export": export.export_command,
-        "agreement": agreement.agreement_command,
-        "unblind": agreement.unblind_command,
+        "rule": "rulings",
+        "withdraw": "rulings",
+        "deviation": "rulings",
+        "decision": "rulings",
+        "outcome": "rulings",
+        "rulings": "rulings",
+        "export": "export",
+        "agreement": "agreement",
+        "unblind": "agreement",
     },
     "Follow up a change": {
-        "attribute": attribute.attribute_command,
-        "change": ledger.change_command,
-        "resolve": ledger.resolve_command,
-        "audit": audit.audit_command,
+        "attribute": "attribute",
+        "change": "ledger",
+        "resolve": "ledger",
+        "audit": "audit",
     },
-    "Set up": {"completion": completion.completion_command},
+    "Set up": {"completion": "completion"},
 }
-COMMANDS = {name: command for section in SECTIONS.values() for name, command in section.items()}
+COMMANDS = {name: file for section in SECTIONS.values() for name, file in section.items()}

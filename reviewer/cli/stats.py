@@ -1,5 +1,6 @@
 """`reviewer stats`."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from reviewer.cli.options import (
     shown_job,
     study_option,
 )
-from reviewer.cli.output import print_json_lists, print_lines, say, terminal_width
+from reviewer.cli.output import print_lines, print_long_json, say, terminal_width
 
 if TYPE_CHECKING:
     from reviewer.results.statistics import Statistics
@@ -31,17 +32,18 @@ def stats_command(folder: Path, changes: tuple[str, ...], as_json: bool) -> None
     from reviewer.results.statistics import Statistics, every_figure
 
     workspace = open_workspace(folder)
-    with scored_with(workspace, changes) as store:
+    with scored_with(workspace, changes) as store, shown_job() as job:
         if as_json:
-            with shown_job() as job:
-                figures = every_figure(store, job)
-            print_json_lists(figures)
+            figures = every_figure(store, job)
         else:
-            with shown_job() as job:
-                statistics = Statistics.of(store, job)
-            if notes := standing_notes(workspace, terminal_width()):
-                print_lines(notes)
-            _print_panels(statistics)
+            statistics = Statistics.of(store, job)
+    if as_json:
+        encode = json.JSONEncoder(default=str, allow_nan=False).encode
+        print_long_json({}, {key: ([encode(row)] for row in rows) for key, rows in figures.items()})
+        return
+    if notes := standing_notes(workspace, terminal_width()):
+        print_lines(notes)
+    _print_panels(statistics)
 
 
 def standing_notes(workspace: "Workspace", width: int) -> list[Text]:

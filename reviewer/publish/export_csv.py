@@ -1,11 +1,9 @@
 """The verdicts with their calls, as CSV that a spreadsheet won't run."""
 
-import csv
-import io
 from collections.abc import Iterator
 
 from reviewer.freeze.state import is_unamended
-from reviewer.render.spreadsheet import inert_cell
+from reviewer.render.spreadsheet import inert_csv
 from reviewer.results.answer import Answer
 from reviewer.rulings.listing import made
 from reviewer.rulings.status import Claim, Standing
@@ -23,12 +21,7 @@ COLUMNS = (
 
 def export_csv(workspace: Workspace) -> str:
     """Write a row for each verdict, with the call that stands on it."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for row in verdict_rows(workspace):
-        writer.writerow(inert_cell(_joined(name, value)) for name, value in row.items())
-    return text.getvalue()
+    return inert_csv(COLUMNS, (map(_joined, row, row.values()) for row in verdict_rows(workspace)))
 
 
 def verdict_rows(workspace: Workspace) -> Iterator[dict[str, object]]:
@@ -42,10 +35,8 @@ def verdict_rows(workspace: Workspace) -> Iterator[dict[str, object]]:
         claims = record.standing.current(subject)
         notes = _notes(record.standing, subject, claims)
         answer = answers[verdict["population"]]
-        if not claims and (verdict["as_ruled"], verdict["noticed_as_ruled"]) != (
-            verdict["verdict"],
-            verdict["noticed"],
-        ):
+        as_ruled = verdict["as_ruled"], verdict["noticed_as_ruled"]
+        if not claims and as_ruled != (verdict["verdict"], verdict["noticed"]):
             notes.append("each finding behind it was dismissed")
         row = verdict | {
             "reason": _reason(claims) or None,

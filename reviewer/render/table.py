@@ -5,12 +5,10 @@ optional columns go first, then text is shortened, starting with columns that sa
 row. A number is never cut, because a cut number reads as another: its column is left out instead.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rich import box
-from rich.table import Table
 from rich.text import Text
 
 from reviewer.common.text import one_line
@@ -117,16 +115,6 @@ def banded(
             lines.append(Text())
         lines += table([label, *columns[start:end]], band, width)
     return lines
-
-
-def folded_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    """Make a table that folds long cells onto more lines, for printed output from which ids are copied."""
-    folded = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for name in header:
-        folded.add_column(Text(one_line(name)), overflow="fold")
-    for row in rows:
-        folded.add_row(*(cell if isinstance(cell, Text) else Text(one_line(cell)) for cell in row))
-    return folded
 
 
 def column_widths(columns: Sequence[TableColumn], rows: Sequence[TableRow], width: int) -> dict[int, int]:

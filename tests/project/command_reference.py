@@ -5,6 +5,7 @@ import re
 
 import click
 
+from reviewer.cli.main import command_named
 from reviewer.cli.sections import SECTIONS
 from tests.support import ROOT
 
@@ -32,8 +33,8 @@ def reference():
     parts.append("\n".join(index) + "\n")
     for heading, commands in SECTIONS.items():
         parts.append(f"## {heading}\n")
-        for name, command in commands.items():
-            parts += describe(name, command)
+        for name in commands:
+            parts += describe(name, command_named(name))
     return "\n".join(parts)
 
 

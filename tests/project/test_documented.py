@@ -9,8 +9,7 @@ import click
 import pytest
 
 from reviewer import __version__
-from reviewer.cli.main import cli
-from reviewer.cli.names import COMMAND_NAMES
+from reviewer.cli.main import cli, command_named
 from reviewer.cli.sections import COMMANDS
 from reviewer.tui.keys import KEYS, MOVING
 from tests.project.command_reference import reference
@@ -32,7 +31,7 @@ def anchors(page):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_an_example_and_help_for_all_its_flags(name):
     assert re.search(r"Example:\n.*reviewer ", reviewer(name, "--help").stdout)
-    options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
+    options = [option for option in command_named(name).params if isinstance(option, click.Option)]
     assert [option.name for option in options if not option.help] == []
 
 
@@ -46,10 +45,6 @@ def test_help_lists_five_commands_first_and_cuts_no_summary_short():
 
 def test_the_command_reference_is_up_to_date():
     assert TEXTS["commands.md"] == reference(), "Run: python -m tests.project.command_reference"
-
-
-def test_the_quick_list_of_names_has_every_command():
-    assert set(COMMANDS) == COMMAND_NAMES
 
 
 def test_every_key_is_in_the_manual():
