@@ -15,8 +15,6 @@ def check_format(name: str, version: object, newest: int) -> int:
     """
     if type(version) is not int or version < 1:
         raise ReviewerError(f"{name} has format {quoted(version)}, but a format is a whole number from 1 up.")
-    if version > newest and name == "it":
-        raise FormatTooNew(f"it has format {version}, and this version reads {newest}; upgrade reviewer")
     if version > newest:
         raise FormatTooNew(
             f"{name} has format {version}, newer than this version's {newest}. Upgrade reviewer."

@@ -1,7 +1,8 @@
 """The ruling files of a study.
 
-Files are only ever added. One that can't be read is reported and hides no other. Links are never
-followed: a ruling kept elsewhere would be missing from every clone.
+Files are only ever added. One that can't be read is reported and hides no other. One of a newer format
+is refused, since it is sound and the figures would be wrong without it. Links are never followed: a ruling
+kept elsewhere would be missing from every clone.
 """
 
 import os
@@ -13,6 +14,7 @@ from typing import Any
 from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path, write_atomically
+from reviewer.common.formats import FormatTooNew
 from reviewer.rulings.parse_cache import Entries, Entry, ParseCache
 from reviewer.rulings.ruling import Ruling
 from reviewer.store.inputs import signature
@@ -36,20 +38,16 @@ class RulingFiles:
 
     def refresh(self) -> bool:
         """Read what is new or changed on disk, and say whether anything was."""
-        first = self._folder_times is None
-        self._folder_times = self._times()
-        gone, changed = set(self._files), False
-        for path, state in self._scan():
-            gone.discard(path)
-            if path not in self._files or self._files[path].state != state:
-                self._files[path] = Entry(state, self._read(path))
-                changed = True
-        for path in gone:
-            del self._files[path]
-        if changed or gone:
+        is_first, times = self._folder_times is None, self._times()
+        known, found = self._states(), dict(self._scan())
+        if found != known:
+            self._files = {
+                path: self._files[path] if known.get(path) == state else Entry(state, self._read(path))
+                for path, state in found.items()
+            }
             self._index.write(self._files)
-        self._index_size = self._index.size()
-        if not (first or changed or gone):
+        self._folder_times, self._index_size = times, self._index.size()
+        if found == known and not is_first:
             return False
         self._collect()
         return True
@@ -68,12 +66,10 @@ class RulingFiles:
 
     def is_unchanged(self) -> bool:
         """Whether every file is as it was last read. Safe to ask while another thread adds one."""
-        known, seen = self._files.copy(), 0
-        for path, state in self._scan():
-            if path not in known or known[path].state != state:
-                return False
-            seen += 1
-        return seen == len(known)
+        return dict(self._scan()) == self._states()
+
+    def _states(self) -> dict[str, int]:
+        return {path: entry.state for path, entry in self._files.copy().items()}
 
     def may_have_grown(self) -> bool:
         """A check cheap enough for every key press: whether a file came or went since the last look."""
@@ -142,6 +138,8 @@ class RulingFiles:
             return parse_ruling(path, read_bytes(file, "it", MAX_RULING_BYTES)).packed()
         except OSError as error:
             return str(error.strerror)
+        except FormatTooNew as error:
+            raise FormatTooNew(f"{path} can't be read: {error}") from None
         except ReviewerError as error:
             return str(error).rstrip(".")
 

@@ -208,4 +208,4 @@ def test_an_unreadable_entry_hides_no_other(worked):
     listing = reviewer_json("resolve", "-C", worked)
     assert [entry["id"] for entry in listing["changes"]] == ["cache"]
     assert "ledger/broken.md" in listing["unreadable"][0]
-    assert "upgrade reviewer" in listing["unreadable"][1]
+    assert "Upgrade reviewer" in listing["unreadable"][1]

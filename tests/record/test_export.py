@@ -131,7 +131,7 @@ def test_entries_of_every_other_sort_are_included(worked):
         desk.writer.write("triage", "", "Real", [audit], details={"call": "confirmed", "ticket": 7})
         desk.writer.write("erratum", "", "Table 2", details={"page": [3]})
     unblind(desk.writer)
-    write_ruling(worked, "later.md", "---\nformat: 9\n---\n")
+    write_ruling(worked, "later.md", "---\nid: [\n---\n")
     document = exported(worked)
     changed, audited, outcome, erratum, unblinding = table_rows(document)[-5:]
     assert (audited["Subject"], audited["Status"]) == ("audit gain/different_units", "current; ticket: 7")

@@ -9,14 +9,17 @@ import yaml
 
 from reviewer.common import front_matter
 from reviewer.common.errors import ReviewerError
+from reviewer.common.formats import FormatTooNew
+from reviewer.freeze.freezing import freeze
 from reviewer.publish.export_calls import call_blocks
 from reviewer.rulings import files
 from reviewer.rulings.anchors import Anchors
 from reviewer.rulings.listing import about, notes, ruling_json
 from reviewer.rulings.ruling_file import parse_ruling
 from reviewer.rulings.status import Standing
+from tests.freeze.support import edit
 from tests.record.support import AWKWARD, HIT, Desk, subjects_of, write_ruling
-from tests.support import reviewer_json
+from tests.support import commit_all, reviewer, reviewer_json
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
 BY_HAND = "---\nid: 007\nkind: decision\nquestion: Café or no?\nanswer: no\n---\n\nThe “café”.\n"
@@ -94,7 +97,6 @@ def test_unknown_kinds_and_keys_are_kept_and_shown(worked):
 
 
 UNREADABLE = {
-    "upgrade reviewer": "---\nformat: 2\n---\n",
     "a format is a whole number": "---\nformat: one\n---\n",
     "no closing": "---\nid: a\n",
     "not valid YAML at line 3": "---\nid: a\nb: c: d\n---\n",
@@ -118,6 +120,31 @@ def test_an_unreadable_file_is_named_and_hides_no_other(worked, reason):
     (report,) = desk.record.unreadable
     assert report.startswith("rulings/bad.md can't be read") and reason in report
     assert desk.call(HIT) == "upheld"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["score --json", "stats", "export", "report", "rulings", "verify", f"rule {HIT} --as unsure"],
+)
+def test_a_ruling_of_a_newer_format_is_refused_and_nothing_is_written(worked, command):
+    if command == "verify":
+        freeze(Desk(commit_all(worked)).workspace)
+    path = Desk(worked).rule(HIT, "overturned").path
+    edit(worked / path, "format: 1", "format: 2")
+    done = reviewer(*command.split(), "-C", worked, status=2)
+    assert f"{path} can't be read: it has format 2" in done.stderr and "Upgrade reviewer" in done.stderr
+    assert done.stdout == ""
+    assert list(worked.glob("rulings/**/*.md")) == [worked / path] and not (worked / "report").exists()
+
+
+def test_an_open_record_refuses_a_newer_ruling_for_as_long_as_it_is_there(worked):
+    desk = Desk(worked)
+    newer = write_ruling(worked, "triage/newer.md", "---\nformat: 2\n---\n")
+    for attempt in (desk.record.refresh, desk.record.refresh, lambda: desk.rule(HIT, "upheld")):
+        with pytest.raises(FormatTooNew):
+            attempt()
+    newer.unlink()
+    desk.rule(HIT, "upheld")
 
 
 def test_limits_on_size_and_on_values(worked, monkeypatch):
