@@ -21,7 +21,7 @@ described AS (
     SELECT
         is_now, finding, run_id, finding_id, type, plain_page AS page, written,
         replace(element, e'\r\n', e'\n') AS element, replace(summary, e'\r\n', e'\n') AS summary,
-        replace(extra['snippet'], e'\r\n', e'\n') AS snippet, fingerprint, certainty, affected, evidence, class,
+        replace(snippet, e'\r\n', e'\n') AS snippet, fingerprint, certainty, affected, evidence, class,
         md5_number(to_json([run_id, type, plain_page])) AS peers
     FROM both_findings LEFT JOIN digests USING (is_now, finding)
 ),

@@ -6,8 +6,7 @@ WITH wanted AS (
 ),
 alike AS MATERIALIZED (
     SELECT
-        finding, run_id, finding_id, type, plain_page, element, summary, fingerprint,
-        extra['snippet'] AS snippet, extra['line'] AS line
+        finding, run_id, finding_id, type, plain_page, element, summary, fingerprint, snippet, line
     FROM findings
     SEMI JOIN wanted ON wanted.run_id = findings.run_id AND wanted.type = findings.type
         AND wanted.page IS NOT DISTINCT FROM plain_page

@@ -2,7 +2,8 @@
 CREATE TABLE evidence AS
 SELECT
     raw_findings.rowid::INTEGER AS finding, run_id, finding_id, session_id,
-    pages.page, pages.plain AS plain_page, raw_evidence.element, usable, raw_evidence.extra, seq
+    pages.page, pages.plain AS plain_page, raw_evidence.element, usable, raw_evidence.extra, seq,
+    raw_evidence.certainty
 FROM raw_evidence
 JOIN raw_findings USING (run_id, finding_id)
 JOIN sessions USING (run_id, session_id)

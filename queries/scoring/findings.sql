@@ -19,7 +19,7 @@ WITH queued AS (
 SELECT
     place, finding, run, raw_findings.run_id, finding_id, type, pages.page, pages.plain AS plain_page, element,
     summary, affected, class, basis, queued.defect_id, population, pairing, raw_findings.extra,
-    certainty, fingerprint, spellings, also_at
+    certainty, fingerprint, spellings, also_at, line, severity, snippet
 FROM queued
 JOIN raw_findings ON raw_findings.rowid = finding
 JOIN runs USING (run)

@@ -13,7 +13,7 @@ further AS (
 ),
 pointed AS (
     SELECT
-        finding, own.run_id, type, session_id, affected, certainty,
+        finding, own.run_id, type, session_id, affected, own.certainty,
         coalesce(evidence.page, own.page) AS page,
         coalesce(evidence.element, if(coalesce(evidence.page, own.page) = own.page, own.element, NULL)) AS element,
         if(coalesce(evidence.element, own.element) = own.element, spellings, NULL) AS spellings

@@ -5,6 +5,7 @@ schema is in every new seal, and never breaks an old one.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -13,7 +14,6 @@ from reviewer.common.formats import FormatTooNew
 from reviewer.common.sql_quoting import identifier, literal
 from reviewer.common.text import quoted
 from reviewer.freeze.documents import refusal
-from reviewer.study import format1
 from reviewer.study.schema import RESULT_TABLES, TABLES, Column
 
 
@@ -50,8 +50,14 @@ def _cover_of(names: Mapping[str, str], pictures: bool) -> Cover:
 
 
 WHOLE = Cover(tuple((table, _sealed_columns(table)) for table in RESULT_TABLES), pictures=True)
-# By the format of the seal.
-EARLIER_COVERS = {number: _cover_of(names, pictures=False) for number, names in format1.SEAL_COVERS.items()}
+
+
+@cache
+def earlier_cover(seal_format: int) -> Cover:
+    """Return what a seal of format 1 or 2 covers. Those don't say."""
+    from reviewer.store import format1
+
+    return _cover_of(format1.SEAL_COVERS[seal_format], pictures=False)
 
 
 def cover_in(name: str, listed: Mapping[str, str]) -> Cover:

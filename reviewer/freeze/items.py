@@ -13,7 +13,6 @@ from reviewer.freeze.canonical import canonical_hash
 from reviewer.freeze.entries import Change, is_portable
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.manifest import Manifest, repository_root
-from reviewer.study import format1
 from reviewer.study.folder import SETTINGS_FILE, table_files, table_of
 
 if TYPE_CHECKING:
@@ -32,8 +31,11 @@ class Named(NamedTuple):
 
 def is_always_frozen(path: str, by_first_release: bool = False) -> bool:
     """Tell whether a file is frozen by being there."""
-    if by_first_release and format1.was_unknown_to_first_freeze(path):
-        return False
+    if by_first_release:
+        from reviewer.store import format1
+
+        if format1.was_unknown_to_first_freeze(path):
+            return False
     return path in (SETTINGS_FILE, WALK_FILE) or table_of(path) in FROZEN_TABLES
 
 
@@ -129,6 +131,8 @@ def results_hashes(files: WorkingFiles) -> Mapping[str, str]:
 
 def changed_tables(files: WorkingFiles, manifest: Manifest) -> list[str] | None:
     """Name the results tables whose files differ from the last link's. It is None if that doesn't say."""
+    from reviewer.store import format1
+
     then = manifest.links[-1].results
     if then is None:
         return None

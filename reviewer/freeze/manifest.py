@@ -19,7 +19,7 @@ from msgspec import Struct
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
 from reviewer.freeze.canonical import canonical_hash
-from reviewer.freeze.cover import EARLIER_COVERS, cover_in
+from reviewer.freeze.cover import cover_in, earlier_cover
 from reviewer.freeze.documents import (
     MEBIBYTE,
     checked,
@@ -50,7 +50,7 @@ class Manifest(Struct, dict=True):
     def __post_init__(self) -> None:
         # What the hashes in `run_states` cover. The last link says, since it has each run whose hash is new.
         covers = self.links[-1].covers
-        self.cover = EARLIER_COVERS[2] if covers is None else cover_in(MANIFEST, covers)
+        self.cover = earlier_cover(2) if covers is None else cover_in(MANIFEST, covers)
 
     @property
     def commit(self) -> str:

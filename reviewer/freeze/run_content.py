@@ -23,7 +23,6 @@ from reviewer.freeze.entries import is_portable
 from reviewer.freeze.hashes import WorkingFiles, content_hash
 from reviewer.store.sql import lookup
 from reviewer.store.store import Store
-from reviewer.study import format1
 from reviewer.study.folder import table_files
 from reviewer.study.schema import RESULT_TABLES, TABLES, Column
 from reviewer.study.settings import Settings, read_settings
@@ -136,6 +135,8 @@ def _named(columns: Sequence[Column]) -> str:
 
 
 def _value(column: Column) -> str:
+    from reviewer.store import format1
+
     if column.kind != "text" or column.name in format1.SEALED_VERBATIM:
         return identifier(column.name)
     # A checkout may convert the line breaks inside a cell.

@@ -13,7 +13,7 @@ from typing import Any, NotRequired, TypedDict
 
 from reviewer.common.files import safe_path
 from reviewer.common.words import slug
-from reviewer.freeze.cover import EARLIER_COVERS, WHOLE, Cover, cover_in
+from reviewer.freeze.cover import WHOLE, Cover, cover_in, earlier_cover
 from reviewer.freeze.documents import (
     MEBIBYTE,
     checked,
@@ -78,9 +78,10 @@ def read_seal(folder: Path, path: str) -> Seal:
 
 def parse_seal(path: str, content: bytes) -> Seal:
     document = parse_document(path, content, SEAL_FORMAT)
-    cover = EARLIER_COVERS.get(document["format"]) or cover_in(
-        path, checked(path, document, _Covers)["covers"]
-    )
+    if document["format"] <= 2:
+        cover = earlier_cover(document["format"])
+    else:
+        cover = cover_in(path, checked(path, document, _Covers)["covers"])
     values = checked(path, document, _seal_type(cover))
     # A failed run is never sealed.
     run = {column.name: values.get(column.name) for column in cover.columns("runs")} | {"status": "ok"}

@@ -146,7 +146,7 @@ class Comparison:
 
 
 def _defect_column(store: Store, wanted: str) -> str:
-    names = [column.name for column in TABLES["defects"].columns] + store.extra_columns("defects")
+    names = [*(column.name for column in TABLES["defects"].columns), *store.other_columns("defects")]
     if wanted in names:
         return wanted
     alike = [name for name in names if fold_title(name) == fold_title(wanted)]

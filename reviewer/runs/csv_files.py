@@ -37,7 +37,8 @@ class TableFile:
     def __init__(self, path: Path, table: str, settings: Settings, others: Iterable[str] = ()) -> None:
         self._path = path
         self._mapping = settings.columns.get(table, {})
-        self._columns = dict.fromkeys([*(column.name for column in TABLES[table].columns), *others])
+        always = [column.name for column in TABLES[table].columns if not column.detail]
+        self._columns = dict.fromkeys([*always, *others])
         self._has_guarded_cells = False
         self._first_header = _titles(list(self._columns), self._mapping)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -26,8 +26,6 @@ Setting = tuple[str, str]
 _PLAIN_ID = re.compile(r"[\w .:-]+", re.ASCII)
 _FEW_RUNS = 20
 _MOST_BYTES_SEARCHED = 50 * MEGABYTE
-# Ten digits are more likely a time in a user's own file name than a hash of ours.
-_RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
 
 
 def read_rows(
@@ -74,11 +72,6 @@ def rows_of(table: duckdb.DuckDBPyRelation) -> list[dict[str, Any]]:
 def defects_in(cell: str | None) -> tuple[str, ...]:
     """Return the ids in a `defect_id` cell, each once."""
     return tuple(dict.fromkeys(filter(None, (part.strip() for part in (cell or "").split(";")))))
-
-
-def is_run_file(name: str) -> bool:
-    """Tell whether a table's file is plainly one that we wrote, which holds a single run."""
-    return _RUN_FILE.fullmatch(name) is not None
 
 
 def is_control(run: Cells) -> bool:

@@ -15,12 +15,12 @@ from reviewer.common.text import pluralise, quoted
 from reviewer.redaction import Redactor
 from reviewer.runs.checks import check_agrees, check_defects
 from reviewer.runs.draft import RunDraft
-from reviewer.runs.files import RunFiles, is_run_file, read_rows
+from reviewer.runs.files import RunFiles, read_rows
 from reviewer.runs.kept import kept_by
 from reviewer.runs.numbering import Numbered, number_rows
 from reviewer.runs.tables import Cells, Detected, RunTables
 from reviewer.study.detections import detection_file, record_detection
-from reviewer.study.folder import table_files
+from reviewer.study.folder import is_run_file, table_files
 from reviewer.study.saving import save_together
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import read_settings

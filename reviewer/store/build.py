@@ -11,7 +11,6 @@ from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
-from reviewer.store.checks import faults_between, faults_within
 from reviewer.store.incremental import (
     PER_RUN_MODELS,
     Growth,
@@ -21,10 +20,10 @@ from reviewer.store.incremental import (
     start_from,
 )
 from reviewer.store.inputs import Inputs, is_only_a_ledger
-from reviewer.store.load import Loader, Unplaced
+from reviewer.store.load import LOADERS
+from reviewer.store.loader import Loader, Unplaced
 from reviewer.store.scoring import score
 from reviewer.store.small import tune_if_small
-from reviewer.study import format1
 from reviewer.study.folder import missing_table
 from reviewer.study.schema import TABLES
 from reviewer.tables.source import Source
@@ -58,7 +57,6 @@ def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) ->
         if kept:
             drop_all_but(connection, [*kept, *PER_RUN_MODELS, "reading_notices"])
         loaders = _load(connection, inputs, reusable.to_add, job)
-        _keep_notices(connection, loaders, inputs, reusable.to_add)
         if growth is None or not growth.is_only_new_runs():
             growth = None
             connection.execute("".join(f"DROP TABLE IF EXISTS {model};" for model in PER_RUN_MODELS))
@@ -68,7 +66,8 @@ def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) ->
         if is_small := tune_if_small(connection):
             connection.begin()
         with growth.only_new_rows() if growth else nullcontext():
-            _check(connection, loaders, inputs)
+            _check(loaders, inputs)
+        _keep_notices(connection, loaders, inputs, reusable.to_add)
         score(connection, inputs.settings, job, _CHECKED, growth.run_model if growth else None)
         record_provenance(connection, inputs)
         if is_small:
@@ -86,26 +85,13 @@ def _load(
     )
     loaders = []
     for name, table in TABLES.items():
-        loaders.append(loader := Loader(connection, table, inputs.folder, inputs.settings, progress.announce))
+        loader = LOADERS[inputs.settings.format](
+            connection, table, inputs.folder, inputs.settings, progress.announce
+        )
+        loaders.append(loader)
         load = loader.create if files[name] == inputs.files[name] else loader.append
         load(files[name])
-    _leave_out_partial_sessions(connection, loaders, inputs)
     return loaders
-
-
-def _leave_out_partial_sessions(
-    connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader], inputs: Inputs
-) -> None:
-    """Keep a study of format 1 open, if its sessions.ndjson lacks sessions that its other tables name.
-
-    Without a sessions table any session id will do, so these rows were right while that file was ignored.
-    """
-    if not any(map(format1.is_later_form, inputs.files["sessions"])):
-        return
-    sessions = next(loader for loader in loaders if loader.table.name == "sessions")
-    for name in ("evidence", "events"):
-        if faults := faults_between(connection, TABLES[name], ["sessions"]):
-            sessions.leave_out_if_all_doubtful(f"in {name}, {faults[0].problem}".rstrip())
 
 
 def _keep_notices(
@@ -123,20 +109,16 @@ def _keep_notices(
     for loader in loaders:
         statements += [
             f"INSERT INTO reading_notices VALUES ({literal(loader.table.name)}, {literal(notice)})"
-            for notice in loader.notices
+            for notice in loader.problems.notices.messages()
         ]
     connection.execute(";".join(statements))
 
 
-def _check(connection: duckdb.DuckDBPyConnection, loaders: Sequence[Loader], inputs: Inputs) -> None:
+def _check(loaders: Sequence[Loader], inputs: Inputs) -> None:
     whole = [loader.table.name for loader in loaders if not loader.problems]
     for loader in loaders:
-        name = loader.table.name
-        if inputs.files[name]:
-            # In format 1, a later table may also have rows of runs that the study lacks.
-            parents = () if inputs.settings.format == 1 and format1.is_later_table(name) else whole
-            faults = faults_within(connection, loader.table)
-            loader.report(faults + faults_between(connection, loader.table, parents))
+        if inputs.files[loader.table.name]:
+            loader.check(whole)
     if problems := [message for loader in loaders for message in loader.problems.messages()]:
         raise ReviewerError(*problems)
 

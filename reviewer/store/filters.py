@@ -90,7 +90,7 @@ def _linked(table: str, link: str, *names: str, **renamed: str) -> dict[str, _Fi
 
 _BY_RUN = "run IN (SELECT run FROM runs WHERE {})"
 _BY_DEFECT = "defect_id IN (SELECT defect_id FROM defects WHERE {})"
-_RUN_COLUMNS = [column.name for column in TABLES["runs"].columns if column.name != "defect_id"]
+_RUN_COLUMNS = [one.name for one in TABLES["runs"].columns if one.name != "defect_id" and not one.detail]
 _OF_RUNS = _linked("runs", _BY_RUN, *_RUN_COLUMNS, run="run_id", detector="population")
 _WHAT_AND_WHERE = _own("findings", "type", "page", "element", "summary")
 _FIELDS = {
@@ -170,10 +170,10 @@ class Filters:
         self._searched = list(_WORDS_SEARCH[kind])
         for table, key in OWN_COLUMNS_FROM.get(kind, {}).items():
             link = f"{key} IN (SELECT {key} FROM {table} WHERE {{}})" if key else "{}"
-            for title in store.extra_columns(table):
+            for title, sql in store.other_columns(table).items():
                 name = re.sub(r"[^\w.-]+", "_", title.lower())
                 if name not in self._fields:
-                    self._fields[name] = _Field(f"extra[{literal(title)}]", table, link)
+                    self._fields[name] = _Field(sql, table, link)
                     self._searched.append(name)
 
     @property

@@ -13,9 +13,9 @@ import duckdb
 from reviewer.common.connection import connect
 from reviewer.common.sql_quoting import identifier, literal
 from reviewer.common.version import __version__
+from reviewer.store import format1
 from reviewer.store.inputs import Inputs
 from reviewer.store.sql import model_sources
-from reviewer.study import format1
 from reviewer.study.schema import TABLES
 
 # Events are ordered by their seq. In every other table a row's position counts, so new files must come last.
@@ -68,8 +68,7 @@ def compare_with(recorded: dict[str, list[str]], inputs: Inputs) -> ReusableTabl
     provenance = _provenance(inputs)
     to_add = {}
     for table, names in inputs.files.items():
-        # Whether such a file is left out depends on the other tables.
-        if inputs.settings.format == 1 and any(map(format1.is_later_form, names)):
+        if format1.depends_on_other_tables(inputs.settings, names):
             continue
         before, now = set(recorded.get(table, ())), provenance[table]
         in_order = table in _IN_ANY_ORDER or before == set(now[: len(before)])

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from reviewer.common.sql_quoting import literal
 from reviewer.store.listing import LISTED, ListKind
 from reviewer.store.store import Store
 
@@ -54,8 +53,8 @@ def own_columns(store: Store, kind: ListKind) -> dict[str, str]:
     """Return SQL for each of the user's own columns that a list can show, by its prefixed name."""
     columns: dict[str, str] = {}
     for table, key in OWN_COLUMNS_FROM.get(kind, {}).items():
-        for title in store.extra_columns(table):
-            sql = f"{table}.extra[{literal(title)}]"
+        for title, cell in store.other_columns(table).items():
+            sql = f"{table}.{cell}"
             if key:
                 sql = f"(SELECT {sql} FROM {table} WHERE {table}.{key} = {LISTED[kind].table}.{key})"
             columns.setdefault(OWN_PREFIX + title, sql)

@@ -24,6 +24,7 @@ from reviewer.store.inputs import Inputs
 from reviewer.store.small import tune_if_small
 from reviewer.store.sql import lookup, models
 from reviewer.study.domain import Defect, Finding, Run, Session
+from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings
 
 Row = dict[str, Any]
@@ -41,7 +42,7 @@ class Store:
         self._per_thread = threading.local()
         self._lock = threading.Lock()
         self._has_calls = False
-        self._extra_columns: dict[str, list[str]] = {}
+        self._other_columns: dict[str, dict[str, str]] = {}
         self._unused_tables: list[str] = []
 
     @classmethod
@@ -137,12 +138,16 @@ class Store:
         """Each run id's `run`, the number that tables are stored and searched by."""
         return dict(self.cursor.execute(lookup("run_numbers")).fetchall())
 
-    def extra_columns(self, table: str) -> list[str]:
-        """The names of the user's own columns in a table."""
-        if table not in self._extra_columns:
-            sql = f"SELECT DISTINCT unnest(map_keys(extra)) AS name FROM {table} WHERE extra IS NOT NULL"
-            self._extra_columns[table] = sorted(row["name"] for row in self.rows(sql))
-        return self._extra_columns[table]
+    def other_columns(self, table: str) -> dict[str, str]:
+        """SQL for the user's own columns in a table, and for the details that some row has, by title."""
+        if table not in self._other_columns:
+            details = TABLES[table].details
+            columns = {name: name for name in details if self.value(f"SELECT count({name}) FROM {table}")}
+            own = f"SELECT DISTINCT unnest(map_keys(extra)) FROM {table} WHERE extra IS NOT NULL"
+            for (title,) in self.cursor.execute(own).fetchall():
+                columns.setdefault(title, f"extra[{literal(title)}]")
+            self._other_columns[table] = dict(sorted(columns.items()))
+        return self._other_columns[table]
 
     def scratch_table(self, owner: object, query: str) -> str:
         """The name of a new table in memory, which lasts as long as its owner."""
@@ -178,7 +183,6 @@ class Store:
         """
         from reviewer.store.load import load_table
         from reviewer.store.scoring import score
-        from reviewer.study.schema import TABLES
 
         job = job or Job()
         database = f"trial_{next(_numbers)}"

@@ -1,13 +1,13 @@
 """Which files of a study folder hold which table."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.text import quoted
-from reviewer.study import format1
 from reviewer.study.saving import finish_saving
 from reviewer.study.schema import TABLES
 
@@ -15,6 +15,13 @@ SETTINGS_FILE = "study.toml"
 _TEXT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 SUFFIXES = (*_TEXT_SUFFIXES, *(f"{suffix}.gz" for suffix in _TEXT_SUFFIXES), ".parquet", ".xlsx")
 FORMS = ", ".join(suffix for suffix in SUFFIXES if not suffix.endswith(".gz"))
+# Ten digits are more likely a time in a user's own file name than a hash of ours.
+_RUN_FILE = re.compile(r"[a-z]+/[a-z0-9_-]+-(?![0-9]{10})[0-9a-f]{10}(\.detected)?\.csv")
+
+
+def is_run_file(name: str) -> bool:
+    """Tell whether a table's file is plainly one that we wrote, which holds a single run."""
+    return _RUN_FILE.fullmatch(name) is not None
 
 
 def is_hidden(relative_path: str) -> bool:
@@ -35,7 +42,7 @@ def table_of(relative_path: str) -> str | None:
 def table_files(folder: Path) -> dict[str, list[str]]:
     """List each table's files in reading order: NAME.* first, then NAME/ by name, and .ndjson files last."""
     files: dict[str, list[str]] = {table: [] for table in TABLES}
-    for name in sorted(names_in(folder), key=format1.is_later_form):
+    for name in sorted(names_in(folder), key=lambda name: name.lower().endswith((".ndjson", ".ndjson.gz"))):
         if table := table_of(name):
             files[table].append(name)
     return files

@@ -3,13 +3,18 @@
 Loading, the views and the content of seals all follow from this file, so a new column is one line here.
 """
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 Kind = Literal["text", "count", "integer", "number", "flag", "moment"]
 
 
 class Column(NamedTuple):
-    """`sealed` is false for bookkeeping that plays no part in a result, such as a run's cost."""
+    """`sealed` is false for bookkeeping that plays no part in a result, such as a run's cost.
+
+    A `detail` is text that only some tools give, such as a snippet. It is read only under its exact title
+    and kept as written, because rulings store digests of it. It is written only where a row has it.
+    """
 
     name: str
     kind: Kind = "text"
@@ -17,6 +22,7 @@ class Column(NamedTuple):
     default: bool | str | None = None
     choices: tuple[str, ...] = ()
     sealed: bool = True
+    detail: bool = False
 
 
 class Table(NamedTuple):
@@ -28,6 +34,15 @@ class Table(NamedTuple):
     key: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
 
+    @property
+    def details(self) -> list[str]:
+        return [column.name for column in self.columns if column.detail]
+
+    def other_cells(self, row: Mapping[str, Any]) -> dict[str, str]:
+        """Return those of a stored row's details and the user's own cells that are filled, by title."""
+        cells = [*((name, row[name]) for name in self.details), *(row["extra"] or {}).items()]
+        return {title: cell for title, cell in cells if cell}
+
 
 def _required(*names: str) -> tuple[Column, ...]:
     return tuple(Column(name, required=True) for name in names)
@@ -35,6 +50,10 @@ def _required(*names: str) -> tuple[Column, ...]:
 
 def _texts(*names: str, sealed: bool = True) -> tuple[Column, ...]:
     return tuple(Column(name, sealed=sealed) for name in names)
+
+
+def _details(*names: str) -> tuple[Column, ...]:
+    return tuple(Column(name, sealed=False, detail=True) for name in names)
 
 
 _ARM = _texts("defect_id", "population", "pairing", "replicate", "target")
@@ -58,6 +77,7 @@ _RUNS = (
     *_texts("failure", "commit", "seed", "deviation", sealed=False),
     Column("attempts", "count", sealed=False),
     Column("reports", "count", sealed=False),
+    *_details("defect_digest", "model", "tokens_in", "tokens_out"),
 )
 _PLAN = (*_ARM, Column("sessions", "count"))
 _FINDINGS = (
@@ -67,6 +87,7 @@ _FINDINGS = (
     Column("certainty", default="certain", choices=("certain", "possible")),
     *_texts("fingerprint", "spellings", "also_at"),
     Column("lookalike_round", sealed=False),
+    *_details("line", "severity", "snippet"),
 )
 _SESSIONS = (
     *_required("run_id", "session_id"),
@@ -79,6 +100,7 @@ _EVIDENCE = (
     *_required("run_id", "finding_id", "session_id"),
     *_texts("page", "element"),
     Column("seq", "integer"),
+    *_details("certainty"),
 )
 _EVENTS = (
     *_required("run_id", "session_id"),

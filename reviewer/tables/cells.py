@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Callable, Collection
 
+import msgspec
+
 from reviewer.common.text import quoted
 from reviewer.common.words import FALSE_WORDS, TRUE_WORDS
 from reviewer.study.schema import Column, Table
@@ -87,31 +89,23 @@ def _several(text: str) -> str:
 
 
 def _spellings(text: str) -> str:
-    if _is_json_list(text, _is_text):
+    if _is_json(text, list[str]):
         return text
     return Bad(f'spellings is {quoted(text)}, but must be a JSON list of texts, like ["#a", ".b"].')
 
 
 def _other_places(text: str) -> str:
-    def is_place(item: object) -> bool:
-        return isinstance(item, list) and len(item) == 2 and all(p is None or _is_text(p) for p in item)
-
-    if _is_json_list(text, is_place):
+    if _is_json(text, list[tuple[str | None, str | None]]):
         return text
     return Bad(f'also_at is {quoted(text)}, but must be a JSON list of places, like [["/cart", "#pay"]].')
 
 
-def _is_json_list(text: str, fits: Callable[[object], bool]) -> bool:
+def _is_json(text: str, kind: type) -> bool:
     try:
-        items = json.loads(text or "[]")
-    except (ValueError, RecursionError):
+        msgspec.json.decode(text or "[]", type=kind)
+    except (msgspec.DecodeError, UnicodeError):
         return False
-    return isinstance(items, list) and all(map(fits, items))
-
-
-def _is_text(item: object) -> bool:
-    # JSON can spell half of a character, which the store can't hold.
-    return isinstance(item, str) and not re.search("[\ud800-\udfff]", item)
+    return True
 
 
 def _dose(text: str) -> str:

@@ -1,12 +1,11 @@
 """Which column of a file is which column of its table."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, quoted
 from reviewer.common.words import fold_title
-from reviewer.study import format1
 from reviewer.study.folder import SETTINGS_FILE
 from reviewer.study.schema import Table
 from reviewer.tables.header import distinct_titles
@@ -24,14 +23,12 @@ class Positions(NamedTuple):
 class Naming:
     """A table's column names, and the user's own for them. A file may use either."""
 
-    def __init__(self, table: Table, theirs: Mapping[str, str], is_format_1: bool = False) -> None:
+    def __init__(self, table: Table, theirs: Mapping[str, str]) -> None:
         self.table = table
-        self.is_format_1 = is_format_1
         self._required = [column.name for column in table.columns if column.required]
         # An empty title says that the user's column of this name is their own.
         self._disowned = {name for name, title in theirs.items() if not title and name not in self._required}
         self._theirs = {name: title for name, title in theirs.items() if name not in self._disowned}
-        self.may_be_own = format1.later_columns(table) - theirs.keys() if is_format_1 else set()
         self._found: set[str] | None = None
 
     def recognise(self, cells: Sequence[str]) -> int:
@@ -39,10 +36,15 @@ class Naming:
         matches = self.matches(cells)
         return len(matches) if all(name in matches for name in self._required) else 0
 
-    def positions(self, file: str, header: Header, users_own: Collection[str] = ()) -> Positions:
-        """Find the table's columns in a header, except those that this file uses for something else."""
-        matches = self.matches(header.titles)
-        matches = {name: at for name, at in matches.items() if name not in users_own}
+    def positions(self, file: str, header: Header) -> Positions:
+        """Find the table's columns in a file's header."""
+        return self._positions(file, header, self.matches(header.titles))
+
+    def advice(self, name: str) -> str:
+        """Return a sentence to add to the problem of a bad cell in this column, if there is one."""
+        return ""
+
+    def _positions(self, file: str, header: Header, matches: Mapping[str, list[int]]) -> Positions:
         problems = [self._missing(name, header) for name in self._required if name not in matches]
         if not matches and not problems:
             problems.append(f"it has none of the columns of {self.table.name}. {_listed(header)}")
@@ -54,13 +56,13 @@ class Naming:
             raise ReviewerError(*(f"{where(file, header.place)}: {problem}" for problem in problems))
         own = {name: indexes[0] for name, indexes in matches.items()}
         self._found = {*(self._found or ()), *own}
-        only_ours = {
-            index
-            for name, index in own.items()
-            if name not in self.may_be_own or not format1.stays_in_extra(self.table.name, name, file)
+        extra = {
+            title: at for at, title in enumerate(distinct_titles(header.titles)) if at not in own.values()
         }
-        titles = enumerate(distinct_titles(header.titles))
-        return Positions(own, {title: index for index, title in titles if index not in only_ours})
+        for name in self.table.details:
+            if name in extra and name not in own and name not in self._disowned:
+                own[name] = extra.pop(name)
+        return Positions(own, extra)
 
     def check_all_found(self) -> None:
         """After the last file: a mapped column that no file has is a mistake, not an empty column."""
@@ -80,8 +82,10 @@ class Naming:
         for index, title in enumerate(titles):
             free.setdefault(fold_title(title), []).append(index)
         mapped = {fold_title(title) for title in self._theirs.values()}
-        names = [column.name for column in self.table.columns if column.name not in self._disowned]
-        ours = [(name, name) for name in names if fold_title(name) not in mapped]
+        names = [column.name for column in self.table.columns if not column.detail]
+        ours = [
+            (name, name) for name in names if fold_title(name) not in mapped and name not in self._disowned
+        ]
         matches: dict[str, list[int]] = {}
         for name, title in [*self._theirs.items(), *ours]:
             if name not in matches and (loose := free.get(fold_title(title))):

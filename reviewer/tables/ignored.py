@@ -9,7 +9,6 @@ from pathlib import Path
 
 from reviewer.common.text import one_line, pluralise
 from reviewer.common.words import fold_title
-from reviewer.study import format1
 from reviewer.study.folder import FORMS, SUFFIXES, is_hidden, names_in, table_of
 from reviewer.study.schema import TABLES
 
@@ -38,8 +37,6 @@ def _about_file(folder: Path, name: str) -> str | None:
     parent, _, base = name.rpartition("/")
     if parent:
         table = name.partition("/")[0].lower()
-        if format1.is_later_table(table):
-            return None
     else:
         table = _table_named_like(base.partition(".")[0]) or _table_with_header(folder / name) or ""
     if not table:

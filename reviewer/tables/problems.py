@@ -24,8 +24,8 @@ class _Enough(Exception):
 class Problems:
     """A table's problems, which stop it from being used, and its `notices`, which don't."""
 
-    def __init__(self, notices: Notices | None = None) -> None:
-        self.notices = notices or Notices()
+    def __init__(self) -> None:
+        self.notices = Notices()
         self._found: list[tuple[str, Place, str]] = []
 
     def __bool__(self) -> bool:
@@ -40,9 +40,6 @@ class Problems:
         self._found.append((file, place, f"{where(file, place)}: {problem}"))
         if self.full:
             raise _Enough
-
-    def extend(self, others: "Problems") -> None:
-        self._found.extend(others._found)
 
     @contextmanager
     def gathering(self, file: str = "") -> Iterator[None]:

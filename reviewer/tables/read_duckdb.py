@@ -1,6 +1,6 @@
 """The fast way in: DuckDB reads clean files itself, and gives up at the first cell that isn't plain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import duckdb
@@ -96,16 +96,16 @@ def trimmed(cell: str, composed: bool = False) -> str:
     )
 
 
-def filled_rows(scan: str, width: int, composed: Sequence[int] = ()) -> str:
+def filled_rows(scan: str, width: int, composed: Collection[int] = ()) -> str:
     """A scan's rows that aren't empty, trimmed. In the `composed` columns é is always one character."""
     cells = ", ".join(f"{trimmed(f'c{n}', n in composed)} AS c{n}" for n in range(width))
     filled = ", ".join(f"c{n}" for n in range(width))
     return f"(FROM (SELECT {cells} FROM {scan}) WHERE coalesce({filled}) IS NOT NULL)"
 
 
-def composed_columns(positions: Mapping[str, int]) -> list[int]:
-    """List the columns whose accents are composed: all but ids and file names, which stay exact."""
-    return [index for name, index in positions.items() if not name.endswith(("_id", "patch", "screenshot"))]
+def is_composed(column: Column) -> bool:
+    """Tell whether a column's accents are composed. Ids, file names and details stay exact."""
+    return not column.detail and not column.name.endswith(("_id", "patch", "screenshot"))
 
 
 def insert_statement(
@@ -116,12 +116,12 @@ def insert_statement(
     `stored` names the columns that the table takes, in their order.
     """
     values = {column.name: literal(column.default) for column in table.columns}
-    for column in table.columns:
-        if column.name in positions.own:
-            values[column.name] = _value(table, column, f"c{positions.own[column.name]}")
+    found = {column: positions.own[column.name] for column in table.columns if column.name in positions.own}
+    values |= {column.name: _value(table, column, f"c{index}") for column, index in found.items()}
     extra = ", ".join(f"{literal(title)}: c{index}" for title, index in positions.extra.items())
     values["extra"] = f"MAP {{{extra}}}" if extra else "NULL"
-    rows = filled_rows(shape.scan(sources), len(shape.header.titles), composed_columns(positions.own))
+    composed = [index for column, index in found.items() if is_composed(column)]
+    rows = filled_rows(shape.scan(sources), len(shape.header.titles), composed)
     return f"INSERT INTO raw_{table.name} SELECT {', '.join(values[name] for name in stored)} FROM {rows}"
 
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from reviewer.freeze import amending, run_states
-from reviewer.freeze.cover import EARLIER_COVERS
+from reviewer.freeze.cover import earlier_cover
 from reviewer.freeze.freezing import freeze
 from reviewer.freeze.manifest import MANIFEST, read_manifest
 from reviewer.freeze.run_content import read_contents, run_hashes
@@ -153,10 +153,10 @@ def test_stored_hashes_never_change(study):
     """Manifests and seals that users have hold these, so another value here needs a new format."""
     tables = Workspace(study).store.cursor
     assert (
-        run_hashes(tables, EARLIER_COVERS[2])["r"]
+        run_hashes(tables, earlier_cover(2))["r"]
         == "18f9448860d596c608bb08e940d1fb7a310366230d754d9ff2086e3126946ba2"
     )
-    (log,) = dict(read_contents(study, tables, ["r"], EARLIER_COVERS[2]))["r"].parts["events"]
+    (log,) = dict(read_contents(study, tables, ["r"], earlier_cover(2)))["r"].parts["events"]
     assert (
         log["sha256"]
         == hashlib.sha256(b'[1,null,"click","/",null,null,true' + b",null" * 7 + b"]").hexdigest()

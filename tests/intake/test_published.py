@@ -230,7 +230,7 @@ def test_a_matrix_gives_a_verdict_for_each_cell(matrix):
     ]
     workspace = Workspace(study)
     assert workspace.settings.analysis.populations == "detectors"
-    assert workspace.store.extra_columns("defects") == ["Kind"]
+    assert list(workspace.store.other_columns("defects")) == ["Kind"]
     assert workspace.store.rows("SELECT page FROM defects UNION SELECT page FROM findings") == [
         {"page": None}
     ]

@@ -52,12 +52,14 @@ def test_filters_on_calls(worked):
 def test_a_users_own_columns_are_filterable(tmp_path):
     study = write_study(
         tmp_path,
+        "format = 2",
         defects="defect_id,page,WCAG Failure\nd,/,F3",
         runs="run_id,defect_id,browser\na,d,firefox\nb,d,chromium",
-        findings="run_id,finding_id,type,it's {x}\na,1,a:hover,red\nb,1,t,blue",
+        findings="run_id,finding_id,type,it's {x},severity\na,1,a:hover,red,grave\nb,1,t,blue,",
     )
     assert found(study, "finding", "blue") == found(study, "finding", "browser:chrom") == ["b/1"]
-    assert found(study, "finding", "a:hover") == ["a/1"]
+    assert found(study, "finding", "a:hover") == found(study, "finding", "grave") == ["a/1"]
+    assert found(study, "finding", "severity=") == ["b/1"]
     assert found(study, "verdict", "wcag_failure:F3") == ["a", "b"]
 
 

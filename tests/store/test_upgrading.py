@@ -14,6 +14,7 @@ from reviewer.freeze.verifying import verify
 from reviewer.workspace import Workspace
 from tests.freeze.support import clone, codes, edit, notes
 from tests.support import commit_all, copy_study, reviewer, reviewer_json, rulings, write_study
+from tests.tables.support import load
 
 
 def add_columns(path, **cells):
@@ -55,6 +56,20 @@ def test_a_column_that_both_releases_showed_as_the_users_stays_in_extra(study):
     ]
 
 
+@pytest.mark.parametrize("separator", [",", ",  "], ids=["by DuckDB", "in Python"])
+@pytest.mark.parametrize("toml", ["format = 1", "format = 2"])
+def test_a_detail_is_read_only_under_its_own_name_and_as_it_was_written(tmp_path, separator, toml):
+    """Rulings hold digests of the snippet and the line, so these must be what the releases read."""
+    rows = [
+        ["run_id", "finding_id", "type", "snippet", "Line", "severity", "severity"],
+        ["r", "1", "t", '"cafe\u0301"', "toys", "high", "low"],
+    ]
+    [row] = load(tmp_path, {"findings.csv": "\n".join(map(separator.join, rows))}, toml)
+    assert (row["snippet"], row["line"], row["severity"]) == ("cafe\u0301", None, "high")
+    also_the_users = {"snippet": "cafe\u0301", "severity": "high"} if toml == "format = 1" else {}
+    assert row["extra"] == {"Line": "toys", "severity (7)": "low"} | also_the_users
+
+
 def test_a_study_that_the_second_release_stored_opens_whole(tmp_path):
     stored = copy_study("format-1-second-release", tmp_path / "study")
     store = Workspace(stored).store
@@ -72,6 +87,9 @@ def test_a_study_that_the_second_release_stored_opens_whole(tmp_path):
     assert store.rows("SELECT summary, extra FROM findings WHERE run_id = 'by-hand'") == [
         {"summary": "'+' does\nnothing", "extra": {"certainty": "weak"}}
     ]
+    ours = "SELECT count({}) FROM {} WHERE extra IS NULL"
+    details = [("severity", "findings"), ("line", "findings"), ("certainty", "evidence")]
+    assert all(store.value(ours.format(*detail)) for detail in details)
     assert [ruling["status"] for ruling in rulings(stored)] == ["current"] * 3
     assert [one["result"] for one in reviewer_json("check", "-C", stored)["assertions"]] == ["holds"]
 

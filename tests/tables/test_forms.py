@@ -6,7 +6,8 @@ from decimal import Decimal
 import polars as pl
 import pytest
 
-from reviewer.store import load as loading
+from reviewer.store import loader as loading
+from reviewer.store.format1 import Format1Loader
 from reviewer.workspace import Workspace
 from tests.support import DATA, reviewer_json, start_reviewer, write_study
 from tests.tables.support import (
@@ -137,7 +138,8 @@ def test_duckdb_and_python_read_a_clean_file_alike(tmp_path, monkeypatch):
     ]
     files = {"events.csv": as_csv(rows, quoting=1)}
     with monkeypatch.context() as patch:
-        patch.delattr(loading, "stage")
+        patch.delattr(loading.Loader, "_stage")
+        patch.delattr(Format1Loader, "_stage")
         direct = load(tmp_path, files)
     monkeypatch.setattr(loading, "shape_of", lambda *arguments: None)
     assert load(tmp_path, files) == direct

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from reviewer.common.connection import connect
-from reviewer.store.load import Loader
+from reviewer.store.load import LOADERS
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import parse_settings
@@ -39,16 +39,18 @@ def read(tmp_path, connection):
 
     def read(files, toml=""):
         write(tmp_path, files)
+        settings = parse_settings(toml.encode())
         for table in TABLES:
             connection.execute(f"DROP TABLE IF EXISTS raw_{table}")
         for table, names in table_files(tmp_path).items():
             if names:
-                loader = Loader(connection, TABLES[table], tmp_path, parse_settings(toml.encode()))
+                loader = LOADERS[settings.format](connection, TABLES[table], tmp_path, settings)
                 loader.create(names)
                 loader.problems.raise_any()
         result = connection.execute(f"FROM raw_{loader.table.name} ORDER BY rowid")
         titles = [title for title, *_ in result.description]
-        return [dict(zip(titles, row, strict=True)) for row in result.fetchall()], loader.notices
+        rows = [dict(zip(titles, row, strict=True)) for row in result.fetchall()]
+        return rows, loader.problems.notices.messages()
 
     return read
 
@@ -340,8 +342,13 @@ def test_a_file_that_looks_like_a_table_is_named_if_ignored(tmp_path, name):
     assert notice.startswith(name.replace("finding/r.csv", "finding/")) and "findings" in notice
 
 
+def test_a_file_of_a_later_table_is_named_too_if_ignored(tmp_path):
+    write(tmp_path, {"tested/a.xls": ""})
+    assert ignored_files(tmp_path)[0].startswith("tested/a.xls looks like a tested table")
+
+
 def test_other_files_get_no_notice(tmp_path):
-    tables = ["findings.csv", "findings.csv.bak", "~$findings.xlsx", "old/findings.csv", "scanned/a.xls"]
+    tables = ["findings.csv", "findings.csv.bak", "~$findings.xlsx", "old/findings.csv"]
     others = ["plan.md", "plan.txt", "runs/r/log.txt", "defects/a.patch", "run-1/axe.json", "latency.csv"]
     write(tmp_path, dict.fromkeys(tables, FINDINGS) | dict.fromkeys(others, "Some words, and more"))
     write(tmp_path, {"calls.csv": f"{FINDINGS},call\n"})

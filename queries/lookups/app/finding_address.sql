@@ -5,6 +5,6 @@ WITH seen AS (
 SELECT
     coalesce(page, (SELECT page FROM seen)) AS page,
     coalesce(element, (SELECT element FROM seen)) AS element,
-    try_cast(extra['line'] AS INTEGER) AS line
+    try_cast(line AS INTEGER) AS line
 FROM raw_findings
 WHERE run_id = $run_id AND finding_id = $finding_id;

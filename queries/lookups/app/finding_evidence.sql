@@ -1,4 +1,4 @@
-SELECT session_id, evidence.seq, page, element, evidence.usable, persona, archetype, evidence.extra
+SELECT session_id, evidence.seq, page, element, evidence.usable, persona, archetype, certainty, evidence.extra
 FROM evidence JOIN (FROM sessions WHERE run_id = $run_id) AS sessions USING (session_id)
 WHERE finding = $finding
 ORDER BY session_id, page, element LIMIT 500;

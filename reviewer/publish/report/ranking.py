@@ -87,7 +87,7 @@ def group_columns(sources: Sources) -> list[Escaped]:
     defects = [{**(row["extra"] or {}), "operator": row["operator"]} for row in sources.store.defects()]
     return [
         Escaped(title)
-        for title in ("operator", *sources.store.extra_columns("defects"))
+        for title in ("operator", *sources.store.other_columns("defects"))
         if 2 <= len({defect.get(title) for defect in defects}) <= min(_MOST_GROUPS, len(defects) // 3)
     ]
 

@@ -17,7 +17,8 @@ from reviewer.common.sql_quoting import literal
 from reviewer.runs.draft import scratch_draft
 from reviewer.runs.tables import Cells, Detected, RecordedSession
 from reviewer.sessions.signals.cached_events import attach_cached_events
-from reviewer.store.load import Loader, load_table
+from reviewer.store.load import load_table
+from reviewer.store.raw_table import RawTable
 from reviewer.store.scoring import store_settings
 from reviewer.store.sql import model_sources
 from reviewer.study.detections import SIGNAL_TYPES, limits_of
@@ -102,7 +103,7 @@ def _empty_tables() -> Iterator[duckdb.DuckDBPyConnection]:
     """Open a database in which each table of a study is there, as `raw_NAME`, and has no rows."""
     with connect(memory_limit=_MEMORY_LIMIT) as connection:
         for table in TABLES.values():
-            Loader(connection, table, Path(), Settings()).create([])
+            RawTable(connection, table).create()
         yield connection
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.job import Job
 from reviewer.common.text import pluralise, quoted
-from reviewer.runs.files import is_run_file, read_rows
+from reviewer.runs.files import read_rows
 from reviewer.runs.tables import Detected
 from reviewer.runs.writer import Saved, save_detected
 from reviewer.sessions.signals.detection import Coverage, detect_in_study
-from reviewer.study.folder import missing_table, table_files
+from reviewer.study.folder import is_run_file, missing_table, table_files
 from reviewer.study.schema import TABLES
 from reviewer.study.settings import Settings, read_settings
 

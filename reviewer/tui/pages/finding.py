@@ -6,6 +6,7 @@ from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
 from reviewer.study.domain import Finding
+from reviewer.study.schema import TABLES
 from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.page import StudyPage
@@ -56,9 +57,9 @@ def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
         ],
     )
     _evidence(page, finding, evidence)
-    if extra := [(name, value) for name, value in (finding["extra"] or {}).items() if value]:
+    if cells := TABLES["findings"].other_cells(finding):
         page.heading("Other columns")
-        page.facts(extra)
+        page.facts(list(cells.items()))
     page.gap()
     page.say(page.link(links.ToRun(run_id, finding_id), ("The whole run ›", "blue")))
 
@@ -159,7 +160,7 @@ def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> Non
                 row["archetype"],
                 (symbols.place(row), "cyan"),
                 ("" if row["usable"] else "× unusable", "dim"),
-                (symbols.dotted(*(row["extra"] or {}).values()), "dim"),
+                (symbols.dotted(*TABLES["evidence"].other_cells(row).values()), "dim"),
             ]
             for row in evidence
         ],

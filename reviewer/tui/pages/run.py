@@ -6,6 +6,7 @@ from typing import Any
 from reviewer.common.text import one_line, pluralise
 from reviewer.store.listing import Listing
 from reviewer.study.domain import Run
+from reviewer.study.schema import TABLES
 from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.page import StudyPage
@@ -40,7 +41,7 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
             ("attempts", run["attempts"]),
             ("deviation", run["deviation"]),
             ("scanned", pluralise(run["scanned_pages"], "page") if run["scanned_pages"] else None),
-            *(run["extra"] or {}).items(),
+            *TABLES["runs"].other_cells(run).items(),
         ]
     )
     if verdicts := list(Listing.of_runs(page.store, "verdict", [run["run"]])):
