@@ -9,7 +9,7 @@ from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import DISPUTED
 
 NO_OUTCOME = "not yet recorded"
-_COMMON_KEYS = {"format", "id", "kind", "date", "recorded_at", "author", "commit", "subjects", "supersedes"}
+COMMON_KEYS = {"format", "id", "kind", "date", "recorded_at", "author", "commit", "subjects", "supersedes"}
 _KEYS_OF_KIND = {
     "triage": {"call", "to", "settles", "blind", "anchors"},
     "deviation": {"planned", "did", "seen", "direction"},
@@ -73,7 +73,7 @@ def state(ruling: Ruling, standing: Standing) -> str:
 
 def other_fields(ruling: Ruling) -> dict[str, str]:
     """Return the keys that this release doesn't know, each with its value as text."""
-    known = _COMMON_KEYS | _KEYS_OF_KIND.get(ruling.kind, set())
+    known = COMMON_KEYS | _KEYS_OF_KIND.get(ruling.kind, set())
     return {
         key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         for key, value in ruling.fields.items()

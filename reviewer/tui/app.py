@@ -133,7 +133,6 @@ class ReviewerApp(App[ReviewerError]):
     async def on_main_screen_open_study(self, event: MainScreen.OpenStudy) -> None:
         assert self.main
         self.main.remember()
-        self.main.state.save()
         self.main.watcher.stop()
         self._opening, self._greeting, self._target, self._blind = event.opening, "", None, False
         await self.push_screen(self._main_screen())

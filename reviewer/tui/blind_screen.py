@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from reviewer.tui.call_actions import Calling
-from reviewer.tui.dialogs import blind_forms
+from reviewer.tui.dialogs.form import Field, Form
+from reviewer.tui.dialogs.record_forms import export_form
 from reviewer.tui.frame import Frame
 from reviewer.tui.keys import Action, Handlers, TabName
 from reviewer.tui.pages.links import Destination
@@ -15,6 +16,9 @@ from reviewer.tui.state.watcher import News
 from reviewer.tui.tabs.blind import BlindTab
 
 _WAY_OUT = "while you are blind. U unblinds you, on the record."
+_WHAT_UNBLINDING_DOES = (
+    "You will see arms, classes, verdicts and other people's calls. The record will say when you did."
+)
 
 
 class BlindScreen(Frame[BlindReview]):
@@ -40,15 +44,15 @@ class BlindScreen(Frame[BlindReview]):
     def handlers(self) -> Handlers:
         own: Handlers = {
             Action.COPY: self._copy_selector,
-            Action.EXPORT: lambda: self.show_dialog(blind_forms.export(self)),
-            Action.UNBLIND: lambda: self.show_dialog(blind_forms.unblind(self, self._stop_being_blind)),
+            Action.EXPORT: self._export,
+            Action.UNBLIND: self._unblind,
         }
         return super().handlers() | self._calling.handlers() | own
 
     def why_unanswered(self, action: Action) -> str:
         return f"That is off {_WAY_OUT}"
 
-    async def switch_tab(self, name: TabName) -> None:
+    async def action_tab(self, name: TabName) -> None:
         self.say("" if name == self.tab_name else f"That tab is closed {_WAY_OUT}")
 
     def open(self, destination: Destination) -> None:
@@ -59,6 +63,23 @@ class BlindScreen(Frame[BlindReview]):
         # They may have unblinded elsewhere, such as in another copy of the app.
         if news.must_be_blind is False and not self._was_asked_for and not self.made:
             self._stop_being_blind()
+
+    async def _export(self) -> None:
+        review, file = self.review, Field("file", "File", hint="export-blind.md in the study")
+        await self.show_dialog(export_form(self, "export-blind", [file], lambda values: review.export()))
+
+    async def _unblind(self) -> None:
+        form = Form(
+            self,
+            "Unblind?",
+            [Field("why", "Reason", hint="optional")],
+            lambda values: self.review.unblind(values["why"]),
+            lambda _: self._stop_being_blind(),
+            draft="unblind",
+            preview=lambda page, values: page.say(_WHAT_UNBLINDING_DOES),
+            verb="unblind",
+        )
+        await self.show_dialog(form)
 
     def _stop_being_blind(self) -> None:
         self.post_message(self.Reopen(blind=False))

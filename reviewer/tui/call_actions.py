@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic
 
 from reviewer.common.errors import ReviewerError
 from reviewer.rulings.subjects import CALLS, DISPUTED, NEEDS_REASON
@@ -11,11 +11,10 @@ from reviewer.tui.dialogs.form import Field, Form
 from reviewer.tui.frame import Frame
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.page import Page
-from reviewer.tui.state.any_review import AnyReview, Undoable
+from reviewer.tui.state.any_review import SomeReview, Undoable
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.tabs.tab import Chosen
 
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 # What c, f and p mean; a subject takes whichever of the two is among its calls.
 _KEY_CALLS = {
     Action.CONFIRM: ("confirmed", "upheld"),

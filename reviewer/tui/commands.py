@@ -15,7 +15,7 @@ from reviewer.study import locating
 from reviewer.tui.dialogs import record_forms
 from reviewer.tui.frame import Frame
 from reviewer.tui.keys import Action, Handlers
-from reviewer.tui.pages.links import DISPUTES, Queue, Screenshot, ToChecks, ToFile
+from reviewer.tui.pages.links import DISPUTES, Queue, Screenshot, ToFile
 from reviewer.tui.sighted_calls import SightedCalling
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import Chosen
@@ -36,7 +36,7 @@ class Commands:
             Action.DECISION: self._decision,
             Action.EXPORT: lambda: screen.show_dialog(record_forms.export(screen)),
             Action.AMEND: lambda: screen.show_dialog(record_forms.amend_or_freeze(screen)),
-            Action.CHECKS: lambda: screen.open(ToChecks(screen.health)),
+            Action.CHECKS: lambda: screen.open(screen.health),
             Action.DISPUTES: self._disputes,
             Action.WHAT_IF: self._what_if,
             Action.SQL: self.ask_in_sql,

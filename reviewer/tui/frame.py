@@ -4,11 +4,11 @@ import asyncio
 import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Generic, TypeVar
+from dataclasses import dataclass
+from typing import Generic
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
@@ -19,9 +19,9 @@ from reviewer.common.text import printable
 from reviewer.freeze.health import Health
 from reviewer.store.filters import misspelling
 from reviewer.tui.header import ROOMY, tab_line, title_line
-from reviewer.tui.keys import KEYS, TABS, Action, Handlers, TabName
+from reviewer.tui.keys import TABS, Action, Handlers, TabName, in_order
 from reviewer.tui.pages.links import Destination
-from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.any_review import AnyReview, SomeReview
 from reviewer.tui.state.view_state import ViewState
 from reviewer.tui.state.watcher import News, Watcher
 from reviewer.tui.tabs.tab import Tab
@@ -29,7 +29,6 @@ from reviewer.tui.theme import DARK, LIGHT
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.status_line import StatusLine
 
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 # A key typed ahead waits this long for the rows that it was meant for.
 _PATIENCE_SECONDS = 0.6
 
@@ -41,23 +40,24 @@ class Frame(Screen[None], Generic[SomeReview]):
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (ROOMY, "-roomy"), (150, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-high")]
-    BINDINGS = [
-        *(Binding(key.name, f"press({action.value})", priority=True) for action, key in KEYS.items()),
-        *(Binding(str(number + 1), f"tab({number})", priority=True) for number in range(len(TABS))),
-        Binding("escape", "back", priority=True),
-        Binding("tab", "next_pane(1)", priority=True),
-        Binding("shift+tab", "next_pane(-1)", priority=True),
-    ]
+    BINDINGS = in_order(
+        [
+            *((action.key, f"press({action.name!r})") for action in Action),
+            *((str(number), f"tab({name!r})") for number, name in enumerate(TABS, 1)),
+            ("escape", "back"),
+            ("tab", "next_pane(1)"),
+            ("shift+tab", "next_pane(-1)"),
+        ]
+    )
 
     tab: Tab[SomeReview]
     tab_name: TabName
 
+    @dataclass
     class Reopen(Message):
         """Blindness began or ended, so nothing on this screen may be used again."""
 
-        def __init__(self, blind: bool) -> None:
-            super().__init__()
-            self.blind = blind
+        blind: bool
 
     def __init__(self, review: SomeReview, state: ViewState, greeting: str) -> None:
         super().__init__()
@@ -89,7 +89,6 @@ class Frame(Screen[None], Generic[SomeReview]):
     def handlers(self) -> Handlers:
         """Return what the screen does for the actions that the tab in view leaves to it."""
         return {
-            Action.BACK: self.tab.take_focus,
             Action.HELP: self._show_help,
             Action.THEME: self._switch_theme,
             Action.QUIT: self.app.action_quit,
@@ -99,7 +98,7 @@ class Frame(Screen[None], Generic[SomeReview]):
         """Say why a key does nothing here."""
         raise NotImplementedError
 
-    async def switch_tab(self, name: TabName) -> None:
+    async def action_tab(self, name: TabName) -> None:
         """Show a tab, or say why not."""
         raise NotImplementedError
 
@@ -109,7 +108,7 @@ class Frame(Screen[None], Generic[SomeReview]):
     def usable_actions(self) -> list[Action]:
         """List the actions that have a use in the tab in view."""
         answered = self.handlers() | self.tab.handlers()
-        return [action for action, key in KEYS.items() if action in answered and key.is_for(self.tab.NAME)]
+        return [one for one in Action if one in answered and (not one.tabs or self.tab.NAME in one.tabs)]
 
     def compose(self) -> ComposeResult:
         self._title_bar, self._tab_bar, self._hint_bar = map(Bar, ("title", "tabs", "hints"))
@@ -162,7 +161,6 @@ class Frame(Screen[None], Generic[SomeReview]):
 
     def _before_looking(self) -> Job:
         self.remember()
-        self.state.save()
         return self.new_job()
 
     def look_again(self) -> None:
@@ -180,10 +178,11 @@ class Frame(Screen[None], Generic[SomeReview]):
             self.watcher.check()
 
     def remember(self) -> None:
-        """Put where the screen is into the view state."""
+        """Save where the screen is."""
         for tab in self.body.query_children(Tab):
             if tab.is_mounted:
                 tab.remember()
+        self.state.save()
 
     async def begin_filter(self, text: str, columns: Sequence[str], apply: Callable[[str], object]) -> None:
         def apply_and_advise(typed: str) -> None:
@@ -201,11 +200,11 @@ class Frame(Screen[None], Generic[SomeReview]):
 
     async def settle(self) -> bool:
         """Give the tab a moment to find its rows, and say whether it has."""
+        found = self.tab.finder.idle
         with suppress(TimeoutError):
             async with asyncio.timeout(0 if self.status.filter_columns else _PATIENCE_SECONDS):
-                for work in self.tab.row_finders():
-                    await work.idle.wait()
-        return all(work.idle.is_set() for work in self.tab.row_finders())
+                await found.wait()
+        return found.is_set()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While a filter is typed, every printable key is text."""
@@ -219,17 +218,15 @@ class Frame(Screen[None], Generic[SomeReview]):
         else:
             self.focus_previous()
 
-    async def action_tab(self, number: int) -> None:
-        await self.switch_tab(TABS[number])
-
     async def action_back(self) -> None:
         if self.status.filter_columns:
             self.status.end_filter()
         else:
-            await self.answer(Action.BACK)
+            self.tab.back()
+            self.show_hints()
 
-    async def action_press(self, number: int) -> None:
-        await self.answer(Action(number))
+    async def action_press(self, name: str) -> None:
+        await self.answer(Action[name])
 
     async def answer(self, action: Action) -> None:
         """Do what an action means in the tab in view."""
@@ -255,7 +252,7 @@ class Frame(Screen[None], Generic[SomeReview]):
         from reviewer.tui.dialogs.help import HelpScreen
 
         title, actions = self.tab_name.title(), self.usable_actions()
-        await self.show_dialog(HelpScreen(self.review, title, self.tab.ABOUT, actions, not self.review.blind))
+        await self.show_dialog(HelpScreen(self.review, title, self.tab.ABOUT, actions))
 
     def copy(self, selector: str | None) -> None:
         """Put an element's selector, or the page that stands in for it, on the clipboard."""

@@ -1,6 +1,7 @@
 """The screen of a reviewer who may see the whole study."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from reviewer.common.text import printable
 from reviewer.followup.changes.paths import has_follow_up
 from reviewer.tui.frame import Frame
 from reviewer.tui.header import ROOMY, freeze_state
-from reviewer.tui.keys import KEYS, TABS, Action, Handlers, TabName
+from reviewer.tui.keys import TABS, Action, Handlers, TabName
 from reviewer.tui.pages.links import DISPUTES, Address, Destination, Queue, Screenshot, Task
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.state.opening import Opening
@@ -32,12 +33,11 @@ if TYPE_CHECKING:
 class MainScreen(Frame[Review]):
     """All the tabs, and the drill-down over them. `target` is the folder or address of what was scanned."""
 
+    @dataclass
     class OpenStudy(Message):
         """Another study is to take the place of this one."""
 
-        def __init__(self, opening: Opening) -> None:
-            super().__init__()
-            self.opening = opening
+        opening: Opening
 
     def __init__(self, review: Review, state: ViewState, greeting: str, target: str | None = None) -> None:
         super().__init__(review, state, greeting)
@@ -73,17 +73,13 @@ class MainScreen(Frame[Review]):
         return freeze_state(self.health, self.watcher.backlog, self.app.size.width >= ROOMY)
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers() | self.commands.handlers() | {Action.STOP: self.task_line.stop}
-        if self.tab is self._drill:
-            handlers[Action.BACK] = self._leave_page
-        return handlers
+        return super().handlers() | self.commands.handlers() | {Action.STOP: self.task_line.stop}
 
     def why_unanswered(self, action: Action) -> str:
-        key = KEYS[action]
         if action is Action.UNBLIND:
             return "You are not blind. `reviewer --blind` starts a blind triage."
-        places = " or ".join("an opened page" if name == "drill" else name.title() for name in key.tabs)
-        return f"{key.shown} works in {places}: {key.does.lower()}."
+        places = " or ".join("an opened page" if name == "drill" else name.title() for name in action.tabs)
+        return f"{action.key} works in {places}: {action.does.lower()}."
 
     def take_news(self, news: News) -> None:
         if news.must_be_blind:
@@ -96,10 +92,10 @@ class MainScreen(Frame[Review]):
             )
 
     def remember(self) -> None:
-        super().remember()
         self.state.set("tab", self.tab_name)
+        super().remember()
 
-    async def switch_tab(self, name: TabName) -> None:
+    async def action_tab(self, name: TabName) -> None:
         if name in self.tab_names:
             await self._show_tab(name)
         else:
@@ -171,6 +167,8 @@ class MainScreen(Frame[Review]):
         await self._bring_forward(self._drill)
         self._drill.push(address, from_top)
 
-    async def _leave_page(self) -> None:
-        if self._drill and not self._drill.pop():
+    async def action_back(self) -> None:
+        if self._drill is None or self.tab is not self._drill:
+            await super().action_back()
+        elif not self._drill.pop():
             await self._show_tab(self.tab_name)

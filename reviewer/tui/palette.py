@@ -10,9 +10,9 @@ from textual.content import Content
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line
 from reviewer.tui.frame import Frame
-from reviewer.tui.keys import KEYS, SECTIONS, TABS
+from reviewer.tui.keys import TABS
 from reviewer.tui.main_screen import MainScreen
-from reviewer.tui.pages.links import TASKS, Task, ToRemark
+from reviewer.tui.pages.links import TASKS, Task
 
 
 class PaletteCommands(Provider):
@@ -27,15 +27,15 @@ class PaletteCommands(Provider):
             for name, title in TASKS.items():
                 yield title, "", partial(screen.open, Task(name))
             if output := screen.task_line.output:
-                shown = partial(screen.open, ToRemark("\n".join(output)))
+                shown = partial(screen.open, "\n".join(output))
                 yield f"Show the last lines of {screen.task_line.command}", "", shown
             for title, path in saved_queries(screen.review.folder).items():
                 yield f"Query: {one_line(title)}", "", partial(_run_saved, screen, path)
         for name in screen.tab_names:
-            yield f"Go to {name.title()}", str(TABS.index(name) + 1), partial(screen.switch_tab, name)
+            yield f"Go to {name.title()}", str(TABS.index(name) + 1), partial(screen.action_tab, name)
         # Calls come last, so that a stray enter here rules on nothing.
-        for action in sorted(screen.usable_actions(), key=lambda action: action in SECTIONS["Rule"]):
-            yield KEYS[action].does, KEYS[action].shown, partial(screen.answer, action)
+        for action in sorted(screen.usable_actions(), key=lambda action: action.section == "Rule"):
+            yield action.does, action.key, partial(screen.answer, action)
 
     async def discover(self) -> Hits:
         for name, key, action in self._commands():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from reviewer.common.text import one_line
+from reviewer.render.answer_text import listed
 from reviewer.rulings.cells import overturnings
 from reviewer.rulings.subjects import DISPUTED, OPPOSITE, Subject
 from reviewer.tui import symbols
@@ -91,8 +92,7 @@ def _what_is_covered(review: Review, chosen: Chosen) -> str:
     """Describe a selection, as in "This one ruling covers 18 hits and 2 misses."."""
     labels = chosen.labels.most_common() if chosen.labels else []
     counts = [symbols.count_of(count, label, chosen.subjects[0].kind) for label, count in labels]
-    listed = f"{', '.join(counts[:-1])} and {counts[-1]}" if len(counts) > 1 else counts[0]
-    sentence = f"This one ruling covers {listed}."
+    sentence = f"This one ruling covers {listed(counts)}."
     if already := sum(review.call(subject) not in (None, "stale") for subject in chosen.subjects):
         sentence += f" {already:,} of them already {'has' if already == 1 else 'have'} a call."
     return sentence

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
@@ -55,13 +54,6 @@ ASSERTIONS: dict[str, Mark] = {
 _PLURALS = {"miss": "misses", "near_miss": "near misses"} | {
     label: f"{spoken_call(label)}s" for label in ("hit", "side_effect", "false_positive")
 }
-
-
-def fitted(text: str, width: int) -> str:
-    """Pad or cut text to exactly `width` cells, with an ellipsis where it was cut."""
-    if cell_len(text) <= width or width < 1:
-        return set_cell_size(text, max(width, 0))
-    return set_cell_size(text, width - 1) + "…"
 
 
 def as_mark(cell: object) -> Mark:
@@ -127,11 +119,6 @@ def doubts_mark(caveats: Iterable[str], is_doubted: bool = True) -> Mark:
     """List caveats in a few words each, with a warning sign unless none of them is a doubt."""
     names = ", ".join(map(words, dict.fromkeys(caveats)))
     return (f"! {names}", "yellow") if names and is_doubted else (names, "dim")
-
-
-def caveats_mark(verdict: Mapping[str, Any]) -> Mark:
-    """List a verdict's caveats."""
-    return doubts_mark(verdict["shown_caveats"], verdict["doubts"] > 0)
 
 
 def place(row: Mapping[str, Any]) -> str:

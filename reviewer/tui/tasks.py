@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rich.text import Text
 
@@ -13,11 +12,6 @@ from reviewer.tui.host import Host
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Bar, clickable
 from reviewer.tui.worker import Latest
-
-
-class _Ending(NamedTuple):
-    status: int | None
-    output: list[str]
 
 
 class TaskLine(Bar):
@@ -40,7 +34,7 @@ class TaskLine(Bar):
         self.refuse_if_busy()
         self.command, self.display = arguments[0], True
         self._show(["Starting…"])
-        self._runner.run(lambda job: self._run(arguments, job), self._ended)
+        self._runner.run(lambda job: self._run(arguments, job), lambda ending: self._ended(*ending))
 
     def stop(self) -> None:
         """End the command, and all that it started."""
@@ -50,7 +44,7 @@ class TaskLine(Bar):
         self.display = False
         self._host.say(f"Stopped {self.command}. The runs that had ended are kept.")
 
-    def _run(self, arguments: Sequence[str], job: Job) -> _Ending:
+    def _run(self, arguments: Sequence[str], job: Job) -> tuple[int | None, list[str]]:
         from reviewer.common.processes import supervised
 
         def output() -> list[str]:
@@ -63,7 +57,7 @@ class TaskLine(Bar):
         # -P keeps a file in the current folder from standing in for the program.
         command = [sys.executable, "-P", "-m", "reviewer", *arguments]
         with supervised(command, {**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}) as process:
-            return _Ending(process.wait(float("inf"), tick), output())
+            return process.wait(float("inf"), tick), output()
 
     def _show(self, output: list[str]) -> None:
         if self.display and output:
@@ -71,9 +65,9 @@ class TaskLine(Bar):
             stop = clickable(Text.assemble(("X", "bold cyan"), " stop"), "X")
             self.set_text(Text.assemble((f"↻ {self.command}  ", "bold cyan"), output[-1]), stop)
 
-    def _ended(self, ending: _Ending) -> None:
-        self.output, self.display = ending.output, False
-        if ending.status == 0:
+    def _ended(self, status: int | None, output: list[str]) -> None:
+        self.output, self.display = output, False
+        if status == 0:
             self._host.say(f"✓ {self.command} is done. {' '.join(self.output[-1:])}", "green")
         else:
             self._host.show_error(ReviewerError(f"{self.command} failed.", *self.output[-4:]))

@@ -232,7 +232,10 @@ async def test_it_reopens_where_it_was_left(worked):
         await app.filter("verdict:hit")
         await app.press("j", "j")
         row = app.cursor_line
-        await app.press("q")
+        await app.press("k")
+        # The last move counts even if the next key is already waiting.
+        app.send("j", "q")
+        await app.settle()
     async with running(worked) as app:
         assert app.cursor_line == row
         assert not app.app.current_theme.dark

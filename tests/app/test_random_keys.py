@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from reviewer.tui.keys import KEYS
+from reviewer.tui.keys import Action
 from tests.app.driver import running
 from tests.support import commit_all, reviewer, write_study
 
@@ -37,7 +37,7 @@ MOVES = [
     "ctrl+p",
 ]
 KEY_POOL = [
-    *(key.shown for key in KEYS.values() if key.shown != "q"),
+    *(action.key for action in Action if action is not Action.QUIT),
     *MOVES,
     *"123456",
     *["enter", "escape"] * 8,

@@ -11,7 +11,7 @@ import pytest
 from reviewer import __version__
 from reviewer.cli.main import cli, command_named
 from reviewer.cli.sections import COMMANDS
-from reviewer.tui.keys import KEYS, MOVING
+from reviewer.tui.keys import MOVING, Action
 from tests.project.command_reference import reference
 from tests.support import ROOT, reviewer, start_reviewer
 
@@ -48,7 +48,7 @@ def test_the_command_reference_is_up_to_date():
 
 
 def test_every_key_is_in_the_manual():
-    shown = [key.shown for key in KEYS.values()] + [key for keys in MOVING for key in keys.split()]
+    shown = [action.key for action in Action] + [key for keys in MOVING for key in keys.split()]
     assert [key for key in shown if f"`{key}`" not in TEXTS["reviewing.md"]] == []
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -15,13 +15,12 @@ from reviewer.common.text import one_line, printable
 from reviewer.tui.host import Host
 from reviewer.tui.keys import in_order
 from reviewer.tui.pages.page import Page
-from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.any_review import SomeReview
 from reviewer.tui.state.drafts import Draft, Values
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.inputs import Choice, TextBox
 from reviewer.tui.widgets.page_view import PageView
 
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 # A save that takes longer goes on in the background, and the keys are free again.
 _QUICK_SAVE_SECONDS = 1.5
 

@@ -1,6 +1,7 @@
 """Help for the tab in view."""
 
 from collections.abc import Collection
+from itertools import groupby
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -8,7 +9,7 @@ from textual.screen import ModalScreen
 
 from reviewer.store.caveats import CAVEATS
 from reviewer.tui import symbols
-from reviewer.tui.keys import MOVING, SECTIONS, Action, in_order
+from reviewer.tui.keys import MOVING, Action, in_order
 from reviewer.tui.pages.page import AnyPage
 from reviewer.tui.state.any_review import AnyReview
 from reviewer.tui.widgets.bar import Bar
@@ -39,17 +40,14 @@ _MEANINGS = {
 
 
 class HelpScreen(ModalScreen[None]):
-    """What a tab is for and the keys that work in it. The `glossary` explains filters, signs and caveats."""
+    """What a tab is for and its keys. Unless the reviewer is blind, also the filters, signs and caveats."""
 
     AUTO_FOCUS = ""
     BINDINGS = in_order([("escape,q,question_mark", "app.pop_screen")])
 
-    def __init__(
-        self, review: AnyReview, title: str, about: str, actions: Collection[Action], glossary: bool
-    ) -> None:
+    def __init__(self, review: AnyReview, title: str, about: str, actions: Collection[Action]) -> None:
         super().__init__(classes="-tall")
-        self._review, self._title, self._about = review, title, about
-        self._actions, self._glossary = actions, glossary
+        self._review, self._title, self._about, self._actions = review, title, about, actions
 
     def compose(self) -> ComposeResult:
         self._view = PageView(full=True, quick=True, id="help", classes="")
@@ -65,11 +63,10 @@ class HelpScreen(ModalScreen[None]):
 
     def _write(self, page: AnyPage) -> None:
         page.say(self._about)
-        for heading, keys in SECTIONS.items():
-            usable = {key.shown: key.does for action, key in keys.items() if action in self._actions}
-            _listed(page, heading, usable)
+        for section, actions in groupby(self._actions, lambda action: action.section):
+            _listed(page, section, {action.key: action.does for action in actions})
         _listed(page, "Move", MOVING)
-        if not self._glossary:
+        if self._review.blind:
             return
         if Action.FILTER in self._actions:
             _listed(page, "Filters", _FILTERS, 14)
@@ -83,7 +80,6 @@ class HelpScreen(ModalScreen[None]):
 
 
 def _listed(page: AnyPage, heading: str, entries: dict[str, str], width: int = 9) -> None:
-    if entries:
-        page.heading(heading)
+    page.heading(heading)
     for shown, does in entries.items():
         page.say(does, lead=(shown.ljust(width), "bold cyan"))

@@ -1,6 +1,6 @@
 """The forms that add to the record: deviations, decisions, exports, the freeze and its amendments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from reviewer.rulings.subjects import Subject
 from reviewer.tui.dialogs.form import Field, Form
 from reviewer.tui.host import Host
 from reviewer.tui.pages.page import AnyPage, StudyPage
+from reviewer.tui.state.any_review import SomeReview
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
 
@@ -113,14 +114,8 @@ def show_markdown(page: AnyPage, markdown: str) -> None:
     show_document(page, markdown)
 
 
-def export_path(study: Path, typed: str, default: str) -> Path:
-    """Return the file that was typed into an export form. A relative name is in the study."""
-    path = Path(" ".join(typed.split("\n")).strip() or default)
-    return study / (path.expanduser() if path.parts[:1] == ("~",) else path)
-
-
 def export(host: Host[Review]) -> Form[Review]:
-    """Make the form that previews the export and writes it."""
+    """Make the form that exports the whole record."""
     review = host.review
 
     def content(values: Values) -> str:
@@ -130,32 +125,33 @@ def export(host: Host[Review]) -> Form[Review]:
         review.record.refresh()
         return (export_csv if values["format"] == "CSV" else export_markdown)(review.workspace)
 
-    def preview(page: StudyPage, values: Values) -> None:
-        if values["format"] == "CSV":
+    file = Field("file", "File", hint="export.md or export.csv in the study, replacing an earlier one")
+    return export_form(host, "export", [Field("format", "Format", ("Markdown", "CSV")), file], content)
+
+
+def export_form(
+    host: Host[SomeReview], stem: str, fields: Sequence[Field], content: Callable[[Values], str]
+) -> Form[SomeReview]:
+    """Make a form that previews an export and writes it. `stem` names the file if none is typed."""
+    review = host.review
+
+    def preview(page: AnyPage, values: Values) -> None:
+        if values.get("format") == "CSV":
             page.prose(content(values))
         else:
             show_markdown(page, content(values))
 
     def save(values: Values) -> Path:
-        from reviewer.publish.export_file import write_export
-
-        default = "export.csv" if values["format"] == "CSV" else "export.md"
-        path = export_path(review.folder, values["file"], default)
-        write_export(review.workspace, path, content(values))
+        default = f"{stem}.csv" if values.get("format") == "CSV" else f"{stem}.md"
+        typed = Path(values["file"].replace("\n", " ").strip() or default)
+        path = review.folder / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)
+        review.write_export(path, content(values))
         return path
 
-    hint = "export.md or export.csv in the study, replacing an earlier one"
-    return Form(
-        host,
-        "Export",
-        [Field("format", "Format", ("Markdown", "CSV")), Field("file", "File", hint=hint)],
-        save,
-        lambda path: host.say(f"✓ Wrote {path}", "green"),
-        draft="export",
-        preview=preview,
-        tall=True,
-        verb="write",
-    )
+    def written(path: Path) -> None:
+        host.say(f"✓ Wrote {path}", "green")
+
+    return Form(host, "Export", fields, save, written, draft=stem, preview=preview, tall=True, verb="write")
 
 
 def amend_or_freeze(host: Host[Review]) -> Form[Review]:

@@ -90,7 +90,7 @@ def _said(page: StudyPage, lead: Trial) -> None:
         summary = f": {one_line(finding['summary'], 400)}" if finding["summary"] else ""
         if number == 0:
             page.start_on_next_link()
-        said = page.link(links.opening(finding)[0], (one_line(finding["type"]), "bold"), where, summary)
+        said = page.link(links.subject_of(finding), (one_line(finding["type"]), "bold"), where, summary)
         _line(page, "" if number else "Said", said, most=2)
 
 
@@ -107,7 +107,7 @@ def _bases(page: StudyPage, case: Case) -> None:
         share = f", in {len(verdicts):,} of {len(counted):,} runs" if len(counted) > 1 else ""
         basis = Text.assemble((f"{words[0]} {name}", f"bold {style}".replace(" dim", "")), f"{share}. {why}")
         if len(case.verdicts) > 1:
-            basis = page.link(links.ToCase(first["defect_id"], [first["run_id"]]), basis)
+            basis = page.link(links.subject_of(first), basis)
         _line(page, "" if number else "Rests on", basis, most=1 if number else 3)
     if not case.lead.verdict["noticed"] and case.defect["should_check"]:
         _line(page, "To catch", one_line(case.defect["should_check"], 400))
@@ -190,5 +190,5 @@ def _more(page: StudyPage, case: Case) -> None:
             page.heading("Sessions")
             parts.session_table(page, lead.verdict, lead.sessions)
         page.gap()
-        whole_run = f"The whole run: {pluralise(lead.run['findings'], 'finding')} ›"
-        page.say(page.link(links.ToRun(lead.run["run_id"]), (whole_run, "blue")))
+        whole_run = f"The whole run: {pluralise(lead.run['findings'], 'finding')}"
+        page.offer(links.ToRun(lead.run["run_id"]), whole_run)

@@ -9,9 +9,8 @@ from reviewer.freeze.problems import Problem
 from reviewer.render import answer_text
 from reviewer.results.answer import Answer
 from reviewer.results.assertions import CheckedAssertion
-from reviewer.rulings.subjects import Subject
+from reviewer.rulings.subjects import Subject, ruling_subject
 from reviewer.tui import symbols
-from reviewer.tui.pages import links
 from reviewer.tui.pages.page import StudyPage
 
 _DIFFS_SHOWN = 3
@@ -45,9 +44,7 @@ def checks_page(page: StudyPage, health: Health) -> None:
         page.say(("The record is intact.", "bold"), lead=("✓ ", "green"))
     for number, problem in enumerate(verification.problems[:200] if verification else ()):
         page.gap()
-        heading = page.link(
-            links.ToRecordEntry(problem), (f"{problem.code}  {one_line(problem.path)}", "bold")
-        )
+        heading = page.link(problem, (f"{problem.code}  {one_line(problem.path)}", "bold"))
         page.say(heading, lead=("✗ ", "bold red"))
         if number < _DIFFS_SHOWN:
             _explain(page, problem)
@@ -56,7 +53,7 @@ def checks_page(page: StudyPage, health: Health) -> None:
     for assertion in health.assertions:
         text, style = symbols.ASSERTIONS[assertion.result]
         subject = Subject("assertion", "", assertion.id)
-        says = page.link(links.ToRecordEntry(assertion), one_line(assertion.says, 400), subject=subject)
+        says = page.link(assertion, one_line(assertion.says, 400), subject=subject)
         page.say(says, lead=(text.ljust(14), style))
     if notes := [*health.notes, *answer_text.notes(Answer.of(page.review.ruled()))]:
         page.heading("Notices")
@@ -69,21 +66,12 @@ def checks_page(page: StudyPage, health: Health) -> None:
         page.say((CANNOT_PROVE, "dim"))
 
 
-def entry_page(page: StudyPage, entry: Manifest | Amendment | Problem | CheckedAssertion) -> None:
-    """Write the page of the freeze, an amendment, a failed check or an assertion."""
-    match entry:
-        case Manifest():
-            _freeze_page(page, entry)
-        case Amendment():
-            _amendment_page(page, entry)
-        case Problem():
-            page.title = f"{entry.code} · {one_line(entry.path)}"
-            _explain(page, entry)
-        case CheckedAssertion():
-            _assertion_page(page, entry)
+def problem_page(page: StudyPage, problem: Problem) -> None:
+    page.title = f"{problem.code} · {one_line(problem.path)}"
+    _explain(page, problem)
 
 
-def _assertion_page(page: StudyPage, assertion: CheckedAssertion) -> None:
+def assertion_page(page: StudyPage, assertion: CheckedAssertion) -> None:
     page.title = f"assertion {one_line(assertion.id)}"
     page.subjects = [Subject("assertion", "", assertion.id)]
     page.prose(assertion.says, "bold")
@@ -94,7 +82,7 @@ def _assertion_page(page: StudyPage, assertion: CheckedAssertion) -> None:
     if assertion.deviation:
         deviation = page.review.record.find(assertion.deviation)
         by = symbols.dotted(deviation.author_name, deviation.date)
-        page.say(page.link(links.ToRuling(deviation.id), (f"The deviation, by {by} ›", "blue")), lead="  ")
+        page.offer(ruling_subject(deviation.id), f"The deviation, by {by}", lead="  ")
         page.prose(deviation.why, lead="  ")
     page.heading("Its query")
     page.prose(assertion.sql.strip(), "cyan")
@@ -107,7 +95,7 @@ def _explain(page: StudyPage, problem: Problem) -> None:
     page.diff(problem_diff(page.review.folder, problem).rstrip())
 
 
-def _freeze_page(page: StudyPage, manifest: Manifest) -> None:
+def freeze_page(page: StudyPage, manifest: Manifest) -> None:
     page.title = "freeze"
     when = (
         "before any finding: a pre-registration"
@@ -120,7 +108,7 @@ def _freeze_page(page: StudyPage, manifest: Manifest) -> None:
     page.table(["", ""], [[item.path, (item.sha256[:16], "dim")] for item in manifest.items[:500]])
 
 
-def _amendment_page(page: StudyPage, amendment: Amendment) -> None:
+def amendment_page(page: StudyPage, amendment: Amendment) -> None:
     from reviewer.tui.pages.document import MOST_CHARACTERS, show_document
 
     page.title = f"amendment {amendment.number}"

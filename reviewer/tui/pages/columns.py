@@ -53,7 +53,7 @@ def columns(review: Review, *names: str) -> Columns:
         "pairing": ListColumn("pairing", itemgetter("pairing"), shown_from=110),
         "run": ListColumn("run", lambda row: (row["run_id"], "dim")),
         "support": ListColumn("support", itemgetter("support"), whole=True),
-        "caveats": ListColumn("doubts", symbols.caveats_mark),
+        "caveats": ListColumn("doubts", _caveats),
         "doubts": ListColumn("doubts", doubts),
         "rows": ListColumn("rows", lambda row: f"{row['count']:>4,}", whole=True),
         "mix": ListColumn("of which", _mix, whole=True),
@@ -69,6 +69,10 @@ def _ruled_class(review: Review, finding: AnyRow) -> symbols.Mark:
             return f"✗ {symbols.words(finding['class'])}, overturned", "red"
         return "◌ miss overturned", "green"
     return symbols.class_mark(finding)
+
+
+def _caveats(verdict: AnyRow) -> symbols.Mark:
+    return symbols.doubts_mark(verdict["shown_caveats"], verdict["doubts"] > 0)
 
 
 def _if_possible(finding: AnyRow) -> symbols.Mark:

@@ -61,7 +61,7 @@ def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
         page.heading("Other columns")
         page.facts(list(cells.items()))
     page.gap()
-    page.say(page.link(links.ToRun(run_id, finding_id), ("The whole run ›", "blue")))
+    page.offer(links.ToRun(run_id, finding_id), "The whole run")
 
 
 def _verdict_link(page: StudyPage, run_id: str, defect_id: str) -> None:
@@ -72,8 +72,7 @@ def _verdict_link(page: StudyPage, run_id: str, defect_id: str) -> None:
         words += f", overturned to {verdict['as_ruled']}"
     elif verdict["call"]:
         words += f", {symbols.words(verdict['call'])}"
-    link = page.link(links.ToCase(defect_id, [run_id]), (f"{words} ›", "blue"))
-    page.say(link, lead=("✗ ", "bold red") if is_overturned else "  ")
+    page.offer(links.subject_of(verdict), words, lead=("✗ ", "bold red") if is_overturned else "  ")
     if is_overturned and verdict["why"]:
         page.prose(verdict["why"], lead="  ")
     for caveat in verdict["shown_caveats"]:
@@ -139,7 +138,7 @@ def _twin_table(page: StudyPage, heading: str, twins: Sequence[Row]) -> None:
     if shown := twins[: 50 if page.full else 5]:
         page.heading(heading)
         cells = [[twin["run_id"], (twin["summary"], "dim")] for twin in shown]
-        page.table([""] * 2, cells, [links.opening(twin) for twin in shown])
+        page.table([""] * 2, cells, [links.subject_of(twin) for twin in shown])
 
 
 def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> None:
@@ -164,6 +163,6 @@ def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> Non
             ]
             for row in evidence
         ],
-        [(session._replace(session_id=row["session_id"]), None) for row in evidence],
+        [session._replace(session_id=row["session_id"]) for row in evidence],
         start_on=0,
     )

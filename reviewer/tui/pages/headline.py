@@ -8,12 +8,13 @@ from reviewer.common.text import one_line
 from reviewer.freeze.health import Health
 from reviewer.render import answer_text
 from reviewer.render.answer_text import amount, noticed_of_planted
+from reviewer.render.cutting import cut
 from reviewer.render.table import TableColumn, TableRow, table
 from reviewer.results.answer import DetectorAnswer
 from reviewer.results.tally import Tallies
 from reviewer.store.filters import exactly
 from reviewer.tui import symbols
-from reviewer.tui.pages.links import Queue, ToChecks
+from reviewer.tui.pages.links import Queue
 from reviewer.tui.pages.page import StudyPage
 
 _COLUMNS = [
@@ -124,5 +125,5 @@ def _hits(page: StudyPage, tallies: Tallies, health: Health) -> None:
 
 def _note(page: StudyPage, health: Health, note: str) -> None:
     """Give a note one line. The checks page has them all, whole."""
-    text = symbols.fitted(one_line(note, 400), page.width - 4).rstrip()
-    page.say(page.link(ToChecks(health), (text, "yellow"), (" ›", "blue")), lead=("! ", "bold yellow"))
+    text = cut(Text(one_line(note, 400)), page.width - 4).plain
+    page.say(page.link(health, (text, "yellow"), (" ›", "blue")), lead=("! ", "bold yellow"))

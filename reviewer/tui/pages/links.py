@@ -5,7 +5,7 @@ directory.py says which function writes each page.
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from reviewer.rulings.subjects import DISPUTED, Subject
 
@@ -59,11 +59,6 @@ class ToCase(NamedTuple):
     run_ids: Sequence[str]
 
 
-class ToFinding(NamedTuple):
-    run_id: str
-    finding_id: str
-
-
 class ToRun(NamedTuple):
     """A run, perhaps with the cursor on one of its findings."""
 
@@ -96,47 +91,18 @@ class ToGroup(NamedTuple):
     number: int
 
 
-class ToRuling(NamedTuple):
-    id: str
-
-
-class ToChecks(NamedTuple):
-    health: "Health"
-
-
-class ToRecordEntry(NamedTuple):
-    entry: "Manifest | Amendment | Problem | CheckedAssertion"
-
-
-class ToBoardItem(NamedTuple):
-    item: "ChangeItem | AuditItem"
-
-
 class ToFile(NamedTuple):
     path: Path
     line: int | None
 
 
-class ToRemark(NamedTuple):
-    text: str = ""
-
-
-Address = (
-    ToCase
-    | ToFinding
-    | ToRun
-    | ToSession
-    | ToProof
-    | ToSurvey
-    | ToGroup
-    | ToRuling
-    | ToChecks
-    | ToRecordEntry
-    | ToBoardItem
-    | ToFile
-    | ToRemark
-)
-Destination = Address | Queue | Screenshot | Task
+# Most pages are about one thing, which is then their address. A Subject is a finding, a verdict or a
+# ruling. Health leads to the checks, and a string is a remark that is shown as it is.
+Address: TypeAlias = """(
+    Subject | Health | Manifest | Amendment | Problem | CheckedAssertion | ChangeItem | AuditItem | str
+    | ToCase | ToRun | ToSession | ToProof | ToSurvey | ToGroup | ToFile
+)"""
+Destination: TypeAlias = "Address | Queue | Screenshot | Task"
 
 
 def subject_of(row: Mapping[str, Any]) -> Subject:
@@ -144,16 +110,3 @@ def subject_of(row: Mapping[str, Any]) -> Subject:
     if "finding_id" in row:
         return Subject("finding", row.get("run_id", ""), row["finding_id"])
     return Subject("verdict", row["run_id"], row["defect_id"])
-
-
-def to_subject(subject: Subject) -> Address:
-    """Return the page of a finding or a verdict."""
-    if subject.kind == "finding":
-        return ToFinding(subject.scope, subject.id)
-    return ToCase(subject.id, [subject.scope])
-
-
-def opening(row: Mapping[str, Any]) -> tuple[Address, Subject]:
-    """Return what a table's row opens, and what a call on it rules."""
-    subject = subject_of(row)
-    return to_subject(subject), subject

@@ -17,7 +17,6 @@ from reviewer.tui.state.open_study import Review
 from reviewer.tui.symbols import as_mark
 
 SomeReview_co = TypeVar("SomeReview_co", bound=AnyReview, covariant=True)
-Header = Sequence[str | TableColumn]
 _PREVIEW_CHARACTERS = 1_500
 _FULL_CHARACTERS = 20_000
 _LOW_PANE = 16
@@ -30,13 +29,6 @@ class Link(NamedTuple):
     opens: Destination
     subject: Subject | None
     line: int
-
-
-class Overturning(NamedTuple):
-    """A miss that one key can overturn, and the reason that it would give."""
-
-    verdict: Subject
-    why: str
 
 
 class Page(TextPage, Generic[SomeReview_co]):
@@ -57,7 +49,8 @@ class Page(TextPage, Generic[SomeReview_co]):
         # What the title names, which a call made on the page rules.
         self.subjects: Sequence[Subject] = ()
         self.picture: Screenshot | None = None
-        self.overturning: Overturning | None = None
+        # A miss that one key can overturn, and the reason that it would give.
+        self.overturning: tuple[Subject, str] | None = None
         self.links: list[Link] = []
         self.first_link = 0
         # The line that must be in view when the page opens, if not that of the first link.
@@ -67,8 +60,12 @@ class Page(TextPage, Generic[SomeReview_co]):
         """Make text that opens something, to be put in the next line."""
         text = Text.assemble(*parts)
         text.stylize(Style(meta={"link": len(self.links)}))
-        self.links.append(Link(opens, subject, len(self.lines)))
+        self.links.append(Link(opens, opens if isinstance(opens, Subject) else subject, len(self.lines)))
         return text
+
+    def offer(self, opens: Destination, words: str, lead: Part = "") -> None:
+        """Add a line that is only a link."""
+        self.say(self.link(opens, (f"{words} ›", "blue")), lead=lead)
 
     def start_on_next_link(self) -> None:
         """Put the cursor on the link that is made next."""
@@ -81,9 +78,9 @@ class Page(TextPage, Generic[SomeReview_co]):
 
     def table(
         self,
-        header: Header,
+        header: Sequence[str | TableColumn],
         rows: Sequence[Sequence[object]],
-        opens: Sequence[tuple[Destination, Subject | None]] = (),
+        opens: Sequence[Destination] = (),
         start_on: int | None = None,
     ) -> None:
         """Add a table whose cells are values or marks. With `opens`, each row is a link."""
@@ -95,7 +92,7 @@ class Page(TextPage, Generic[SomeReview_co]):
         for number, line in enumerate(lines[header_lines:]):
             if number == start_on:
                 self.start_on_next_link()
-            self.lines.append(self.link(opens[number][0], line, subject=opens[number][1]) if opens else line)
+            self.lines.append(self.link(opens[number], line) if opens else line)
 
     def diff(self, text: str) -> None:
         """Add a unified diff, in colour."""

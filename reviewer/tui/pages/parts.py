@@ -7,13 +7,13 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.render.table import TableColumn
 from reviewer.rulings.layers import hits_of
-from reviewer.rulings.subjects import DISPUTED, Subject
+from reviewer.rulings.subjects import DISPUTED, Subject, ruling_subject
 from reviewer.store.store import Row, Store
 from reviewer.study.domain import Defect, RuledVerdict, Run
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.columns import AnyRow, columns
-from reviewer.tui.pages.page import Overturning, StudyPage
+from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.open_study import Review
 
 Found = TypeVar("Found")
@@ -93,7 +93,7 @@ def calls(page: StudyPage, subjects: Sequence[Subject]) -> None:
         on = claim.subject.kind != subjects[0].kind and f"on {page.review.name(claim.subject)}"
         by = symbols.dotted(on, ruling.author_name, ruling.date, ruling.is_blind and "blind")
         words = [(text + past, "dim" if past else f"bold {style}"), (f"  {by}", "dim")]
-        page.say(page.link(links.ToRuling(ruling.id), *words))
+        page.say(page.link(ruling_subject(ruling.id), *words))
         if ruling.why and status not in ("withdrawn", "superseded"):
             page.prose(ruling.why, lead="  ")
         if status == "agreed":
@@ -123,7 +123,7 @@ def _subject_table(
     shown = columns(page.review, *names).values()
     header = [TableColumn(column.title, whole=column.whole) for column in shown]
     cells = [[column.cell(row) for column in shown] for row in rows]
-    page.table(header, cells, [links.opening(row) for row in rows], start_on)
+    page.table(header, cells, [links.subject_of(row) for row in rows], start_on)
 
 
 def closeness(session: Row) -> tuple[int, str, str]:
@@ -145,7 +145,7 @@ def session_table(page: StudyPage, verdict: RuledVerdict, sessions: Sequence[Row
             [closeness(r)[1:], r["session_id"], r["persona"], r["archetype"], r["clicks"], r["outcome"]]
             for r in rows
         ],
-        [(links.ToSession(verdict["run_id"], row["session_id"], verdict["defect_id"]), None) for row in rows],
+        [links.ToSession(verdict["run_id"], row["session_id"], verdict["defect_id"]) for row in rows],
     )
 
 
@@ -164,13 +164,10 @@ def other_spellings(
     )
     page.prose(first["planted"], "cyan", lead=("  planted  ", "dim"))
     found = (one_line(first["found"], 600), "cyan")
-    page.say(
-        page.link(links.ToFinding(first["run_id"], first["finding_id"]), found) if defect_id else found,
-        lead=("  found    ", "dim"),
-    )
+    page.say(page.link(links.subject_of(first), found) if defect_id else found, lead=("  found    ", "dim"))
     also = " The control has it too." if first["class"] == "baseline" else ""
     page.say("If they are the same, ", ("o", "bold cyan"), f" overturns the miss.{also}", lead="  ")
-    page.overturning = Overturning(
+    page.overturning = (
         Subject("verdict", first["run_id"], first["defect_id"]),
         f"{links.subject_of(first)} ({first['type']}) names the planted element {first['planted']}"
         f" in another way: {first['found']}",
@@ -180,4 +177,4 @@ def other_spellings(
             (f"{pluralise(len(others), 'other')} like it; open one to use that instead:", "dim"), lead="  "
         )
         for row in others[: 20 if page.full else 3]:
-            page.say(page.link(links.opening(row)[0], (one_line(row["found"]), "cyan")), lead="  ")
+            page.say(page.link(links.subject_of(row), (one_line(row["found"]), "cyan")), lead="  ")

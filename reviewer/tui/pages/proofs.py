@@ -110,7 +110,7 @@ def _spread_of_types(page: StudyPage, verdict: RuledVerdict) -> None:
         ["type", whole("fires on")],
         [[row["type"], f"{pluralise(row['pages'], 'page')}; {scanned:,} were scanned"] for row in spread],
         [
-            (Queue("finding", f"{exactly('run', verdict['run_id'])} {exactly('type', row['type'])}"), None)
+            Queue("finding", f"{exactly('run', verdict['run_id'])} {exactly('type', row['type'])}")
             for row in spread
         ],
     )
@@ -136,7 +136,7 @@ def _stray_table(page: StudyPage, verdict: RuledVerdict) -> None:
             ]
             for row in strays
         ],
-        [(links.ToRun(row["run_id"], row["finding_id"]), links.subject_of(row)) for row in strays],
+        [links.ToRun(row["run_id"], row["finding_id"]) for row in strays],
     )
 
 
@@ -148,7 +148,7 @@ def _run_table(page: StudyPage, filter_text: str) -> None:
             [run["run_id"], run["defect_id"] or "nothing: a control", run["status"], run["findings"]]
             for run in runs
         ],
-        [(links.ToRun(run["run_id"]), None) for run in runs],
+        [links.ToRun(run["run_id"]) for run in runs],
     )
 
 

@@ -3,27 +3,15 @@
 import json
 
 from reviewer.common.text import one_line, pluralise
-from reviewer.rulings.listing import NO_OUTCOME
+from reviewer.rulings.listing import COMMON_KEYS, NO_OUTCOME
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Claim
-from reviewer.rulings.subjects import Subject
+from reviewer.rulings.subjects import ruling_subject
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.page import StudyPage
 
-_SHOWN_APART = {
-    "format",
-    "id",
-    "kind",
-    "date",
-    "recorded_at",
-    "author",
-    "commit",
-    "subjects",
-    "supersedes",
-    "anchors",
-    "call",
-}
+_SHOWN_APART = COMMON_KEYS | {"anchors", "call"}
 _MOST_SUBJECTS = 200
 
 
@@ -33,7 +21,7 @@ def ruling_page(page: StudyPage, ruling_id: str) -> None:
     ruling = record.find(ruling_id)
     status = record.standing.status(ruling)
     page.title = symbols.dotted(ruling.kind, ruling.id)
-    page.subjects = [Subject("ruling", "", ruling.id)]
+    page.subjects = [ruling_subject(ruling.id)]
     name = (one_line(ruling.kind).capitalize(), "")
     if ruling.kind == "triage":
         name = symbols.call_mark(ruling.call)
@@ -58,14 +46,14 @@ def ruling_page(page: StudyPage, ruling_id: str) -> None:
         outcomes = record.standing.outcomes(ruling)
         page.heading("Outcome", "" if outcomes else f"{NO_OUTCOME}; D records it")
         for outcome in outcomes:
-            page.prose(outcome.why, lead=page.link(links.ToRuling(outcome.id), (f"{outcome.date}  ", "blue")))
+            page.prose(outcome.why, lead=page.link(ruling_subject(outcome.id), (f"{outcome.date}  ", "blue")))
     if ruling.subjects:
         page.heading("About", pluralise(len(ruling.subjects), "subject") if len(ruling.subjects) > 1 else "")
         _subjects(page, ruling)
     if ruling.supersedes:
         page.heading("Supersedes")
         for earlier in ruling.supersedes[:_MOST_SUBJECTS]:
-            page.say(page.link(links.ToRuling(earlier), (one_line(earlier), "blue")))
+            page.say(page.link(ruling_subject(earlier), (one_line(earlier), "blue")))
     page.gap()
     page.facts(
         [
@@ -84,7 +72,7 @@ def _subjects(page: StudyPage, ruling: Ruling) -> None:
     other_subjects = [] if claims else ruling.subjects
     for name in other_subjects[:_MOST_SUBJECTS]:
         if name.startswith("ruling:") and (about := standing.by_id.get(name.removeprefix("ruling:"))):
-            page.say(page.link(links.ToRuling(about.id), symbols.dotted(about.kind, about.headline)))
+            page.say(page.link(ruling_subject(about.id), symbols.dotted(about.kind, about.headline)))
         else:
             page.say(one_line(name))
     if len(ruling.subjects) > _MOST_SUBJECTS:
@@ -103,8 +91,8 @@ def _claim(page: StudyPage, claim: Claim, status: str) -> None:
             (f"  {one_line(anchor.get('summary'))}", "dim"),
             lead="  ",
         )
-        page.say(page.link(links.ToRun(claim.subject.scope), ("What that run has now ›", "blue")), lead="  ")
+        page.offer(links.ToRun(claim.subject.scope), "What that run has now", lead="  ")
     elif claim.subject.kind in ("finding", "verdict"):
-        page.say(page.link(links.to_subject(claim.target or claim.subject), name), (f"  {remark}", "magenta"))
+        page.say(page.link(claim.target or claim.subject, name), (f"  {remark}", "magenta"))
     else:
         page.say(name, (f"  {remark}", "magenta"))

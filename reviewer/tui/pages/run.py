@@ -51,7 +51,7 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
     if controls := parts.controls_of(page.store, run):
         page.heading("Controls")
         for control in controls[:50]:
-            page.say(page.link(links.ToRun(control["run_id"]), (f"{one_line(control['run_id'])} ›", "blue")))
+            page.offer(links.ToRun(control["run_id"]), one_line(control["run_id"]))
     if sessions := page.store.query("app/run_sessions", run_id=run_id):
         page.heading("Sessions")
         page.table(
@@ -66,7 +66,7 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
                 ]
                 for s in sessions
             ],
-            [(links.ToSession(run_id, session["session_id"]), None) for session in sessions],
+            [links.ToSession(run_id, session["session_id"]) for session in sessions],
         )
 
 

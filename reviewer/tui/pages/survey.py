@@ -12,14 +12,14 @@ def survey_page(page: StudyPage) -> None:
     page.title = "No runs yet"
     page.say("No run has a defect planted in it, so there is no answer yet. Choose what to do next:")
     for name in ("plant", "walk", "import", "open"):
-        page.say(page.link(Task(name), (f"{TASKS[name]} ›", "blue")), lead="  ")
+        page.offer(Task(name), TASKS[name], lead="  ")
     page.say(("You can also fill in defects.csv and the other tables. This screen follows the files.", "dim"))
     if not size.runs:
         return
     page.gap()
     page.title = f"{pluralise(size.findings, 'finding')} in {pluralise(size.runs, 'run')}"
     if size.findings:
-        page.say(page.link(Queue(), ("Triage the findings ›", "blue")))
+        page.offer(Queue(), "Triage the findings")
     else:
         page.say("Nothing was found. Open a run to see what each of its sessions did.")
     runs = page.store.query("app/survey_runs")
@@ -36,5 +36,5 @@ def survey_page(page: StudyPage) -> None:
             ]
             for run in runs
         ],
-        [(ToRun(run["run_id"]), None) for run in runs],
+        [ToRun(run["run_id"]) for run in runs],
     )

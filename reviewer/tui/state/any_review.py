@@ -9,7 +9,8 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from reviewer.common.job import Job
 from reviewer.common.text import pluralise
@@ -183,6 +184,12 @@ class AnyReview(ABC):
             about = self.name(subject)
         return Undoable(ruling.id, ruling.date, f"call “{spoken_call(ruling.call)}” on {about}", subject)
 
+    def write_export(self, path: Path, content: str) -> None:
+        """Write an export to a file."""
+        from reviewer.publish.export_file import write_export
+
+        write_export(self._workspace, path, content)
+
     def earlier_reasons(self, drafts: Drafts) -> list[str]:
         """List the reasons that the author gave for calls, newest first, and then those never saved."""
         calls = [ruling for ruling in self._own_rulings() if ruling.kind == "triage"]
@@ -218,3 +225,6 @@ class AnyReview(ABC):
         anchor = Anchors(before._workspace.store).make([recorded]).get(recorded)
         target = Anchors(self._workspace.store).follow([(recorded, anchor)])[0].target if anchor else None
         return self._as_shown(target) if target else None
+
+
+SomeReview = TypeVar("SomeReview", bound=AnyReview)

@@ -6,7 +6,6 @@ findings only inside this class, when a ruling is written.
 
 import threading
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.common.errors import ReviewerError
@@ -76,12 +75,6 @@ class BlindReview(AnyReview):
 
         self.refresh()
         return export_blind(self._workspace, self.author)
-
-    def write_export(self, path: Path) -> None:
-        """Write the reviewer's blind calls to a file."""
-        from reviewer.publish.export_file import write_export
-
-        write_export(self._workspace, path, self.export())
 
     def unblind(self, why: str) -> None:
         """Record that the reviewer is no longer blind."""

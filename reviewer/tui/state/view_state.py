@@ -33,10 +33,7 @@ class ViewState:
         return value if isinstance(value, type(default)) else default
 
     def set(self, key: str, value: object) -> None:
-        if value is None:
-            self._values.pop(key, None)
-        else:
-            self._values[key] = value
+        self._values[key] = value
 
     def save(self) -> None:
         content = json.dumps(dict(self._values))

@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from textual.widget import Widget
 
@@ -11,7 +11,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.freeze.health import Backlog, Health
 from reviewer.store.inputs import read_inputs
-from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.any_review import SomeReview
 from reviewer.tui.worker import Latest
 
 POLL_SECONDS = 1.0
@@ -20,8 +20,6 @@ _PAUSE_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 15.0
 # The longer a look takes, the rarer it is, so an idle app stays idle.
 _RESTING_FACTOR, _LONGEST_REST_SECONDS = 20, 3.0
-
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 
 
 class News(NamedTuple):

@@ -1,6 +1,5 @@
 """Blind triage: the one tab that a blind reviewer has."""
 
-from reviewer.store.listing import ListKind
 from reviewer.tui.pages.blind import blind_finding_page
 from reviewer.tui.pages.columns import Columns, blind_columns
 from reviewer.tui.state.blind_review import BlindReview
@@ -17,10 +16,6 @@ class BlindTab(QueueTab[BlindReview]):
         "Findings in a shuffled order, without their run, class or verdict, or anyone else's calls. Yours"
         " are marked as made blind."
     )
-
-    @property
-    def list_kind(self) -> ListKind:
-        return "blind"
 
     def offered(self) -> tuple[Columns, list[str]]:
         return blind_columns(self.review), ["call", "finding", "type", "place", "summary"]

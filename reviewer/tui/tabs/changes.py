@@ -1,6 +1,5 @@
 """The ledger of changes, and the estimand audit."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -10,7 +9,7 @@ from textual.containers import Container
 from reviewer.common.job import Job
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
-from reviewer.tui.pages.links import Address, ToBoardItem, ToRemark
+from reviewer.tui.pages.links import Address
 from reviewer.tui.pages.page import StudyPage
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.symbols import ListColumn
@@ -61,9 +60,6 @@ class ChangesTab(Tab[Review]):
         yield self.headline
         yield Container(self.list, self.detail, classes="split fitted")
 
-    def load(self, before: Review | None) -> None:
-        self.record_changed()
-
     def record_changed(self) -> None:
         review = self.review
         self.list.refresh()
@@ -74,7 +70,8 @@ class ChangesTab(Tab[Review]):
             review.wait_for_record()
             return read_board(review.workspace, job)
 
-        self._reader.run(read, self._show)
+        # Once there are rows, a call needn't wait for the logs to be read again.
+        (self._reader if self.list.rows else self.finder).run(read, self._show)
 
     def _show(self, board: "Board") -> None:
         def headline(page: StudyPage) -> None:
@@ -90,15 +87,12 @@ class ChangesTab(Tab[Review]):
             board.items, next((n for n, item in enumerate(board.items) if item.subject == keep), 0)
         )
 
-    def row_finders(self) -> Sequence[Latest]:
-        return [] if self.list.rows else [self._reader]
-
     def on_row_list_moved(self) -> None:
         show_page(self.detail, self.review, self._address())
         self.host.show_hints()
 
     def _address(self) -> Address:
-        return ToBoardItem(self.list.current) if self.list.rows else ToRemark()
+        return self.list.current or ""
 
     def chosen(self) -> Chosen | None:
         return Chosen([self.list.current.subject]) if self.list.rows else None

@@ -1,7 +1,6 @@
 """The drill-down: a stack of pages over a tab, each of which esc leaves as it was."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -15,7 +14,6 @@ from reviewer.tui.state.open_study import Review
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
-from reviewer.tui.worker import Latest
 
 
 class _Left(NamedTuple):
@@ -36,6 +34,7 @@ class DrillTab(Tab[Review]):
     def compose(self) -> ComposeResult:
         self.detail = PageView(full=True)
         self.detail.on_open = lambda link: self.host.open(link.opens)
+        self.finder = self.detail.loader
         self._stack: list[_Left] = []
         self._address: Address | None = None
         yield self.detail
@@ -64,9 +63,6 @@ class DrillTab(Tab[Review]):
     def load(self, before: Review | None) -> None:
         if self._address is not None:
             self._show(self._address, self.detail.position)
-
-    def row_finders(self) -> Sequence[Latest]:
-        return [self.detail.loader]
 
     def on_page_view_shown(self) -> None:
         """Name the way here, as far as it fits, and last what a call would rule."""

@@ -41,7 +41,7 @@ class OverviewTab(Tab[Review]):
     )
 
     def compose(self) -> ComposeResult:
-        self._counter, self._filterer, self._estimator = Latest(self), Latest(self), Latest(self)
+        self._counter, self._estimator = Latest(self), Latest(self)
         self._filter, self._has_intervals = "", False
         self._cells: Sequence[Cell] = ()
         self._tallies = self.review.first_look.tallies
@@ -101,10 +101,8 @@ class OverviewTab(Tab[Review]):
             self.list.refresh()
             self.on_resize()
             if not self._has_intervals:
-                self._estimator.run(estimate, estimated, delay=_INTERVALS_AFTER_SECONDS)
-
-        def estimate(job: Job) -> object:
-            return self._tallies.answer.whole.ruled.interval
+                whole = self._tallies.answer.whole.ruled
+                self._estimator.run(lambda job: whole.interval, estimated, delay=_INTERVALS_AFTER_SECONDS)
 
         def estimated(_: object) -> None:
             self._has_intervals = True
@@ -157,10 +155,7 @@ class OverviewTab(Tab[Review]):
             return links.ToCase(cell.defect_id, cell.run_ids)
         if not self.list.display:
             return links.ToSurvey()
-        return links.ToRemark("No run of this is in view." if self.list.rows else "")
-
-    def row_finders(self) -> Sequence[Latest]:
-        return [self._filterer]
+        return "No run of this is in view." if self.list.rows else ""
 
     def chosen(self) -> Chosen | None:
         cell = self.list.cell
@@ -195,7 +190,6 @@ class OverviewTab(Tab[Review]):
             Action.FILTER: lambda: self.begin_filter("verdict", self._filter, self._set_filter),
             Action.SORT: lambda: self.pick_sorting(_ORDERS, lambda: self._show_cells(self._cells)),
             Action.COLUMNS: self._pick_populations,
-            Action.BACK: self._back,
             Action.PICTURE: self._show_picture,
             Action.NEXT_OPEN: partial(self._next_open, 1),
             Action.PREVIOUS_OPEN: partial(self._next_open, -1),
@@ -239,9 +233,9 @@ class OverviewTab(Tab[Review]):
             self._show_cells(result[0], keep.key if keep else ())
             self.record_changed()
 
-        self._filterer.run(find, found)
+        self.finder.run(find, found)
 
-    def _back(self) -> None:
+    def back(self) -> None:
         if self.has_class("-zoomed"):
             self._zoom(False)
         elif self._filter:

@@ -1,9 +1,8 @@
 """A queue of rows to rule on: what the Triage tab and blind triage share."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import partial
-from typing import TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -20,13 +19,11 @@ from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
 from reviewer.tui.pages.columns import Columns, own_column
 from reviewer.tui.pages.links import Queue, subject_of
-from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.any_review import SomeReview
 from reviewer.tui.tabs.queue_rows import GroupCalls, list_queue, rows_left
 from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
 from reviewer.tui.tabs.tab import Chosen, Tab
 from reviewer.tui.worker import FRAME_SECONDS, Latest
-
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 
 
 class QueueTab(Tab[SomeReview]):
@@ -39,7 +36,7 @@ class QueueTab(Tab[SomeReview]):
     @property
     def list_kind(self) -> ListKind:
         """What the store lists for the queue in view."""
-        raise NotImplementedError
+        return "blind" if self.review.blind else self.queue.kind
 
     @property
     def starts_grouped(self) -> bool:
@@ -58,7 +55,7 @@ class QueueTab(Tab[SomeReview]):
             state.get(f"{key}.filter", ""),
             state.get(f"{key}.grouped", self.starts_grouped),
         )
-        self._lister, self._counter = Latest(self), Latest(self)
+        self._counter = Latest(self)
         self._left: int | None = None
         self.group_calls: GroupCalls = {}
         self.list = SubjectList(classes="panel main")
@@ -112,7 +109,7 @@ class QueueTab(Tab[SomeReview]):
             self.list.empty_text = advice or self.why_empty()
             self.list.show(rows, index)
             if isinstance(rows, Listing) and not rows.complete:
-                self._lister.run(rows.finish, finished, delay=FRAME_SECONDS)
+                self.finder.run(rows.finish, finished, delay=FRAME_SECONDS)
             else:
                 self._count_calls()
 
@@ -121,7 +118,7 @@ class QueueTab(Tab[SomeReview]):
             self.list.refresh()
             self._count_calls()
 
-        self._lister.run(find, found)
+        self.finder.run(find, found)
 
     def _set_columns(self) -> None:
         columns, usual = self.offered()
@@ -138,9 +135,6 @@ class QueueTab(Tab[SomeReview]):
         self.list.sorted_by = (
             (columns[sorting.column].title, sorting.arrow) if sorting.column in columns else ("", "")
         )
-
-    def row_finders(self) -> Sequence[Latest]:
-        return [self._lister]
 
     def why_empty(self) -> str:
         """Say why the list has no rows."""
@@ -200,7 +194,6 @@ class QueueTab(Tab[SomeReview]):
             Action.FILTER: lambda: self.begin_filter(self.list_kind, self.queue.filter, self._set_filter),
             Action.SORT: self._pick_sorting,
             Action.COLUMNS: self._pick_columns,
-            Action.BACK: self._back,
             Action.SELECT: self.list.toggle_selected,
             Action.SELECT_ALL: self._select_all,
             Action.NEXT_OPEN: partial(self._next_open, 1),
@@ -237,7 +230,7 @@ class QueueTab(Tab[SomeReview]):
             ColumnPicker(await self._column_titles(), self._chosen_columns or in_view, choose)
         )
 
-    def _back(self) -> None:
+    def back(self) -> None:
         if self.list.selected_count:
             self.list.clear_selection()
             self.show_title()
@@ -267,5 +260,5 @@ class QueueTab(Tab[SomeReview]):
             else:
                 self.list.move_to(index)
 
-        if self._lister.idle.is_set():
-            self._lister.run(find, found)
+        if self.finder.idle.is_set():
+            self.finder.run(find, found)

@@ -1,7 +1,5 @@
 """The freeze, amendments, deviations, decisions and calls, in time order, and then the assertions."""
 
-from collections.abc import Sequence
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -11,14 +9,12 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.store.filters import matches, misspelling, parse_filter
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
-from reviewer.tui.pages.links import ToRemark
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.symbols import ListColumn
 from reviewer.tui.tabs.record_entries import COLUMN_NAMES, Entry, record_entries
 from reviewer.tui.tabs.tab import Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.row_list import RowList
-from reviewer.tui.worker import Latest
 
 _KIND_STYLES = {
     "deviation": "yellow",
@@ -70,13 +66,9 @@ class RecordTab(Tab[Review]):
 
     def compose(self) -> ComposeResult:
         self._filter = ""
-        self._lister = Latest(self)
         self.list = RowList(_COLUMNS, classes="panel main")
         self.list.on_open = lambda: self.host.open(self.list.current.address)
         yield Container(self.list, self.detail, classes="split")
-
-    def load(self, before: Review | None) -> None:
-        self.record_changed()
 
     def record_changed(self) -> None:
         self._list(self._filter)
@@ -111,13 +103,10 @@ class RecordTab(Tab[Review]):
                 entries, next((n for n, entry in enumerate(entries) if entry.id == keep), len(entries))
             )
 
-        self._lister.run(find, found)
-
-    def row_finders(self) -> Sequence[Latest]:
-        return [self._lister]
+        self.finder.run(find, found)
 
     def on_row_list_moved(self) -> None:
-        show_page(self.detail, self.review, self.list.current.address if self.list.rows else ToRemark())
+        show_page(self.detail, self.review, self.list.current.address if self.list.rows else "")
         self.host.show_hints()
 
     def chosen(self) -> Chosen | None:
@@ -143,10 +132,9 @@ class RecordTab(Tab[Review]):
             Action.SORT: lambda: self.pick_sorting(
                 {each.title: each.title for each in _COLUMNS}, self.record_changed
             ),
-            Action.BACK: self._back,
         }
 
-    def _back(self) -> None:
+    def back(self) -> None:
         if self._filter:
             self._list("")
         self.take_focus()

@@ -1,18 +1,16 @@
 """The rows of the Record tab."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reviewer.common.text import pluralise
 from reviewer.freeze.health import Health
 from reviewer.rulings.listing import about
 from reviewer.rulings.ruling import Ruling
-from reviewer.rulings.subjects import Subject
+from reviewer.rulings.status import Standing
+from reviewer.rulings.subjects import Subject, ruling_subject
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.state.open_study import Review
-
-if TYPE_CHECKING:
-    from reviewer.rulings.status import Standing
 
 
 class Entry(NamedTuple):
@@ -31,8 +29,7 @@ class Entry(NamedTuple):
     @property
     def cells(self) -> dict[str, str]:
         """What a filter can ask about, and the list can be sorted by."""
-        texts = (self.date, self.kind, self.status, self.says, self.author, self.why, self.id)
-        return dict(zip(COLUMN_NAMES, texts, strict=True))
+        return {name: getattr(self, name) for name in COLUMN_NAMES}
 
 
 COLUMN_NAMES = ("date", "kind", "status", "says", "author", "why", "id")
@@ -44,16 +41,14 @@ def record_entries(review: Review, health: Health) -> list[Entry]:
     for assertion in health.assertions:
         says = f"{assertion.id}: {assertion.says}"
         subject = Subject("assertion", "", assertion.id)
-        address = links.ToRecordEntry(assertion)
         entries.append(
-            Entry(str(subject), address, "assertion", says, status=assertion.result, subject=subject)
+            Entry(str(subject), assertion, "assertion", says, status=assertion.result, subject=subject)
         )
-    checks = links.ToChecks(health)
     if edited := health.edited_runs:
         says = f"{pluralise(len(edited), 'run')} changed on the record: {', '.join(edited[:20])}"
-        entries.append(Entry("edited runs", checks, "results", says, status="edited"))
+        entries.append(Entry("edited runs", health, "results", says, status="edited"))
     for fault in [*health.faults, *review.record.unreadable]:
-        entries.append(Entry(fault, checks, "check", fault, status="failed"))
+        entries.append(Entry(fault, health, "check", fault, status="failed"))
     return entries
 
 
@@ -65,31 +60,29 @@ def _history(review: Review, health: Health) -> list[Entry]:
     dated: list[tuple[tuple[str, int, int], Entry]] = []
     if manifest:
         says = f"{pluralise(len(manifest.items), 'item')} pinned"
-        entry = Entry("freeze", links.ToRecordEntry(manifest), "freeze", says, manifest.frozen_on)
+        entry = Entry("freeze", manifest, "freeze", says, manifest.frozen_on)
         dated.append(((entry.date, 0, 0), entry))
     for amendment in amendments:
         says = f"{amendment.number}: {amendment.why}"
-        entry = Entry(
-            str(amendment.number), links.ToRecordEntry(amendment), "amendment", says, amendment.date
-        )
+        entry = Entry(str(amendment.number), amendment, "amendment", says, amendment.date)
         dated.append(((entry.date, amendment.number, 1), entry))
     for ruling in record.rulings:
         entry = Entry(
             ruling.id,
-            links.ToRuling(ruling.id),
+            ruling_subject(ruling.id),
             "call" if ruling.kind == "triage" else ruling.kind,
             symbols.dotted(ruling.headline, about(ruling, record.standing)),
             ruling.date,
             _status(record.standing, ruling, is_pending=manifest is not None and ruling.id not in holder),
             ruling.author_name,
             ruling.why,
-            Subject("ruling", "", ruling.id),
+            ruling_subject(ruling.id),
         )
         dated.append(((entry.date, holder.get(ruling.id, len(amendments) + 1), 0), entry))
     return [entry for _, entry in sorted(dated, key=lambda pair: pair[0])]
 
 
-def _status(standing: "Standing", ruling: Ruling, is_pending: bool) -> str:
+def _status(standing: Standing, ruling: Ruling, is_pending: bool) -> str:
     status = standing.status(ruling)
     if status != "current":
         return status

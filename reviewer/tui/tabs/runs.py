@@ -23,7 +23,6 @@ from reviewer.tui.tabs.subject_list import SubjectList, has_no_call, next_open
 from reviewer.tui.tabs.tab import CALL_HINTS, Chosen, Tab, show_page
 from reviewer.tui.widgets.bar import Bar, Hint
 from reviewer.tui.widgets.row_list import RowList
-from reviewer.tui.worker import Latest
 
 _MOST_VERDICT_LINES = 4
 
@@ -58,7 +57,6 @@ class RunsTab(Tab[Review]):
 
     def compose(self) -> ComposeResult:
         self._filter = self.host.state.get("runs.filter", "")
-        self._lister = Latest(self)
         self._heading = Bar("run-heading")
         self.runs = _RunList(id="run-list", classes="")
         self.runs.columns = [
@@ -80,7 +78,7 @@ class RunsTab(Tab[Review]):
         self._active = self.verdicts
         self._shown_run: int | None = None
         for rows in self._lists:
-            rows.on_open = lambda: self.host.open(links.to_subject(links.subject_of(self._active.current)))
+            rows.on_open = lambda: self.host.open(links.subject_of(self._active.current))
         with Container(id="runs-body"):
             yield self.runs
             with Container(classes="split"):
@@ -102,19 +100,15 @@ class RunsTab(Tab[Review]):
         keep = self.runs.current["run_id"] if self.runs.rows else self.host.state.get("runs.run", "")
 
         def find(job: Job) -> tuple[Listing, int]:
-            runs = Listing(store, "run", filter_text and Filters(store, "run").condition(filter_text)).finish(
-                job
-            )
+            condition = filter_text and Filters(store, "run").condition(filter_text)
+            runs = Listing(store, "run", condition).finish(job)
             return runs, runs.index_of(keep, keep) or 0
 
         def found(result: tuple[Listing, int]) -> None:
             self.runs.show(*result)
             self._show_run()
 
-        self._lister.run(find, found)
-
-    def row_finders(self) -> Sequence[Latest]:
-        return [self._lister]
+        self.finder.run(find, found)
 
     def _show_run(self) -> None:
         store, filtered = self.review.store, self._filter and f"/ {one_line(self._filter)}  "
@@ -160,7 +154,7 @@ class RunsTab(Tab[Review]):
         self.control.border_title = Text(f"Control: {len(self.control.rows):,} in {names}")
 
     def on_row_list_moved(self, _: RowList.Moved) -> None:
-        if self.runs.rows and self.runs.current["run"] != self._shown_run and self._lister.idle.is_set():
+        if self.runs.rows and self.runs.current["run"] != self._shown_run and self.finder.idle.is_set():
             self._show_run()
         self._show_detail()
 
@@ -177,9 +171,9 @@ class RunsTab(Tab[Review]):
     def _show_detail(self) -> None:
         if self.screen.focused is self.detail:
             return
-        address: links.Address = links.ToRemark()
+        address: links.Address = ""
         if self.active.rows:
-            address = links.to_subject(links.subject_of(self.active.current))
+            address = links.subject_of(self.active.current)
         elif self.runs.rows:
             address = links.ToRun(self.runs.current["run_id"])
         show_page(self.detail, self.review, address)
@@ -228,7 +222,6 @@ class RunsTab(Tab[Review]):
             Action.STEP_FORWARD: partial(self._step, 1),
             Action.STEP_BACK: partial(self._step, -1),
             Action.FILTER: lambda: self.begin_filter("run", self._filter, self._list_runs),
-            Action.BACK: self._back,
             Action.SELECT: self.active.toggle_selected,
             Action.SELECT_ALL: self.active.toggle_all,
             Action.NEXT_OPEN: partial(self._next_open, 1),
@@ -236,11 +229,11 @@ class RunsTab(Tab[Review]):
         }
 
     def _step(self, step: int) -> None:
-        if self._lister.idle.is_set() and 0 <= self.runs.cursor + step < len(self.runs.rows):
+        if self.finder.idle.is_set() and 0 <= self.runs.cursor + step < len(self.runs.rows):
             self.runs.move_to(self.runs.cursor + step)
             self._show_run()
 
-    def _back(self) -> None:
+    def back(self) -> None:
         if self.active.selected_count:
             self.active.clear_selection()
         elif self._filter:

@@ -1,6 +1,6 @@
 """The study's statistics, one figure at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from rich.text import Text
@@ -16,7 +16,6 @@ from reviewer.tui.tabs.tab import Tab
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.widgets.row_list import RowList
-from reviewer.tui.worker import Latest
 
 # What draws each figure at a width, by its title.
 Figures = dict[str, Callable[[int], list[Text]]]
@@ -59,7 +58,6 @@ class StatisticsTab(Tab[Review]):
     def compose(self) -> ComposeResult:
         self._figures: Figures = {}
         self._title = self.host.state.get("statistics.title", "")
-        self._computer = Latest(self)
         self._calls_seen: int | None = None
         self.contents = RowList([ListColumn("figure", str)], id="figure-list")
         self.contents.can_focus = False
@@ -82,10 +80,7 @@ class StatisticsTab(Tab[Review]):
             self.host.say("")
 
         self._calls_seen = self.review.record_version
-        self._computer.run(partial(_figures, self.review), computed, self.host.new_job())
-
-    def row_finders(self) -> Sequence[Latest]:
-        return [self._computer]
+        self.finder.run(partial(_figures, self.review), computed, self.host.new_job())
 
     def on_row_list_moved(self) -> None:
         figures, number = self._figures, self.contents.cursor

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from textual.containers import Vertical
 
@@ -16,14 +16,13 @@ from reviewer.tui.host import Host
 from reviewer.tui.keys import Handlers
 from reviewer.tui.pages.links import Address
 from reviewer.tui.pages.page import StudyPage
-from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.any_review import SomeReview
 from reviewer.tui.state.open_study import Review
 from reviewer.tui.widgets.bar import Hint
 from reviewer.tui.widgets.line_view import LineView
 from reviewer.tui.widgets.page_view import PageView
 from reviewer.tui.worker import Latest
 
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 CALL_HINTS: dict[str, list[Hint]] = {
     "finding": [("c", "confirm"), ("f", "false alarm"), ("p", "pre-existing")],
     "verdict": [("c", "uphold"), ("f", "overturn"), ("p", "qualify")],
@@ -40,7 +39,7 @@ class Chosen(NamedTuple):
 
 
 class Tab(Vertical, Generic[SomeReview]):
-    """A tab, with a `detail` pane for what is under its cursor. It needs `load`.
+    """A tab, with a `detail` pane for what is under its cursor.
 
     A `Tab[Review]` sees the whole study. It can't be put on a blind reviewer's screen, which has no Review.
     """
@@ -54,6 +53,8 @@ class Tab(Vertical, Generic[SomeReview]):
         self.host = host
         self.detail = PageView(classes="panel detail")
         self.detail.on_open = lambda link: host.open(link.opens)
+        # It runs the work that decides which row is under the cursor. No call is made meanwhile.
+        self.finder = Latest(self)
         self._review_seen: SomeReview | None = None
         self._version_seen: object = None
 
@@ -73,7 +74,7 @@ class Tab(Vertical, Generic[SomeReview]):
 
     def load(self, before: SomeReview | None) -> None:
         """Show the study, for the first time or after its files changed."""
-        raise NotImplementedError
+        self.record_changed()
 
     def take_focus(self) -> None:
         """Give the focus to the tab's main pane, which is the first that takes it."""
@@ -119,9 +120,9 @@ class Tab(Vertical, Generic[SomeReview]):
         """Return the keys to show at the bottom, the most useful first."""
         return []
 
-    def row_finders(self) -> Sequence[Latest]:
-        """Return the work that decides which row is under the cursor. No call is made while it runs."""
-        return ()
+    def back(self) -> None:
+        """Answer esc."""
+        self.take_focus()
 
     def chosen(self) -> Chosen | None:
         """Return what a call would rule now."""

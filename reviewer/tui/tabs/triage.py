@@ -3,7 +3,6 @@
 from reviewer.rulings.subjects import DISPUTED, Subject
 from reviewer.store.filters import parse_filter
 from reviewer.store.groups import Groups
-from reviewer.store.listing import ListKind
 from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.keys import Action, Handlers
@@ -52,10 +51,6 @@ class TriageTab(QueueTab[Review]):
         self.list.on_open = lambda: self.host.open(self._address())
 
     @property
-    def list_kind(self) -> ListKind:
-        return self.queue.kind
-
-    @property
     def starts_grouped(self) -> bool:
         return self.review.first_look.size.findings <= _MOST_GROUPED_AT_FIRST
 
@@ -98,8 +93,7 @@ class TriageTab(QueueTab[Review]):
         rows = self.list.rows
         if isinstance(rows, Groups) and rows and self.list.current["count"] > 1:
             return links.ToGroup(rows, self.list.cursor)
-        subject = self.subject_at_cursor
-        return links.to_subject(subject) if subject else links.ToRemark()
+        return self.subject_at_cursor or ""
 
     def chosen(self) -> Chosen | None:
         chosen = super().chosen()

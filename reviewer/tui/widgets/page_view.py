@@ -1,7 +1,7 @@
 """Shows a page, with a cursor on its links."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from rich.segment import Segment
 from rich.style import Style
@@ -15,11 +15,10 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.tui.keys import MOVES
 from reviewer.tui.pages.page import AnyPage, Link, Page
-from reviewer.tui.state.any_review import AnyReview
+from reviewer.tui.state.any_review import AnyReview, SomeReview
 from reviewer.tui.widgets.line_view import LineView
 from reviewer.tui.worker import FRAME_SECONDS, Latest
 
-SomeReview = TypeVar("SomeReview", bound=AnyReview)
 _GUTTER = 2
 # The lines of the screen that a full page does not get.
 _FRAME_LINES = 6

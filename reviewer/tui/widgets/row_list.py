@@ -13,10 +13,10 @@ from textual.message import Message
 from textual.strip import Strip
 
 from reviewer.common.text import one_line
-from reviewer.render.cutting import Shortener
+from reviewer.render.cutting import Shortener, cut
 from reviewer.render.table import GAP, TableColumn, TableRow, column_widths
 from reviewer.tui.keys import MOVES
-from reviewer.tui.symbols import ListColumn, as_mark, fitted
+from reviewer.tui.symbols import ListColumn, as_mark
 from reviewer.tui.widgets.line_view import LineView
 
 _GUTTER = 2
@@ -191,7 +191,7 @@ class RowList(LineView, can_focus=True):
         return super().render_lines(crop)
 
     def _title(self, column: ListColumn, size: int) -> str:
-        title = fitted(one_line(column.title), size).rstrip()
+        title = cut(Text(one_line(column.title)), size).plain
         if column.title == self.sorted_by[0]:
             title += self.sorted_by[1]
         return set_cell_size(title, size + GAP)
@@ -201,7 +201,8 @@ class RowList(LineView, can_focus=True):
         index = self.scroll_offset.y + y - 1
         if not self.rows or self._layout is None:
             text = self.empty_text if y == min(1, self.size.height - 1) else ""
-            return Strip([Segment(fitted(f"  {text}", width), base + Style(dim=True))], width)
+            text = cut(Text(f"  {text}"), width).plain
+            return Strip([Segment(set_cell_size(text, width), base + Style(dim=True))], width)
         if y == 0:
             titles = "".join(self._title(column, size) for column, size in self._layout.sizes)
             style = self.get_component_rich_style("row-list--header")

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.containers import Horizontal
-from textual.message import Message
 
 from reviewer.common.text import one_line
 from reviewer.tui.widgets.bar import Bar, progress_track
@@ -15,11 +14,6 @@ if TYPE_CHECKING:
 
 
 class StatusLine(Horizontal):
-    class Progressed(Message, bubble=False):
-        def __init__(self, shown: Text | None) -> None:
-            super().__init__()
-            self.shown = shown
-
     def __init__(self, on_filter_done: Callable[[], object]) -> None:
         self._bar = Bar("status")
         super().__init__(self._bar)
@@ -31,19 +25,18 @@ class StatusLine(Horizontal):
 
     def say(self, message: str, style: str = "") -> None:
         self.said = Text(one_line(message, 400), style)
-        if not self.filter_columns:
-            self._bar.set_text(self.said)
+        self._show()
 
     def show_progress(self, label: str, fraction: float) -> None:
         """Show the progress of long work. It may be called from any thread."""
-        self.post_message(self.Progressed(Text.assemble(progress_track(fraction, 20), f" {one_line(label)}")))
+        self.call_later(self._show, Text.assemble(progress_track(fraction, 20), f" {one_line(label)}"))
 
     def hide_progress(self) -> None:
-        self.post_message(self.Progressed(None))
+        self.call_later(self._show)
 
-    def on_status_line_progressed(self, event: Progressed) -> None:
+    def _show(self, progress: Text | None = None) -> None:
         if not self.filter_columns:
-            self._bar.set_text(event.shown or self.said)
+            self._bar.set_text(progress or self.said)
 
     async def begin_filter(self, text: str, columns: Sequence[str], apply: Callable[[str], object]) -> None:
         if self._filter_box is None:
