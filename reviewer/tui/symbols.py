@@ -43,6 +43,7 @@ CALLS: dict[str, Mark] = {
     "disputed": ("≠ disputed", "bold magenta"),
     "agreed": ("✓ agreed", "green"),
     "stale": ("↻ stale", "magenta"),
+    "differing": ("± calls differ", "cyan"),
     "in part": ("… ruled in part", "dim"),
 }
 ASSERTIONS: dict[str, Mark] = {

@@ -1,5 +1,6 @@
 """The first screen: the answer, a row for each defect, and all that a call needs."""
 
+import re
 import shutil
 
 import pytest
@@ -72,6 +73,26 @@ async def test_a_key_rules_on_all_the_runs_of_a_cell_and_undo_comes_back(reruns)
         assert "The second button" in app.cursor_line
         await app.sees("3 left")
     assert len(rulings(reruns, "triage")) == 1
+
+
+async def test_a_cell_whose_runs_have_different_calls_says_so(reruns):
+    reviewer("rule", "verdict:two/shaky", "--as", "upheld", "-C", reruns)
+    reviewer("rule", "verdict:three/shaky", "--as", "unsure", "-C", reruns)
+    async with running(reruns) as app:
+        await app.sees("± calls differ", "2 left")
+        assert "±" in app.cursor_line
+        assert "qualified" not in app.text
+
+
+async def test_the_order_of_the_defects_table_can_be_turned_round(reruns):
+    def order():
+        return re.findall(r"The (\w+) button", app.text)[:3]
+
+    async with running(reruns, size=(80, 30)) as app:
+        await app.press("s", "j", "j", "enter")
+        assert order() == ["first", "third", "second"]
+        await app.press("s", "enter")
+        assert order() == ["second", "third", "first"]
 
 
 async def test_overturning_a_cell_takes_its_credit_and_moves_the_answer(reruns):

@@ -111,7 +111,7 @@ class Review(AnyReview):
                 return call
         if None in made:
             return "in part" if len(made) > 1 else None
-        return made.pop() if len(made) == 1 else "qualified"
+        return made.pop() if len(made) == 1 else "differing"
 
     def name(self, subject: Subject) -> str:
         name = f"{subject.kind} {subject.id}"

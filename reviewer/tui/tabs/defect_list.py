@@ -21,9 +21,10 @@ _MOST_SIGNS = 9
 
 
 class DefectRow(NamedTuple):
-    """A defect with its cells, by detector."""
+    """A defect with its `position` in the defects table, and its cells by detector."""
 
     defect: Row
+    position: int
     cells: dict[str | None, Cell]
 
 

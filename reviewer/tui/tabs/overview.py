@@ -76,7 +76,7 @@ class OverviewTab(Tab[Review]):
     def _show_cells(self, shown: Sequence[Cell], keep: Sequence[object] = ()) -> None:
         look, sorting = self.review.first_look, self.sorting
         self._cells = shown
-        rows = {defect["defect_id"]: DefectRow(defect, {}) for defect in look.defects}
+        rows = {defect["defect_id"]: DefectRow(defect, n, {}) for n, defect in enumerate(look.defects)}
         for cell in shown:
             rows[cell.defect_id].cells[cell.detector] = cell
         listed = [row for row in rows.values() if row.cells or shown is look.cells]
@@ -264,5 +264,5 @@ def _turn(order: str, row: DefectRow) -> tuple[float | str, ...]:
     if order == "noticed":
         return (sum(len(cell.credited) / len(cell.run_ids) for cell in own),)
     if order == "position":
-        return ()
+        return (row.position,)
     return -max((cell.weight for cell in own), default=-1), -sum(cell.weight for cell in own)
