@@ -4,7 +4,9 @@ import pytest
 from textual.screen import Screen
 
 from reviewer.samples import write_sample
+from reviewer.tui import worker
 from reviewer.tui.state import watcher
+from reviewer.tui.tabs import overview
 from tests.app.driver import DEFECT, RUNS, findings
 from tests.support import write_study
 
@@ -19,6 +21,13 @@ def paint_only_what_is_read(monkeypatch):
 def resting_watcher(monkeypatch):
     """The app looks at the files as it opens, and when asked to. Only some tests need it to keep looking."""
     monkeypatch.setattr(watcher, "POLL_SECONDS", 3600)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_a_pause(monkeypatch):
+    """The app puts some work off until a person stops typing. The driver would only wait for it."""
+    monkeypatch.setattr(overview, "_INTERVALS_AFTER_SECONDS", 0)
+    monkeypatch.setattr(worker, "_LONGEST_PAUSE_SECONDS", 0)
 
 
 @pytest.fixture(scope="session")

@@ -69,8 +69,9 @@ async def test_no_key_shows_the_arm_the_class_or_anothers_call(study):
     async with running(study, size=(160, 40), blind=True) as app:
         for key in keys:
             await app.press(key)
-            assert not SECRETS.search(app.text), key
-            assert not re.search("= duplicate|disputed|SQL", app.text), key
+            text = app.text
+            assert not SECRETS.search(text), key
+            assert not re.search("= duplicate|disputed|SQL", text), key
 
 
 @pytest.mark.slow

@@ -145,12 +145,13 @@ async def test_a_slow_query_can_be_cancelled_and_writing_is_refused(worked):
         await app.sees("only reads")
 
 
-async def test_a_saved_query_is_in_the_palette(worked):
+async def test_a_study_without_a_ledger_has_no_changes_tab_and_its_saved_query_is_in_the_palette(worked):
     (worked / "queries").mkdir()
     (worked / "queries" / "[b]page hits.sql").write_text(
         "SELECT defect_id FROM verdicts WHERE basis = 'page'"
     )
     async with running(worked) as app:
+        assert "Changes" not in app.text
         await app.press("ctrl+p")
         await app.type("page hits")
         await app.until(lambda: "[b]page hits" in app.text and "Plant" not in app.text, "the query")
@@ -200,7 +201,9 @@ async def test_a_study_that_cannot_open_ends_the_app_with_its_error(worked):
     assert "runs" in reviewer(worked, status=2).stderr
 
 
-async def test_a_first_build_shows_progress_and_can_be_stopped(worked):
+async def test_a_first_build_shows_progress_and_can_be_stopped(monkeypatch):
+    monkeypatch.setattr("reviewer.tui.app._WARM_SECONDS", 0)
+
     def slowly(job):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
@@ -272,8 +275,3 @@ async def test_the_changes_tab_rules_and_records_an_outcome(dead_chip):
     assert {subject.partition(":")[0] for subject in outcome["subjects"]} == {"change", "ruling"}
     assert rulings(dead_chip, "triage")[0]["subjects"][0].startswith("audit:")
     assert calls(dead_chip) == {}
-
-
-async def test_the_changes_tab_is_hidden_without_a_ledger(worked):
-    async with running(worked) as app:
-        assert "Changes" not in app.text

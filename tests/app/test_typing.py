@@ -64,11 +64,11 @@ async def test_a_draft_is_on_disk_as_it_is_typed_and_only_its_author_sees_it(thr
             assert "Another's" not in again.text
 
 
-async def test_what_a_full_disk_would_not_take_is_printed(three, monkeypatch):
+async def test_what_a_full_disk_would_not_take_is_printed(worked, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    async with running(three) as app:
+    async with running(worked) as app:
         await app.press("d")
         assert app.app.main.state.drafts.unwritten_text() == ""
         monkeypatch.setattr(os, "fsync", full)

@@ -16,6 +16,7 @@ AXE = {
     "violations": [{"id": "label", "nodes": [{"target": ["#a"], "html": "<input id=a>"}]}],
     "incomplete": [{"id": "color-contrast", "nodes": [{"target": ["#b"], "html": "<p id=b>"}]}],
 }
+EVENTS = "session_id,seq,page\na,1,/\na,2,/\n"
 
 
 def read(folder, files, is_control=False, reports_in_control=0, **options):
@@ -73,21 +74,21 @@ def test_a_run_without_a_usable_session_is_broken(tmp_path):
 
 
 def test_being_stuck_breaks_only_a_control(tmp_path):
-    files = {"events.csv": "session_id,seq,page\na,1,/\n", "stuck.txt": "They saw: Home, Help\n"}
+    files = {"events.csv": EVENTS, "stuck.txt": "They saw: Home, Help\n"}
     assert read(tmp_path, files)[0].detect
     with pytest.raises(BrokenArm, match=r"\| They saw: Home, Help"):
         read(tmp_path, files, is_control=True)
 
 
 def test_a_findings_table_is_never_detected_over(tmp_path):
-    tables, _ = read(tmp_path, {"events.csv": "session_id,seq,page\na,1,/\n", "findings.csv": "type\n"})
+    tables, _ = read(tmp_path, {"events.csv": EVENTS, "findings.csv": "type\n"})
     assert tables.detect is None
 
 
 def test_only_pictures_in_the_output_folder_are_copied(tmp_path):
     (tmp_path / "private.png").write_text("")
     (output := tmp_path / "output").mkdir()
-    events = "session_id,seq,screenshot\na,1,own.png\na,2,../private.png\n"
+    events = "session_id,seq,page,screenshot\na,1,/,own.png\na,2,/,../private.png\n"
     tables, result = read(output, {"events.csv": events, "own.png": "picture"})
     assert [row["screenshot"] for row in tables.sessions[-1].events] == [output / "own.png", "../private.png"]
     assert "'../private.png'" in result.notes[0]
