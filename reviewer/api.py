@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from msgspec import to_builtins
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.sql_quoting import identifier
 from reviewer.results.compare import Comparison
 from reviewer.results.contrasts import Contrasts
 from reviewer.results.rates import rates_of
-from reviewer.results.user_sql import UserSql, distinct_names
+from reviewer.results.user_sql import UserSql
+from reviewer.results.what_if import ruled_under
 from reviewer.study.settings import with_criterion
 from reviewer.workspace import Workspace
 
@@ -117,7 +119,6 @@ class Study:
         rows = [
             {"defect_id": one.defect_id, "arm": one.arm, "pairing": one.pairing, "measure": measure}
             | change._asdict()
-            | {"interval": change.interval and list(change.interval)}
             for one in Contrasts.of(self._workspace.store).changes
             for measure, change in one.measures.items()
         ]
@@ -131,7 +132,7 @@ class Study:
         """Run one read-only query over the views that `reviewer sql` lists."""
         self._refresh()
         with self._sql.relation(query) as relation:
-            columns = zip(distinct_names(relation.columns), relation.types, strict=True)
+            columns = zip(relation.columns, relation.types, strict=True)
             selected = [
                 f"#{number}{_CASTS.get(kind.id, '')} AS {identifier(name)}"
                 for number, (name, kind) in enumerate(columns, 1)
@@ -143,12 +144,9 @@ class Study:
 
     def _comparison(self, by: str | None, criterion: Mapping[str, int | bool]) -> Comparison:
         self._refresh()
-        workspace = self._workspace
-        if not criterion:
-            return Comparison.of(workspace.record.ruled(), by).within_limits()
-        settings = with_criterion(workspace.settings, criterion, "The criterion")
-        with workspace.store.rescored(settings) as trial:
-            return Comparison.of(workspace.record.ruled_on(trial), by).within_limits()
+        settings = with_criterion(self._workspace.settings, criterion, "The criterion")
+        with ruled_under(self._workspace, settings) as store:
+            return Comparison.of(store, by).within_limits()
 
     def _open(self, folder: Path) -> None:
         self._workspace = Workspace(folder)
@@ -166,4 +164,6 @@ def _comparison_frame(comparison: Comparison, of_pairs: bool) -> pl.DataFrame:
 
 
 def _frame(rows: list[dict[str, Any]], columns: Mapping[str, type]) -> pl.DataFrame:
-    return pl.DataFrame(rows, schema={name: _POLARS_TYPES[kind] for name, kind in columns.items()})
+    schema = {name: _POLARS_TYPES[kind] for name, kind in columns.items()}
+    # Polars would read an Interval as null, so it first becomes a plain tuple.
+    return pl.DataFrame(to_builtins(rows), schema)

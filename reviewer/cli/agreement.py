@@ -1,5 +1,6 @@
 """`reviewer agreement` and `reviewer unblind`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,6 @@ from reviewer.cli.output import print_json, print_lines, print_table, say, termi
 from reviewer.cli.recording import record_ruling
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import one_line, pluralise, quoted
-from reviewer.render.agreement_text import agreement_lines, coefficient_text
 
 if TYPE_CHECKING:
     from reviewer.results.outside_verdicts import ColumnComparison, Comparison
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 @json_option
 def agreement_command(other: Path | None, column: str | None, folder: Path, as_json: bool) -> None:
     """Measure how far the reviewers' calls agree."""
+    from reviewer.render.agreement_text import agreement_lines
     from reviewer.results.agreement import agreement
 
     if column is not None and other is None:
@@ -39,16 +40,18 @@ def agreement_command(other: Path | None, column: str | None, folder: Path, as_j
 
         comparison = compare_with(workspace, other, column)
         if as_json:
-            print_json(comparison.as_json())
+            print_json(asdict(comparison))
         else:
             _print_comparison(comparison)
     elif as_json:
-        print_json(agreement(workspace).as_json())
+        print_json({subjects: result.as_json() for subjects, result in agreement(workspace).items()})
     else:
         print_lines(agreement_lines(agreement(workspace), terminal_width()))
 
 
 def _print_comparison(comparison: "Comparison") -> None:
+    from reviewer.render.agreement_text import coefficient_text
+
     for note in comparison.notes:
         warn(note)
     for result in comparison.columns:
@@ -56,8 +59,8 @@ def _print_comparison(comparison: "Comparison") -> None:
     for result in comparison.columns:
         say(
             f"{one_line(result.column)}: {result.agreed:,} of {result.compared:,} agree "
-            f"({result.agreed / result.compared:.1%}), {len(result.differences):,} differ. "
-            + coefficient_text("cohens_kappa", *result.kappa).plain
+            f"({result.raw_agreement:.1%}), {len(result.differences):,} differ. "
+            + coefficient_text(result.coefficient, result.value, result.interval).plain
         )
     if len(comparison.columns) > 1:
         say("Each column that holds verdicts was compared. --column NAME chooses one.")
@@ -67,18 +70,10 @@ def _print_differences(result: "ColumnComparison") -> None:
     if not result.differences:
         return
     differ = pluralise(len(result.differences), "verdict differs", "verdicts differ")
-    print_table(
-        ["run", "defect", "population", "ours", "theirs", "caveats", "call"],
-        (
-            [
-                *(row[key] for key in ("run_id", "defect_id", "population", "verdict", "theirs")),
-                ", ".join(row["caveats"]),
-                row["call"],
-            ]
-            for row in result.differences
-        ),
-        f"Under {quoted(result.column)}, {differ}",
-    )
+    keys = ("run_id", "defect_id", "population", "verdict", "theirs")
+    rows = [[*map(row.get, keys), ", ".join(row["caveats"]), row["call"]] for row in result.differences]
+    header = ["run", "defect", "population", "ours", "theirs", "caveats", "call"]
+    print_table(header, rows, f"Under {quoted(result.column)}, {differ}")
 
 
 @click.command("unblind", epilog=example('reviewer unblind --why "All 200 findings are called"'))

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -115,9 +115,9 @@ def commit_written(folder: Path, paths: Iterable[str], message: str) -> None:
         raise ReviewerError("It is written, but not committed.", *error.problems) from error
 
 
-@contextmanager
-def scored_with(workspace: "Workspace", changes: Iterable[str]) -> Iterator["Store"]:
+def scored_with(workspace: "Workspace", changes: Iterable[str]) -> AbstractContextManager["Store"]:
     """Give the store with its calls, scored again if --set changes the criterion."""
+    from reviewer.results.what_if import ruled_under
     from reviewer.study.settings import with_criterion
 
     values = {}
@@ -126,10 +126,7 @@ def scored_with(workspace: "Workspace", changes: Iterable[str]) -> Iterator["Sto
         if not equals:
             raise ReviewerError(f"--set takes KEY=VALUE, such as margin=1, not {quoted(change)}.")
         values[key.strip()] = value
-    if not values:
-        yield workspace.record.ruled()
-        return
     settings = with_criterion(workspace.settings, values)
-    warn(f"Scored with {', '.join(changes)}: this is not the frozen criterion.")
-    with workspace.store.rescored(settings) as trial:
-        yield workspace.record.ruled_on(trial)
+    if values:
+        warn(f"Scored with {', '.join(changes)}: this is not the frozen criterion.")
+    return ruled_under(workspace, settings)

@@ -1,11 +1,10 @@
 """What `reviewer plant` prints: its answer, or its operators."""
 
-from collections import defaultdict
-
 from rich.padding import Padding
 from rich.text import Text
 
 from reviewer.cli.output import print_lines, say, show, terminal_width
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise
 from reviewer.freeze.problems import some_of
 from reviewer.harness.plant.summary import PlantedDefect, Summary
@@ -51,12 +50,11 @@ def print_summary(summary: Summary) -> None:
 
 
 def _untouched(summary: Summary) -> None:
-    pages = defaultdict(list)
-    for control in summary.untouched:
-        pages[control.page].append(f"“{control.name}”" if control.name else control.element)
+    pages = group_by(summary.untouched, lambda control: control.page)
     if pages:
         _heading(f"Buttons, links and fields that were never touched: {len(summary.untouched)}")
-    for page, names in list(pages.items())[:_MOST_PAGES]:
+    for page, controls in list(pages.items())[:_MOST_PAGES]:
+        names = [f"“{control.name}”" if control.name else control.element for control in controls]
         _line(f"{page}: {some_of(names, 8)}", 2)
     if len(pages) > _MOST_PAGES:
         _line(f"And {pluralise(len(pages) - _MOST_PAGES, 'more page')}, which --json lists.", 2)

@@ -1,7 +1,19 @@
-"""Compares sequences, such as the letters of labels or the parts of paths."""
+"""Groups and compares sequences, such as rows, the letters of labels or the parts of paths."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import takewhile
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
+
+
+def group_by(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    """Gather the items under their keys. Both keep the order in which they first came."""
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def shared_length(sequences: Iterable[Sequence[Hashable]]) -> int:

@@ -1,6 +1,6 @@
 """A proportion whose sessions come in clusters, and so say less than their number suggests."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import fsum
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ class Variances(NamedTuple):
     between: float
 
 
-def variances(clusters: Sequence[Cluster]) -> Variances | None:
+def variances(clusters: Collection[Cluster]) -> Variances | None:
     """Split a variance by one-way analysis of variance. None without two clusters and a repeat in one."""
     k, n = len(clusters), sum(cluster.size for cluster in clusters)
     if k < 2 or n == k:
@@ -92,12 +92,12 @@ def variances(clusters: Sequence[Cluster]) -> Variances | None:
     return Variances(within, (between - within) / _typical_size(clusters))
 
 
-def _typical_size(clusters: Sequence[Cluster]) -> float:
+def _typical_size(clusters: Collection[Cluster]) -> float:
     n = sum(cluster.size for cluster in clusters)
     return (n - sum(cluster.size**2 for cluster in clusters) / n) / (len(clusters) - 1)
 
 
-def correlation_within(clusters: Sequence[Cluster]) -> float | None:
+def correlation_within(clusters: Collection[Cluster]) -> float | None:
     """Estimate the correlation of two values in one cluster. It can be negative, and None if none differ."""
     parts = variances(clusters)
     if parts is None or parts.within + parts.between <= 0:
@@ -105,7 +105,7 @@ def correlation_within(clusters: Sequence[Cluster]) -> float | None:
     return parts.between / (parts.within + parts.between)
 
 
-def clusters_differ(clusters: Sequence[Cluster]) -> bool:
+def clusters_differ(clusters: Collection[Cluster]) -> bool:
     """Tell whether the clusters' means differ by more than chance, by the F test at 5%."""
     parts = variances(clusters)
     if parts is None or parts.between <= _ROUNDING:
@@ -126,10 +126,10 @@ def are_coupled(archetypes: Mapping[str | None, Cluster], declared_independent: 
     """
     if len(archetypes.keys() - {None}) < 2:
         return False
-    return not declared_independent or clusters_differ(list(archetypes.values()))
+    return not declared_independent or clusters_differ(archetypes.values())
 
 
-def planned_design_effect(chances: Sequence[Cluster]) -> float:
+def planned_design_effect(chances: Collection[Cluster]) -> float:
     """Find the design effect, at least 1, of trials that succeed independently, each with its own chance.
 
     It is 1 + (m - 1) × ICC, where m is the size of the cluster that a typical trial is in.

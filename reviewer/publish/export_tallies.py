@@ -1,12 +1,13 @@
 """The parts of the export that rest on the freeze: the tallies, and the amendments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
 from reviewer.freeze.entries import Amendment
 from reviewer.freeze.manifest import Manifest, read_manifest
+from reviewer.freeze.problems import some_of
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.render.answer_text import as_first_registered
 from reviewer.results.tally import Tallies, Tally
@@ -29,24 +30,18 @@ def tally_blocks(workspace: Workspace) -> Iterator[str]:
         mark = " (unamended)"
         yield "**A frozen file differs from the manifest, so these tallies are unamended.**"
     tallies, first = Tallies.of(workspace.record.ruled()), first_registered(workspace)
-    registered = first.lines() if first else {}
-    rows = []
-    for label, tally in tallies.lines().items():
-        bases = f"{tally.bases['element']:,} on an element, {tally.bases['page']:,} on a page"
-        row = [label, tally.frozen_text + mark, tally.ruled_text + mark, bases, tally.calls_text]
-        if first:
-            row.insert(1, registered[label].frozen_text if label in registered else "none")
-        rows.append(row)
-    header = [
-        "Verdicts",
-        "As frozen" if manifest else "As scored",
-        "As ruled",
-        "Hits by basis",
-        "Hits by call",
-    ]
+    lines = tallies.lines()
+    columns = {"Verdicts": list(lines)}
     if first:
-        header.insert(1, "As first registered")
-    yield markdown.table(header, rows)
+        registered = {label: tally.frozen_text for label, tally in first.lines().items()}
+        columns["As first registered"] = [registered.get(label, "none") for label in lines]
+    columns["As frozen" if manifest else "As scored"] = [one.frozen_text + mark for one in lines.values()]
+    columns["As ruled"] = [one.ruled_text + mark for one in lines.values()]
+    columns["Hits by basis"] = [
+        f"{one.bases['element']:,} on an element, {one.bases['page']:,} on a page" for one in lines.values()
+    ]
+    columns["Hits by call"] = [one.calls_text for one in lines.values()]
+    yield markdown.table(list(columns), zip(*columns.values(), strict=True))
     yield _explanation(tallies)
     if first:
         yield markdown.escape(as_first_registered(first.answer))
@@ -105,10 +100,5 @@ def results_changed(amendment: Amendment) -> str:
         "added": amendment.runs.added,
         "seal superseded": [seal.run_id for seal in amendment.superseded],
     }
-    return "; ".join(f"{kind}: {_some_runs(runs)}" for kind, runs in kinds.items() if runs)
-
-
-def _some_runs(run_ids: Sequence[str]) -> str:
-    rest = len(run_ids) - _MOST_RUNS_NAMED
-    named = ", ".join(run_ids[:_MOST_RUNS_NAMED])
-    return f"{named} and {pluralise(rest, 'more run')}" if rest > 0 else named
+    named = {kind: some_of(list(runs), _MOST_RUNS_NAMED) for kind, runs in kinds.items() if runs}
+    return "; ".join(f"{kind}: {runs}" for kind, runs in named.items())

@@ -2,18 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from reviewer.common.text import one_line, pluralise
-from reviewer.render.page import wrapped
+from reviewer.render.page import spaced, wrapped
 from reviewer.render.table import GAP, TableColumn, TableRow, table
+from reviewer.results.agreement import Concordance
 from reviewer.rulings.ruling import without_address
 from reviewer.rulings.subjects import FINDING_CALLS, VERDICT_CALLS, spoken_call
-
-if TYPE_CHECKING:
-    from reviewer.results.agreement import Agreement, Concordance
 
 _COEFFICIENTS = {"cohens_kappa": "Cohen's kappa", "krippendorffs_alpha": "Krippendorff's alpha"}
 _CALL_ORDER = [*FINDING_CALLS[:-1], *VERDICT_CALLS]
@@ -21,10 +18,9 @@ _PAIRS_SHOWN = 10
 _SHORTEST_LABEL = 10
 
 
-def agreement_lines(agreement: "Agreement", width: int) -> list[Text]:
+def agreement_lines(agreement: dict[str, Concordance], width: int) -> list[Text]:
     """Describe how far reviewers agree, in lines no wider than `width`."""
-    lines = [*_section("finding", agreement.findings, width), Text()]
-    lines += _section("verdict", agreement.verdicts, width)
+    lines = spaced(*(list(_section(subjects, result, width)) for subjects, result in agreement.items()))
     return [part for line in lines for part in wrapped(line, width)]
 
 
@@ -34,37 +30,35 @@ def coefficient_text(coefficient: str, value: float | None, interval: tuple[floa
     return Text.assemble(f"{_COEFFICIENTS[coefficient]} ", (figure, "bold"), f"{bounds}.")
 
 
-def _section(kind: str, result: "Concordance", width: int) -> Iterator[Text]:
-    yield Text(f"Agreement on {kind}s", "bold")
+def _section(subjects: str, result: Concordance, width: int) -> Iterator[Text]:
+    yield Text(f"Agreement on {subjects}", "bold")
     if result.coefficient:
         yield Text.assemble(
-            (f"{result.agreed:,} of {result.shared:,}", "bold"),
-            f" with several authors' calls got the same call ({result.agreed / result.shared:.1%}).",
+            (f"{result.agreed:,} of {result.subjects:,}", "bold"),
+            f" with several authors' calls got the same call ({result.raw_agreement:.1%}).",
         )
         yield coefficient_text(result.coefficient, result.value, result.interval)
     if result.why_not:
         yield Text(result.why_not, "dim")
-    if result.blind_calls:
-        yield Text(f"{result.blind_calls:,} of those {result.calls:,} calls were made blind.", "dim")
-    if result.sighted_calls:
-        sighted = pluralise(result.sighted_calls, "call")
+    if result.calls_made_blind:
+        yield Text(f"{result.calls_made_blind:,} of those {result.calls:,} calls were made blind.", "dim")
+    if result.calls_made_after_others:
+        sighted = pluralise(result.calls_made_after_others, "call")
         yield Text(
             f"! {sighted} came after another author's, and not blind: agreement may be too high.", "yellow"
         )
-    if len(result.calls_by_author) < 2:
+    if len(result.authors) < 2:
         return
-    names = _names(result.calls_by_author)
-    calls = _ordered({call for counts in result.calls_by_author.values() for call in counts})
+    names = _names(result.authors)
+    calls = _ordered({call for counts in result.authors.values() for call in counts})
     yield Text()
-    rows = [
-        (names[author], [counts[call] for call in calls]) for author, counts in result.calls_by_author.items()
-    ]
+    rows = [(names[author], [counts[call] for call in calls]) for author, counts in result.authors.items()]
     yield from _grid(calls, rows, width)
-    for (first, second), counts in list(result.pairs.items())[:_PAIRS_SHOWN]:
+    for (first, second), counts in list(result.table.items())[:_PAIRS_SHOWN]:
         yield Text()
         yield Text(f"{names[first]} (down) against {names[second]} (across)", "cyan")
         yield from _crossed(counts, width)
-    if len(result.pairs) > _PAIRS_SHOWN:
+    if len(result.table) > _PAIRS_SHOWN:
         yield Text("`reviewer agreement --json` has the other pairs of authors.", "dim")
 
 

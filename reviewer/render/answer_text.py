@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from reviewer.common.text import pluralise
+from reviewer.estimators.intervals import Share
 from reviewer.render.page import TextPage
 from reviewer.render.plot import Glyph
 from reviewer.render.table import TableColumn, TableRow, banded
@@ -21,7 +22,7 @@ SIGNS = {
     MISSED: "missed",
 }
 PARTS_MEANING = "Half a defect: noticed in half of its runs."
-_NO_FIGURE = "–"
+NO_FIGURE = "–"
 
 
 class AnswerColumn(NamedTuple):
@@ -45,12 +46,17 @@ def amount(defects: float) -> str:
 def percent(share: float | None) -> str:
     """Write a share as a whole percentage. Only none is 0%, and only all is 100%."""
     if share is None:
-        return _NO_FIGURE
+        return NO_FIGURE
     if 0 < share <= 0.005:
         return "<1%"
     if 0.995 <= share < 1:
         return ">99%"
     return f"{share:.0%}"
+
+
+def with_percent(part: int, whole: int) -> str | None:
+    """Write a share both ways: "3 of 4 (75%)". There is none of nothing."""
+    return f"{Share(part, whole)} ({percent(part / whole)})" if whole else None
 
 
 def listed(parts: Sequence[str]) -> str:
@@ -82,7 +88,11 @@ def sentences(answer: Answer) -> list[str]:
         said = _of_rivals(tried, answer.whole.ruled)
     else:
         said = _of_one(tried[0], len(answer.populations))
-    return [*said, *_before_rulings(answer), *_coverage(answer), *_noise(answer)]
+    said += _each(answer, "That is as ruled. As frozen, it is {}.", _as_frozen)
+    said += _each(answer, "Coverage is {}: the other defects were never met, and are no misses.", _coverage)
+    # A detector that reports everything notices everything, so the answer counts its other alarms.
+    noise = "Alarms that neither a defect nor a control explains: {}."
+    return said + _each(answer, noise, lambda one: one.unexplained and f"{one.unexplained:,}")
 
 
 def as_first_registered(first: Answer) -> str:
@@ -131,46 +141,29 @@ def _of_rivals(detectors: Sequence[DetectorAnswer], whole: Figures) -> list[str]
     return said
 
 
-def _each(answer: Answer, phrase: Callable[[DetectorAnswer], str | None]) -> str:
-    """List a phrase for each detector that has one, with its name if there are several."""
+def _each(answer: Answer, sentence: str, phrase: Callable[[DetectorAnswer], object]) -> list[str]:
+    """Fill a sentence with the phrases of the detectors that have one. Without any, there is no sentence."""
     having = [(detector, words) for detector in answer.detectors if (words := phrase(detector))]
-    parts = [f"{words} for {detector.name}" if answer.rivals else words for detector, words in having]
+    parts = [f"{words} for {detector.name}" if answer.rivals else str(words) for detector, words in having]
     if len(parts) > MOST_NAMED:
         parts[MOST_NAMED - 1 :] = [f"others for {len(parts) - MOST_NAMED + 1:,} more detectors"]
-    return listed(parts) if parts else ""
-
-
-def _coverage(answer: Answer) -> list[str]:
-    def met(detector: DetectorAnswer) -> str | None:
-        ruled = detector.ruled
-        if not ruled.not_exposed:
-            return None
-        return f"{ruled.planted:,} of {ruled.planted + ruled.not_exposed:,} ({percent(ruled.coverage)})"
-
-    coverage = _each(answer, met)
-    return (
-        [f"Coverage is {coverage}: the other defects were never met, and are no misses."] if coverage else []
-    )
-
-
-def _noise(answer: Answer) -> list[str]:
-    """A detector that reports everything notices everything, so the answer counts its other alarms."""
-    alarms = _each(answer, lambda one: f"{one.unexplained:,}" if one.unexplained else None)
-    return [f"Alarms that neither a defect nor a control explains: {alarms}."] if alarms else []
+    return [sentence.format(listed(parts))] if parts else []
 
 
 def _as_frozen(detector: DetectorAnswer) -> str:
+    if not detector.is_moved:
+        return ""
     return f"{noticed_of_planted(detector.frozen)} noticed, {amount(detector.frozen.located)} located"
 
 
-def _before_rulings(answer: Answer) -> list[str]:
-    frozen = _each(answer, lambda detector: _as_frozen(detector) if detector.is_moved else None)
-    return [f"That is as ruled. As frozen, it is {frozen}."] if frozen else []
+def _coverage(detector: DetectorAnswer) -> str | None:
+    ruled = detector.ruled
+    return with_percent(ruled.planted, ruled.planted + ruled.not_exposed) if ruled.not_exposed else None
 
 
 def _straying(answer: Answer) -> list[str]:
-    share = _each(answer, lambda one: f"{one.stray_controls:,} of {one.controls:,}" if one.controls else None)
-    return [f"Controls that raised an alarm which the others didn't: {share}."] if share else []
+    sentence = "Controls that raised an alarm which the others didn't: {}."
+    return _each(answer, sentence, lambda one: one.controls and Share(one.stray_controls, one.controls))
 
 
 def notes(answer: Answer) -> list[str]:
@@ -179,12 +172,13 @@ def notes(answer: Answer) -> list[str]:
     def defects(count: int) -> str | None:
         return pluralise(count, "defect") if count else None
 
-    templates = {
-        "Left out, with no fair try: {}.": lambda one: defects(one.ruled.untried - one.ruled.not_exposed),
-        "A second control would settle {}. A new alarm was raised there, but with one control that"
-        " has alarms too it can't be told from noise.": lambda one: defects(one.ruled.unsettled),
-    }
-    said = [words.format(each) for words, phrase in templates.items() if (each := _each(answer, phrase))]
+    untried = "Left out, with no fair try: {}."
+    unsettled = (
+        "A second control would settle {}. A new alarm was raised there, but with one control that has"
+        " alarms too it can't be told from noise."
+    )
+    said = _each(answer, untried, lambda one: defects(one.ruled.untried - one.ruled.not_exposed))
+    said += _each(answer, unsettled, lambda one: defects(one.ruled.unsettled))
     said += _straying(answer)
     if answer.is_pooled:
         said.append(
@@ -198,10 +192,7 @@ def columns(answer: Answer) -> list[AnswerColumn]:
     """Give the columns that follow a detector's name. Those that would say nothing are left out."""
 
     def interval(detector: DetectorAnswer) -> str:
-        return detector.ruled.interval.in_whole_percent() if detector.ruled.interval else _NO_FIGURE
-
-    def frozen(detector: DetectorAnswer) -> str:
-        return _as_frozen(detector) if detector.is_moved else ""
+        return detector.ruled.interval.in_whole_percent() if detector.ruled.interval else NO_FIGURE
 
     shown = [
         AnswerColumn("planted", "defects on which it had a fair try", lambda one: f"{one.ruled.planted:,}"),
@@ -220,7 +211,7 @@ def columns(answer: Answer) -> list[AnswerColumn]:
         meaning = "the part of the missed that troubled no session"
         shown.append(AnswerColumn("no effect", meaning, lambda one: f"({amount(one.ruled.no_effect)})"))
     if any(detector.is_moved for detector in table_rows(answer)):
-        shown.append(AnswerColumn("as frozen", "before the rulings", frozen))
+        shown.append(AnswerColumn("as frozen", "before the rulings", _as_frozen))
     return shown
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from reviewer.estimators.intervals import Share
-from reviewer.render.answer_text import percent
+from reviewer.render.answer_text import NO_FIGURE, with_percent
 from reviewer.render.table import Sheet, TableColumn, TableRow, numbers
 from reviewer.results.compare import Comparison
 from reviewer.results.detectors import Detector
@@ -19,31 +18,25 @@ class Detail(NamedTuple):
 
     def cell(self, detector: Detector) -> str:
         figure = self.figure(detector)
-        if figure is None:
-            return "–"
-        return figure if isinstance(figure, str) else f"{figure:,}"
-
-
-def _with_percent(part: int, whole: int) -> str | None:
-    return f"{Share(part, whole)} ({percent(part / whole)})" if whole else None
+        return f"{figure:,}" if isinstance(figure, int) else figure or NO_FIGURE
 
 
 def _hits_as_ruled(one: Detector) -> str | None:
     if (one.hits, one.scoreable) == (one.hits_as_ruled, one.scoreable_as_ruled):
         return None
-    return _with_percent(one.hits_as_ruled, one.scoreable_as_ruled)
+    return with_percent(one.hits_as_ruled, one.scoreable_as_ruled)
 
 
 def _precision(one: Detector) -> str | None:
     real, false = one.called_real or 0, one.called_false or 0
-    return _with_percent(real, real + false)
+    return with_percent(real, real + false)
 
 
 _HITS = (
     Detail(
         "hits",
         "as frozen, among the verdicts that are a hit or a miss",
-        lambda one: _with_percent(one.hits, one.scoreable),
+        lambda one: with_percent(one.hits, one.scoreable),
     ),
     Detail("as ruled", "the same after the reviewers' calls, where that differs", _hits_as_ruled),
     Detail("only it", "defects that no other noticed", lambda one: one.only),

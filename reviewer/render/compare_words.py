@@ -29,18 +29,12 @@ def standing(comparison: Comparison) -> str:
     if len(comparison.pairs) == 1:
         return pair_sentence(comparison.pairs[0])
 
-    beaten, undecided, ahead, unpaired = [], [], [], []
-    for pair in comparison.pairs:
-        if pair.a != leader.population:
-            continue
-        if not pair.defects:
-            unpaired.append(named(pair.b))
-        elif not pair.told_apart:
-            undecided.append(named(pair.b))
-        elif pair.ahead_and_behind[0] == pair.a:
-            beaten.append(named(pair.b))
-        else:
-            ahead.append(named(pair.b))
+    own = [pair for pair in comparison.pairs if pair.a == leader.population]
+    decided = [pair for pair in own if pair.told_apart]
+    beaten = [named(pair.b) for pair in decided if pair.ahead_and_behind[0] == pair.a]
+    ahead = [named(pair.b) for pair in decided if pair.ahead_and_behind[0] != pair.a]
+    undecided = [named(pair.b) for pair in own if pair.defects and not pair.told_apart]
+    unpaired = [named(pair.b) for pair in own if not pair.defects]
     name = named(leader.population)
     clauses = [
         f"{verb} {few_named(names)}"

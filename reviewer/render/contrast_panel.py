@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.render import plot
@@ -49,15 +50,13 @@ def contrasts_panel(statistics: Statistics, width: int) -> list[Text]:
 
 def _under_pairings(rows: Sequence[tuple[str | None, TableRow]]) -> list[TableRow]:
     """Put rows under the names of their pairings, unless they all have the same."""
-    pairings = dict.fromkeys(pairing for pairing, _ in rows)
+    pairings = group_by(rows, lambda pair: pair[0])
     if len(pairings) == 1:
         return [row for _, row in rows]
     grouped = []
-    for pairing in pairings:
+    for pairing, its in pairings.items():
         grouped.append(heading(named(pairing), "cyan"))
-        grouped += [
-            row._replace(cells=[f" {row.cells[0]}", *row.cells[1:]]) for its, row in rows if its == pairing
-        ]
+        grouped += [row._replace(cells=[f" {row.cells[0]}", *row.cells[1:]]) for _, row in its]
     return grouped
 
 

@@ -1,12 +1,11 @@
 """Shortening text to a width, so that labels which differ still look different."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from reviewer.common.sequences import shared_length
+from reviewer.common.sequences import group_by, shared_length
 
 _LEAST_HEAD = 2
 
@@ -27,10 +26,8 @@ class Shortener:
 
     def __init__(self, labels: Iterable[str], width: int) -> None:
         self._width = width
-        alike: dict[str, set[str]] = defaultdict(set)
-        for label in labels:
-            if cell_len(label) > width:
-                alike[set_cell_size(label, max(width - 1, 0))].add(label)
+        too_long = {label for label in labels if cell_len(label) > width}
+        alike = group_by(too_long, lambda label: set_cell_size(label, max(width - 1, 0)))
         # For each label that needs it, the index from which it is shown again after the ellipsis.
         self._resumes: dict[str, int] = {}
         if width > 2 * _LEAST_HEAD + 1:
@@ -49,17 +46,15 @@ class Shortener:
         return self._width - 1 - max(_LEAST_HEAD, self._width // 4)
 
     def _tell_apart(self, labels: list[str]) -> None:
-        pending = [labels]
+        pending, room = [labels], self._room_for_rest()
         while pending:
             group = pending.pop()
             if len(group) < 2:
                 continue
             shared = group[0][: shared_length(group)]
-            resume = _last_word_start(shared, self._room_for_rest() // 2)
-            still_alike: dict[str, list[str]] = defaultdict(list)
-            for label in group:
-                self._resumes[label] = resume
-                still_alike[cut(Text(label[resume:]), self._room_for_rest()).plain].append(label)
+            resume = _last_word_start(shared, room // 2)
+            self._resumes |= dict.fromkeys(group, resume)
+            still_alike = group_by(group, lambda label: cut(Text(label[self._resumes[label] :]), room).plain)
             pending += [alike for alike in still_alike.values() if len(alike) < len(group)]
 
 

@@ -8,7 +8,7 @@ from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.render import marks
 from reviewer.render.page import TextPage, paragraph
-from reviewer.render.table import Cell, TableColumn, TableRow, heading, table
+from reviewer.render.table import Cell, TableColumn, TableRow, heading, numbers, table
 from reviewer.results.design import Design, Pilot
 from reviewer.results.design_proposal import Proposal
 from reviewer.results.prospects import Coverage, Prospect
@@ -56,15 +56,8 @@ def _add_needs(page: TextPage, design: Design) -> None:
     shown += {
         one.defect.defect_id: one for one in design.prospects if one.defect.defect_id not in reached
     }.values()
-    columns = [
-        TableColumn("defect"),
-        TableColumn("pairing"),
-        TableColumn("reached", right=True),
-        TableColumn("ceiling", right=True),
-        TableColumn("rate", right=True, optional=True),
-        TableColumn("clustering", right=True, optional=True),
-        TableColumn("sessions", right=True),
-    ]
+    columns = [TableColumn("defect"), TableColumn("pairing"), *numbers("reached", "ceiling")]
+    columns += [*numbers("rate", "clustering", optional=True), *numbers("sessions")]
     page.lines += table(columns, [_need_row(prospect) for prospect in shown[:_MOST_ROWS]], page.width)
     page.lines += paragraph(left_out({"row": len(shown) - _MOST_ROWS}), page.width)
     page.gap()

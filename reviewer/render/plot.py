@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from rich.text import Text
 
-from reviewer.render.table import Drawing, TableColumn, TableRow, table
+from reviewer.render.table import TableColumn, TableRow, table
 
 
 class Glyph(NamedTuple):
@@ -182,19 +183,14 @@ def interval_plot(
                 values.append(value)
     scale = Scale.around(values, logarithmic=of_ratios)
 
-    def line(interval: PlottedInterval) -> Drawing:
-        def draw(room: int) -> Text:
-            track = Track(room, scale, ticks=False)
-            track.draw(NO_DIFFERENCE, null)
-            if interval.point is None:
-                track.draw(Glyph("░", interval.style), interval.low, interval.high)
-                return track.text()
-            track.draw(Glyph("─", interval.style), interval.low, interval.high)
+    def line(interval: PlottedInterval, room: int) -> Text:
+        track = Track(room, scale, ticks=False)
+        track.draw(NO_DIFFERENCE, null)
+        track.draw(Glyph("░" if interval.point is None else "─", interval.style), interval.low, interval.high)
+        if interval.point is not None:
             for value, character in ((interval.low, "├"), (interval.high, "┤"), (interval.point, "●")):
                 track.draw(Glyph(character, f"bold {interval.style}".strip()), value)
-            return track.text()
-
-        return draw
+        return track.text()
 
     def foot(room: int) -> tuple[Text, Text]:
         ticks: dict[int, str] = {}
@@ -202,6 +198,6 @@ def interval_plot(
             ticks.setdefault(scale.cell(value, room), written(value))
         return ruled_axis(ticks, room)
 
-    rows = [TableRow([Text(interval.label, "dim"), line(interval)]) for interval in intervals]
+    rows = [TableRow([Text(interval.label, "dim"), partial(line, interval)]) for interval in intervals]
     rows += [TableRow(["", lambda room: foot(room)[0]]), TableRow(["", lambda room: foot(room)[1]])]
     return table([TableColumn(), TableColumn(span=(8, _WIDEST_PLOT))], rows, min(width, _WIDEST_PLOT))

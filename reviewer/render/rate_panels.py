@@ -4,8 +4,7 @@ from rich.text import Text
 
 from reviewer.estimators.power import exact_power, sessions_for_exact_power
 from reviewer.render import marks, plot
-from reviewer.render.labels import rate_cautions
-from reviewer.render.rate_rows import RateRows
+from reviewer.render.rate_rows import RateRows, rate_cautions
 from reviewer.render.table import Cell, Sheet, TableColumn, TableRow, numbers
 from reviewer.results.rates import Rate
 

@@ -10,7 +10,7 @@ from reviewer.estimators.intervals import Share
 from reviewer.render import marks, plot
 from reviewer.render.plot import Glyph
 from reviewer.render.rate_rows import RateRows
-from reviewer.render.table import Cell, Sheet, TableColumn, TableRow
+from reviewer.render.table import Cell, Sheet, TableColumn, TableRow, numbers
 from reviewer.results.rates import Rate
 from reviewer.results.survival import left_out, named
 
@@ -26,20 +26,14 @@ _STAGES = {
 def reach_sheet(shown: RateRows) -> Sheet:
     """Draw how far each verdict's sessions got."""
     most = max(rate.usable for rate in shown.rates)
-    columns = [
-        TableColumn(),
-        TableColumn(span=(min(most, 10), min(most, 50))),
-        TableColumn("reached", right=True),
-        TableColumn("caught", right=True),
-        TableColumn("arrived", right=True, optional=True),
-    ]
-    if any(rate.masked is not None for rate in shown.rates):
-        columns += [TableColumn(title, right=True, optional=True) for title in ("masked", "qualifying")]
+    columns = [TableColumn(), TableColumn(span=(min(most, 10), min(most, 50)))]
+    columns += numbers("reached", "caught") + numbers("arrived", optional=True)
     lead = (
         "How far each usable session got. A miss that few sessions reached says little about the detector."
         " A session arrived if it came to the defect's page, and reached the defect if it used its element."
     )
     if any(rate.masked is not None for rate in shown.rates):
+        columns += numbers("masked", "qualifying", optional=True)
         lead += (
             " It qualifies if it made a streak of clicks there, unless it is masked: it made one elsewhere"
             " first, and the detector missed the second."

@@ -64,9 +64,9 @@ class Sheet(NamedTuple):
         return table(self.columns, self.rows, width)
 
 
-def numbers(*titles: str) -> list[TableColumn]:
+def numbers(*titles: str, optional: bool = False) -> list[TableColumn]:
     """Make a column of numbers for each title."""
-    return [TableColumn(title, right=True) for title in titles]
+    return [TableColumn(title, right=True, optional=optional) for title in titles]
 
 
 def heading(text: str, style: str = "bold") -> TableRow:

@@ -4,84 +4,62 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reviewer.rulings.status import Claim, Standing
-from reviewer.rulings.subjects import OPPOSITE
+from reviewer.rulings.subjects import OPPOSITE, Subject
 from reviewer.study.settings import Settings
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 
-KAPPA = "cohens_kappa"
-ALPHA = "krippendorffs_alpha"
-
-
-@dataclass
+@dataclass(kw_only=True)
 class Concordance:
-    """The agreement on one kind of subject. `why_not` explains a missing value or interval."""
+    """The agreement on one kind of subject, under its keys in JSON."""
 
-    calls_by_author: dict[str, Counter[str]]
-    # For each two authors, how often the first made one call and the second another.
-    pairs: dict[tuple[str, str], Counter[tuple[str, str]]]
-    shared: int
+    # Those with several authors' calls, and those of them that all gave the same call.
+    subjects: int
     agreed: int = 0
-    # Of the calls on shared subjects: all, those made blind, and those made with another's in view.
-    calls: int = 0
-    blind_calls: int = 0
-    sighted_calls: int = 0
+    raw_agreement: float | None = None
     coefficient: str | None = None
     value: float | None = None
     interval: tuple[float, float] | None = None
+    # Why the value or its interval is missing.
     why_not: str | None = None
+    # The calls on those subjects.
+    calls: int = 0
+    calls_made_blind: int = 0
+    calls_made_after_others: int = 0
+    # How often each author made each call.
+    authors: dict[str, Counter[str]]
+    # For each two authors, how often the first made one call and the second another.
+    table: dict[tuple[str, str], Counter[tuple[str, str]]]
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "subjects": self.shared,
-            "agreed": self.agreed,
-            "raw_agreement": self.agreed / self.shared if self.shared else None,
-            "coefficient": self.coefficient,
-            "value": self.value,
-            "interval": self.interval,
-            "why_not": self.why_not,
-            "calls": self.calls,
-            "calls_made_blind": self.blind_calls,
-            "calls_made_after_others": self.sighted_calls,
-            "authors": {name: dict(sorted(calls.items())) for name, calls in self.calls_by_author.items()},
-            "table": [
-                {"authors": authors, "calls": calls, "count": count}
-                for authors, table in self.pairs.items()
-                for calls, count in sorted(table.items())
-            ],
-        }
+        rows = [
+            {"authors": authors, "calls": calls, "count": count}
+            for authors, counts in self.table.items()
+            for calls, count in sorted(counts.items())
+        ]
+        return vars(self) | {"table": rows}
 
 
-@dataclass
-class Agreement:
-    findings: Concordance
-    verdicts: Concordance
-
-    def as_json(self) -> dict[str, Any]:
-        return {"findings": self.findings.as_json(), "verdicts": self.verdicts.as_json()}
-
-
-def agreement(workspace: "Workspace") -> Agreement:
-    """Measure how far the authors' own calls agree, on findings and on verdicts."""
+def agreement(workspace: Workspace) -> dict[str, Concordance]:
+    """Measure how far the authors' own calls agree, on `findings` and on `verdicts`."""
     standing = workspace.record.standing
-    units: dict[str, list[dict[str, Claim]]] = defaultdict(list)
-    for subject in standing.subjects():
-        units[subject.kind].append(_own_calls(standing, standing.history(subject)))
-    return Agreement(*(_measured(kind, units[kind], workspace.settings) for kind in ("finding", "verdict")))
+    measured = {}
+    for kind in ("finding", "verdict"):
+        units = [_own_calls(standing, subject) for subject in standing.subjects() if subject.kind == kind]
+        measured[f"{kind}s"] = _measured(kind, units, workspace.settings)
+    return measured
 
 
-def _own_calls(standing: Standing, history: Sequence[Claim]) -> dict[str, Claim]:
+def _own_calls(standing: Standing, subject: Subject) -> dict[str, Claim]:
     """Each author's call: their last blind one, else their last before anyone else's, else their first.
 
     So neither settling a dispute nor giving way in one turns a disagreement into agreement.
     """
     by_author: dict[str, list[Claim]] = defaultdict(list)
-    for claim in sorted(history, key=lambda claim: claim.ruling.moment):
+    for claim in sorted(standing.history(subject), key=lambda claim: claim.ruling.moment):
         is_settling = claim.ruling.settles and claim.ruling.supersedes
         if claim.target and not is_settling and not standing.is_withdrawn(claim.ruling.id):
             by_author[claim.ruling.author or "(no author)"].append(claim)
@@ -104,15 +82,16 @@ def _category(claim: Claim) -> str:
 
 
 def _measured(kind: str, units: Sequence[dict[str, Claim]], settings: Settings) -> Concordance:
-    by_author: dict[str, Counter[str]] = defaultdict(Counter)
+    by_author: dict[str, list[str]] = defaultdict(list)
     pairs: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     for unit in units:
         for author, claim in unit.items():
-            by_author[author][_category(claim)] += 1
+            by_author[author].append(_category(claim))
         for first, second in combinations(unit, 2):
             pairs[first, second][_category(unit[first]), _category(unit[second])] += 1
     shared = [unit for unit in units if len(unit) > 1]
-    result = Concordance(dict(sorted(by_author.items())), dict(sorted(pairs.items())), len(shared))
+    authors = {author: Counter(sorted(calls)) for author, calls in sorted(by_author.items())}
+    result = Concordance(subjects=len(shared), authors=authors, table=dict(sorted(pairs.items())))
     if not shared:
         if not by_author:
             result.why_not = f"Nobody has made a call on a {kind}."
@@ -126,11 +105,14 @@ def _measured(kind: str, units: Sequence[dict[str, Claim]], settings: Settings) 
 
     claims = [claim for unit in shared for claim in unit.values()]
     result.calls = len(claims)
-    result.blind_calls = sum(claim.ruling.is_blind for claim in claims)
-    result.sighted_calls = sum(map(_is_sighted, claims))
+    result.calls_made_blind = sum(claim.ruling.is_blind for claim in claims)
+    result.calls_made_after_others = sum(map(_is_sighted, claims))
     ratings = [tuple(map(_category, unit.values())) for unit in shared]
     result.agreed = raw_agreement(ratings)
-    result.coefficient, measure = (KAPPA, cohens_kappa) if len(pairs) == 1 else (ALPHA, krippendorffs_alpha)
+    result.raw_agreement = result.agreed / len(shared)
+    result.coefficient, measure = "cohens_kappa", cohens_kappa
+    if len(pairs) > 1:
+        result.coefficient, measure = "krippendorffs_alpha", krippendorffs_alpha
     analysis = settings.analysis
     result.value, result.interval = measure(ratings, analysis.bootstrap_seed, analysis.resamples)
     if result.value is None:

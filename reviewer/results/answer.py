@@ -108,7 +108,7 @@ class DetectorAnswer:
             "planted": ruled.planted,
             "noticed": ruled.noticed,
             "located": ruled.located,
-            "noticed_interval": ruled.interval and list(ruled.interval),
+            "noticed_interval": ruled.interval,
             "located_on_element": ruled.on_element,
             "located_on_page": ruled.on_page,
             "noticed_elsewhere": ruled.elsewhere,
@@ -196,10 +196,8 @@ class Answer:
         return sorted(self.populations, key=standing, reverse=True)
 
 
-def defect_answers(ruled: Store, pooled: bool | None = None) -> list[DefectAnswer]:
-    """List each defect for each of the answer's detectors. `pooled` says whether to pool the populations."""
-    if pooled is None:
-        pooled = Answer.of(ruled).is_pooled
+def defect_answers(ruled: Store, pooled: bool) -> list[DefectAnswer]:
+    """List each defect for each population, or for all of them `pooled`."""
     figures, run_ids = {}, {}
     for row in ruled.query("answer_defects", pooled=pooled):
         key = row["defect_id"], row["population"]

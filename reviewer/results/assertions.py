@@ -5,16 +5,14 @@ other than one true, false or null, fails.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.text import pluralise, quoted
 from reviewer.results.user_sql import UserSql
 from reviewer.study.settings import Assertion
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 AssertionResult = Literal["holds", "fails", "pending", "overridden"]
 MOST_SECONDS = 60.0
@@ -36,7 +34,7 @@ class CheckedAssertion(NamedTuple):
 
 
 def check_assertions(
-    workspace: "Workspace", job: Job | None = None, assertions: Sequence[Assertion] | None = None
+    workspace: Workspace, job: Job | None = None, assertions: Sequence[Assertion] | None = None
 ) -> list[CheckedAssertion]:
     """Check the study's assertions, or the given ones, against its present results."""
     if assertions is None:
@@ -60,7 +58,7 @@ def how_to_override(assertion_id: str) -> str:
     return f"reviewer deviation {subject} --planned … --did … --why … --seen results"
 
 
-def _check(workspace: "Workspace", sql: UserSql, assertion: Assertion) -> CheckedAssertion:
+def _check(workspace: Workspace, sql: UserSql, assertion: Assertion) -> CheckedAssertion:
     error = None
     try:
         answer = _answer(sql, assertion.sql)
@@ -91,7 +89,7 @@ def _answer(sql: UserSql, query: str) -> bool | None:
     return value
 
 
-def _overriding_deviation(workspace: "Workspace", assertion_id: str) -> str | None:
+def _overriding_deviation(workspace: Workspace, assertion_id: str) -> str | None:
     """Find the latest deviation that still stands and names the assertion."""
     from urllib.parse import unquote
 

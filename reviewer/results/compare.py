@@ -4,6 +4,7 @@ The defect is the unit. One that recurs on many sites or reruns is still one pie
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.job import Job
+from reviewer.common.sequences import group_by
 from reviewer.common.text import quoted
 from reviewer.common.words import fold_title
 from reviewer.estimators.clusters import interval_over_units
@@ -22,34 +24,16 @@ from reviewer.results.answer import Answer, DefectAnswer, DetectorAnswer, Figure
 from reviewer.results.detectors import DETECTOR_COLUMNS, PAIR_COLUMNS, Detector, Pair
 from reviewer.store.sql import lookup
 from reviewer.store.store import Row, Store
+from reviewer.study.domain import Defect
 from reviewer.study.schema import TABLES
 
 MOST_POPULATIONS = 100
 MOST_GROUPS = 200
+_OUR_COLUMNS = [column.name for column in TABLES["defects"].columns]
 # Two that tie have no gap to plan for, so the plan is for this one.
 _GAP_AFTER_A_TIE = 0.1
-
-
-class _Rows:
-    """Rows of a lookup that has a `detector` and a `defect`, as an array for each column."""
-
-    def __init__(self, columns: dict[str, NDArray[Any]]) -> None:
-        self._columns = columns
-
-    @classmethod
-    def of(cls, store: Store, name: str) -> "_Rows":
-        columns = store.cursor.execute(lookup(name)).fetchnumpy()
-        return cls({name: np.asarray(values) for name, values in columns.items()})
-
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        return self._columns[name]
-
-    def totals(self) -> Row:
-        return {name: int(self[name].sum()) for name in self._columns.keys() - {"detector", "defect"}}
-
-    def where(self, column: str, values: list[int]) -> "_Rows":
-        kept = np.isin(self[column], values)
-        return _Rows({name: cells[kept] for name, cells in self._columns.items()})
+# The rows of a lookup that starts with a `detector` and a `defect`, as an array with a field for each column.
+_Rows = NDArray[Any]
 
 
 class _Entrant(NamedTuple):
@@ -60,7 +44,8 @@ class _Entrant(NamedTuple):
     findings: Row
 
     def on(self, defects: list[int]) -> "_Entrant":
-        return _Entrant(self.cases.where("defect", defects), self.hits.where("defect", defects), {})
+        cases, hits = (rows[np.isin(rows["defect"], defects)] for rows in (self.cases, self.hits))
+        return _Entrant(cases, hits, {})
 
 
 @dataclass
@@ -95,18 +80,16 @@ class Comparison:
             if (count := len(answer.populations)) > MOST_POPULATIONS:
                 too_many = f"There are {count:,} populations, and at most {MOST_POPULATIONS} can be compared."
                 return cls(answer, why_none=too_many, too_many=too_many)
-            cases, hits = _Rows.of(ruled, "compare_cases"), _Rows.of(ruled, "compare_hits")
+            cases, hits = _rows(ruled, "compare_cases"), _rows(ruled, "compare_hits")
             entrants = {}
             for row in ruled.query("compare_detectors"):
-                number, population = [row.pop("detector")], row.pop("population")
-                own = cases.where("detector", number), hits.where("detector", number)
+                number, population = row.pop("detector"), row.pop("population")
+                own = cases[cases["detector"] == number], hits[hits["detector"] == number]
                 entrants[population] = _Entrant(*own, row)
         whole = _compare(answer, entrants, job)
         if column is not None:
             whole.by = column
-            groups = _groups(ruled, column)
-            for value, part in _split(ruled, answer, groups).items():
-                defects = list(groups[value].values())
+            for value, defects, part in _split(ruled, answer, column):
                 own_entrants = {name: entrant.on(defects) for name, entrant in entrants.items()}
                 whole.groups[value] = _compare(part, own_entrants, job)
         return whole
@@ -145,8 +128,14 @@ class Comparison:
         return document
 
 
+def _rows(store: Store, name: str) -> _Rows:
+    columns = store.cursor.execute(lookup(name)).fetchnumpy()
+    fields = [(name, cells.dtype) for name, cells in columns.items()]
+    return np.asarray(np.rec.fromarrays(list(columns.values()), fields))
+
+
 def _defect_column(store: Store, wanted: str) -> str:
-    names = [*(column.name for column in TABLES["defects"].columns), *store.other_columns("defects")]
+    names = [*_OUR_COLUMNS, *store.other_columns("defects")]
     if wanted in names:
         return wanted
     alike = [name for name in names if fold_title(name) == fold_title(wanted)]
@@ -155,24 +144,27 @@ def _defect_column(store: Store, wanted: str) -> str:
     return alike[0]
 
 
-def _groups(store: Store, column: str) -> dict[str | None, dict[str, int]]:
-    """Give the defects that have each value of a column, as their ids with their positions."""
-    groups: dict[str | None, dict[str, int]] = {}
-    for row in store.query("compare_groups", name=column):
-        groups.setdefault(row["value"], {})[row["defect_id"]] = row["defect"]
+def defects_by(store: Store, column: str) -> dict[str | None, list[Defect]]:
+    """Group the defects by a column, which may be one of the user's own. An empty cell is None."""
+
+    def cell(defect: Mapping[str, Any]) -> str | None:
+        value = (defect if column in _OUR_COLUMNS else defect["extra"] or {}).get(column)
+        if isinstance(value, bool):
+            return str(value).lower()
+        return ("; ".join(value) if isinstance(value, list) else value) or None
+
+    return group_by(store.defects(), cell)
+
+
+def _split(store: Store, answer: Answer, column: str) -> Iterator[tuple[str | None, list[int], Answer]]:
+    """Give each value of a column, with the positions of its defects and their answer."""
+    groups = defects_by(store, column)
     if len(groups) > MOST_GROUPS:
         raise ReviewerError(
             f"The column {quoted(column)} has {len(groups):,} values, and a comparison can be split into at"
             f" most {MOST_GROUPS} groups. Choose a column that many defects share, such as a category."
         )
-    return groups
-
-
-def _split(
-    store: Store, answer: Answer, groups: dict[str | None, dict[str, int]]
-) -> dict[str | None, Answer]:
-    """Give the answer for each group of defects."""
-    group_of = {defect_id: value for value, defects in groups.items() for defect_id in defects}
+    group_of = {defect["defect_id"]: value for value, defects in groups.items() for defect in defects}
     parts: dict[tuple[str | None, bool, str | None], list[DefectAnswer]] = defaultdict(list)
     for pooled in (False, True):
         for one in defect_answers(store, pooled):
@@ -183,14 +175,10 @@ def _split(
         ruled, frozen = Figures.total(one.ruled for one in own), Figures.total(one.frozen for one in own)
         return replace(whole, ruled=ruled, frozen=frozen)
 
-    return {
-        value: replace(
-            answer,
-            populations=[within(value, one) for one in answer.populations],
-            whole=within(value, answer.whole),
-        )
-        for value in groups
-    }
+    for value, defects in groups.items():
+        populations = [within(value, one) for one in answer.populations]
+        part = replace(answer, populations=populations, whole=within(value, answer.whole))
+        yield value, [defect["position"] for defect in defects], part
 
 
 def _compare(answer: Answer, entrants: dict[str | None, _Entrant], job: Job) -> Comparison:
@@ -234,7 +222,7 @@ def _detector(answer: DetectorAnswer, entrant: _Entrant, finders: Counter[int]) 
         defects=int(np.count_nonzero(counts["scoreable"])),
         only=sum(finders[defect] == 1 for defect in _noticed_defects(entrant.cases)),
         **entrant.findings,
-        **counts.totals(),
+        **{name: int(counts[name].sum()) for name in (counts.dtype.names or ())[2:]},
     )
 
 

@@ -1,12 +1,13 @@
 """What a defect cost the people who met it, whether or not any signal fired."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
+from reviewer.common.sequences import group_by
 from reviewer.estimators.changes import Changes, share_change_interval, steps_change_interval
 from reviewer.estimators.clusters import Cluster, are_coupled, variances
 from reviewer.estimators.intervals import Interval, Share
@@ -41,14 +42,10 @@ class Contrast:
     defect_id: str
     arm: str
     pairing: str | None
-    population: str | None = None
+    population: str | None
     # By the name of the measure: completion, steps or reach. One that can't be measured is missing.
-    measures: dict[str, Change] = field(default_factory=dict)
+    measures: dict[str, Change]
     by_population: "list[Contrast]" = field(default_factory=list)
-
-    @property
-    def personas(self) -> int:
-        return max(change.personas for change in self.measures.values())
 
     def as_json(self) -> dict[str, Any]:
         populations = [{"population": one.population} | one._figures() for one in self.by_population]
@@ -57,7 +54,8 @@ class Contrast:
 
     def _figures(self) -> dict[str, Any]:
         measures = {name: self.measures.get(name) for name in ("completion", "steps", "reach")}
-        return {"personas": self.personas} | {name: one and one._asdict() for name, one in measures.items()}
+        personas = max(change.personas for change in self.measures.values())
+        return {"personas": personas} | {name: one and one._asdict() for name, one in measures.items()}
 
 
 class Spread(NamedTuple):
@@ -82,15 +80,10 @@ class ArmSpread(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         spreads = {"steps": self.steps, "completion": self.completion, "catch": self.catch}
-        return {
-            "arm": self.arm,
-            "pairing": self.pairing,
-            "runs": self.runs,
-            "sessions": self.sessions,
-            "at_limit": self.at_limit and self.at_limit.caught,
-            "share_at_limit": self.at_limit and self.at_limit.rate,
-            **{name: spread and spread._asdict() for name, spread in spreads.items()},
-        }
+        ended = self.at_limit
+        limits = {"at_limit": ended and ended.caught, "share_at_limit": ended and ended.rate}
+        counts = {name: value for name, value in self._asdict().items() if name not in spreads}
+        return counts | limits | {name: spread and spread._asdict() for name, spread in spreads.items()}
 
 
 @dataclass
@@ -132,21 +125,15 @@ class Contrasts:
 
 
 def _contrasts(rows: list[Row], independent: bool) -> list[Contrast]:
-    whole: dict[tuple[str, str, str | None], Contrast] = {}
-    parts: dict[tuple[str, str, str | None], dict[str | None, Contrast]] = defaultdict(dict)
-    for row in rows:
-        key = row["defect_id"], row["arm"], row["pairing"]
-        if key not in whole:
-            whole[key] = Contrast(*key)
-        contrast = whole[key]
-        if not row["pooled"]:
-            if row["population"] not in parts[key]:
-                parts[key][row["population"]] = Contrast(*key, row["population"])
-            contrast = parts[key][row["population"]]
-        contrast.measures[row["measure"]] = _change(row, independent)
-    for key, contrast in whole.items():
-        contrast.by_population = list(parts[key].values())
-    return list(whole.values())
+    def measures(its: list[Row]) -> dict[str, Change]:
+        return {row["measure"]: _change(row, independent) for row in its}
+
+    contrasts = []
+    for key, its in group_by(rows, lambda row: (row["defect_id"], row["arm"], row["pairing"])).items():
+        parts = group_by((row for row in its if not row["pooled"]), itemgetter("population"))
+        populations = [Contrast(*key, name, measures(own)) for name, own in parts.items()]
+        contrasts.append(Contrast(*key, None, measures([row for row in its if row["pooled"]]), populations))
+    return contrasts
 
 
 def _change(row: Row, independent: bool) -> Change:

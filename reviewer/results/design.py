@@ -4,12 +4,13 @@ The pilot is every usable session of a control run that has events.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import ceil, fsum
 from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
+from reviewer.common.sequences import group_by
 from reviewer.estimators.clusters import Cluster, are_coupled, correlation_within, planned_design_effect
 from reviewer.estimators.power import sessions_for_exact_power, streak_chances
 from reviewer.results.design_warnings import DesignWarning, design_warnings
@@ -45,10 +46,9 @@ class Pilot:
         # A session without a persona is one of its own, but those without an archetype may act alike.
         self.persona_of = {session.session: session.persona or session.session for session in sessions}
         self.archetype_of = {session.session: session.archetype for session in sessions}
-        self.personas = Counter(self.persona_of.values())
-        self.archetypes = Counter(self.archetype_of.values())
+        self.personas = set(self.persona_of.values())
         steps = {session.session: session.steps for session in sessions}
-        self.steps_correlation = correlation_within(_clusters(steps, self.persona_of, self.personas))
+        self.steps_correlation = correlation_within(_clusters(steps, self.persona_of).values())
 
     @property
     def repeats_personas(self) -> bool:
@@ -59,7 +59,7 @@ class Pilot:
             "pairing": self.pairing,
             "sessions": len(self.sessions),
             "personas": len(self.personas),
-            "archetypes": len(self.archetypes.keys() - {None}),
+            "archetypes": len(set(self.archetype_of.values()) - {None}),
             "persona_icc": self.steps_correlation,
         }
 
@@ -82,12 +82,11 @@ class Design:
         with job.watching(store.cursor):
             job.step("Reading the pilot", 0)
             store.query("design_pilot")
-            by_pairing: dict[str | None, list[_Session]] = defaultdict(list)
-            for row in store.query("design_sessions"):
-                by_pairing[row["pairing"]].append(_Session(**row))
+            sessions = [_Session(**row) for row in store.query("design_sessions")]
+            by_pairing = group_by(sessions, lambda session: session.pairing)
             if not by_pairing:
                 return design
-            design.pilots = [Pilot(pairing, sessions) for pairing, sessions in by_pairing.items()]
+            design.pilots = [Pilot(pairing, its) for pairing, its in by_pairing.items()]
             design.coverage = [Coverage(**row) for row in store.query("design_coverage")]
             job.step("Finding who reaches each defect", 0.5)
             defects = [PlannedDefect(**row) for row in store.query("design_defects")]
@@ -126,14 +125,8 @@ def _prospects(
     for defect in defects:
         for pilot in pilots:
             key, sessions = (defect.defect_id, pilot.pairing), len(pilot.sessions)
-            prospect = Prospect(
-                defect,
-                pilot.pairing,
-                sessions,
-                arrived[key],
-                len(budgets[key]),
-                min(fired.get(key, 0), sessions),
-            )
+            counts = arrived[key], len(budgets[key]), min(fired.get(key, 0), sessions)
+            prospect = Prospect(defect, pilot.pairing, sessions, *counts)
             chances = _add_ceiling(prospect, budgets[key], clicks, store.settings)
             _add_power(prospect, chances, pilot, store.settings)
             prospects.append(prospect)
@@ -163,13 +156,11 @@ def _add_power(prospect: Prospect, chances: Mapping[int, float], pilot: Pilot, s
     if not chances:
         return
     reached = dict.fromkeys(chances, 1.0)
-    prospect.persona_icc = correlation_within(_clusters(reached, pilot.persona_of, pilot.personas))
-    effects = [planned_design_effect(_clusters(chances, pilot.persona_of, pilot.personas))]
-    archetypes = _clusters(chances, pilot.archetype_of, pilot.archetypes)
-    if are_coupled(
-        dict(zip(pilot.archetypes, archetypes, strict=True)), settings.analysis.independent_sessions
-    ):
-        effects.append(planned_design_effect(archetypes))
+    prospect.persona_icc = correlation_within(_clusters(reached, pilot.persona_of).values())
+    effects = [planned_design_effect(_clusters(chances, pilot.persona_of).values())]
+    archetypes = _clusters(chances, pilot.archetype_of)
+    if are_coupled(archetypes, settings.analysis.independent_sessions):
+        effects.append(planned_design_effect(archetypes.values()))
     prospect.design_effect = max(effects)
     if prospect.defect.can_be_hit(settings.criterion):
         prospect.sessions_if_independent = sessions_for_exact_power(prospect.rate, prospect.control_rate)
@@ -179,15 +170,10 @@ def _add_power(prospect: Prospect, chances: Mapping[int, float], pilot: Pilot, s
         )
 
 
-def _clusters(
-    values: Mapping[int, float], cluster_of: Mapping[int, Any], sizes: Counter[Any]
-) -> list[Cluster]:
-    """Gather sessions' values into clusters of these sizes. A session with no value counts as 0."""
-    members: dict[Any, list[float]] = defaultdict(list)
-    for session, value in values.items():
-        members[cluster_of[session]].append(value)
-    return [_padded(members.get(cluster, ()), size) for cluster, size in sizes.items()]
-
-
-def _padded(values: Iterable[float], size: int) -> Cluster:
-    return Cluster.of(list(values))._replace(size=size)
+def _clusters(values: Mapping[int, float], cluster_of: Mapping[int, Any]) -> dict[Any, Cluster]:
+    """Gather the sessions' values into their clusters. A session with no value counts as 0."""
+    members = group_by(values, cluster_of.get)
+    return {
+        name: Cluster.of([values[session] for session in members.get(name, ())])._replace(size=size)
+        for name, size in Counter(cluster_of.values()).items()
+    }

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.results.prospects import Coverage, PlannedDefect, Prospect
 from reviewer.store.store import Row
@@ -29,9 +30,6 @@ def design_warnings(
     prospects: Sequence[Prospect], coverage: Sequence[Coverage], plan: Sequence[Row], settings: Settings
 ) -> list[DesignWarning]:
     """List each defect's problems. `plan` has the rows of the lookup `design_plan`."""
-    by_defect: dict[str, list[Prospect]] = defaultdict(list)
-    for prospect in prospects:
-        by_defect[prospect.defect.defect_id].append(prospect)
     arms: dict[str, list[Row]] = defaultdict(list)
     for row in plan:
         for defect_id in row["planted"]:
@@ -41,7 +39,7 @@ def design_warnings(
         elements[place.page].update({place.element: None} if place.element else {})
 
     warnings = []
-    for defect_id, its in by_defect.items():
+    for defect_id, its in group_by(prospects, lambda prospect: prospect.defect.defect_id).items():
         found = list(_by_construction(its[0].defect, settings.criterion))
         if its[0].defect.can_be_hit(settings.criterion):
             found += _from_the_pilot(its, elements)
@@ -80,10 +78,7 @@ def _from_the_pilot(prospects: list[Prospect], elements: dict[str, dict[str, Non
     nobody = "As expected, nobody goes there" if defect.expected_miss else "Nobody goes there"
     if not arrived:
         hint = _near(page, list(elements))
-        yield (
-            "unreached",
-            f"{nobody}: no pilot session came to {one_line(page)}.{hint}",
-        )
+        yield "unreached", f"{nobody}: no pilot session came to {one_line(page)}.{hint}"
     elif not any(prospect.reached for prospect in prospects):
         element = defect.element or ""
         hint = _near(element, list(elements.get(page, ())))

@@ -1,6 +1,6 @@
 """What a comparison says of one detector, and of a pair of them. A detector is a population."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, get_args, get_type_hints
 
 from reviewer.estimators.intervals import Interval
@@ -53,7 +53,8 @@ class Detector:
         self.precision = _share(real, real + false)
 
     def as_json(self) -> dict[str, Any]:
-        return _record(vars(self) | self.answer.as_json(), DETECTOR_COLUMNS)
+        values = vars(self) | self.answer.as_json()
+        return {name: values[name] for name in DETECTOR_COLUMNS}
 
 
 @dataclass
@@ -91,17 +92,11 @@ class Pair:
         return self.a, self.b
 
     def as_json(self) -> dict[str, Any]:
-        return _record(vars(self), PAIR_COLUMNS)
+        return asdict(self)
 
 
 def _share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
-
-
-def _record(values: dict[str, Any], columns: dict[str, type]) -> dict[str, Any]:
-    return {
-        name: list(values[name]) if isinstance(values[name], Interval) else values[name] for name in columns
-    }
 
 
 def _columns(record: type) -> dict[str, type]:

@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import pluralise, quoted
 from reviewer.common.words import FALSE_WORDS, TRUE_WORDS, fold_title
-from reviewer.estimators.agreement import Estimate, cohens_kappa, raw_agreement
+from reviewer.estimators.agreement import cohens_kappa, raw_agreement
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Row
 from reviewer.tables.frames import read_text_frame
@@ -33,32 +32,20 @@ _NAMED = 5
 
 @dataclass
 class ColumnComparison:
-    """One column of theirs. Unless it tells the kinds of non-hit apart, only hit or not is compared."""
+    """One column of theirs, under its keys in JSON.
+
+    Unless it tells the kinds of non-hit apart, only hit or not is compared.
+    """
 
     column: str
-    table: Counter[tuple[str, str]]
+    compared: int
     agreed: int
-    kappa: Estimate
+    raw_agreement: float
+    coefficient: str
+    value: float | None
+    interval: tuple[float, float] | None
+    table: list[Row]
     differences: list[Row]
-
-    @property
-    def compared(self) -> int:
-        return self.table.total()
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "column": self.column,
-            "compared": self.compared,
-            "agreed": self.agreed,
-            "raw_agreement": self.agreed / self.compared,
-            "coefficient": "cohens_kappa",
-            **self.kappa._asdict(),
-            "table": [
-                {"ours": ours, "theirs": theirs, "count": count}
-                for (ours, theirs), count in sorted(self.table.items())
-            ],
-            "differences": self.differences,
-        }
 
 
 @dataclass
@@ -67,9 +54,6 @@ class Comparison:
 
     columns: list[ColumnComparison]
     notes: list[str]
-
-    def as_json(self) -> dict[str, Any]:
-        return {"columns": [column.as_json() for column in self.columns], "notes": self.notes}
 
 
 def compare_with(workspace: Workspace, path: Path, column: str | None = None) -> Comparison:
@@ -104,7 +88,7 @@ def compare_with(workspace: Workspace, path: Path, column: str | None = None) ->
             f"{path} has no column of verdicts to compare. Write hit or miss, 1 or 0, or yes or no.",
             *faults[:_NAMED],
         )
-    compared.sort(key=lambda result: -result.agreed / result.compared)
+    compared.sort(key=lambda result: -result.raw_agreement)
     return Comparison(compared, notices + notes + faults)
 
 
@@ -173,7 +157,12 @@ def _compare(workspace: Workspace, title: str, given: Sequence[tuple[Row, str]])
     ]
     analysis = workspace.settings.analysis
     kappa = cohens_kappa(pairs, analysis.bootstrap_seed, analysis.resamples)
-    return ColumnComparison(title, Counter(pairs), raw_agreement(pairs), kappa, differences)
+    counts = sorted(Counter(pairs).items())
+    table = [{"ours": ours, "theirs": theirs, "count": count} for (ours, theirs), count in counts]
+    agreed = raw_agreement(pairs)
+    return ColumnComparison(
+        title, len(pairs), agreed, agreed / len(pairs), "cohens_kappa", *kappa, table, differences
+    )
 
 
 def _hit_or_not(verdict: str) -> str:

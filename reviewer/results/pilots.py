@@ -7,6 +7,7 @@ import msgspec
 from reviewer.common.bounded import read_bytes
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import list_files
+from reviewer.common.formats import check_format
 
 PILOTS = "pilot"
 _FORMAT = 1
@@ -68,8 +69,7 @@ def read_pilots(folder: Path) -> list[Pilot]:
             pilot = msgspec.json.decode(read_bytes(folder / name, name, _MOST_BYTES), type=Pilot)
         except msgspec.DecodeError as error:
             raise ReviewerError(f"{name} can't be read: {error}. Restore it, or delete it.") from error
-        if pilot.format > _FORMAT:
-            raise ReviewerError(f"{name} has the format {pilot.format}. Upgrade reviewer to read it.")
+        check_format(name, pilot.format, _FORMAT)
         pilots.append(pilot)
     return pilots
 

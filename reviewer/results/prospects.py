@@ -9,6 +9,7 @@ from reviewer.study.detections import SIGNAL_TYPES, limits_of
 from reviewer.study.settings import Criterion, Settings
 
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+) *(%?)")
+_NOT_IN_JSON = ("defect", "fired", "predicted")
 
 
 class Coverage(NamedTuple):
@@ -96,18 +97,6 @@ class Prospect:
         return exact_power(self.rate, self.control_rate, int(sessions / (self.design_effect or 1)))
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "defect_id": self.defect.defect_id,
-            "pairing": self.pairing,
-            "sessions": self.sessions,
-            "arrived": self.arrived,
-            "reached": self.reached,
-            "ceiling": self.ceiling,
-            "rate": self.rate,
-            "best_case": self.is_best_case,
-            "control_rate": self.control_rate,
-            "design_effect": self.design_effect,
-            "persona_icc": self.persona_icc,
-            "sessions_if_independent": self.sessions_if_independent,
-            "sessions_for_power": self.sessions_for_power,
-        }
+        figures = {name: value for name, value in vars(self).items() if name not in _NOT_IN_JSON}
+        derived = {"best_case": self.is_best_case, "control_rate": self.control_rate}
+        return {"defect_id": self.defect.defect_id} | figures | derived

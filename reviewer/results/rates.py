@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from reviewer.common.job import Job
+from reviewer.common.sequences import group_by
 from reviewer.estimators.clusters import Cluster, Clustering, are_coupled, clustering, worth_if_alike
 from reviewer.estimators.intervals import Interval, Share, bootstrap_interval, clopper_pearson
 from reviewer.estimators.power import sessions_for_power
@@ -122,11 +123,11 @@ class Rate:
             "caught": self.share.caught,
             "among": self.among,
             "rate": self.rate,
-            "interval": self.interval and list(self.interval),
+            "interval": self.interval,
             "design_effect": clusters and clusters.design_effect,
             "icc": clusters and clusters.icc,
             "effective_n": clusters and clusters.effective_n,
-            "cluster_interval": clusters and list(clusters.interval),
+            "cluster_interval": clusters and clusters.interval,
             "ceiling": self.ceiling,
             "control_rate": self.control_rate,
             "sessions_for_power": self.sessions_for_power,
@@ -177,10 +178,8 @@ def gathered_rates(store: Store, verdicts: Sequence[Row], job: Job | None = None
 
 def pooled_rates(rates: Sequence[Rate], independent_sessions: bool) -> list[PooledRate]:
     """Pool the rates of each defect and pairing."""
-    cases: dict[tuple[str, str | None], list[Rate]] = defaultdict(list)
-    for rate in rates:
-        if not rate.copy_of:
-            cases[rate.defect_id, rate.pairing].append(rate)
+    originals = [rate for rate in rates if not rate.copy_of]
+    cases = group_by(originals, lambda rate: (rate.defect_id, rate.pairing))
     pooled = []
     for (defect_id, pairing), of_case in cases.items():
         its = [rate for rate in of_case if not rate.no_rate]

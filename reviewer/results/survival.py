@@ -4,9 +4,11 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.results.answer import are_rivals
@@ -89,20 +91,12 @@ class Survival:
         by_pairing = len({pairing for _, pairing in cases}) > 1
         pooled = by_pairing and len(cases) > _MOST_SINGLE_ROWS
 
-        totals: dict[str | None, list[Row]] = defaultdict(list)
-        defects: dict[str, list[Row]] = defaultdict(list)
-        grid: dict[tuple[str, ...], list[Row]] = defaultdict(list)
-
         def key_of(row: Row) -> tuple[str, ...]:
             if by_pairing and not pooled:
                 return row["defect_id"], named(row["pairing"])
             return (row["defect_id"],)
 
-        for row in compared:
-            key = key_of(row)
-            for rows in (totals[row["population"]], defects[key[0]], grid[key]):
-                rows.append(row)
-
+        totals, grid = group_by(compared, itemgetter("population")), group_by(compared, key_of)
         keys = list(grid)
         if len(keys) > _MOST_ROWS:
             keys.sort(key=lambda key: -sum(row["result"] == "lost" for row in grid[key]))
@@ -114,6 +108,7 @@ class Survival:
             if key_of(row) in drawn and row["population"] in populations:
                 cell = VerdictCell(row["verdict"], row["basis"], row["caveats"], row["doubts"])
                 drawn[key_of(row)].cells.setdefault(row["population"], []).append(cell)
+        defects = group_by(compared, itemgetter("defect_id"))
         tested = [share for rows in defects.values() if (share := _passed(rows)).n]
         return cls(
             reference,
@@ -205,16 +200,10 @@ class Stability:
         why_none = "No defect was run twice with the same population and pairing."
         if has_copies:
             why_none = "Every rerun is a copy of another run, so none shows whether a verdict would repeat."
+        labels = [" · ".join(named(row[key]) for key in ("defect_id", *varying)) for row in rows[:_MOST_ROWS]]
         return cls(
             Counter(row["result"] for row in rows),
-            [
-                Rerun(
-                    " · ".join(named(row[key]) for key in ("defect_id", *varying)),
-                    row["result"],
-                    row["verdicts"],
-                )
-                for row in rows[:_MOST_ROWS]
-            ],
+            [Rerun(label, row["result"], row["verdicts"]) for label, row in zip(labels, rows, strict=False)],
             [Share(turn["hit"], turn["hit"] + turn["miss"]) for turn in turns.values()],
             left_out({"case": len(rows) - _MOST_ROWS}),
             None if rows else why_none,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from reviewer.common.sequences import group_by
 from reviewer.common.text import pluralise
 from reviewer.results.answer import Answer
 from reviewer.store.store import Row, Store
@@ -95,14 +96,12 @@ class Tallies:
     controls: int
     controls_with_findings: int
     answer: Answer
-    unmarked_by_population: dict[str | None, Tally] = field(default_factory=dict)
+    unmarked_by_population: dict[str | None, Tally]
 
     @classmethod
     def of(cls, ruled: Store) -> "Tallies":
         counts = ruled.query("tally")
-        populations: dict[str | None, list[Row]] = {}
-        for row in counts:
-            populations.setdefault(row["population"], []).append(row)
+        populations = group_by(counts, lambda row: row["population"])
         (controls,) = ruled.query("control_counts")
         return cls(
             Tally.of(counts),

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 
@@ -25,9 +25,7 @@ from reviewer.common.sql_quoting import literal
 from reviewer.common.text import printable
 from reviewer.store.cache import cache_file
 from reviewer.store.sql import lookup, model_sources, models
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 VIEWS = {name: sql.partition("\n")[0].removeprefix("-- ") for name, sql in model_sources("public").items()}
 
@@ -51,7 +49,7 @@ class Result(NamedTuple):
 class UserSql:
     """Queries take turns, from any thread, and each sees the rulings as they are then."""
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._lock = threading.Lock()
         self._connection: duckdb.DuckDBPyConnection | None = None
@@ -64,13 +62,13 @@ class UserSql:
                 ", ".join(_as_plain(number, kind) for number, kind in enumerate(kinds, 1))
             )
             rows = (plain if limit is None else plain.limit(limit + 1)).fetchall()
-            columns = distinct_names(relation.columns)
+            columns = relation.columns
         cleaned = [tuple(map(_cleaned, row, kinds)) for row in rows[:limit]]
         return Result(columns, cleaned, len(rows) > len(cleaned))
 
     @contextmanager
     def relation(self, sql: str, job: Job | None = None) -> Iterator[duckdb.DuckDBPyRelation]:
-        """The query's result, to be fetched before leaving."""
+        """The query's result, to be fetched before leaving. A name that comes again gets a number: a, a_1."""
         job = job or Job()
         with self._lock:
             connection = self._ready(job)
@@ -80,7 +78,7 @@ class UserSql:
                     relation = connection.sql(_checked(connection, sql))
                     if relation is None:
                         raise ReviewerError(_READ_ONLY)
-                    yield relation
+                    yield relation.project("*")
             except duckdb.Error as error:
                 raise ReviewerError(_explained(error)) from error
             finally:
@@ -174,18 +172,6 @@ def _cleaned(value: Any, kind: str) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return json.dumps(value)
     return json.loads(value, parse_constant=str) if value is not None and kind in _NESTED else value
-
-
-def distinct_names(names: list[str]) -> list[str]:
-    """A name that comes again gets a number: a, a_1."""
-    taken: dict[str, None] = {}
-    for name in names:
-        free, number = name, 0
-        while free in taken:
-            number += 1
-            free = f"{name}_{number}"
-        taken[free] = None
-    return list(taken)
 
 
 def saved_queries(folder: Path) -> dict[str, Path]:

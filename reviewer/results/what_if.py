@@ -1,12 +1,13 @@
 """Trying another criterion."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from reviewer.common.job import Job
 from reviewer.results.tally import Tallies
-from reviewer.store.store import Row
-from reviewer.study.settings import Criterion, with_criterion
+from reviewer.store.store import Row, Store
+from reviewer.study.settings import Criterion, Settings, with_criterion
 from reviewer.workspace import Workspace
 
 
@@ -43,15 +44,20 @@ def _credit(verdict: Row) -> int:
     return bool(verdict["noticed"]) + bool(verdict["verdict"] == "hit")
 
 
+@contextmanager
+def ruled_under(workspace: Workspace, settings: Settings, job: Job | None = None) -> Iterator[Store]:
+    """Give the store with its calls, scored again if these settings aren't the study's."""
+    if settings == workspace.settings:
+        yield workspace.record.ruled()
+        return
+    with workspace.store.rescored(settings, job) as trial:
+        yield workspace.record.ruled_on(trial)
+
+
 def try_criterion(workspace: Workspace, values: Mapping[str, Any], job: Job | None = None) -> Trial:
     """Score the study with some of its criterion changed. This writes nothing."""
     settings = with_criterion(workspace.settings, values, "The criterion")
-    if settings == workspace.settings:
-        return Trial(settings.criterion, settings.criterion, [], Tallies.of(workspace.record.ruled()))
-    with workspace.store.rescored(settings, job) as trial:
-        after = trial.query("tried_verdicts")
-        trial.prepare_calls()
-        tallies = Tallies.of(workspace.record.ruled_on(trial))
-    pairs = zip(workspace.store.query("tried_verdicts"), after, strict=True)
-    moves = [(old, new) for old, new in pairs if old != new]
-    return Trial(workspace.settings.criterion, settings.criterion, moves, tallies)
+    with ruled_under(workspace, settings, job) as trial:
+        pairs = zip(workspace.store.query("tried_verdicts"), trial.query("tried_verdicts"), strict=True)
+        moves = [(old, new) for old, new in pairs if old != new]
+        return Trial(workspace.settings.criterion, settings.criterion, moves, Tallies.of(trial))

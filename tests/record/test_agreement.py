@@ -89,8 +89,8 @@ def test_an_undone_call_or_an_unaided_correction_is_not_counted(worked):
     first.rule(F1, "confirmed")
     second.writer.withdraw(second.rule(F1, "duplicate").id)
     second.rule(F1, "confirmed")
-    findings = agreement(second.workspace).findings
-    assert (findings.shared, findings.agreed, findings.value) == (1, 1, None)
+    findings = agreement(second.workspace)["findings"]
+    assert (findings.subjects, findings.agreed, findings.value) == (1, 1, None)
     assert "Every call is the same" in findings.why_not
 
 
@@ -99,10 +99,10 @@ def test_three_authors_get_alpha_and_verdicts_are_counted_apart(two_reviewers):
     desk = Desk(two_reviewers, THIRD)
     desk.rule(F1, "confirmed")
     desk.rule(SHORT, "overturned", to="miss")
-    result = agreement(desk.workspace)
-    assert (result.findings.coefficient, result.findings.value) == ("krippendorffs_alpha", pytest.approx(0.6))
-    assert result.verdicts.pairs == {(FIRST, THIRD): {("overturned_to_hit", "overturned_to_miss"): 1}}
-    assert result.verdicts.interval is None
+    findings, verdicts = agreement(desk.workspace).values()
+    assert (findings.coefficient, findings.value) == ("krippendorffs_alpha", pytest.approx(0.6))
+    assert verdicts.table == {(FIRST, THIRD): {("overturned_to_hit", "overturned_to_miss"): 1}}
+    assert verdicts.interval is None
 
 
 def test_it_says_why_there_is_no_figure(worked):

@@ -45,7 +45,7 @@ def test_reruns_are_averaged_before_pairings_and_a_blind_spot_stays_planted(tmp_
     store = Workspace(tmp_path).record.ruled()
     answer = Answer.of(store)
     assert answer.whole.ruled == Figures(2, 0.125, 0.5, 0.125, 1.25, 1, untried=2, not_exposed=1)
-    assert Figures.total(one.ruled for one in defect_answers(store)) == answer.whole.ruled
+    assert Figures.total(one.ruled for one in defect_answers(store, answer.is_pooled)) == answer.whole.ruled
     assert "Coverage is 2 of 3 (67%)" in sentences(answer)[2]
     assert figures(reviewer_json("score", "-C", tmp_path)["tally"]) == (2, 0.75, 0.625)
 

@@ -32,6 +32,11 @@ def test_an_empty_frame_has_the_same_schema(worked, tmp_path):
         assert with_rows.schema == without.schema and pl.Null not in without.dtypes
 
 
+def test_an_interval_is_a_list_of_two_numbers(example):
+    intervals = Study(example.folder).rates()["interval"].drop_nulls().to_list()
+    assert intervals and all(low < high for low, high in intervals)
+
+
 def test_it_follows_the_files_and_the_rulings(worked):
     study = Study(worked)
     assert (study.rulings().height, study.verdicts()["verdict"].to_list().count("hit")) == (0, 4)

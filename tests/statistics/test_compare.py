@@ -6,8 +6,9 @@ import pytest
 from reviewer import ReviewerError, Study
 from reviewer.render.compare_text import comparison_lines
 from reviewer.render.compare_words import headline
-from reviewer.results.compare import Comparison
+from reviewer.results.compare import Comparison, defects_by
 from reviewer.scanners.matrix import MatrixOptions, import_matrix
+from reviewer.study.schema import TABLES
 from reviewer.workspace import Workspace
 from tests.statistics.studies import CHIP, NO_FINDINGS
 from tests.support import reviewer, reviewer_json, write_study
@@ -101,6 +102,16 @@ def test_by_splits_on_a_column_of_the_defects(scanners):
     assert "Kind: images" in reviewer("compare", "-C", scanners, "--by", "kind").stdout
     with pytest.raises(ReviewerError, match="no column 'kinds'"):
         compared(scanners, "kinds")
+
+
+def test_every_column_of_ours_splits_the_defects(tmp_path):
+    first = {column.name: f"/{column.name}" for column in TABLES["defects"].columns}
+    first |= {"blind": "false", "expected_miss": "true", "expects": "a; b"}
+    defects = [first, {"defect_id": "plain"}]
+    write_study(tmp_path, "format = 2", defects=defects, runs="run_id", findings=NO_FINDINGS)
+    store = Workspace(tmp_path).store
+    for column, cell in first.items():
+        assert [one["defect_id"] for one in defects_by(store, column)[cell]] == ["/defect_id"], column
 
 
 def test_csv_has_numbers_and_no_formulas(scanners):

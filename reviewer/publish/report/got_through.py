@@ -1,16 +1,17 @@
 """The defects that got through, each with its picture and what to do about it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
 from reviewer.common import markdown
 from reviewer.common.markdown import Markdown, escape
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise
 from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.pictures import data_address
 from reviewer.publish.report.sources import Sources
+from reviewer.publish.report.values import paragraphs
 from reviewer.render.answer_text import MOST_NAMED, few_named, listed, percent
 from reviewer.results.answer import Figures
 from reviewer.results.pilots import untouched_controls
@@ -57,23 +58,17 @@ def got_through(sources: Sources, choice: Choice) -> str:
             "None of the defects that were tried." if sources.leader.ruled.planted else "No defect was tried."
         )
     pictures = {row["defect_id"]: row["screenshots"] for row in sources.store.query("report_defect_pictures")}
-    misses = defaultdict(list)
-    for row in sources.store.query("report_misses"):
-        misses[row["defect_id"], row["population"] if sources.compares_detectors else None].append(row)
+    misses = group_by(sources.store.query("report_misses"), lambda miss: miss["defect_id"])
     cards = []
     for gap in gaps[:_MOST_CARDS]:
         defect_id = gap.defect["defect_id"]
-        own = misses[defect_id, gap.population if sources.compares_detectors else None]
+        own = misses.get(defect_id, [])
+        if sources.compares_detectors:
+            own = [miss for miss in own if miss["population"] == gap.population]
         cards.append(_card(sources, gap, own, pictures.get(defect_id, ())))
     if rest := cards[_MOST_OPEN:]:
-        summary = f"<details><summary>Show {len(rest):,} more</summary>"
-        cards[_MOST_OPEN:] = [
-            summary,
-            *rest,
-            "</details>",
-            left_out({"defect": len(gaps) - _MOST_CARDS}) or "",
-        ]
-    return "\n\n".join([escape(_count(sources, gaps)), *cards]).rstrip()
+        cards[_MOST_OPEN:] = [f"<details><summary>Show {len(rest):,} more</summary>", *rest, "</details>"]
+    return paragraphs(escape(_count(sources, gaps)), *cards, left_out({"defect": len(gaps) - _MOST_CARDS}))
 
 
 def _count(sources: Sources, gaps: Sequence[_Gap]) -> str:
@@ -183,4 +178,4 @@ def untouched(sources: Sources) -> str:
     controls = untouched_controls(sources.workspace.folder)
     rows = [[control.name, control.page, control.element] for control in controls[:_MOST_CARDS]]
     table = markdown.table(["Never used", "Page", "Element"], rows) if rows else ""
-    return f"{table}\n\n{left_out({'control': len(controls) - len(rows)}) or ''}".strip()
+    return paragraphs(table, left_out({"control": len(controls) - len(rows)}))

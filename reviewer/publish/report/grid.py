@@ -8,6 +8,7 @@ from reviewer.common import markdown
 from reviewer.common.markdown import Markdown, escape
 from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.sources import Sources
+from reviewer.publish.report.values import paragraphs
 from reviewer.results.survival import left_out, named
 from reviewer.store.caveats import CAVEATS
 from reviewer.store.store import Row
@@ -89,7 +90,7 @@ def verdict_grid(sources: Sources, choice: Choice) -> str:
         blocks.append(
             f"A count is of what was noticed in a defect's {runs}. A letter applies to at least one."
         )
-    return "\n\n".join([*blocks, grid.left_out] if grid.left_out else blocks)
+    return paragraphs(*blocks, grid.left_out)
 
 
 def _columns(grid: Grid, has_populations: bool) -> list[tuple[str, list[list[Row]]]]:

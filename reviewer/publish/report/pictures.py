@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from operator import itemgetter
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.files import is_visible, safe_path
 from reviewer.common.limits import MEGABYTE
 from reviewer.common.markdown import escape
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise, quoted
 from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.sources import Sources
@@ -45,9 +47,7 @@ def data_address(study: Path, name: str) -> str | None:
 
 def screenshots(sources: Sources, choice: Choice) -> str:
     """Write a picture with a caption for each hit that has one. Reruns that look the same share one."""
-    candidates: dict[tuple[str, str], list[Row]] = {}
-    for step in sources.screenshots:
-        candidates.setdefault((step["run_id"], step["defect_id"]), []).append(step)
+    candidates = group_by(sources.screenshots, itemgetter("run_id", "defect_id"))
     alike: dict[tuple[object, ...], list[tuple[Row, Row]]] = {}
     unreadable = 0
     for verdict in choice.among(sources.verdicts):

@@ -15,7 +15,7 @@ from reviewer.render.answer_text import PARTS_MEANING, has_parts, percent
 from reviewer.render.compare_details import detail_sheets
 from reviewer.render.compare_text import pairs_sheet
 from reviewer.results.answer import Figures
-from reviewer.results.compare import Comparison
+from reviewer.results.compare import Comparison, defects_by
 from reviewer.results.survival import left_out, named
 
 _MOST_BARS = 4
@@ -84,12 +84,9 @@ def pairs_table(sources: Sources, choice: Choice) -> str:
 
 def group_columns(sources: Sources) -> list[Escaped]:
     """List the columns that sort the defects into a few groups: the operator, or one of the user's own."""
-    defects = [{**(row["extra"] or {}), "operator": row["operator"]} for row in sources.store.defects()]
-    return [
-        Escaped(title)
-        for title in ("operator", *sources.store.other_columns("defects"))
-        if 2 <= len({defect.get(title) for defect in defects}) <= min(_MOST_GROUPS, len(defects) // 3)
-    ]
+    most = min(_MOST_GROUPS, sources.sizes["defects"] // 3)
+    titles = ("operator", *sources.store.other_columns("defects"))
+    return [Escaped(title) for title in titles if 2 <= len(defects_by(sources.store, title)) <= most]
 
 
 def groups_table(sources: Sources, column: object) -> str:

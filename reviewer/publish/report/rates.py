@@ -8,10 +8,10 @@ from reviewer.estimators.power import sessions_for_exact_power
 from reviewer.publish.report.choosing import Chart, Choice
 from reviewer.publish.report.sessions import session_counts
 from reviewer.publish.report.sources import Sources
-from reviewer.publish.report.values import NO_FIGURE, original
-from reviewer.render.labels import grouped, rate_cautions
+from reviewer.publish.report.values import original, paragraphs
+from reviewer.render.answer_text import NO_FIGURE
 from reviewer.render.rate_panels import rates_sheet
-from reviewer.render.rate_rows import RateRows
+from reviewer.render.rate_rows import RateRows, grouped, rate_cautions
 from reviewer.results.rates import Rate, rates_of
 
 _MOST_CHOSEN = 300
@@ -64,7 +64,7 @@ def rates_table(sources: Sources, choice: Choice) -> str:
     ]
     columns = {key: _COLUMNS[key] for key in _COLUMNS if any(row[key].strip(NO_FIGURE) for _, row in rows)}
     table = markdown.table(["Arm", *columns.values()], [[arm, *map(row.get, columns)] for arm, row in rows])
-    return f"{table}\n\n{escape(note)}".rstrip()
+    return paragraphs(table, escape(note))
 
 
 def intervals_in_words(sources: Sources) -> str:

@@ -1,15 +1,16 @@
 """What the sessions did about the defects: who reached each one, and who caught it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from reviewer.common import markdown
+from reviewer.common.sequences import group_by
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
 from reviewer.publish.report.choosing import Choice
 from reviewer.publish.report.sources import Sources
-from reviewer.publish.report.values import NO_FIGURE, written
-from reviewer.render.answer_text import percent
+from reviewer.publish.report.values import paragraphs, written
+from reviewer.render.answer_text import NO_FIGURE, percent, with_percent
 from reviewer.results.survival import left_out, named
 from reviewer.store.store import Row
 
@@ -18,10 +19,9 @@ _MOST_ROWS = 200
 _MOST_ARCHETYPES = 12
 
 
-def _added_up(rows: Iterable[Row], names: Iterable[str] = COUNTS) -> dict[str, int | None]:
+def _added_up(rows: Sequence[Row]) -> dict[str, int | None]:
     """Add up the counts. One that no run can tell, such as reach without events, is None."""
-    listed = list(rows)
-    known = {name: [row[name] for row in listed if row[name] is not None] for name in names}
+    known = {name: [row[name] for row in rows if row[name] is not None] for name in COUNTS}
     return {name: sum(counts) if counts else None for name, counts in known.items()}
 
 
@@ -55,13 +55,6 @@ def qualifying_sentence(sources: Sources) -> str:
     return sentence
 
 
-def _grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
-    groups: dict[tuple[Any, ...], list[Row]] = {}
-    for row in rows:
-        groups.setdefault(tuple(row[column] for column in columns), []).append(row)
-    return groups
-
-
 def reach_table(sources: Sources, choice: Choice) -> str:
     """Write how many sessions came to each defect's page, reached the defect, and caught it."""
     known = [row for row in choice.among(sources.session_counts) if row["reached"] is not None]
@@ -71,24 +64,19 @@ def reach_table(sources: Sources, choice: Choice) -> str:
     if len({row["pairing"] for row in known}) > 1:
         labels["pairing"] = "Pairing"
     any_qualify = any(row["qualifying"] is not None for row in known)
-    groups = _grouped(known, *labels)
+    groups = group_by(known, lambda row: tuple(row[column] for column in labels))
     rows = []
     for key, group in list(groups.items())[:_MOST_ROWS]:
         counts = _added_up(group)
         usable, arrived, reached, caught, qualifying, of_them, _ = (counts[name] or 0 for name in COUNTS)
-        row = [
-            *map(named, key),
-            written(usable),
-            written(arrived),
-            f"{reached:,} ({percent(reached / usable)})",
-            written(caught),
-        ]
+        share = f"{reached:,} ({percent(reached / usable)})"
+        row = [*map(named, key), written(usable), written(arrived), share, written(caught)]
         if any_qualify:
             row.append(str(Share(of_them, qualifying)) if qualifying else NO_FIGURE)
         rows.append(row)
     header = [*labels.values(), "Sessions", "Came to its page", "Reached it", "Caught it"]
     table = markdown.table([*header, "Caught, of qualifying"] if any_qualify else header, rows)
-    return f"{table}\n\n{left_out({'row': len(groups) - _MOST_ROWS}) or ''}".rstrip()
+    return paragraphs(table, left_out({"row": len(groups) - _MOST_ROWS}))
 
 
 def has_archetypes(sources: Sources) -> bool:
@@ -101,16 +89,12 @@ def archetypes_table(sources: Sources, choice: Choice) -> str:
     archetypes = sorted({row["archetype"] for row in exposed}, key=lambda name: (name is None, name))
     if not any(archetypes):
         return "No session that reached a defect has an archetype."
-    shown, groups = archetypes[:_MOST_ARCHETYPES], _grouped(exposed, "defect_id")
-    rows = []
-    for (defect,), group in list(groups.items())[:_MOST_ROWS]:
-        cells = []
-        for archetype in shown:
-            own = [
-                Share(row["exposed_caught"], row["exposed"]) for row in group if row["archetype"] == archetype
-            ]
-            share = Share.pooled(own)
-            cells.append(f"{share} ({percent(share.rate)})" if share.n else NO_FIGURE)
-        rows.append([defect, *cells])
+    shown, groups = archetypes[:_MOST_ARCHETYPES], group_by(exposed, lambda row: row["defect_id"])
+
+    def cell(group: list[Row], archetype: str | None) -> str:
+        own = [Share(row["exposed_caught"], row["exposed"]) for row in group if row["archetype"] == archetype]
+        return with_percent(*Share.pooled(own)) or NO_FIGURE
+
+    rows = [[defect, *(cell(groups[defect], name) for name in shown)] for defect in list(groups)[:_MOST_ROWS]]
     note = left_out({"row": len(groups) - _MOST_ROWS, "archetype": len(archetypes) - len(shown)})
-    return f"{markdown.table(['Defect', *map(named, shown)], rows)}\n\n{note or ''}".rstrip()
+    return paragraphs(markdown.table(["Defect", *map(named, shown)], rows), note)

@@ -3,9 +3,10 @@
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
 from reviewer.estimators.intervals import Share
+from reviewer.freeze.problems import some_of
 from reviewer.publish.report.sources import Sources
-from reviewer.publish.report.values import NO_FIGURE, written
-from reviewer.render.answer_text import percent
+from reviewer.publish.report.values import paragraphs, written
+from reviewer.render.answer_text import NO_FIGURE, percent
 from reviewer.render.table import Cell, Sheet, TableColumn, TableRow
 from reviewer.results.survival import STABILITY_RESULTS, left_out
 
@@ -26,11 +27,8 @@ def as_markdown(sheet: Sheet, *notes: str | None) -> str:
     header = [_text(sheet.columns[at].title) for at in kept]
     header = [title[:1].upper() + title[1:] for title in header]
     header += [""] * (max(map(len, rows), default=0) - len(header))
-    blocks = [
-        markdown.table(header, rows) if rows else "",
-        *map(markdown.escape, (sheet.note, sheet.footnote, *notes)),
-    ]
-    return "\n\n".join(filter(None, blocks))
+    under = map(markdown.escape, (sheet.note, sheet.footnote, *notes))
+    return paragraphs(markdown.table(header, rows) if rows else None, *under)
 
 
 def _text(cell: Cell) -> str:
@@ -47,11 +45,8 @@ def total_cost(sources: Sources) -> str:
 
 def detector_versions(sources: Sources) -> str:
     """Name what made the runs, as their `detector_version` gives it."""
-    versions = list(
-        dict.fromkeys(run["detector_version"] for run in sources.store.runs() if run["detector_version"])
-    )
-    named, rest = versions[:_MOST_VERSIONS], len(versions) - _MOST_VERSIONS
-    return markdown.escape(", ".join([*named, f"and {rest:,} more"] if rest > 0 else named))
+    versions = dict.fromkeys(filter(None, (run["detector_version"] for run in sources.store.runs())))
+    return markdown.escape(some_of(list(versions), _MOST_VERSIONS))
 
 
 def size_table(sources: Sources) -> str:
@@ -87,9 +82,7 @@ def defects_table(sources: Sources) -> str:
     header = [*(["Defect", "Description"] if described else ["Defect"]), by, "Hits", *counts.values()]
     if not rows:
         return "There are no defects yet."
-    return (
-        f"{markdown.table(header, rows)}\n\n{left_out({'defect': len(defects) - len(rows)}) or ''}".rstrip()
-    )
+    return paragraphs(markdown.table(header, rows), left_out({"defect": len(defects) - len(rows)}))
 
 
 def stability_table(sources: Sources) -> str:

@@ -6,8 +6,7 @@ from typing import Any
 from reviewer.common import markdown
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.text import pluralise, quoted
-
-NO_FIGURE = "–"
+from reviewer.render.answer_text import NO_FIGURE
 
 
 class Escaped(markdown.Markdown):
@@ -42,6 +41,11 @@ def written(value: object) -> str:
     if isinstance(value, list):
         return markdown.Markdown(", ".join(map(written, value)))
     return value if isinstance(value, str) else str(value)
+
+
+def paragraphs(*blocks: str | None) -> str:
+    """Join blocks of Markdown, leaving out those that are empty."""
+    return "\n\n".join(filter(None, blocks))
 
 
 def _for_template(cell: Any) -> object:
