@@ -201,6 +201,22 @@ async def test_a_study_that_cannot_open_ends_the_app_with_its_error(worked):
     assert "runs" in reviewer(worked, status=2).stderr
 
 
+async def test_a_ruling_of_a_newer_format_is_a_fault_while_open_and_refused_at_the_start(
+    worked, eager_watcher
+):
+    ruling = worked / "rulings" / "later.md"
+    ruling.parent.mkdir()
+    ruling.write_text("---\nformat: 1\n---\n")
+    async with running(worked, size=(120, 32)) as app:
+        # An edit in place leaves the folder's time as it was, so the next start paints before it reads.
+        ruling.write_text("---\nformat: 22\n---\n")
+        await app.sees("files can't be read")
+    app = new_app(worked)
+    async with app.run_test() as pilot:
+        await Driver(pilot).settle()
+    assert "rulings/later.md can't be read: it has format 22" in str(app.return_value)
+
+
 async def test_a_first_build_shows_progress_and_can_be_stopped(monkeypatch):
     monkeypatch.setattr("reviewer.tui.app._WARM_SECONDS", 0)
 

@@ -45,7 +45,8 @@ class Watcher(Generic[SomeReview]):
         before_looking: Callable[[], Job],
     ) -> None:
         self._owner, self._tell, self._before_looking = owner, tell, before_looking
-        self._looker, self._checker, self._counter = Latest(owner), Latest(owner), Latest(owner)
+        self._looker = Latest(owner, self._refused)
+        self._checker, self._counter = Latest(owner), Latest(owner)
         self._fingerprint: object = None
         self._failed_inputs: object = None
         self._follow_up: object = None
@@ -125,6 +126,13 @@ class Watcher(Generic[SomeReview]):
             self._fingerprint = fingerprint
             self.check()
         self._tell(News(reloaded, new_fault, must_be_blind))
+
+    def _refused(self, error: ReviewerError) -> None:
+        """Go on showing the study as it last was, or end the app if its rulings never loaded."""
+        if self.review.record_version is None:
+            self._owner.app.exit(error)
+        else:
+            self._tell(News(new_fault=self._take(self.health._replace(unloadable=str(error)))))
 
     def check(self) -> None:
         """Run the checks again."""
