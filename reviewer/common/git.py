@@ -8,8 +8,9 @@ import re
 import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 # Without this GitPython refuses to load where git isn't installed, and most commands don't need it.
 os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
@@ -22,13 +23,12 @@ from reviewer.common.text import printable
 # A copied repository's configuration must not get to run a program when we only look at it.
 _SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "--literal-pathspecs")
 # Reading history must see what was really committed, and fetch nothing into a partial clone.
-AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1"}
+_AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1"}
 PARTIAL_CLONE = "This partial clone lacks old files, and reviewer fetches nothing. Clone without --filter."
 _OBJECT_HEADER = re.compile(rb"[0-9a-f]+ (\w+) (\d+)\n")
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _LOCKED = re.compile(r"\.lock': File exists|cannot lock ref")
 _LOCK_ATTEMPTS = 30
-_NOT_INSTALLED = "This needs git, which is not installed."
 _FATAL = 128
 
 
@@ -40,6 +40,15 @@ class GitFailed(ReviewerError):
         hint = [PARTIAL_CLONE] if "promisor remote" in said else []
         super().__init__(f"git {command} failed: {said}", *hint)
         self.is_fatal = error.status == _FATAL
+
+
+class Revision(NamedTuple):
+    """One commit's change to one file: its object in each parent, and after. None where it has none."""
+
+    commit: str
+    path: str
+    before: tuple[str | None, ...]
+    after: str | None
 
 
 def identity(folder: Path) -> str:
@@ -59,6 +68,25 @@ def _login() -> str:
     with suppress(KeyError, OSError):
         return getpass.getuser()
     return "unknown"
+
+
+def _execute(
+    folder: Path, arguments: Sequence[str], env: Mapping[str, str] | None = None, stdin: bytes | None = None
+) -> bytes:
+    with nullcontext() if stdin is None else tempfile.TemporaryFile() as given:
+        if given and stdin:
+            given.write(stdin)
+            given.seek(0)
+        command = [git.Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SAFE_OPTIONS, *arguments]
+        try:
+            printed = git.Git(folder).execute(
+                command, istream=given, stdout_as_string=False, strip_newline_in_stdout=False, env=env
+            )
+        except git.GitCommandNotFound as error:
+            raise ReviewerError("This needs git, which is not installed.") from error
+        except git.GitCommandError as error:
+            raise GitFailed(arguments[0], error) from error
+    return bytes(printed)
 
 
 class Repository:
@@ -89,16 +117,17 @@ class Repository:
         )
 
     @classmethod
+    def init(cls, folder: Path, *options: str) -> "Repository":
+        """Make the folder an empty repository."""
+        _execute(folder, ["init", *options])
+        return cls.require(folder, "A new repository")
+
+    @classmethod
     def start(cls, folder: Path) -> "Repository":
         """Make the folder a repository, and commit every file in it that git doesn't ignore."""
         if existing := cls.find(folder):
             raise ReviewerError(f"{folder} is already in the repository {existing.root}.")
-        try:
-            repository = cls(git.Repo.init(folder, expand_vars=False), folder)
-        except git.GitCommandNotFound as error:
-            raise ReviewerError(_NOT_INSTALLED) from error
-        except git.GitCommandError as error:
-            raise GitFailed("init", error) from error
+        repository = cls.init(folder)
         repository.commit(["."], "Start the study")
         return repository
 
@@ -114,26 +143,9 @@ class Repository:
     ) -> bytes:
         """What a git command prints, exactly."""
         # In a worktree's hooks git sets GIT_DIR alone, which would make our folder the top of the tree.
-        here = {"GIT_DIR": str(self._repo.git_dir), "GIT_WORK_TREE": str(self.root)}
-        with ExitStack() as stack:
-            given = None
-            if stdin is not None:
-                given = stack.enter_context(tempfile.TemporaryFile())
-                given.write(stdin)
-                given.seek(0)
-            try:
-                printed = git.Git(self.folder).execute(
-                    [git.Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SAFE_OPTIONS, *arguments],
-                    istream=given,
-                    stdout_as_string=False,
-                    strip_newline_in_stdout=False,
-                    env={**(here if "GIT_DIR" in os.environ else {}), **(env or {})},
-                )
-            except git.GitCommandNotFound as error:
-                raise ReviewerError(_NOT_INSTALLED) from error
-            except git.GitCommandError as error:
-                raise GitFailed(arguments[0], error) from error
-        return bytes(printed)
+        if "GIT_DIR" in os.environ:
+            env = {"GIT_DIR": str(self._repo.git_dir), "GIT_WORK_TREE": str(self.root), **(env or {})}
+        return _execute(self.folder, arguments, env, stdin)
 
     def run(self, *arguments: str, env: Mapping[str, str] | None = None) -> str:
         return self.output(*arguments, env=env).decode("utf-8", "surrogateescape").rstrip("\n")
@@ -152,7 +164,7 @@ class Repository:
 
     def listing(self, *arguments: str) -> list[str]:
         """The entries printed by a command that was given -z."""
-        return self.run(*arguments, env=AS_STORED).split("\0")[:-1]
+        return self.run(*arguments, env=_AS_STORED).split("\0")[:-1]
 
     def files_at(self, commit: str, prefix: str | None = None) -> list[str]:
         """The folder's files in a commit. `prefix` is where the folder was then, if it moved."""
@@ -169,7 +181,7 @@ class Repository:
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, if this clone has it."""
         name = f"{revision}^{{commit}}"
-        return self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", name, env=AS_STORED)
+        return self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", name, env=_AS_STORED)
 
     def is_shallow(self) -> bool:
         return (Path(self._repo.common_dir) / "shallow").is_file()
@@ -186,7 +198,7 @@ class Repository:
         if not names:
             return []
         asked = b"".join(os.fsencode(name).replace(b"\n", b"?") + b"\n" for name in names)
-        answer = io.BytesIO(self.output("cat-file", "--batch", env=AS_STORED, stdin=asked))
+        answer = io.BytesIO(self.output("cat-file", "--batch", env=_AS_STORED, stdin=asked))
         contents: list[bytes | None] = []
         for _ in names:
             header = _OBJECT_HEADER.fullmatch(answer.readline())
@@ -194,11 +206,33 @@ class Repository:
             contents.append(content if header and header[1] == b"blob" else None)
         return contents
 
+    def blob(self, name: str) -> bytes:
+        """The content of one object, which is empty where there is no such file."""
+        return self.blobs([name])[0] or b""
+
+    def revisions(self, path: str, tips: Sequence[str] = ("HEAD",)) -> list[Revision]:
+        """List every change at or under a path, oldest first, on both sides of every merge."""
+        walk = ("rev-list", "--full-history", "--topo-order", "--reverse", *tips, "--", path)
+        if self.head() is None or not (commits := self.output(*walk, env=_AS_STORED)):
+            return []
+        show = ("diff-tree", "--stdin", "-r", "-c", "--root", "--raw", "--no-renames", "--no-abbrev", "-z")
+        fields = iter(os.fsdecode(self.output(*show, "--", path, env=_AS_STORED, stdin=commits)).split("\0"))
+        found, commit = [], ""
+        for field in fields:
+            if not field.startswith(":"):
+                commit = field
+                continue
+            # One colon for each parent, a mode and then an object for each parent and the result, a status.
+            sides = field.count(":") + 1
+            *before, after = (name if name.strip("0") else None for name in field.split()[sides : 2 * sides])
+            found.append(Revision(commit, posixpath.relpath(next(fields), self.prefix), (*before,), after))
+        return found
+
     def stage(self, paths: Iterable[str]) -> None:
         """Put each path in the index as it is on disk: added, changed or removed."""
         self._write("update-index", "--add", "--remove", "-z", "--stdin", paths=paths)
 
-    def commit(self, paths: Iterable[str], message: str, env: Mapping[str, str] | None = None) -> None:
+    def commit(self, paths: Iterable[str], message: str) -> None:
         """Commit these paths and nothing else that is staged. It works without a git identity."""
         names = [posixpath.normpath(path) for path in paths]
         folders = [name for name in names if (self.folder / name).is_dir()]
@@ -211,7 +245,7 @@ class Repository:
         changed.update(self.listing(*differing, "--", *folders) if folders else ())
         if chosen := sorted(posixpath.relpath(name, self.prefix) for name in changed):
             options = ("--quiet", "--only", "-m", printable(message), *_PATHS_ON_STDIN)
-            self._write("commit", *options, paths=chosen, env=self._fallback_identity() | dict(env or {}))
+            self._write("commit", *options, paths=chosen, env=self._fallback_identity())
 
     def conclude_merge(self, message: str) -> None:
         """Git can't commit a part of a merge, so this commits all that is staged."""

@@ -152,15 +152,13 @@ def serving(
 
 
 @contextmanager
-def after_reset(
-    command: str | None, port: int, folder: Path | None = None, tick: Tick | None = None
-) -> Iterator[None]:
+def after_reset(command: str | None, port: int, tick: Tick | None = None) -> Iterator[None]:
     """Run a `--reset` command, if there is one, to its end. What it leaves running is ended afterwards."""
     if not command:
         yield
         return
     # A reset may well restart the user's own database, which must stay up.
-    with supervised(command, {**os.environ, "PORT": str(port)}, folder, spare_daemons=True) as reset:
+    with supervised(command, {**os.environ, "PORT": str(port)}, spare_daemons=True) as reset:
         status = reset.wait(START_SECONDS, tick)
         if status is None:
             problem = f"The --reset command didn't end within {START_SECONDS} s."

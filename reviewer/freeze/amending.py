@@ -17,15 +17,14 @@ from reviewer.common.locks import record_lock
 from reviewer.common.text import quoted
 from reviewer.common.times import utc_day
 from reviewer.freeze import items
-from reviewer.freeze.chain import committed_links, require_whole_chain
+from reviewer.freeze.chain import is_committed, require_whole_chain
 from reviewer.freeze.documents import present_moment
 from reviewer.freeze.draft import Additions, Draft
 from reviewer.freeze.drafting import Drafter
-from reviewer.freeze.entries import Change, HeldRuling, is_portable
-from reviewer.freeze.history import revisions
-from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, require_manifest
+from reviewer.freeze.entries import HeldRuling, is_portable
+from reviewer.freeze.hashes import WorkingFiles
+from reviewer.freeze.manifest import AMENDMENTS, Manifest, require_manifest
 from reviewer.freeze.seal_checks import BrokenSeal, broken_seals
-from reviewer.freeze.seal_files import SEALS
 from reviewer.freeze.seal_summaries import altered_seals, standing_seals, unheld_seals
 from reviewer.freeze.superseding import supersede
 from reviewer.workspace import Workspace
@@ -75,24 +74,24 @@ def _clear_leftovers(repository: Repository, number: int) -> None:
 
 def has_uncommitted_amendment(folder: Path, manifest: Manifest) -> bool:
     """Tell whether git lacks the last amendment, as it does after an interrupted `amend --commit`."""
-    repository = Repository.require(folder, "--commit")
-    committed = {link.hash for link in committed_links(repository, revisions(repository, MANIFEST))}
-    return bool(manifest.amendments) and manifest.hashes[-1] not in committed
+    return bool(manifest.amendments) and not is_committed(WorkingFiles(folder), manifest)
 
 
 def _draft_pending(
     drafter: Drafter, why: str, add: Iterable[str | Path], now: datetime | None, superseding: Superseded
 ) -> Draft:
-    folder, repository, files = drafter.workspace.folder, drafter.repository, drafter.files
+    workspace, files, folder = drafter.workspace, drafter.files, drafter.workspace.folder
     manifest = require_manifest(folder, "amend")
-    require_whole_chain(files, manifest, repository)
+    require_whole_chain(files, manifest)
     named, moment = items.named(folder, add), present_moment(now)
-    changes, rulings = _changed_items(drafter, manifest, named), _new_rulings(drafter, manifest)
+    changes = items.pending_changes(files, manifest, items.to_pin(workspace, named, manifest.latest))
+    items.check_freezable(folder, [change.path for change in changes if change.after])
+    rulings = _new_rulings(drafter, manifest)
 
     # A seal whose own file was edited has to be restored, so it is neither held nor superseded.
-    altered = altered_seals(files, revisions(repository, SEALS), manifest.held_seals)
+    altered = altered_seals(files, manifest.held_seals)
     standing = {path: seal for path, seal in standing_seals(files, manifest).items() if path not in altered}
-    broken = broken_seals(folder, drafter.workspace.store.cursor, standing)
+    broken = broken_seals(folder, workspace.store.cursor, standing)
     if not (superseding or changes or rulings):
         superseding = "all"
     chosen = _chosen(broken, superseding)
@@ -100,7 +99,7 @@ def _draft_pending(
         changes,
         rulings,
         seals=[seal for seal in unheld_seals(files, manifest) if seal.path not in altered],
-        supersession=supersede(drafter.workspace, chosen, standing, moment),
+        supersession=supersede(workspace, chosen, standing, moment),
         left_broken=[one for one in broken if one not in chosen],
     )
     heading: dict[str, Any] = {
@@ -116,19 +115,6 @@ def _draft_pending(
             "There is nothing to amend: no frozen item or run changed, and no ruling is new."
         )
     return draft
-
-
-def _changed_items(drafter: Drafter, manifest: Manifest, named: items.Named) -> list[Change]:
-    workspace = drafter.workspace
-    also = [
-        *items.always_frozen(workspace.folder),
-        *items.patches(workspace, manifest.latest),
-        *named.files,
-        *items.files_in(drafter.files, named.folders),
-    ]
-    changes = items.pending_changes(drafter.files, manifest, also)
-    items.check_freezable(workspace.folder, [change.path for change in changes if change.after])
-    return changes
 
 
 def _new_rulings(drafter: Drafter, manifest: Manifest) -> list[HeldRuling]:

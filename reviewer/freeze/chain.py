@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.git import Repository
-from reviewer.freeze.canonical import canonical_hash
+from reviewer.common.git import Repository, Revision
+from reviewer.freeze.documents import canonical_hash
 from reviewer.freeze.entries import Amendment
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.history import Revision, revisions
-from reviewer.freeze.manifest import MANIFEST, Manifest, parse_manifest
+from reviewer.freeze.manifest import MANIFEST, Manifest, link_name, parse_manifest
 from reviewer.freeze.problems import Problem
 
 _ENTRY_LINE = re.compile(rb"Hash of this amendment's entry in the manifest: `([0-9a-f]{64})`\s*\Z")
@@ -25,6 +23,11 @@ class Committed(NamedTuple):
     number: int
     commit: str
     blob: str
+    repository: Repository
+
+    def amendment(self) -> Amendment:
+        """Read it from the manifest that first had it."""
+        return parse_manifest(self.repository.blob(self.blob)).amendments[self.number - 1]
 
 
 class _Version(NamedTuple):
@@ -56,7 +59,7 @@ def chain_paths(folder: Path, manifest: Manifest) -> list[str]:
     return list(dict.fromkeys(paths))
 
 
-def broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:
+def _broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:
     """Find the faults in the chain that show without git."""
     for place, amendment in enumerate(manifest.amendments, 1):
         hashes = files.hashes(amendment.file)
@@ -64,7 +67,7 @@ def broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:
             fault = f"Amendment {amendment.number} is in place {place}: amendments were reordered or dropped."
             yield Problem("chain_broken", MANIFEST, fault)
         elif amendment.previous != manifest.hashes[place - 1]:
-            before = f"amendment {place - 1}" if place > 1 else "the freeze"
+            before = link_name(place - 1)
             fault = f"Amendment {place} doesn't follow from {before}: one of them was edited or replaced."
             yield Problem("chain_broken", MANIFEST, fault)
         elif not hashes or amendment.sha256 not in hashes:
@@ -76,12 +79,12 @@ def broken_links(files: WorkingFiles, manifest: Manifest) -> Iterator[Problem]:
                 yield Problem("chain_broken", MANIFEST, f"Amendment {place} was edited after it was written.")
 
 
-def committed_links(repository: Repository, history: Sequence[Revision]) -> list[Committed]:
-    """List every link that a commit appended. A commit that rewrote the chain adds none."""
-    changes = [revision for revision in history if revision.path == MANIFEST]
-    _read_versions(
-        repository, [name for change in changes for name in (*change.before, change.after) if name]
-    )
+def committed_links(files: WorkingFiles, history: Sequence[Revision] | None = None) -> list[Committed]:
+    """List every link that a commit appended, by default up to HEAD. One that rewrote the chain adds none."""
+    if not (repository := files.repository):
+        return []
+    changes = [revision for revision in history or files.history if revision.path == MANIFEST]
+    _read_versions(repository, [name for one in changes for name in (*one.before, one.after) if name])
     links: dict[str, Committed] = {}
     for change in changes:
         if not change.after or not (after := _versions[change.after]):
@@ -93,7 +96,7 @@ def committed_links(repository: Repository, history: Sequence[Revision]) -> list
         for number, link in enumerate(after.hashes):
             is_second_freeze = number == 0 and bool(links)
             if not is_second_freeze and not any(link in earlier for earlier in known):
-                links.setdefault(link, Committed(link, number, change.commit, change.after))
+                links.setdefault(link, Committed(link, number, change.commit, change.after, repository))
     return list(links.values())
 
 
@@ -103,29 +106,26 @@ def _read_versions(repository: Repository, names: list[str]) -> None:
     for start in range(0, len(unread), 20):
         batch = unread[start : start + 20]
         for name, content in zip(batch, repository.blobs(batch), strict=True):
-            version = None
-            with suppress(ReviewerError):
+            try:
                 manifest = parse_manifest(content or b"")
-                version = _Version(manifest.hashes, manifest.known_hashes)
-            _versions[name] = version
+                _versions[name] = _Version(manifest.hashes, manifest.known_hashes)
+            except ReviewerError:
+                _versions[name] = None
 
 
-def amendment_as_committed(repository: Repository, link: Committed) -> Amendment:
-    """Read an amendment from the manifest that first had it."""
-    (content,) = repository.blobs([link.blob])
-    return parse_manifest(content or b"").amendments[link.number - 1]
+def is_committed(files: WorkingFiles, manifest: Manifest) -> bool:
+    """Tell whether git has the chain's last link."""
+    return any(link.hash == manifest.hashes[-1] for link in committed_links(files))
 
 
-def lost_amendments(
-    repository: Repository, manifest: Manifest, links: Sequence[Committed]
-) -> list[Committed]:
+def lost_amendments(manifest: Manifest, links: Sequence[Committed]) -> list[Committed]:
     """Find the committed amendments that the manifest no longer has, in place or rejoined."""
 
     def is_rejoined(link: Committed) -> bool:
         heirs = [later for later in manifest.amendments for old in later.rejoined if old.hash == link.hash]
         if not heirs:
             return False
-        first = amendment_as_committed(repository, link)
+        first = link.amendment()
         says_the_same = any((heir.why, heir.date) == (first.why, first.date) for heir in heirs)
         return says_the_same and manifest.held_rulings.issuperset(first.ruling_ids)
 
@@ -134,26 +134,22 @@ def lost_amendments(
     ]
 
 
-def chain_problems(files: WorkingFiles, manifest: Manifest, links: Sequence[Committed]) -> list[Problem]:
+def chain_problems(files: WorkingFiles, manifest: Manifest) -> list[Problem]:
     """Check the chain against itself, its files and git's history."""
-    problems = list(broken_links(files, manifest))
-    if files.repository and not any(problem.path == MANIFEST for problem in problems):
-        problems.extend(
-            Problem(
-                "chain_broken",
-                MANIFEST,
+    problems = list(_broken_links(files, manifest))
+    if not any(problem.path == MANIFEST for problem in problems):
+        for link in lost_amendments(manifest, committed_links(files)):
+            fault = (
                 f"Amendment {link.number} of commit {link.commit[:10]} was dropped or edited. Restore the "
-                "manifest from git or, if a merge lost it, run `reviewer amend --rejoin`.",
+                "manifest from git or, if a merge lost it, run `reviewer amend --rejoin`."
             )
-            for link in lost_amendments(files.repository, manifest, links)
-        )
+            problems.append(Problem("chain_broken", MANIFEST, fault))
     return problems
 
 
-def require_whole_chain(files: WorkingFiles, manifest: Manifest, repository: Repository) -> None:
+def require_whole_chain(files: WorkingFiles, manifest: Manifest) -> None:
     """Raise if the chain is broken, since building on it would only make it harder to mend."""
-    links = committed_links(repository, revisions(repository, MANIFEST))
-    if problems := chain_problems(files, manifest, links):
+    if problems := chain_problems(files, manifest):
         raise ReviewerError(
             "The chain of amendments is broken. Restore it from git first; `reviewer verify` checks it.",
             *(f"{problem.path}: {problem.message}" for problem in problems),

@@ -4,7 +4,8 @@ Each stored record says what it covers, and is checked under that alone. So a co
 schema is in every new seal, and never breaks an old one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -75,8 +76,9 @@ def cover_in(name: str, listed: Mapping[str, str]) -> Cover:
     return cover
 
 
-def left_out(tables: DuckDBPyConnection, cover: Cover) -> Iterator[tuple[str, str]]:
-    """Give each run that has something which the cover leaves out, with the name of that."""
+def left_out(tables: DuckDBPyConnection, cover: Cover) -> dict[str, set[str]]:
+    """Name, for each run that has any, the things which the cover leaves out."""
+    rows_with = {} if cover.pictures else {"pictures": "raw_events WHERE screenshot IS NOT NULL"}
     for table, columns in WHOLE.tables:
         filled = [
             f"{identifier(column.name)} IS DISTINCT FROM {literal(column.default)}"
@@ -85,11 +87,9 @@ def left_out(tables: DuckDBPyConnection, cover: Cover) -> Iterator[tuple[str, st
         ]
         if filled:
             name = f"columns of {table}" if cover.columns(table) else table
-            yield from _runs_where(tables, table, " OR ".join(filled), name)
-    if not cover.pictures:
-        yield from _runs_where(tables, "events", "screenshot IS NOT NULL", "pictures")
-
-
-def _runs_where(tables: DuckDBPyConnection, table: str, condition: str, name: str) -> list[tuple[str, str]]:
-    rows = tables.execute(f"SELECT DISTINCT run_id FROM raw_{table} WHERE {condition}").fetchall()
-    return [(run_id, name) for (run_id,) in rows]
+            rows_with[name] = f"raw_{table} WHERE {' OR '.join(filled)}"
+    names = defaultdict(set)
+    for name, rows in rows_with.items():
+        for (run_id,) in tables.execute(f"SELECT DISTINCT run_id FROM {rows}").fetchall():
+            names[run_id].add(name)
+    return names

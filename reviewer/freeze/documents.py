@@ -1,7 +1,9 @@
-"""The JSON files under freeze/: read within limits, and checked so that every fault has a place."""
+"""The JSON files under freeze/: read within limits, checked so that every fault has a place, and hashed."""
 
+import hashlib
 import json
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,3 +68,24 @@ def write_document(folder: Path, path: str, content: bytes, most: int) -> None:
     """Write a file of the record, unless it is so large that it would be refused when read."""
     check_size(path, len(content), most)
     write_atomically(safe_path(folder, path), content)
+
+
+def canonical(value: Any) -> bytes:
+    """Write a value as canonical JSON (RFC 8785), which has the same bytes and hash in any program."""
+    import rfc8785
+
+    try:
+        return rfc8785.dumps(value)
+    except ValueError as error:
+        raise ReviewerError(f"A file in freeze/ holds a value that can't be hashed: {error}.") from error
+
+
+def canonical_hash(value: Any) -> str:
+    """Return the SHA-256 of a value's canonical JSON."""
+    return _hash_of_json(json.dumps(value))
+
+
+@lru_cache(maxsize=512)
+def _hash_of_json(text: str) -> str:
+    # Every committed version of a manifest repeats the amendments before it, and canonical JSON is slow.
+    return hashlib.sha256(canonical(json.loads(text))).hexdigest()

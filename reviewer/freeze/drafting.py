@@ -40,7 +40,7 @@ class Drafter:
         }
         contents = find_contents(self.files, manifest, wanted)
         effects = effects_of(workspace, changes, contents, additions.unlike_disk)
-        runs = run_changes(workspace.store, self.files, self.repository, manifest, effects.scored_before)
+        runs = run_changes(workspace.store, self.files, manifest, effects.scored_before)
         new_seals = [
             HeldSeal(seal.path, content_hash(document), seal.run_id, seal.content.is_control)
             for seal, document in supersession.new_seals

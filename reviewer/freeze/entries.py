@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from reviewer.common.text import quoted
 from reviewer.common.times import parse_iso, utc_day
-from reviewer.freeze.canonical import canonical_hash
+from reviewer.freeze.documents import canonical_hash
 
 _Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 _UNPORTABLE = re.compile(r"^(/|[a-z]:|$)|[\\\x00-\x1f\ud800-\udfff]|(^|/)\.git(/|$)", re.IGNORECASE)

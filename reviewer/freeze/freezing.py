@@ -1,13 +1,12 @@
 """Freezing a study: pinning what was planned, as it is committed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from reviewer.common import markdown
 from reviewer.common.errors import ReviewerError
-from reviewer.common.git import Repository
 from reviewer.common.locks import record_lock
 from reviewer.common.text import pluralise
 from reviewer.freeze import items
@@ -15,7 +14,7 @@ from reviewer.freeze.cover import WHOLE
 from reviewer.freeze.documents import present_moment, render_document
 from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles, content_hash
-from reviewer.freeze.history import revisions
+from reviewer.freeze.history import last_commit_with_manifest
 from reviewer.freeze.manifest import (
     MANIFEST,
     MANIFEST_FORMAT,
@@ -67,9 +66,8 @@ def plan_freeze(
 ) -> Freeze:
     """Work out what `freeze` would write. Paths are absolute, or relative to the study."""
     workspace = up_to_date(workspace)
-    folder = workspace.folder
-    repository = Repository.find(folder)
-    if repository is None:
+    folder, files = workspace.folder, WorkingFiles(workspace.folder)
+    if not (repository := files.repository):
         raise ReviewerError(
             f"Freezing needs git, and {folder} is in no repository. `reviewer freeze --init-git` starts one "
             "there and commits the study's files. Or run `git init` and commit them yourself."
@@ -78,15 +76,9 @@ def plan_freeze(
         raise ReviewerError(
             f"Nothing is committed in {repository.root} yet. Commit the study, then freeze it."
         )
-    _refuse_second_freeze(repository)
+    _refuse_second_freeze(files)
     named = items.named(folder, paths)
-    wanted = {
-        *items.always_frozen(folder),
-        *filter(items.is_always_frozen, repository.files_at(head)),
-        *items.patches(workspace),
-        *named.files,
-        *items.files_in(WorkingFiles(folder), named.folders),
-    }
+    wanted = {*items.to_pin(workspace, named), *filter(items.is_always_frozen, repository.files_at(head))}
     findings = workspace.store.query("frozen_results")[0]["findings"]
     states = present_states(workspace.store, workspace.store.query("compared_verdicts"))
     document = {
@@ -99,11 +91,11 @@ def plan_freeze(
             "had_findings": findings > 0,
             "study": repository.prefix,
             "folders": [{"path": path} for path in sorted(set(named.folders))],
-            "results": items.results_hashes(WorkingFiles(folder)),
+            "results": items.results_hashes(files),
             "covers": WHOLE.as_json(),
             "run_states": list(states.values()),
         },
-        "items": _committed_items(repository, head, sorted(wanted)),
+        "items": _committed_items(files, repository.contents_at(head, sorted(wanted))),
         "amendments": [],
     }
     return Freeze(parse_manifest(render_document(document)), findings)
@@ -119,34 +111,33 @@ def freeze(workspace: Workspace, paths: Iterable[str | Path] = (), now: datetime
 
 def uncommitted_freeze(folder: Path, paths: Iterable[str | Path] = ()) -> Freeze | None:
     """Find a freeze of these paths that git lacks, as an interrupted `freeze --commit` leaves it."""
-    manifest, repository = read_manifest(folder), Repository.find(folder)
-    if not manifest or not repository or manifest.amendments or revisions(repository, MANIFEST):
+    manifest, files = read_manifest(folder), WorkingFiles(folder)
+    if not manifest or not files.repository or manifest.amendments or last_commit_with_manifest(files):
         return None
     named = items.named(folder, paths)
     has_them = set(named.files) <= manifest.latest.keys() and set(named.folders) <= set(manifest.folders)
-    if not has_them or items.pending_changes(WorkingFiles(folder), manifest):
+    if not has_them or items.pending_changes(files, manifest):
         return None
     return Freeze(manifest, findings=None)
 
 
-def _refuse_second_freeze(repository: Repository) -> None:
-    if manifest := read_manifest(repository.folder):
+def _refuse_second_freeze(files: WorkingFiles) -> None:
+    if manifest := read_manifest(files.folder):
         raise ReviewerError(
             f"The study was already frozen on {manifest.frozen_on} ({MANIFEST}). "
             "Record a change with `reviewer amend --why TEXT`, and pin more with its --add."
         )
-    if earlier := [revision for revision in revisions(repository, MANIFEST) if revision.after]:
+    if commit := last_commit_with_manifest(files):
         raise ReviewerError(
             f"The study was already frozen, and {MANIFEST} was deleted. Restore it with "
-            f"`git checkout {earlier[-1].commit[:10]} -- freeze`, or start a new study in another folder."
+            f"`git checkout {commit[:10]} -- freeze`, or start a new study in another folder."
         )
 
 
-def _committed_items(repository: Repository, head: str, paths: list[str]) -> list[Item]:
-    items.check_freezable(repository.folder, paths)
-    files = WorkingFiles(repository.folder)
+def _committed_items(files: WorkingFiles, at_head: Mapping[str, bytes | None]) -> list[Item]:
+    items.check_freezable(files.folder, at_head)
     pinned, faults = [], []
-    for path, content in repository.contents_at(head, paths).items():
+    for path, content in at_head.items():
         if content is None:
             faults.append(f"{path} is not committed.")
             continue

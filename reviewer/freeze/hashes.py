@@ -20,7 +20,7 @@ from reviewer.freeze.manifest import repository_root
 from reviewer.store.inputs import Signature, signature
 
 if TYPE_CHECKING:
-    from reviewer.common.git import Repository
+    from reviewer.common.git import Repository, Revision
 
 _CHUNK = 2**20
 # A file's times are coarse, so a second edit straight after the first may leave them as they were.
@@ -60,6 +60,11 @@ class WorkingFiles:
         from reviewer.common.git import Repository
 
         return Repository.find(self.folder)
+
+    @cached_property
+    def history(self) -> "list[Revision]":
+        """Each committed change under freeze/, oldest first."""
+        return self.repository.revisions("freeze") if self.repository else []
 
     def _safe(self, path: str) -> Path:
         """A frozen item may be named beside the study, but no link in the study leads there."""

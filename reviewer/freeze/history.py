@@ -1,49 +1,25 @@
-"""What git remembers: earlier contents of files, and each committed change under freeze/."""
+"""What git remembers of the record: the earlier contents of its files."""
 
-import os
-import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.git import AS_STORED, Repository
 from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles, content_hash
-from reviewer.freeze.manifest import Manifest
+from reviewer.freeze.manifest import MANIFEST, Manifest
+
+if TYPE_CHECKING:
+    from reviewer.common.git import Repository
 
 # An amended item may never be committed in that form. A ref keeps git from collecting its content.
 _KEPT = "refs/reviewer/items"
 
 
-class Revision(NamedTuple):
-    """One commit's change to one file: its object in each parent, and after. None where it has none."""
-
-    commit: str
-    path: str
-    before: tuple[str | None, ...]
-    after: str | None
-
-
-def revisions(repository: Repository, path: str, tips: Sequence[str] = ("HEAD",)) -> list[Revision]:
-    """List every change at or under a path, oldest first, on both sides of every merge."""
-    if repository.head() is None:
-        return []
-    walk = ("rev-list", "--full-history", "--topo-order", "--reverse", *tips, "--", path)
-    if not (commits := repository.output(*walk, env=AS_STORED)):
-        return []
-    show = ("diff-tree", "--stdin", "-r", "-c", "--root", "--raw", "--no-renames", "--no-abbrev", "-z")
-    fields = iter(os.fsdecode(repository.output(*show, "--", path, env=AS_STORED, stdin=commits)).split("\0"))
-    found, commit = [], ""
-    for field in fields:
-        if not field.startswith(":"):
-            commit = field
-            continue
-        # One colon for each parent, a mode and then an object for each parent and the result, a status.
-        sides = field.count(":") + 1
-        *before, after = (name if name.strip("0") else None for name in field.split()[sides : 2 * sides])
-        found.append(Revision(commit, posixpath.relpath(next(fields), repository.prefix), (*before,), after))
-    return found
+def last_commit_with_manifest(files: WorkingFiles) -> str | None:
+    """Name the commit that last wrote the manifest, whether or not it was deleted since."""
+    commits = [revision.commit for revision in files.history if revision.path == MANIFEST and revision.after]
+    return commits[-1] if commits else None
 
 
 def find_contents(files: WorkingFiles, manifest: Manifest, wanted: Collection[Item]) -> dict[Item, bytes]:
@@ -72,12 +48,12 @@ def find_contents(files: WorkingFiles, manifest: Manifest, wanted: Collection[It
     look([(item, name) for item in set(wanted) - found.keys() for name in likely_places(item)])
     for item in set(wanted) - found.keys():
         merging = [tip for tip in ("MERGE_HEAD", "REBASE_HEAD") if repository.resolve(tip)]
-        versions = {revision.after for revision in revisions(repository, item.path, ["--all", *merging])}
+        versions = {revision.after for revision in repository.revisions(item.path, ["--all", *merging])}
         look([(item, version) for version in versions if version])
     return found
 
 
-def keep_contents(repository: Repository, contents: dict[Item, bytes]) -> None:
+def keep_contents(repository: "Repository", contents: dict[Item, bytes]) -> None:
     """Put what isn't committed into git's object store, where a later amendment can find it."""
     committed = repository.blobs([repository.object_name("HEAD", item.path) for item in contents])
     for (item, content), at_head in zip(contents.items(), committed, strict=True):

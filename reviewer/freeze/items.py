@@ -4,19 +4,17 @@ import os
 import posixpath
 from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.files import safe_path
 from reviewer.common.text import quoted
-from reviewer.freeze.canonical import canonical_hash
+from reviewer.freeze.documents import canonical_hash
 from reviewer.freeze.entries import Change, is_portable
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.manifest import Manifest, repository_root
 from reviewer.study.folder import SETTINGS_FILE, table_files, table_of
-
-if TYPE_CHECKING:
-    from reviewer.workspace import Workspace
+from reviewer.workspace import Workspace
 
 WALK_FILE = "walk.toml"
 FROZEN_TABLES = ("defects", "plan")
@@ -46,7 +44,13 @@ def always_frozen(folder: Path) -> list[str]:
     return [*settings, *(path for table in FROZEN_TABLES for path in tables[table])]
 
 
-def files_in(files: WorkingFiles, folders: Sequence[str]) -> list[str]:
+def to_pin(workspace: Workspace, named: Named, frozen: Container[str] = ()) -> set[str]:
+    """List what a freeze or an amendment pins: what is always frozen, the patches, and what is named."""
+    in_folders = _files_in(WorkingFiles(workspace.folder), named.folders)
+    return {*always_frozen(workspace.folder), *_patches(workspace, frozen), *named.files, *in_folders}
+
+
+def _files_in(files: WorkingFiles, folders: Sequence[str]) -> list[str]:
     """List the files of these folders that git has or doesn't ignore, including any deleted since."""
     if not folders or not (repository := files.repository):
         return []
@@ -56,7 +60,7 @@ def files_in(files: WorkingFiles, folders: Sequence[str]) -> list[str]:
     return sorted({path for path in listed if path.split("/")[0] not in _NEVER_FROZEN})
 
 
-def patches(workspace: "Workspace", frozen: Container[str] = ()) -> list[str]:
+def _patches(workspace: Workspace, frozen: Container[str]) -> list[str]:
     """List the patches that the defects name, other than those already frozen, which may have gone."""
     paths = []
     for row in workspace.store.query("frozen_patches"):
@@ -110,7 +114,7 @@ def check_freezable(folder: Path, paths: Iterable[str]) -> None:
 
 def pending_changes(files: WorkingFiles, manifest: Manifest, also: Iterable[str] = ()) -> list[Change]:
     """Find each frozen item that changed, went or appeared."""
-    latest, whole = manifest.latest, files_in(files, manifest.folders)
+    latest, whole = manifest.latest, _files_in(files, manifest.folders)
     present = [
         path for path in always_frozen(files.folder) if is_always_frozen(path, manifest.is_from_first_release)
     ]

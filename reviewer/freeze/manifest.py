@@ -18,10 +18,10 @@ from msgspec import Struct
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
-from reviewer.freeze.canonical import canonical_hash
 from reviewer.freeze.cover import cover_in, earlier_cover
 from reviewer.freeze.documents import (
     MEBIBYTE,
+    canonical_hash,
     checked,
     parse_document,
     read_recorded,

@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.git import Repository
 from reviewer.freeze.chain import committed_links
 from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.history import find_contents, revisions
+from reviewer.freeze.history import find_contents
 from reviewer.freeze.manifest import MANIFEST, Manifest, read_manifest
 from reviewer.freeze.problems import Problem
 from reviewer.freeze.run_content import RunContent, read_contents, result_tables
@@ -19,29 +18,28 @@ from reviewer.freeze.text_diff import unified
 
 def problem_diff(folder: Path, problem: Problem) -> str:
     """Give a unified diff from what is on record to what is there now, or a sentence if there is none."""
-    folder = folder.resolve()
+    files = WorkingFiles(folder.resolve())
     try:
-        repository, manifest = Repository.find(folder), read_manifest(folder)
+        manifest = read_manifest(files.folder)
         if problem.path.startswith(f"{SEALS}/"):
-            return _seal_diff(folder, repository, problem.path)
+            return _seal_diff(files, problem.path)
         if problem.path == SEALS or problem.code == "stamp_invalid" or manifest is None:
             return problem.message
-        if repository is None:
-            raise ReviewerError("The study is in no git repository.")
-        before = _recorded(repository, manifest, problem)
-        return unified(problem.path, before, WorkingFiles(folder).content(problem.path))
+        return unified(problem.path, _recorded(files, manifest, problem), files.content(problem.path))
     except ReviewerError as error:
         return f"{problem.message} There is no diff to show. {error.problems[0]}"
 
 
-def _recorded(repository: Repository, manifest: Manifest, problem: Problem) -> bytes | None:
+def _recorded(files: WorkingFiles, manifest: Manifest, problem: Problem) -> bytes | None:
+    if not (repository := files.repository):
+        raise ReviewerError("The study is in no git repository.")
     path = problem.path
     if path == MANIFEST:
-        links = committed_links(repository, revisions(repository, MANIFEST))
+        links = committed_links(files)
         lost = [link for link in links if link.hash not in manifest.hashes]
         if not links:
             raise ReviewerError("The manifest was never committed.")
-        return repository.blobs([(lost or links)[-1].blob])[0]
+        return repository.blob((lost or links)[-1].blob)
     if problem.code == "commit_mismatch":
         return repository.contents_at(manifest.commit, [path], manifest.freeze_commit.study)[path]
     recorded = dict(manifest.latest)
@@ -51,17 +49,16 @@ def _recorded(repository: Repository, manifest: Manifest, problem: Problem) -> b
     if path not in recorded and problem.code == "changed":
         return None
     item = Item(path, recorded.get(path, ""))
-    if path in recorded and item in (
-        found := find_contents(WorkingFiles(repository.folder), manifest, [item])
-    ):
+    if path in recorded and item in (found := find_contents(files, manifest, [item])):
         return found[item]
     raise ReviewerError("Its recorded content is not in git's history.")
 
 
-def _seal_diff(folder: Path, repository: Repository | None, path: str) -> str:
+def _seal_diff(files: WorkingFiles, path: str) -> str:
+    folder = files.folder
     seal = read_seal(folder, path) if path in seal_paths(folder) else None
-    if repository and (name := first_objects(revisions(repository, path)).get(path)):
-        first = parse_seal(path, repository.blobs([name])[0] or b"")
+    if files.repository and (name := first_objects(files).get(path)):
+        first = parse_seal(path, files.repository.blob(name))
         if first != seal:
             now = _lines(seal.run_id, seal.content) if seal else None
             return unified(path, _lines(first.run_id, first.content), now)

@@ -7,7 +7,7 @@ interrupted rejoin can simply be run again.
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
@@ -17,12 +17,11 @@ from reviewer.common.locks import record_lock
 from reviewer.common.times import utc_day
 from reviewer.freeze import items
 from reviewer.freeze.amending import NothingToAmend
-from reviewer.freeze.chain import amendment_as_committed, committed_links, lost_amendments
-from reviewer.freeze.documents import present_moment
+from reviewer.freeze.chain import committed_links, lost_amendments
 from reviewer.freeze.draft import Additions, Draft
 from reviewer.freeze.drafting import Drafter
 from reviewer.freeze.entries import Amendment, Change, Item
-from reviewer.freeze.history import find_contents, revisions
+from reviewer.freeze.history import find_contents
 from reviewer.freeze.manifest import (
     AMENDMENTS,
     CONFLICT_MARKER,
@@ -42,20 +41,21 @@ class Rejoined:
     paths: list[str]
 
 
-def rejoin(workspace: Workspace, now: datetime | None = None, dry_run: bool = False) -> Rejoined:
+def rejoin(workspace: Workspace, dry_run: bool = False) -> Rejoined:
     """Resolve a conflict in the manifest, or bring back amendments that an earlier merge lost."""
     folder = workspace.folder
     with record_lock(folder, "freeze"):
         drafter = Drafter(workspace)
         repository = drafter.repository
-        published, others = _conflicting_chains(repository) or _chain_and_lost(repository)
+        published, others = _conflicting_chains(repository) or _chain_and_lost(drafter)
         files = [Item(amendment.file, amendment.sha256) for amendment in (*published.amendments, *others)]
         texts = find_contents(drafter.files, published, files)
-        drafts = _appended(drafter, published, others, texts, utc_day(present_moment(now)))
+        drafts = _appended(drafter, published, others, texts)
         joined = drafts[-1].manifest if drafts else published
         kept = [amendment.file for amendment in joined.amendments]
         renamed = [a.file for a in others if a.file not in kept and a.file.startswith(f"{AMENDMENTS}/")]
-        rejoined = Rejoined(drafts, [MANIFEST, *kept, *renamed, *_pinned_items(drafts)])
+        pinned = sorted({change.path for draft in drafts for change in draft.amendment.changes})
+        rejoined = Rejoined(drafts, [MANIFEST, *kept, *renamed, *pinned])
         if dry_run:
             return rejoined
         # Two clones that amend on one day give their files the same name, which git leaves in conflict.
@@ -85,10 +85,6 @@ def commit_rejoined(folder: Path, paths: list[str]) -> None:
         raise ReviewerError("It is rejoined and staged, but not committed.", *error.problems) from error
 
 
-def _pinned_items(drafts: list[Draft]) -> list[str]:
-    return sorted({change.path for draft in drafts for change in draft.amendment.changes})
-
-
 def _conflicting_chains(repository: Repository) -> tuple[Manifest, list[Amendment]] | None:
     sides = repository.blobs([repository.object_name(f":{stage}", MANIFEST) for stage in (2, 3)])
     if None in sides:
@@ -113,27 +109,27 @@ def _is_ours_published(repository: Repository, ours: Manifest, theirs: Manifest)
         shared += ["refs/heads/main", "refs/heads/master"]
     for commit in filter(None, map(repository.resolve, shared)):
         with suppress(ReviewerError):
-            (content,) = repository.blobs([repository.object_name(commit, MANIFEST)])
-            hashes = parse_manifest(content or b"").hashes
+            hashes = parse_manifest(repository.blob(repository.object_name(commit, MANIFEST))).hashes
             has_ours, has_theirs = (len(set(side.hashes).intersection(hashes)) for side in (ours, theirs))
             if has_ours != has_theirs:
                 return has_ours > has_theirs
     return False
 
 
-def _chain_and_lost(repository: Repository) -> tuple[Manifest, list[Amendment]]:
+def _chain_and_lost(drafter: Drafter) -> tuple[Manifest, list[Amendment]]:
+    repository = drafter.repository
     manifest = require_manifest(repository.folder, "rejoin")
     tips = ["HEAD", *filter(repository.resolve, ["MERGE_HEAD"])]
-    links = committed_links(repository, revisions(repository, MANIFEST, tips))
-    if not (lost := lost_amendments(repository, manifest, links)):
+    links = committed_links(drafter.files, repository.revisions(MANIFEST, tips))
+    if not (lost := lost_amendments(manifest, links)):
         raise NothingToAmend(f"There is nothing to rejoin: {MANIFEST} has every amendment in git's history.")
-    return manifest, [amendment_as_committed(repository, link) for link in lost]
+    return manifest, [link.amendment() for link in lost]
 
 
 def _appended(
-    drafter: Drafter, manifest: Manifest, others: list[Amendment], texts: dict[Item, bytes], today: str
+    drafter: Drafter, manifest: Manifest, others: list[Amendment], texts: dict[Item, bytes]
 ) -> list[Draft]:
-    on_disk = _merged_items(drafter, manifest, others)
+    on_disk, today = _merged_items(drafter, manifest, others), utc_day(datetime.now(UTC))
     # Where both clones changed an item, what git or a person merged is what now has to be pinned.
     last_to_change = {change.path: index for index, other in enumerate(others) for change in other.changes}
     drafts: list[Draft] = []

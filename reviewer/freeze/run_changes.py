@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
-from reviewer.freeze.entries import Item, RunState, is_portable
+from reviewer.freeze.entries import Item, is_portable
 from reviewer.freeze.hashes import WorkingFiles
 from reviewer.freeze.history import find_contents
 from reviewer.freeze.items import changed_tables
@@ -19,6 +19,8 @@ from reviewer.study.folder import table_files
 from reviewer.workspace import Workspace
 
 _COMMITS_TRIED = 10
+_ITEMS_LOST = "The earlier items are not in git's history."
+_RESULTS_LOST = "The earlier results are not in git's history."
 
 
 @dataclass(frozen=True)
@@ -54,63 +56,68 @@ class RunChanges:
 
 
 class _Earlier(NamedTuple):
-    hashes: Mapping[str, str | None]
-    verdicts: list[Row]
+    """The runs' hashes and verdicts at the last link. Each is None if that is not known."""
+
+    hashes: Mapping[str, str | None] | None = None
+    verdicts: list[Row] | None = None
 
 
-def earlier_states(store: Store, manifest: Manifest) -> dict[str, RunState]:
+def _on_record(store: Store, manifest: Manifest) -> _Earlier:
     """Give the runs as the last link recorded them, without those that had halted and have since gone on.
 
     Such a run had no result to edit, so what it has now is added.
     """
+    if manifest.run_states is None:
+        return _Earlier()
     retried = {row["run_id"] for row in store.query("frozen_retried_runs")}
     retried -= {seal.run_id for seal in manifest.held_seals}
     now = present_hashes(store, manifest.cover)
-    return {
+    states = {
         run_id: state
-        for run_id, state in (manifest.run_states or {}).items()
+        for run_id, state in manifest.run_states.items()
         if run_id not in retried
         or now[run_id] == state.sha256
         or state.verdicts is None
         or state.verdicts.keys() - {"short", "not_scoreable"}
     }
+    return _Earlier({run_id: state.sha256 for run_id, state in states.items()}, recorded_verdicts(states))
+
+
+def changed_runs(store: Store, manifest: Manifest) -> RunChanges:
+    """Compare the runs' hashes with those that the last link recorded, and leave out the verdicts."""
+    return RunChanges.between(_on_record(store, manifest).hashes or {}, present_hashes(store, manifest.cover))
 
 
 def run_changes(
-    store: Store, files: WorkingFiles, repository: Repository, manifest: Manifest, verdicts: list[Row] | None
+    store: Store, files: WorkingFiles, manifest: Manifest, verdicts: list[Row] | None
 ) -> RunChanges:
     """Compare the runs with the last link. `verdicts` are today's under that link's items, if known."""
-    states = None if manifest.run_states is None else earlier_states(store, manifest)
-    hashes: Mapping[str, str | None] | None = (
-        None if states is None else {run_id: state.sha256 for run_id, state in states.items()}
-    )
-    earlier_verdicts = None if states is None else recorded_verdicts(states)
-    now = present_hashes(store, manifest.cover)
-    if earlier_verdicts is None and (hashes == now or changed_tables(files, manifest) == []):
-        return RunChanges()
-    unknown = None if verdicts is not None else "The earlier items are not in git's history."
-    if earlier_verdicts is None:
+    earlier, now = _on_record(store, manifest), present_hashes(store, manifest.cover)
+    unknown = _ITEMS_LOST if verdicts is None else None
+    if earlier.verdicts is None:
+        if earlier.hashes == now or changed_tables(files, manifest) == []:
+            return RunChanges()
         try:
-            from_git = _from_history(files, repository, manifest)
-            if hashes not in (None, from_git.hashes):
-                raise ReviewerError("The earlier results are not in git's history.")
-            hashes, earlier_verdicts = from_git
+            from_git = _from_history(files, manifest)
+            if earlier.hashes not in (None, from_git.hashes):
+                raise ReviewerError(_RESULTS_LOST)
+            earlier = from_git
         except ReviewerError as error:
             unknown = error.problems[0]
-    if hashes is None:
+    if earlier.hashes is None:
         return RunChanges(unknown=unknown)
-    changes = RunChanges.between(hashes, now)
-    if earlier_verdicts is None or verdicts is None:
+    changes = RunChanges.between(earlier.hashes, now)
+    if earlier.verdicts is None or verdicts is None:
         return replace(changes, unknown=unknown if changes.runs else None)
-    return replace(changes, verdicts=verdict_changes(earlier_verdicts, verdicts))
+    return replace(changes, verdicts=verdict_changes(earlier.verdicts, verdicts))
 
 
-def _from_history(files: WorkingFiles, repository: Repository, manifest: Manifest) -> _Earlier:
+def _from_history(files: WorkingFiles, manifest: Manifest) -> _Earlier:
     """Score the results that the last link saw, for a link that doesn't record their state."""
     wanted = [Item(path, sha256) for path, sha256 in manifest.latest.items() if is_criterion(path)]
     criterion = find_contents(files, manifest, wanted)
-    if len(criterion) < len(wanted):
-        raise ReviewerError("The earlier items are not in git's history.")
+    if len(criterion) < len(wanted) or not (repository := files.repository):
+        raise ReviewerError(_ITEMS_LOST)
     for commit, prefix in _likely_commits(repository, manifest):
         listed = repository.files_at(commit, prefix)
         paths = [path for path in listed if is_portable(path) and is_scored(path) and not is_criterion(path)]
@@ -122,7 +129,7 @@ def _from_history(files: WorkingFiles, repository: Repository, manifest: Manifes
                 return _Earlier({}, [])
             store = Workspace(folder).store
             return _Earlier(present_hashes(store, manifest.cover), store.query("compared_verdicts"))
-    raise ReviewerError("The earlier results are not in git's history.")
+    raise ReviewerError(_RESULTS_LOST)
 
 
 def _likely_commits(repository: Repository, manifest: Manifest) -> Iterator[tuple[str, str]]:

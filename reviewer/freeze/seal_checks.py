@@ -1,7 +1,7 @@
 """Checks runs against their seals, and seals against the manifest, the stamps and git's history."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,10 +13,9 @@ from reviewer.common.text import quoted
 from reviewer.freeze.cover import Cover, left_out
 from reviewer.freeze.entries import HeldSeal
 from reviewer.freeze.hashes import WorkingFiles
-from reviewer.freeze.history import Revision
 from reviewer.freeze.manifest import Manifest
 from reviewer.freeze.problems import Code, Verification, some_of
-from reviewer.freeze.run_content import RunContent, picture_hash, read_contents, result_tables
+from reviewer.freeze.run_content import picture_hash, read_contents, result_tables
 from reviewer.freeze.seal_files import SEALS, Seal, read_seal
 from reviewer.freeze.seal_summaries import SealSummary, altered_seals, standing_seals
 from reviewer.store.store import Store
@@ -26,16 +25,10 @@ _matched_in: WeakKeyDictionary[DuckDBPyConnection, set[SealSummary]] = WeakKeyDi
 
 
 class BrokenSeal(NamedTuple):
-    """A seal whose run has changed. `present` is what it covers of the run now, or None if it is gone."""
+    """A seal whose run has changed, with a phrase that says how."""
 
     seal: Seal
-    present: RunContent | None
-
-    @property
-    def difference(self) -> str:
-        if self.present is None:
-            return "the run is gone"
-        return self.present.difference_from(self.seal.content)
+    difference: str
 
 
 def broken_seals(
@@ -54,18 +47,16 @@ def broken_seals(
                 if present.digest == seals[path].digest:
                     matched.add(seals[path])
                 else:
-                    broken.append(BrokenSeal(read_seal(folder, path), present))
-        broken += [BrokenSeal(read_seal(folder, path), None) for paths in by_run.values() for path in paths]
+                    sealed = read_seal(folder, path)
+                    broken.append(BrokenSeal(sealed, present.difference_from(sealed.content)))
+        gone = (path for paths in by_run.values() for path in paths)
+        broken += [BrokenSeal(read_seal(folder, path), "the run is gone") for path in gone]
     return broken
 
 
 def partly_sealed(tables: DuckDBPyConnection, seals: Collection[SealSummary]) -> dict[str, set[str]]:
     """Name what each of these seals' runs has that none of its seals covers, for those that have any."""
-    gaps: dict[Cover, dict[str, set[str]]] = {}
-    for cover in {seal.cover for seal in seals}:
-        gaps[cover] = defaultdict(set)
-        for run_id, name in left_out(tables, cover):
-            gaps[cover][run_id].add(name)
+    gaps = {cover: left_out(tables, cover) for cover in {seal.cover for seal in seals}}
     # A later seal covers all that an earlier one does.
     fullest = {seal.run_id: seal.cover for seal in sorted(seals, key=lambda seal: seal.cover.size)}
     return {run_id: gaps[cover][run_id] for run_id, cover in fullest.items() if run_id in gaps[cover]}
@@ -76,12 +67,11 @@ def check_seals(
     files: WorkingFiles,
     manifest: Manifest,
     store: Store | None,
-    history: Sequence[Revision],
-    stamped: Sequence[HeldSeal],
+    stamped: list[HeldSeal],
 ) -> None:
     """Add to `result` what is wrong with the seals and their runs. `stamped` are those that stamps list."""
     seals = standing_seals(files, manifest)
-    for path, first in altered_seals(files, history, [*manifest.held_seals, *stamped]).items():
+    for path, first in altered_seals(files, [*manifest.held_seals, *stamped]).items():
         how = "edited" if files.hashes(path) else "deleted"
         noun = _noun(first.is_control).lower()
         result.fail(_code(first.is_control), path, f"The seal of {noun} {quoted(first.run_id)} was {how}.")
@@ -95,13 +85,13 @@ def check_seals(
         has_control = any(seal.is_control for seal in seals.values())
         result.fail(_code(has_control), SEALS, f"The sealed runs can't be read. {error.problems[0]}")
         return
-    for one in broken:
-        seal, is_control = one.seal, one.seal.content.is_control
+    for seal, difference in broken:
+        is_control = seal.content.is_control
         result.edited_runs.append(seal.run_id)
         result.fail(
             _code(is_control),
             seal.path,
-            f"{_noun(is_control)} {quoted(seal.run_id)} differs from its seal: {one.difference}. "
+            f"{_noun(is_control)} {quoted(seal.run_id)} differs from its seal: {difference}. "
             "Restore it, or supersede the seal with `reviewer amend --supersede RUN --why TEXT`.",
         )
     result.notes += _notes(seals, partial)

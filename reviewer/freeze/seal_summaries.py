@@ -3,17 +3,15 @@
 The app verifies after every change, and the harness after every arm, so each file is parsed once.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError
-from reviewer.common.git import Repository
 from reviewer.freeze.cover import Cover
 from reviewer.freeze.entries import HeldSeal
 from reviewer.freeze.hashes import WorkingFiles, content_hash
-from reviewer.freeze.history import Revision
 from reviewer.freeze.manifest import Manifest
 from reviewer.freeze.seal_files import SEALS, Seal, parse_seal, read_seal, seal_paths
 
@@ -37,7 +35,7 @@ class SealSummary(NamedTuple):
 _summaries: dict[str, SealSummary] = {}
 
 
-def seals_on_disk(files: WorkingFiles) -> dict[str, SealSummary]:
+def _seals_on_disk(files: WorkingFiles) -> dict[str, SealSummary]:
     """Summarise every seal, superseded ones included, by its path."""
     return {path: _summary_on_disk(files, path) for path in seal_paths(files.folder)}
 
@@ -45,7 +43,7 @@ def seals_on_disk(files: WorkingFiles) -> dict[str, SealSummary]:
 def standing_seals(files: WorkingFiles, manifest: Manifest | None) -> dict[str, SealSummary]:
     """Summarise the seals that no amendment has superseded, by their paths."""
     superseded = manifest.superseded_seals if manifest else set()
-    return {path: seal for path, seal in seals_on_disk(files).items() if path not in superseded}
+    return {path: seal for path, seal in _seals_on_disk(files).items() if path not in superseded}
 
 
 def unheld_seals(files: WorkingFiles, manifest: Manifest) -> list[HeldSeal]:
@@ -53,19 +51,16 @@ def unheld_seals(files: WorkingFiles, manifest: Manifest) -> list[HeldSeal]:
     held = {seal.path for seal in manifest.held_seals}
     return [
         HeldSeal(path, hashes.with_lf, seal.run_id, seal.is_control)
-        for path, seal in seals_on_disk(files).items()
+        for path, seal in _seals_on_disk(files).items()
         if path not in held and (hashes := files.hashes(path))
     ]
 
 
-def altered_seals(
-    files: WorkingFiles, history: Sequence[Revision], held: Iterable[HeldSeal]
-) -> dict[str, SealSummary | HeldSeal]:
+def altered_seals(files: WorkingFiles, held: Iterable[HeldSeal]) -> dict[str, SealSummary | HeldSeal]:
     """Find the seals whose own files were edited or deleted, after being committed or held."""
-    on_disk = seals_on_disk(files)
-    committed = _first_summaries(files.repository, history) if files.repository else {}
+    on_disk = _seals_on_disk(files)
     altered: dict[str, SealSummary | HeldSeal] = {}
-    for path, first in committed.items():
+    for path, first in _first_summaries(files).items():
         if on_disk.get(path) != first:
             altered[path] = first
     for seal in held:
@@ -74,10 +69,10 @@ def altered_seals(
     return altered
 
 
-def first_objects(history: Sequence[Revision]) -> dict[str, str]:
+def first_objects(files: WorkingFiles) -> dict[str, str]:
     """Name each seal's object in git, as it was first committed."""
     first: dict[str, str] = {}
-    for revision in history:
+    for revision in files.history:
         if revision.after and PurePosixPath(revision.path).match(f"{SEALS}/[!.]*.json"):
             first.setdefault(revision.path, revision.after)
     return first
@@ -93,10 +88,11 @@ def _summary_on_disk(files: WorkingFiles, path: str) -> SealSummary:
     return summary
 
 
-def _first_summaries(repository: Repository, history: Sequence[Revision]) -> dict[str, SealSummary]:
-    first = first_objects(history)
+def _first_summaries(files: WorkingFiles) -> dict[str, SealSummary]:
+    first = first_objects(files)
     unread = {path: name for path, name in first.items() if name not in _summaries}
-    for (path, name), content in zip(unread.items(), repository.blobs(list(unread.values())), strict=True):
+    contents = files.repository.blobs(list(unread.values())) if files.repository else []
+    for (path, name), content in zip(unread.items(), contents, strict=True):
         with suppress(ReviewerError):
             same_bytes = _summaries.get(content_hash(content or b""))
             _summaries[name] = same_bytes or SealSummary.of(parse_seal(path, content or b""))

@@ -16,15 +16,13 @@ from reviewer.common.files import safe_path, write_atomically
 from reviewer.common.formats import FormatTooNew
 from reviewer.common.git import Repository
 from reviewer.common.text import pluralise
-from reviewer.freeze.canonical import canonical, canonical_hash
 from reviewer.freeze.chain import require_whole_chain
-from reviewer.freeze.documents import checked, parse_document, read_recorded
+from reviewer.freeze.documents import canonical, canonical_hash, checked, parse_document, read_recorded
 from reviewer.freeze.entries import HeldSeal
 from reviewer.freeze.hashes import WorkingFiles, content_hash
-from reviewer.freeze.history import revisions
 from reviewer.freeze.manifest import MAX_MANIFEST_BYTES, Manifest, link_name, require_manifest
 from reviewer.freeze.problems import Problem
-from reviewer.freeze.seal_files import SEALS, seal_paths
+from reviewer.freeze.seal_files import seal_paths
 from reviewer.freeze.seal_summaries import altered_seals, unheld_seals
 
 STAMPS = "freeze/stamps"
@@ -68,10 +66,10 @@ def stamp(folder: Path, url: str) -> Stamp:
     """Have an authority timestamp the chain and every seal. Only one hash leaves this machine."""
     from reviewer.freeze import rfc3161
 
-    repository, files = Repository.require(folder, "Stamping"), WorkingFiles(folder)
-    manifest = require_manifest(folder, "stamp")
-    require_whole_chain(files, manifest, repository)
-    if altered := altered_seals(files, revisions(repository, SEALS), manifest.held_seals):
+    Repository.require(folder, "Stamping")
+    files, manifest = WorkingFiles(folder), require_manifest(folder, "stamp")
+    require_whole_chain(files, manifest)
+    if altered := altered_seals(files, manifest.held_seals):
         raise ReviewerError(f"The seal {min(altered)} was edited or deleted. Restore it from git first.")
     seals = unheld_seals(files, manifest)
     message = canonical(manifest.entries[-1])

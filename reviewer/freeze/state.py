@@ -5,23 +5,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from reviewer.common.errors import ReviewerError
 from reviewer.freeze.entries import Item
 from reviewer.freeze.hashes import WorkingFiles
+from reviewer.freeze.history import find_contents
 from reviewer.freeze.items import WALK_FILE, always_frozen, pending_changes
 from reviewer.freeze.manifest import MANIFEST, Manifest, read_manifest, repository_root
-from reviewer.store.inputs import Signature, signature
+from reviewer.freeze.rescoring import is_criterion, scored_under
+from reviewer.results.tally import Tallies
+from reviewer.store.inputs import Signature, signature_of
 from reviewer.study.folder import SETTINGS_FILE, table_files
 from reviewer.study.settings import Assertion, parse_settings
+from reviewer.workspace import Workspace
 
-if TYPE_CHECKING:
-    from reviewer.results.tally import Tallies
-    from reviewer.workspace import Workspace
-
-_first_tallies: "WeakKeyDictionary[Workspace, dict[tuple[Item, ...], Tallies | None]]" = WeakKeyDictionary()
+_first_tallies: WeakKeyDictionary[Workspace, dict[tuple[Item, ...], Tallies | None]] = WeakKeyDictionary()
 
 
 def is_unamended(folder: Path) -> bool:
@@ -35,7 +34,7 @@ def is_unamended(folder: Path) -> bool:
     return bool(pending_changes(files, manifest))
 
 
-def frozen_assertions(workspace: "Workspace") -> tuple[Assertion, ...]:
+def frozen_assertions(workspace: Workspace) -> tuple[Assertion, ...]:
     """List the assertions in force: study.toml's, but each as it is on record until that is amended.
 
     So editing or deleting a failed assertion doesn't get past it.
@@ -55,13 +54,11 @@ def frozen_assertions(workspace: "Workspace") -> tuple[Assertion, ...]:
     return (*on_record, *(assertion for assertion in present if assertion.id not in ids))
 
 
-def first_registered(workspace: "Workspace") -> "Tallies | None":
+def first_registered(workspace: Workspace) -> Tallies | None:
     """Tally today's results under the items as first frozen, if an amendment moved a tally.
 
     It needs those items from git. No call is applied, so each state of the results is scored once.
     """
-    from reviewer.freeze.rescoring import is_criterion
-
     manifest = read_manifest(workspace.folder)
     amendments = manifest.amendments if manifest else ()
     if not manifest or not any(is_criterion(change.path) for a in amendments for change in a.changes):
@@ -77,8 +74,6 @@ def first_registered(workspace: "Workspace") -> "Tallies | None":
 
 
 def _recorded_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...]) -> dict[str, bytes] | None:
-    from reviewer.freeze.history import find_contents
-
     with suppress(ReviewerError):
         found = find_contents(WorkingFiles(folder), manifest, wanted)
         if len(found) == len(wanted):
@@ -86,10 +81,7 @@ def _recorded_contents(folder: Path, manifest: Manifest, wanted: tuple[Item, ...
     return None
 
 
-def _moved_tallies(workspace: "Workspace", contents: dict[str, bytes]) -> "Tallies | None":
-    from reviewer.freeze.rescoring import is_criterion, scored_under
-    from reviewer.results.tally import Tallies
-
+def _moved_tallies(workspace: Workspace, contents: dict[str, bytes]) -> Tallies | None:
     came_later = dict.fromkeys(filter(is_criterion, always_frozen(workspace.folder)))
     try:
         with scored_under(workspace, came_later | contents) as trial:
@@ -101,7 +93,7 @@ def _moved_tallies(workspace: "Workspace", contents: dict[str, bytes]) -> "Talli
     return None if _frozen_counts(first) == _frozen_counts(Tallies.of(workspace.store)) else first
 
 
-def _frozen_counts(tallies: "Tallies") -> object:
+def _frozen_counts(tallies: Tallies) -> object:
     hits = {label: (tally.hits, tally.scoreable, tally.bases) for label, tally in tallies.lines().items()}
     return hits, [(one.frozen.planted, one.frozen.noticed) for one in tallies.answer.populations]
 
@@ -109,8 +101,8 @@ def _frozen_counts(tallies: "Tallies") -> object:
 def fingerprint(folder: Path) -> int:
     """Give a number that changes whenever the answer of `verify` might. It is quick, and never raises."""
     base = str(folder)
-    manifest = _status(f"{base}/{MANIFEST}")
-    if manifest is None:
+    manifest = signature_of(f"{base}/{MANIFEST}")
+    if not any(manifest):
         return 0
     files, folders = _watched(folder, manifest)
     paths = [SETTINGS_FILE, WALK_FILE, *files]
@@ -120,14 +112,7 @@ def fingerprint(folder: Path) -> int:
     for child in (f"{base}/freeze", f"{base}/screenshots"):
         locations.extend(f"{child}/{path}" for path in _files_under(child))
     names = [tuple(_files_under(f"{base}/{path}")) for path in folders]
-    return hash((*locations, *names, *map(_status, [*locations, *_head_files(folder)])))
-
-
-def _status(location: str) -> Signature | None:
-    try:
-        return signature(os.stat(location))  # noqa: PTH116 (a Path for each of thousands takes twice as long)
-    except (OSError, ValueError):
-        return None
+    return hash((*locations, *names, *map(signature_of, [*locations, *_head_files(folder)])))
 
 
 def _files_under(top: str) -> Iterator[str]:

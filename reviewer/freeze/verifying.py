@@ -1,21 +1,20 @@
 """Checks a study against its record. It changes nothing, runs nothing of the study's, and uses no network."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.git import PARTIAL_CLONE, Repository
 from reviewer.common.text import pluralise
 from reviewer.freeze import items
-from reviewer.freeze.chain import Committed, chain_problems, committed_links
+from reviewer.freeze.chain import chain_problems, committed_links, is_committed
 from reviewer.freeze.hashes import WorkingFiles, content_hash
-from reviewer.freeze.history import Revision, revisions
+from reviewer.freeze.history import last_commit_with_manifest
 from reviewer.freeze.manifest import AMENDMENTS, MANIFEST, Manifest, read_manifest, require_manifest
 from reviewer.freeze.notes import plan_notes, results_notes
 from reviewer.freeze.problems import Problem, Verification, some_of
-from reviewer.freeze.run_changes import RunChanges, earlier_states
-from reviewer.freeze.run_states import present_hashes
+from reviewer.freeze.run_changes import RunChanges, changed_runs
 from reviewer.freeze.seal_checks import check_seals
+from reviewer.freeze.seal_files import seal_paths
 from reviewer.freeze.stamps import check_stamps
 from reviewer.rulings.files import RulingFiles
 from reviewer.store.store import Store
@@ -34,39 +33,32 @@ def verify(folder: Path, workspace: Workspace | None = None, ca: Path | None = N
 
     Pass the open study if there is one. `ca` is a file of roots to trust instead of the public ones.
     """
-    folder = folder.resolve()
-    files = WorkingFiles(folder)
-    history = revisions(files.repository, "freeze") if files.repository else []
-    committed = [revision for revision in history if revision.path == MANIFEST and revision.after]
-    if committed and read_manifest(folder) is None:
-        fault = f"The manifest was deleted. Commit {committed[-1].commit[:10]} has it."
+    files = WorkingFiles(folder.resolve())
+    if (commit := last_commit_with_manifest(files)) and read_manifest(files.folder) is None:
+        fault = f"The manifest was deleted. Commit {commit[:10]} has it."
         return Verification([Problem("missing", MANIFEST, fault)])
-    return _Verifier(files, require_manifest(folder, "verify"), history).run(workspace, ca)
+    return _Verifier(files, require_manifest(files.folder, "verify")).run(workspace, ca)
 
 
 class _Verifier:
-    def __init__(self, files: WorkingFiles, manifest: Manifest, history: Sequence[Revision]) -> None:
+    def __init__(self, files: WorkingFiles, manifest: Manifest) -> None:
         self.folder = files.folder
         self.manifest = manifest
-        self.repository = files.repository
-        self.history = history
         self.files = files
         self.result = Verification()
 
     def run(self, workspace: Workspace | None, ca: Path | None) -> Verification:
         result, manifest = self.result, self.manifest
-        links = committed_links(self.repository, self.history) if self.repository else []
         self._check_items()
-        self._check_freeze_commit(links)
-        result.problems += chain_problems(self.files, manifest, links)
+        self._check_freeze_commit()
+        result.problems += chain_problems(self.files, manifest)
         self._check_rulings(workspace)
-        workspace = self._opened(workspace)
-        store = workspace.store if workspace else None
+        store = self._opened(workspace)
         stamps = check_stamps(self.folder, manifest, ca)
-        check_seals(result, self.files, manifest, store, self.history, stamps.seals)
-        self._note_loose_ends(links)
-        if workspace:
-            result.notes += plan_notes(workspace.store)
+        check_seals(result, self.files, manifest, store, stamps.seals)
+        self._note_loose_ends()
+        if store:
+            result.notes += plan_notes(store)
         self._note_edited_results(store)
         if not manifest.preregistered:
             result.notes.append("This is no pre-registration: the freeze didn't come before every finding.")
@@ -74,14 +66,13 @@ class _Verifier:
         result.notes += stamps.notes
         return result
 
-    def _opened(self, workspace: Workspace | None) -> Workspace | None:
+    def _opened(self, workspace: Workspace | None) -> Store | None:
         """Open the study if there is anything to compare. One that doesn't load can still be checked."""
         try:
             if workspace and not workspace.is_outdated():
-                return workspace
-            has_plan = bool(table_files(self.folder)["plan"])
-            if has_plan or self._may_have_edits():
-                return Workspace(self.folder)
+                return workspace.store
+            if table_files(self.folder)["plan"] or seal_paths(self.folder) or self._may_have_edits():
+                return Workspace(self.folder).store
         except ReviewerError as error:
             self.result.notes.append(
                 f"The runs weren't compared with the plan or the manifest. {error.problems[0]}"
@@ -93,10 +84,7 @@ class _Verifier:
 
     def _note_edited_results(self, store: Store | None) -> None:
         manifest, result = self.manifest, self.result
-        pending = RunChanges()
-        if store and self._may_have_edits():
-            recorded = {run_id: state.sha256 for run_id, state in earlier_states(store, manifest).items()}
-            pending = RunChanges.between(recorded, present_hashes(store, manifest.cover))
+        pending = changed_runs(store, manifest) if store and self._may_have_edits() else RunChanges()
         result.notes += results_notes(self.files, manifest, pending)
         amended = [run_id for amendment in manifest.amendments for run_id in amendment.altered_runs]
         result.edited_runs = sorted({*result.edited_runs, *amended, *pending.edited, *pending.removed})
@@ -121,8 +109,8 @@ class _Verifier:
         if converted:
             self.result.notes.append(f"Only line endings differ, as git converts them: {some_of(converted)}.")
 
-    def _check_freeze_commit(self, links: Sequence[Committed]) -> None:
-        repository, manifest, result = self.repository, self.manifest, self.result
+    def _check_freeze_commit(self) -> None:
+        repository, manifest, result = self.files.repository, self.manifest, self.result
         if repository is None:
             result.notes.append("The study is in no git repository, so its history wasn't checked.")
             return
@@ -144,7 +132,7 @@ class _Verifier:
         if (place := manifest.freeze_commit.study) not in (None, repository.prefix):
             moved = f"The study was frozen in {place}/. Only its history since the move was checked."
             result.notes.append(moved)
-        first = next((link for link in links if link.number == 0), None)
+        first = next((link for link in committed_links(self.files) if link.number == 0), None)
         if first and first.hash != manifest.hashes[0] and len(result.problems) == before:
             fault = f"The freeze is not the one that commit {first.commit[:10]} recorded."
             result.fail("commit_mismatch", MANIFEST, fault)
@@ -181,9 +169,9 @@ class _Verifier:
                     "Restore it; a later ruling can withdraw it.",
                 )
 
-    def _note_loose_ends(self, links: Sequence[Committed]) -> None:
+    def _note_loose_ends(self) -> None:
         manifest, notes = self.manifest, self.result.notes
-        if self.repository and self.result.ok and manifest.hashes[-1] not in {link.hash for link in links}:
+        if self.files.repository and self.result.ok and not is_committed(self.files, manifest):
             latest = f"Amendment {len(manifest.amendments)}" if manifest.amendments else "The manifest"
             notes.append(f"{latest} is not committed yet, so nothing would show if it were removed.")
         listed = {amendment.file for amendment in manifest.amendments}

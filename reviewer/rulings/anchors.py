@@ -15,7 +15,7 @@ from reviewer.rulings.finding_anchors import GONE, Anchor, AnchoredPeers
 from reviewer.rulings.subjects import Subject
 from reviewer.store.store import Store
 
-__all__ = ["Anchor", "Anchors", "Match", "describe_verdict", "place_of"]
+__all__ = ["Anchor", "Anchors", "Match", "describe_verdict"]
 
 # A run's id, a type and a page.
 _PeersKey = tuple[str, str, str | None]
@@ -32,10 +32,6 @@ class Match(NamedTuple):
     assumed: Anchor | None = None
     # For a verdict that has changed: what it is now.
     verdict_now: str | None = None
-
-
-def place_of(anchor: Anchor) -> tuple[str | None, ...]:
-    return tuple(anchor.get(key) for key in ("run", "type", "page", "element"))
 
 
 def _is_bare(anchor: Anchor) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping
 
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import quoted
-from reviewer.rulings.anchors import Anchor, describe_verdict, place_of
+from reviewer.rulings.anchors import Anchor, describe_verdict
 from reviewer.rulings.status import Claim, Standing
 from reviewer.rulings.subjects import CALLS, OPPOSITE, Subject
 
 MAX_SUBJECTS = 100_000
+_PLACE_AND_TEXT = ("run", "type", "page", "element", "summary_digest", "snippet_digest")
 
 
 def check_call(subjects: Collection[Subject], call: str, to: str | None) -> None:
@@ -49,20 +50,17 @@ def replaced_claims(
 
     def is_about_it(claim: Claim) -> bool:
         status = standing.claim_status(claim)
+        if status != "stale":
+            return status in ("current", "agreed")
         # A stale call under this id may be about another finding, and must outlive this call.
-        same_place = place_of(claim.anchor) == place_of(anchor) and not claim.anchor.get("twins")
-        is_stale_on_it = status == "stale" and same_place and _same_text(claim.anchor, anchor)
-        return status in ("current", "agreed") or is_stale_on_it
+        then = claim.anchor
+        return not then.get("twins") and all(then.get(key) == anchor.get(key) for key in _PLACE_AND_TEXT)
 
     return [
         claim
         for claim in standing.history(subject)
         if (settle or claim.ruling.author == author) and is_about_it(claim)
     ]
-
-
-def _same_text(earlier: Anchor, anchor: Anchor) -> bool:
-    return all(earlier.get(key) == anchor.get(key) for key in ("summary_digest", "snippet_digest"))
 
 
 def others_have_called(standing: Standing, subject: Subject, author: str) -> bool:

@@ -96,7 +96,7 @@ class Record:
         if not self._files.refresh():
             return False
         standing = Standing(self._files.rulings, self.anchors, self._files.is_in_place, self._joint_disputes)
-        self._files.remember_in_place(standing.take_found_in_place())
+        self._files.remember_in_place(standing.found_in_place)
         self._unsynced.update(self.standing.subjects(), standing.subjects())
         self.standing = standing
         self.version += 1

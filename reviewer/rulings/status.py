@@ -43,11 +43,6 @@ class Claim(NamedTuple):
             return None
         return self.ruling.text("to") or OPPOSITE.get(self.anchor.get("verdict", ""))
 
-    @property
-    def is_agreed(self) -> bool:
-        """Whether it overturned a verdict to what the scoring has since come to say by itself."""
-        return self.verdict_now is not None and self.verdict_now == self.overturned_to
-
 
 def agreed_call(claims: Sequence[Claim]) -> str | None:
     """Return the call of claims that stand side by side: theirs if they agree, or `disputed`."""
@@ -77,10 +72,11 @@ class Standing:
         self._claims_on: dict[Subject, list[Claim]] = defaultdict(list)
         self._replaced_by: dict[_Link, list[_Link]] = defaultdict(list)
         self._about: dict[str, list[Ruling]] = defaultdict(list)
-        self._found_in_place: list[Ruling] = []
+        # The calls that were followed, and found just as they were written.
+        self.found_in_place: list[Ruling] = []
         moved = self._follow([r for r in rulings if r.kind == "triage" and not is_in_place(r)], anchors)
         for ruling in rulings:
-            self._add(ruling, moved.get(ruling.id))
+            self.add(ruling, moved.get(ruling.id))
 
     def _follow(self, calls: list[Ruling], anchors: Anchors) -> dict[str, list[Match]]:
         """Return the matches of each call whose subjects aren't all just as they were written."""
@@ -93,21 +89,13 @@ class Standing:
             for ruling, pairs in batch:
                 own = list(islice(matches, len(pairs)))
                 if own == [Match(subject) for subject, _ in pairs]:
-                    self._found_in_place.append(ruling)
+                    self.found_in_place.append(ruling)
                 else:
                     moved[ruling.id] = own
         return moved
 
-    def take_found_in_place(self) -> list[Ruling]:
-        """Return, once, the calls that were followed and found just as they were written."""
-        found, self._found_in_place = self._found_in_place, []
-        return found
-
-    def add(self, ruling: Ruling) -> None:
-        """Take in a ruling made just now, so that each subject is where it was written."""
-        self._add(ruling, None)
-
-    def _add(self, ruling: Ruling, matches: list[Match] | None) -> None:
+    def add(self, ruling: Ruling, matches: list[Match] | None = None) -> None:
+        """Take in a ruling. Without `matches`, each subject is where it was written."""
         self.by_id[ruling.id] = ruling
         if ruling.kind != "triage":
             for earlier in ruling.supersedes if ruling.kind != "withdrawal" else ():
@@ -122,9 +110,7 @@ class Standing:
         itemised = {earlier for _, anchor in pairs for earlier in anchor.get("replaces", ())}
         by_name = [earlier for earlier in fields["supersedes"] if earlier not in itemised]
         for written, (subject, anchor), match in zip(fields["subjects"], pairs, matches, strict=True):
-            claim = Claim(
-                ruling, written, subject, match.assumed, match.target, match.note, match.verdict_now
-            )
+            claim = Claim(ruling, written, subject, **match._asdict())
             self._claims_of[ruling.id].append(claim)
             self._claims_on[match.target or subject].append(claim)
             replaced = [(earlier, subject) for earlier in by_name]
@@ -181,7 +167,8 @@ class Standing:
             return "superseded"
         if claim.target:
             return "current"
-        return "agreed" if claim.is_agreed else "stale"
+        # It may have overturned a verdict to what the scoring has since come to say by itself.
+        return "agreed" if claim.verdict_now and claim.verdict_now == claim.overturned_to else "stale"
 
     def status(self, ruling: Ruling) -> str:
         """Give a ruling's status. A call is current while it stands on any of its subjects."""

@@ -14,7 +14,7 @@ from reviewer.common.text import quoted
 from reviewer.rulings.anchors import Anchor
 from reviewer.rulings.calls import check_call, check_overturning, others_have_called
 from reviewer.rulings.record import Record
-from reviewer.rulings.ruling import DIRECTIONS, FORMAT, SEEN, UNBLINDING, Ruling
+from reviewer.rulings.ruling import FORMAT, UNBLINDING, Ruling
 from reviewer.rulings.status import Claim
 from reviewer.rulings.subjects import NEEDS_REASON, Subject, ruling_subject
 
@@ -104,7 +104,7 @@ class RulingWriter:
         return anchors
 
     def _touched(self, subjects: Sequence[Subject]) -> list[Subject]:
-        """The subjects of a deviation or decision, checked, and spelled as every clone will read them."""
+        """The subjects of a deviation, checked, and spelled as every clone will read them."""
         spelled = []
         for subject in subjects:
             if subject.kind == "item":
@@ -142,28 +142,20 @@ class RulingWriter:
         seen: str,
         direction: str = "unknown",
         subjects: Sequence[Subject] = (),
-        **more: Any,
     ) -> Ruling:
-        """Record a departure from the plan. `more` holds further keys of its front matter."""
+        """Record a departure from the plan."""
         details = {
             "planned": _require(planned, "what was planned"),
             "did": _require(did, "what was done"),
-            "seen": _one_of(seen, SEEN, "what had been seen"),
-            "direction": _one_of(direction, DIRECTIONS, "the direction"),
+            "seen": seen,
+            "direction": direction,
         }
         with self.record.writing():
             return self.write(
-                "deviation", did, _require(why, "the reason"), self._touched(subjects), details=details | more
+                "deviation", did, _require(why, "the reason"), self._touched(subjects), details=details
             )
 
-    def decision(
-        self,
-        question: str,
-        answer: str,
-        informed_by: str = "",
-        why: str = "",
-        subjects: Sequence[Subject] = (),
-    ) -> Ruling:
+    def decision(self, question: str, answer: str, informed_by: str = "", why: str = "") -> Ruling:
         """Record a decision, whose outcome can be added later."""
         details = {
             "question": _require(question, "the question"),
@@ -171,7 +163,7 @@ class RulingWriter:
             "informed_by": informed_by.strip() or None,
         }
         with self.record.writing():
-            return self.write("decision", question, why, self._touched(subjects), details=details)
+            return self.write("decision", question, why, details=details)
 
     def outcome(self, decision_id: str, text: str) -> Ruling:
         """Record what happened after a decision."""
@@ -201,7 +193,7 @@ class RulingWriter:
         commit = self._repository.head() if self._repository else None
         fields = {
             "format": FORMAT,
-            "id": self._new_id(),
+            "id": os.urandom(6).hex(),
             "kind": kind,
             "date": (self._day or today).isoformat(),
             "recorded_at": now.isoformat(timespec="milliseconds"),
@@ -212,17 +204,8 @@ class RulingWriter:
         }
         return self.record.append(fields | (details or {}), why.strip(), topic)
 
-    def _new_id(self) -> str:
-        return os.urandom(6).hex()
-
 
 def _require(text: str, what: str) -> str:
     if not text.strip():
         raise ReviewerError(f"Give {what}.")
     return text.strip()
-
-
-def _one_of(word: str, words: Sequence[str], what: str) -> str:
-    if word not in words:
-        raise ReviewerError(f"{quoted(word)} can't be {what}. {suggestion(word, words)}")
-    return word

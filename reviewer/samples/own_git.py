@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from reviewer.common.errors import ReviewerError
 from reviewer.common.git import Repository
 
 _SETTINGS = {
@@ -45,10 +44,7 @@ def new_repository(folder: Path) -> Iterator[Repository]:
     }
     os.environ.update(_ENVIRONMENT)
     try:
-        init = subprocess.run(["git", "init", "--template="], cwd=folder, capture_output=True)
-        if init.returncode:
-            raise ReviewerError(f"git init failed: {init.stderr.decode(errors='replace').strip()}")
-        repository = Repository.require(folder, "A sample's history")
+        repository = Repository.init(folder, "--template=")
         # The repository moves afterwards, perhaps to a file system that marks every file executable.
         repository.run("config", "core.fileMode", "false")
         yield repository

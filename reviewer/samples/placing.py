@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,8 +26,9 @@ def made_aside(folder: Path) -> Iterator[Path]:
 
 
 def _require_empty(folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()):
-        raise ReviewerError(f"{folder} is not empty. Name a new or empty folder.")
+    with suppress(FileNotFoundError):
+        if any(folder.iterdir()):
+            raise ReviewerError(f"{folder} is not empty. Name a new or empty folder.")
 
 
 def _move(draft: Path, folder: Path) -> None:

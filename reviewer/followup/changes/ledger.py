@@ -74,9 +74,9 @@ class Ledger:
         except ReviewerError:
             return safe_path(self.folder, stored, self._root)
 
-    def add(self, fields: Mapping[str, Any], why: str, now: datetime | None = None) -> Entry:
+    def add(self, fields: Mapping[str, Any], why: str) -> Entry:
         """Check a new entry and write it. Empty fields are left out."""
-        now = now or datetime.now().astimezone()
+        now = datetime.now().astimezone()
         recorded_at = now.isoformat(timespec="seconds")
         own: dict[str, Any] = {"format": FORMAT, "id": os.urandom(6).hex(), "recorded_at": recorded_at}
         filled = own | _filled(fields)

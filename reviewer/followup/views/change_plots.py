@@ -48,8 +48,6 @@ def figure(value: float) -> str:
 def time_plot(measurement: Measurement, width: int) -> list[Text]:
     """Rows as points and each block's centre as a line, over a band that shows the state."""
     blocks, points = measurement.found.blocks, measurement.points
-    if not blocks:
-        return []
     columns = max(min(width, _WIDEST) - _GUTTER - 1, 8)
     start, end = min(block.start for block in blocks), max(block.end for block in blocks)
     scale: Callable[[Floats], Floats] = np.asarray if points.is_rate else np.log
