@@ -13,8 +13,7 @@ AWKWARD = "[/bold] \x1b[31m 日本語 " * 9
 STYLE_WORDS = {"bold", "dim", "red", "green", "yellow", "cyan", "magenta"}
 
 
-@pytest.fixture
-def study(worked):
+def with_follow_up(worked):
     never_came_back(worked)
     write_rows(worked / "good.csv", switch_back(0.7))
     write_rows(worked / "flat.csv", blocks(("off", 3, 300), ("on", 3, 300), noise=0.1))
@@ -29,8 +28,20 @@ def study(worked):
     return worked
 
 
-def test_the_board_resolves_without_writing(study):
-    board = read_board(Workspace(study))
+@pytest.fixture(scope="module")
+def boards():
+    return []
+
+
+@pytest.fixture
+def board(boards, worked):
+    """Read once, by the first test that asks."""
+    if not boards:
+        boards.append(read_board(Workspace(with_follow_up(worked))))
+    return boards[0]
+
+
+def test_the_board_resolves_without_writing(board):
     states = {item.subject.id: item.state for item in board.items}
     assert states == {
         "a": "resolved",
@@ -42,11 +53,11 @@ def test_the_board_resolves_without_writing(study):
     }
     assert board.headline.startswith("3 of 5 changes settled, 1 (33%) by a design that controls drift")
     assert ["audit/broken.json" in problem for problem in board.problems] == [True]
-    assert not (study / "rulings").exists()
+    assert not (board.items[0].record.folder / "rulings").exists()
 
 
-def test_every_view_fits_its_width_and_shows_text_literally(study):
-    for item in read_board(Workspace(study)).items:
+def test_every_view_fits_its_width_and_shows_text_literally(board):
+    for item in board.items:
         for width in (56, 80, 170):
             lines = item.lines(width)
             assert max(line.cell_len for line in lines) <= width
@@ -56,8 +67,8 @@ def test_every_view_fits_its_width_and_shows_text_literally(study):
             } <= STYLE_WORDS
 
 
-def test_the_plot_shows_the_blocks_without_colour(study):
-    (item,) = (item for item in read_board(Workspace(study)).items if item.subject.id == "c")
+def test_the_plot_shows_the_blocks_without_colour(board):
+    (item,) = (item for item in board.items if item.subject.id == "c")
     lines = [line.plain for line in item.lines(80)]
     band = next(line for line in lines if line.lstrip().startswith("state")).split()[1]
     assert [len(part) / len(band) for part in band.replace("░█", "░ █").replace("█░", "█ ░").split()] == [
@@ -65,8 +76,9 @@ def test_the_plot_shows_the_blocks_without_colour(study):
     ]
 
 
-def test_a_growing_log_is_noticed_and_read_again(study):
-    workspace = Workspace(study)
+def test_a_growing_log_is_noticed_and_read_again(worked):
+    change(worked, id="d", log="later.csv", resolve_by="2999-01-01")
+    workspace = Workspace(worked)
 
     def waiting():
         return next(item for item in read_board(workspace).items if item.subject.id == "d")
@@ -74,7 +86,7 @@ def test_a_growing_log_is_noticed_and_read_again(study):
     writer = RulingWriter(workspace.record)
     first, before = record_outcome(writer, waiting().reading), fingerprint(workspace.folder)
     assert record_outcome(writer, waiting().reading) is None
-    write_rows(study / "later.csv", switch_back(0.7))
+    write_rows(worked / "later.csv", switch_back(0.7))
     assert fingerprint(workspace.folder) != before
     assert waiting().state == "resolved"
     assert record_outcome(writer, waiting().reading).supersedes == [first.id]

@@ -8,15 +8,20 @@ from tests.support import commit_all, copy_study, reviewer
 _made = {}
 
 
-def _copy_of(name, make, tmp_path_factory, tmp_path):
-    """Each repository is made once, and copied for each test."""
-    if name not in _made:
-        _made[name] = make(copy_study("worked-example", tmp_path_factory.mktemp(name) / "study"))
-    return shutil.copytree(_made[name], tmp_path / "study", ignore=shutil.ignore_patterns(".reviewer"))
+@pytest.fixture
+def made_once(tmp_path_factory, tmp_path):
+    """Gives a copy of the study that a function makes in a new folder. The function runs only once."""
+
+    def copy(make):
+        if make not in _made:
+            _made[make] = make(tmp_path_factory.mktemp("made") / "study")
+        return shutil.copytree(_made[make], tmp_path / "study", ignore=shutil.ignore_patterns(".reviewer"))
+
+    return copy
 
 
 def _freeze(folder):
-    reviewer("freeze", "-C", commit_all(folder), "--commit")
+    reviewer("freeze", "-C", commit_all(copy_study("worked-example", folder)), "--commit")
     return folder
 
 
@@ -36,11 +41,11 @@ def committed(worked):
 
 
 @pytest.fixture
-def frozen(tmp_path_factory, tmp_path):
-    return _copy_of("frozen", _freeze, tmp_path_factory, tmp_path)
+def frozen(made_once):
+    return made_once(_freeze)
 
 
 @pytest.fixture
-def amended(tmp_path_factory, tmp_path):
+def amended(made_once):
     """Frozen, sealed and amended twice, with a ruling in each amendment, and all of it committed."""
-    return _copy_of("amended", _amend_twice, tmp_path_factory, tmp_path)
+    return made_once(_amend_twice)

@@ -38,19 +38,17 @@ TABLES_OF_STUDY = {
     "events": "run_id,session_id,seq,action,page\nc,x,1,click,/\nr,y,1,click,/",
     "scanned": "run_id,page\nc,/\nr,/",
 }
-_made = {}
+
+
+def _frozen(folder):
+    freeze(Workspace(commit_all(write_study(folder, **TABLES_OF_STUDY))))
+    return commit_all(folder)
 
 
 @pytest.fixture
-def study(tmp_path_factory, tmp_path):
+def study(made_once):
     """Frozen with its results, all of it committed."""
-    if not _made:
-        _made["study"] = commit_all(
-            write_study(tmp_path_factory.mktemp("edits") / "study", **TABLES_OF_STUDY)
-        )
-        freeze(Workspace(_made["study"]))
-        commit_all(_made["study"])
-    return shutil.copytree(_made["study"], tmp_path / "study", ignore=shutil.ignore_patterns(".reviewer"))
+    return made_once(_frozen)
 
 
 @pytest.fixture

@@ -31,8 +31,10 @@ RESULTS = {
     "tested": "run_id,test,outcome\nr,pays,passed",
 }
 NOT_SEALED = {
-    "runs": "started_at cost failure commit seed deviation attempts reports",
-    "findings": "lookalike_round",
+    "runs": "started_at cost failure commit seed deviation attempts reports"
+    " defect_digest model tokens_in tokens_out",
+    "findings": "lookalike_round line severity snippet",
+    "evidence": "certainty",
     "tested": "seconds",
 }
 ANOTHER_VALUE = {
@@ -54,27 +56,43 @@ def study(tmp_path):
     return folder
 
 
-@pytest.fixture
-def tables(study):
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    folder = write_study(tmp_path_factory.mktemp("loaded"), **RESULTS)
     with connect() as connection:
         for name in RESULT_TABLES:
-            load_table(connection, TABLES[name], study, [f"{name}.csv"], Settings())
+            load_table(connection, TABLES[name], folder, [f"{name}.csv"], Settings())
         yield connection
+
+
+@pytest.fixture
+def tables(loaded):
+    yield loaded.begin()
+    loaded.rollback()
 
 
 def content_of(study, tables, cover=WHOLE):
     return dict(read_contents(study, tables, ["r"], cover))["r"]
 
 
-def test_a_change_to_any_column_shows_but_for_those_that_play_no_part(study, tables):
-    before, unseen = run_hashes(tables, WHOLE), {}
+def test_a_change_to_any_column_shows_but_for_those_that_play_no_part(tables):
+    """Each column is changed in its own copy of the run."""
+    changed = {
+        f"{table}.{column.name}": (table, column)
+        for table in RESULT_TABLES
+        for column in TABLES[table].columns
+        if column.name not in ("run_id", "finding_id")
+    }
     for table in RESULT_TABLES:
-        for column in (one for one in TABLES[table].columns if one.name not in ("run_id", "finding_id")):
-            value = ANOTHER_VALUE[column.kind].format(f'"{column.name}"')
-            tables.execute(f'BEGIN; UPDATE raw_{table} SET "{column.name}" = {value}')
-            if run_hashes(tables, WHOLE) == before:
-                unseen[table] = f"{unseen.get(table, '')} {column.name}".strip()
-            tables.rollback()
+        copies = f"SELECT one.* REPLACE (copy AS run_id) FROM raw_{table} AS one, unnest(?) AS copies(copy)"
+        tables.execute(f"INSERT INTO raw_{table} {copies}", [list(changed)])
+    for run_id, (table, column) in changed.items():
+        value = ANOTHER_VALUE[column.kind].format(f'"{column.name}"')
+        tables.execute(f'UPDATE raw_{table} SET "{column.name}" = {value} WHERE run_id = ?', [run_id])
+    hashes, unseen = run_hashes(tables, WHOLE), {}
+    for run_id, (table, column) in changed.items():
+        if hashes[run_id] == hashes["r"]:
+            unseen[table] = f"{unseen.get(table, '')} {column.name}".strip()
     assert unseen == NOT_SEALED
 
 

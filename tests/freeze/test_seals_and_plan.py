@@ -12,10 +12,9 @@ from tests.freeze.support import append, codes, edit, notes, read_seals
 from tests.support import commit_all, reviewer, write_study
 
 
-@pytest.fixture
-def study(tmp_path):
+def _write(folder):
     return write_study(
-        tmp_path / "study",
+        folder,
         defects="defect_id,page\na,/\nb,/b",
         runs="run_id,defect_id,pairing,status\nc/1,,one,\nC-1,,two,\nc3,,three,failed\ns1,a,one,",
         findings="run_id,finding_id,type,page,summary\nc/1,1,t,/,Same\nc/1,2,t,/,Same\nc/1,3,u,/,Other\ns1,1,t,/,",
@@ -23,11 +22,20 @@ def study(tmp_path):
     )
 
 
+def _freeze_and_seal(folder):
+    reviewer("freeze", "-C", commit_all(_write(folder)))
+    reviewer("seal", "-C", folder)
+    return folder
+
+
 @pytest.fixture
-def sealed(study):
-    reviewer("freeze", "-C", commit_all(study))
-    reviewer("seal", "-C", study)
-    return study
+def study(tmp_path):
+    return _write(tmp_path / "study")
+
+
+@pytest.fixture
+def sealed(made_once):
+    return made_once(_freeze_and_seal)
 
 
 @pytest.mark.slow
@@ -68,11 +76,10 @@ def test_row_order_and_numbering_do_not_matter(sealed):
         ("runs.csv", "C-1,,two,\n", ""),
     ],
 )
-def test_any_change_to_a_sealed_control_is_caught(study, file, old, new):
-    seal(Workspace(study))
-    edit(study / file, old, new)
-    with result_tables(study) as tables:
-        (broken,) = broken_seals(study, tables, standing_seals(WorkingFiles(study), None))
+def test_any_change_to_a_sealed_control_is_caught(sealed, file, old, new):
+    edit(sealed / file, old, new)
+    with result_tables(sealed) as tables:
+        (broken,) = broken_seals(sealed, tables, standing_seals(WorkingFiles(sealed), None))
     assert broken.seal.content.is_control
 
 
@@ -111,22 +118,23 @@ def test_dropped_reruns_are_missing(tmp_path):
     assert "2 planned runs missing or failed: d, d." in notes(study)
 
 
-@pytest.mark.parametrize(
-    ("plan", "runs", "gaps"),
-    [
-        ("d,\nd,p", "1,d,p,\n2,d,p,", []),
-        ("d,\nd,p", "1,d,p,", [("missing", None)]),
-        ("d,", "1,d,p,\n2,d,q,", []),
-        ("d,p", "1,d,p,failed\n2,d,p,\n3,d,p,", [("unplanned", "3")]),
-    ],
-)
-def test_a_run_fills_one_row_of_the_plan(tmp_path, plan, runs, gaps):
+def test_a_run_fills_one_row_of_the_plan(tmp_path):
+    """Each defect is a case of its own."""
     write_study(
         tmp_path,
-        defects="defect_id\nd",
-        plan=f"defect_id,population\n{plan}",
-        runs=f"run_id,defect_id,population,status\n{runs}",
+        defects="defect_id\nfilled\nlacking\nany\nretried",
+        plan="defect_id,population\nfilled,\nfilled,p\nlacking,\nlacking,p\nany,\nretried,p",
+        runs="""run_id,defect_id,population,status
+            1,filled,p,
+            2,filled,p,
+            3,lacking,p,
+            4,any,p,
+            5,any,q,
+            6,retried,p,failed
+            7,retried,p,
+            8,retried,p,""",
         findings="run_id,finding_id,type",
     )
-    found = Workspace(tmp_path).store.query("plan_gaps")
-    assert [(row["gap"], row["run_id"] or row["population"]) for row in found] == gaps
+    missing, unplanned = Workspace(tmp_path).store.query("plan_gaps")
+    assert (missing["gap"], missing["defect_id"], missing["population"]) == ("missing", "lacking", None)
+    assert (unplanned["gap"], unplanned["run_id"]) == ("unplanned", "8")

@@ -1,8 +1,8 @@
 import csv
+from functools import cache
 
 import pytest
 
-from reviewer.samples import NAMES
 from tests.support import ROOT, copy_study, reviewer, reviewer_json
 
 
@@ -30,20 +30,34 @@ class Sample:
         return {self.arm(row): row for row in rows}
 
 
-@pytest.fixture(scope="session")
-def dead_chip(tmp_path_factory):
-    return Sample("dead-chip", tmp_path_factory.mktemp("sample"))
+class Copies:
+    """`copies / name` is that sample as `demo` writes it, on first use. Tests only look at these."""
 
+    def __init__(self, folder):
+        self._folder = folder
 
-@pytest.fixture(scope="session")
-def shop(tmp_path_factory):
-    return Sample("shop", tmp_path_factory.mktemp("sample"))
+    def __truediv__(self, name):
+        if not (self._folder / name).exists():
+            reviewer("demo", name, "--to", self._folder / name)
+        return self._folder / name
 
 
 @pytest.fixture(scope="session")
 def copies(tmp_path_factory):
-    """Each sample as `demo` writes it. Tests only look at these."""
-    folder = tmp_path_factory.mktemp("demo")
-    for name in NAMES:
-        reviewer("demo", name, "--to", folder / name)
-    return folder
+    return Copies(tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory):
+    """Each is scored within the first test that asks, where the caches that other tests built are at hand."""
+    return cache(lambda name: Sample(name, tmp_path_factory.mktemp("sample")))
+
+
+@pytest.fixture
+def dead_chip(samples):
+    return samples("dead-chip")
+
+
+@pytest.fixture
+def shop(samples):
+    return samples("shop")

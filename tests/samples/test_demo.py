@@ -71,6 +71,7 @@ def test_the_rulings_of_dead_chip(copies):
 
 @pytest.mark.slow
 def test_the_users_git_settings_and_time_zone_change_nothing(copies, tmp_path, own_home):
+    usual = git(copies / "dead-chip", "rev-parse", "HEAD")
     outer = commit_all(write_study(tmp_path / "outer", "format = 1"))
     hook = own_home / "hooks" / "pre-commit"
     hook.parent.mkdir()
@@ -86,7 +87,7 @@ def test_the_users_git_settings_and_time_zone_change_nothing(copies, tmp_path, o
     environment = {"TZ": "Pacific/Kiritimati", "GIT_DIR": str(outer / ".git"), "GIT_AUTHOR_NAME": "Someone"}
     process = start_reviewer("demo", "--to", folder, env=environment)
     assert (process.communicate()[1], process.returncode) == ("", 0)
-    assert git(folder, "rev-parse", "HEAD") == git(copies / "dead-chip", "rev-parse", "HEAD")
+    assert git(folder, "rev-parse", "HEAD") == usual
     assert git(folder, "status", "--porcelain") == ""
     assert reviewer_json("verify", "-C", folder)["ok"]
     assert git(outer, "rev-list", "--count", "HEAD") == "1"
