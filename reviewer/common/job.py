@@ -46,22 +46,14 @@ class Job:
 
     @contextmanager
     def time_limit(self, seconds: float, what: str) -> Iterator[None]:
-        """Cancel the job if this takes longer than `seconds`, and raise an error that starts with `what`."""
-        ran_out = threading.Event()
-
-        def stop() -> None:
-            ran_out.set()
-            self.cancel()
-
-        timer = threading.Timer(seconds, stop)
+        """Cancel the job after `seconds`, with an error that starts with `what`. Nothing else may stop it."""
+        timer = threading.Timer(seconds, self.cancel)
         timer.daemon = True
         timer.start()
         try:
             yield
         except Cancelled:
-            if ran_out.is_set():
-                raise ReviewerError(f"{what} ran past the limit of {seconds:g} seconds.") from None
-            raise
+            raise ReviewerError(f"{what} ran past the limit of {seconds:g} seconds.") from None
         finally:
             timer.cancel()
 

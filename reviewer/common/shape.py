@@ -75,11 +75,6 @@ class Node:
         return [Node(value, index, self) for index, value in enumerate(self._list)]
 
     @property
-    def one_or_more(self) -> list["Node"]:
-        """The items of a list, where a single value may stand for a list of one."""
-        return self.items if self.is_list or self.value is None else [self]
-
-    @property
     def members(self) -> dict[str, "Node"]:
         return {key: self[key] for key in self._object}
 

@@ -48,9 +48,9 @@ def _recorded(files: WorkingFiles, manifest: Manifest, problem: Problem) -> byte
         recorded |= {ruling.file: ruling.sha256 for ruling in amendment.rulings if ruling.file}
     if path not in recorded and problem.code == "changed":
         return None
-    item = Item(path, recorded.get(path, ""))
-    if path in recorded and item in (found := find_contents(files, manifest, [item])):
-        return found[item]
+    wanted = [Item(path, recorded[path])] if path in recorded else []
+    if found := find_contents(files, manifest, wanted):
+        return found[wanted[0]]
     raise ReviewerError("Its recorded content is not in git's history.")
 
 

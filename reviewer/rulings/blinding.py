@@ -1,7 +1,6 @@
 """Blind triage: who is blind, and the pseudonyms that they see."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from reviewer.rulings.record import Record
@@ -25,13 +24,9 @@ def unblind(writer: "RulingWriter", why: str = "") -> Ruling:
 def is_blinded(record: Record, author: str) -> bool:
     """Tell whether an author has made blind calls, and not unblinded since."""
     own = rulings_by(record, author)
-    last_blind = _latest(ruling for ruling in own if ruling.is_blind)
-    return last_blind > _latest(ruling for ruling in own if ruling.kind == UNBLINDING)
+    last_blind = max((ruling.moment for ruling in own if ruling.is_blind), default="")
+    return last_blind > max((ruling.moment for ruling in own if ruling.kind == UNBLINDING), default="")
 
 
 def rulings_by(record: Record, author: str) -> list[Ruling]:
     return [ruling for ruling in record.rulings if ruling.author == author]
-
-
-def _latest(rulings: Iterable[Ruling]) -> str:
-    return max((ruling.moment for ruling in rulings), default="")

@@ -1,12 +1,12 @@
 """What a call stores of its finding, and how that leads to the finding again through the matcher."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
 from reviewer.common.fingerprints import FROM_TEXT, FROM_TOOL, wording
 from reviewer.common.matching import NO_EVIDENCE, Peers, Traits, kept_query, may_be_reworded
+from reviewer.common.sequences import group_by
 
 Anchor = dict[str, Any]
 GONE = "the finding is gone"
@@ -32,10 +32,7 @@ class AnchoredPeers(Peers):
 
     @cached_property
     def _by_element(self) -> dict[str, list[Traits]]:
-        twins = defaultdict(list)
-        for finding in self.findings:
-            twins[finding.element].append(finding)
-        return dict(twins)
+        return group_by(self.findings, lambda finding: finding.element)
 
     def anchor(self, finding: Traits) -> Anchor:
         """Describe one of these findings: its traits, and which of them it shares with others."""

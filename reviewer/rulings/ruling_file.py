@@ -9,7 +9,6 @@ from reviewer.common import front_matter
 from reviewer.common.decoding import decode
 from reviewer.common.errors import ReviewerError
 from reviewer.common.formats import check_format
-from reviewer.common.shape import Node
 from reviewer.common.text import quoted
 from reviewer.common.times import parse_iso
 from reviewer.common.words import slug
@@ -63,7 +62,9 @@ def _is_name(value: Any) -> bool:
 
 
 def _texts(key: str, value: Any) -> list[str]:
-    values = [item.value for item in Node(value).one_or_more]
+    if value is None:
+        return []
+    values = value if isinstance(value, list) else [value]
     if not all(map(_is_name, values)):
         raise ReviewerError(f"its {key} must be a list of ids in quotes")
     return [str(item) for item in values]

@@ -106,12 +106,11 @@ def test_bad_json_names_its_cause(text, options, problem):
 
 
 def test_a_wrong_shape_names_its_place():
-    top = Node({"runs": [{"count": True, "tag": "x"}]}, "a.json", advice="Restore it.")
+    top = Node({"runs": [{"count": True}]}, "a.json", advice="Restore it.")
     run = top["runs"].first
     wanted = "a.json, at runs[0].count: expected a whole number, but found 'True'. Restore it."
     assert refusal(run["count"].optional, int) == wanted
     assert "runs[0].none: this is missing" in refusal(run["none"].required_text)
-    assert [tag.text for tag in run["tag"].one_or_more] == ["x"] and run["none"].one_or_more == []
 
 
 @pytest.mark.parametrize(("kind", "pairs"), [("test_failed", {}), ("dead_click", {0: 0})])

@@ -10,6 +10,7 @@ from reviewer.freeze.seals import seal
 from reviewer.workspace import Workspace
 from tests.freeze.support import append, codes, edit, notes, read_seals
 from tests.support import commit_all, reviewer, write_study
+from tests.tables.support import refusal
 
 
 def _write(folder):
@@ -88,10 +89,11 @@ def test_a_sealed_control_that_cannot_be_read_fails(sealed):
     assert codes(sealed) == {"baseline_changed"}
 
 
-@pytest.mark.parametrize("findings", [None, {}, "none", [[]], [{"type": "t"}]])
-def test_a_seal_of_the_wrong_shape_is_an_error(sealed, findings):
+def test_a_seal_of_the_wrong_shape_is_an_error(sealed):
     path = sealed / next(found.path for found in read_seals(sealed) if found.run_id == "C-1")
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"findings": findings}))
+    for findings in (None, {}, "none", [[]], [{"type": "t"}]):
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | {"findings": findings}))
+        assert f"{path.name}, findings" in refusal(read_seals, sealed)
     for command in ("verify", "seal"):
         assert f"{path.name}, findings" in reviewer(command, "-C", sealed, status=2).stderr
 

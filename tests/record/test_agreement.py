@@ -114,14 +114,14 @@ def test_it_says_why_there_is_no_figure(worked):
     assert "Only one author has made calls on verdicts." in said
 
 
-@pytest.mark.parametrize("width", [40, 78, 200])
-def test_lines_fit_their_width_and_show_names_literally(two_reviewers, width):
+def test_lines_fit_their_width_and_show_names_literally(two_reviewers):
     desk = Desk(two_reviewers, "[/red]\x1b[31m 表" * 9)
     for subject, call in ((F1, "pre_existing"), (F2, "duplicate"), (F3, "unsure")):
         desk.rule(subject, call)
-    lines = agreement_lines(agreement(desk.workspace), width)
-    assert max(line.cell_len for line in lines) <= width
-    assert any("[/red]␛[31m" in line.plain for line in lines)
+    for width in (40, 78, 200):
+        lines = agreement_lines(agreement(desk.workspace), width)
+        assert max(line.cell_len for line in lines) <= width
+        assert any("[/red]␛[31m" in line.plain for line in lines)
 
 
 @pytest.mark.slow

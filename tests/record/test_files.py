@@ -17,7 +17,6 @@ from reviewer.rulings.anchors import Anchors
 from reviewer.rulings.listing import about, notes, ruling_json
 from reviewer.rulings.ruling_file import parse_ruling
 from reviewer.rulings.status import Standing
-from tests.freeze.support import edit
 from tests.record.support import AWKWARD, HIT, Desk, subjects_of, write_ruling
 from tests.support import commit_all, reviewer, reviewer_json
 
@@ -112,13 +111,13 @@ UNREADABLE = {
 }
 
 
-@pytest.mark.parametrize("reason", UNREADABLE)
-def test_an_unreadable_file_is_named_and_hides_no_other(worked, reason):
+def test_an_unreadable_file_is_named_and_hides_no_other(worked):
     Desk(worked).rule(HIT, "upheld")
-    write_ruling(worked, "bad.md", UNREADABLE[reason])
+    for number, content in enumerate(UNREADABLE.values()):
+        write_ruling(worked, f"{number:02}.md", content)
     desk = Desk(worked)
-    (report,) = desk.record.unreadable
-    assert report.startswith("rulings/bad.md can't be read") and reason in report
+    for number, (reason, report) in enumerate(zip(UNREADABLE, desk.record.unreadable, strict=True)):
+        assert report.startswith(f"rulings/{number:02}.md can't be read") and reason in report
     assert desk.call(HIT) == "upheld"
 
 
@@ -129,12 +128,11 @@ def test_an_unreadable_file_is_named_and_hides_no_other(worked, reason):
 def test_a_ruling_of_a_newer_format_is_refused_and_nothing_is_written(worked, command):
     if command == "verify":
         freeze(Desk(commit_all(worked)).workspace)
-    path = Desk(worked).rule(HIT, "overturned").path
-    edit(worked / path, "format: 1", "format: 2")
+    path = write_ruling(worked, "a.md", f"---\nformat: 2\ncall: overturned\nsubjects: {HIT}\n---\n")
     done = reviewer(*command.split(), "-C", worked, status=2)
-    assert f"{path} can't be read: it has format 2" in done.stderr and "Upgrade reviewer" in done.stderr
+    assert "rulings/a.md can't be read: it has format 2" in done.stderr and "Upgrade reviewer" in done.stderr
     assert done.stdout == ""
-    assert list(worked.glob("rulings/**/*.md")) == [worked / path] and not (worked / "report").exists()
+    assert list(worked.glob("rulings/**/*.md")) == [path] and not (worked / "report").exists()
 
 
 def test_an_open_record_refuses_a_newer_ruling_for_as_long_as_it_is_there(worked):

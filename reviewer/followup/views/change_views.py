@@ -15,7 +15,7 @@ from reviewer.followup.changes.resolve import DESIGNS, NOT_YET, Reading
 from reviewer.followup.views.change_plots import BANDS, STYLES, figure, legend, time_plot
 from reviewer.render.page import TextPage
 from reviewer.render.plot import PlottedInterval, interval_plot
-from reviewer.render.table import TableColumn, TableRow, table
+from reviewer.render.table import TableColumn, TableRow, numbers, table
 from reviewer.rulings.ruling import Ruling
 
 _LABEL = 12
@@ -29,48 +29,43 @@ _VERDICTS = {
 }
 
 
-class _Page(TextPage):
-    def field(self, label: str, text: str, style: str = "") -> None:
-        if text:
-            self.prose(text, style, (label.ljust(_LABEL), "dim"))
-
-
 def measurement_lines(measurement: Measurement, width: int) -> list[Text]:
-    page, found = _Page(width), measurement.found
+    page, found = TextPage(width), measurement.found
     headline, style = _VERDICTS[found.verdict]
     page.prose(headline.format(measurement.label) + ".", f"bold {style}")
     page.gap()
     if found.ratio is not None:
         ends = found.interval and f" ({LEVEL:.1%} interval {' to '.join(map(times, found.interval))})"
-        page.field("On ÷ off", times(found.ratio) + (ends or ""), "bold")
+        page.facts([("On ÷ off", Text.assemble((times(found.ratio) + (ends or ""), "bold")))], _LABEL)
     design = f"{DESIGNS[found.design]}, " if found.design else ""
-    page.field("Design", f"{design}{pluralise(measurement.rows, 'row')}")
+    page.facts([("Design", f"{design}{pluralise(measurement.rows, 'row')}")], _LABEL)
     _evidence(page, measurement, None)
     _closing(page, found.need and found.need.text, found.notes)
     return page.lines
 
 
 def entry_lines(reading: Reading, outcome: str, decision: Ruling | None, width: int) -> list[Text]:
-    page, entry = _Page(width), reading.entry
+    page, entry = TextPage(width), reading.entry
     page.prose(entry.what, "bold")
     page.prose(reading.headline, _RESULT_STYLES[reading.result])
     page.prose(reading.basis, "dim")
     _what_to_do(page, reading)
     page.gap()
-    page.field("Prediction", entry.prediction.sentence)
-    page.field("Why", entry.why)
-    page.field(
-        "Decision", f"{decision.headline} {decision.text('answer')}" if decision else entry.text("decision")
-    )
-    if entry.text("before") or entry.text("after"):
-        page.field("Versions", f"{entry.text('before') or '?'} → {entry.text('after') or '?'}")
-    page.field("Changed", ", ".join(entry.files))
-    page.field("Commit", entry.commit)
-    page.field("Revert", entry.text("revert"))
+    before, after = entry.text("before"), entry.text("after")
     made = f"made {entry.date}, " if entry.date else ""
-    page.field("Dates", f"{made}to resolve by {entry.resolve_by}")
-    page.field("Outcome", outcome)
-    page.field("File", entry.path)
+    facts = {
+        "Prediction": entry.prediction.sentence,
+        "Why": entry.why,
+        "Decision": f"{decision.headline} {decision.text('answer')}" if decision else entry.text("decision"),
+        "Versions": f"{before or '?'} → {after or '?'}" if before or after else "",
+        "Changed": ", ".join(entry.files),
+        "Commit": entry.commit,
+        "Revert": entry.text("revert"),
+        "Dates": f"{made}to resolve by {entry.resolve_by}",
+        "Outcome": outcome,
+        "File": entry.path,
+    }
+    page.facts(facts.items(), _LABEL)
     if reading.measurement:
         _evidence(page, reading.measurement, entry.prediction)
     _closing(page, reading.needed, reading.measurement.found.notes if reading.measurement else ())
@@ -78,7 +73,7 @@ def entry_lines(reading: Reading, outcome: str, decision: Ruling | None, width: 
 
 
 def brief_lines(reading: Reading, width: int) -> list[Text]:
-    page, entry = _Page(width), reading.entry
+    page, entry = TextPage(width), reading.entry
     page.prose(f"{entry.subject}  {entry.what}", "bold")
     page.prose(reading.headline, _RESULT_STYLES[reading.result], lead=_INDENT)
     page.prose(reading.basis, "dim", lead=_INDENT)
@@ -93,7 +88,7 @@ def brief_lines(reading: Reading, width: int) -> list[Text]:
     return page.lines
 
 
-def _what_to_do(page: _Page, reading: Reading, lead: str = "") -> None:
+def _what_to_do(page: TextPage, reading: Reading, lead: str = "") -> None:
     entry = reading.entry
     if reading.is_overdue:
         page.prose(f"Overdue: it was to be settled by {entry.resolve_by}.", "red", lead)
@@ -102,30 +97,27 @@ def _what_to_do(page: _Page, reading: Reading, lead: str = "") -> None:
 
 
 def problem_lines(problem: AuditProblem, audits: Sequence[Audit], width: int) -> list[Text]:
-    page, claim = _Page(width), audits[0].reported[problem.effect]
+    page, claim = TextPage(width), audits[0].reported[problem.effect]
     page.prose(f"{problem.effect}: {problem.code.replace('_', ' ')}", "bold")
     page.prose(problem.detail, "yellow" if problem.code == UNTRACED else "red")
     page.gap()
     if code := CODES.get(problem.code):
-        page.field("Meaning", code.meaning)
-        page.field("Remedy", code.remedy)
+        page.facts([("Meaning", code.meaning), ("Remedy", code.remedy)], _LABEL)
     files = [f"{audit.file} (synthetic)" if audit.is_synthetic else audit.file for audit in audits]
-    page.field("File", ", ".join(files))
+    page.facts([("File", ", ".join(files))], _LABEL)
     page.heading("As reported")
-    page.field("Value", "" if claim.value is None else f"{claim.value:.6g}")
-    page.field("p", "" if claim.p_value is None else f"{claim.p_value:.4g}")
+    page.facts([("Value", "" if claim.value is None else f"{claim.value:.6g}")], _LABEL)
+    page.facts([("p", "" if claim.p_value is None else f"{claim.p_value:.4g}")], _LABEL)
     if claim.interval and all(map(math.isfinite, claim.interval)):
         low, high = claim.interval
-        page.field("Interval", f"{low:.4g} to {high:.4g}")
-        page.gap()
+        page.facts([("Interval", f"{low:.4g} to {high:.4g}")], _LABEL)
         point = (low + high) / 2 if claim.value is None else claim.value
-        page.lines += interval_plot(
-            [PlottedInterval("Reported", low, high, point)], page.width, figure, of_ratios=False
-        )
+        reported = PlottedInterval("Reported", low, high, point)
+        page.block(interval_plot([reported], page.width, figure, of_ratios=False))
     return page.lines
 
 
-def _evidence(page: _Page, measurement: Measurement, prediction: Prediction | None) -> None:
+def _evidence(page: TextPage, measurement: Measurement, prediction: Prediction | None) -> None:
     found = measurement.found
     if found.ratio is not None and found.interval:
         threshold = measurement.threshold
@@ -146,40 +138,23 @@ def _evidence(page: _Page, measurement: Measurement, prediction: Prediction | No
         page.prose(confounder.detail, lead="   ")
 
 
-def _blocks(page: _Page, measurement: Measurement) -> None:
+def _blocks(page: TextPage, measurement: Measurement) -> None:
     blocks, centre = measurement.found.blocks, "rate" if measurement.points.is_rate else "median"
     page.heading(pluralise(len(blocks), "block"))
+    rows = []
     if len(blocks) <= _BLOCKS_LISTED:
-        columns = [
-            TableColumn("from (UTC)"),
-            TableColumn("rows", right=True),
-            TableColumn(centre, right=True),
-        ]
-        rows = [
-            TableRow(
-                [
-                    _state(block.on),
-                    f"{moment(block.start):%Y-%m-%d %H:%M}",
-                    f"{block.rows:,}",
-                    figure(block.centre),
-                ]
-            )
-            for block in blocks
-        ]
+        columns = [TableColumn("from (UTC)"), *numbers("rows", centre)]
+        for block in blocks:
+            start = f"{moment(block.start):%Y-%m-%d %H:%M}"
+            rows.append(TableRow([_state(block.on), start, f"{block.rows:,}", figure(block.centre)]))
     else:
-        columns = [
-            TableColumn("blocks", right=True),
-            TableColumn("rows", right=True),
-            TableColumn(f"{centre}s"),
-        ]
-        rows = []
+        columns = [*numbers("blocks", "rows"), TableColumn(f"{centre}s")]
         for on in (False, True):
             own = [block for block in blocks if block.on == on]
             centres = [block.centre for block in own]
             spread = f"{figure(min(centres))} to {figure(max(centres))}"
-            rows.append(
-                TableRow([_state(on), f"{len(own):,}", f"{sum(block.rows for block in own):,}", spread])
-            )
+            total = sum(block.rows for block in own)
+            rows.append(TableRow([_state(on), f"{len(own):,}", f"{total:,}", spread]))
     page.lines += table([TableColumn(whole=True), *columns], rows, page.width)
 
 
@@ -187,7 +162,7 @@ def _state(on: bool) -> Text:
     return Text(f"{BANDS[on]} {'on' if on else 'off'}", STYLES[on])
 
 
-def _closing(page: _Page, needed: str | None, notes: Sequence[str]) -> None:
+def _closing(page: TextPage, needed: str | None, notes: Sequence[str]) -> None:
     if needed:
         page.heading("Still needed")
         page.prose(needed)
