@@ -62,32 +62,32 @@ def amend_command(
             raise ReviewerError("--rejoin takes no --add or --supersede. Rejoin first, then amend.")
         if why:
             warn("--why is not used: a rejoined amendment keeps its own reason.")
-        _rejoin(folder, dry_run, commit, as_json)
-        return
     try:
-        draft = amend(open_workspace(folder), why, located(folder, add), None, superseding, dry_run)
+        if rejoin:
+            _rejoin(folder, dry_run, commit, as_json)
+        else:
+            draft = amend(open_workspace(folder), why, located(folder, add), None, superseding, dry_run)
+            _report(folder, draft, dry_run, commit, as_json)
     except NothingToAmend:
-        if commit and _commit_interrupted(folder, as_json, why):
-            return
-        raise
+        if not (commit and _commit_interrupted(folder, as_json, rejoin)):
+            raise
+
+
+def _report(folder: Path, draft: "Draft", dry_run: bool, commit: bool, as_json: bool) -> None:
     if not dry_run:
-        _report(folder, draft, commit, as_json)
+        if not as_json:
+            say(f"Wrote amendment {draft.number} in {draft.amendment.file}: {_summary(draft)}.")
+        for warning in draft.warnings:
+            warn(warning)
+        commit_or_remind(folder, draft.paths, _commit_message(draft.amendment), commit, as_json)
     if as_json:
         print_json(_as_json(draft) | {"written": not dry_run, "committed": commit})
     elif dry_run:
         say(draft.markdown.rstrip("\n"))
 
 
-def _report(folder: Path, draft: "Draft", commit: bool, as_json: bool) -> None:
-    if not as_json:
-        say(f"Wrote amendment {draft.number} in {draft.amendment.file}: {_summary(draft)}.")
-    for warning in draft.warnings:
-        warn(warning)
-    commit_or_remind(folder, draft.paths, _commit_message(draft.amendment), commit, as_json)
-
-
-def _commit_interrupted(folder: Path, as_json: bool, why: str | None) -> bool:
-    """Commit the last amendment if git lacks it, and tell whether it did. Without `why` it is a rejoin."""
+def _commit_interrupted(folder: Path, as_json: bool, is_rejoin: bool) -> bool:
+    """Commit the last amendment if git lacks it, and tell whether it did."""
     from reviewer.freeze.amending import has_uncommitted_amendment
     from reviewer.freeze.chain import chain_paths
     from reviewer.freeze.manifest import require_manifest
@@ -97,7 +97,7 @@ def _commit_interrupted(folder: Path, as_json: bool, why: str | None) -> bool:
     if not has_uncommitted_amendment(folder, manifest):
         return False
     last, paths = manifest.amendments[-1], chain_paths(folder, manifest)
-    if why is not None:
+    if not is_rejoin:
         commit_or_remind(folder, paths, _commit_message(last), commit=True)
     elif last.rejoined:
         commit_rejoined(folder, paths)
@@ -111,15 +111,9 @@ def _commit_interrupted(folder: Path, as_json: bool, why: str | None) -> bool:
 
 
 def _rejoin(folder: Path, dry_run: bool, commit: bool, as_json: bool) -> None:
-    from reviewer.freeze.amending import NothingToAmend
     from reviewer.freeze.rejoining import commit_rejoined, rejoin
 
-    try:
-        rejoined = rejoin(open_workspace(folder), dry_run=dry_run)
-    except NothingToAmend:
-        if commit and _commit_interrupted(folder, as_json, None):
-            return
-        raise
+    rejoined = rejoin(open_workspace(folder), dry_run=dry_run)
     if commit:
         commit_rejoined(folder, rejoined.paths)
     if as_json:
@@ -168,11 +162,7 @@ def _entry_json(amendment: "Amendment") -> dict[str, Any]:
         "hash": amendment.hash,
         "changes": amendment.entry["changes"],
         "rulings": amendment.ruling_ids,
-        "runs": {
-            "added": amendment.runs.added,
-            "edited": amendment.runs.edited,
-            "removed": amendment.runs.removed,
-        },
+        "runs": {kind: getattr(amendment.runs, kind) for kind in ("added", "edited", "removed")},
         "superseded": amendment.entry.get("superseded", []),
     }
 

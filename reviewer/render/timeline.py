@@ -74,16 +74,16 @@ class Timeline:
 
     run_id: str
     session_id: str
-    persona: str | None
-    archetype: str | None
-    usable: bool
-    outcome: str | None
+    defect_id: str | None
     # The clicks that make a streak here. None where no signal declares one.
     streak_length: int | None
     steps: list[Step]
     masked_because: str | None
-    goal_page: str | None = None
-    defect_id: str | None = None
+    persona: str | None
+    archetype: str | None
+    usable: bool
+    outcome: str | None
+    goal_page: str | None
 
 
 def timeline(
@@ -123,19 +123,8 @@ def timeline(
             step.masked = step.on_defect and step.streak is not None
         if hidden := next((step for step in valid if step.masked), None):
             masked_because = _masking(streaks[0], hidden)
-    return Timeline(
-        run_id,
-        session_id,
-        focus["persona"],
-        focus["archetype"],
-        focus["usable"],
-        focus["outcome"],
-        length,
-        steps,
-        masked_because,
-        focus["goal_page"],
-        defect_id,
-    )
+    known = {key: focus[key] for key in ("persona", "archetype", "usable", "outcome", "goal_page")}
+    return Timeline(run_id, session_id, defect_id, length, steps, masked_because, **known)
 
 
 def control_timeline(store: Store, session: Timeline) -> Timeline | None:

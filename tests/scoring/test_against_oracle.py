@@ -1,6 +1,7 @@
 """The SQL and the plain-Python oracle agree on random studies. ORACLE_STUDIES=300 tries more."""
 
 import os
+from functools import cache
 from random import Random
 
 import pytest
@@ -22,6 +23,12 @@ def drawn(seed):
     random = Random(seed)
     study = (random_tables(random), random_levels(random), random.choice(["samples", "samples", "detectors"]))
     return study, [random_criterion(random) for _ in range(2)]
+
+
+@cache
+def oracles(seed):
+    study, criteria = drawn(seed)
+    return [Oracle(*study, criterion) for criterion in criteria]
 
 
 def assert_agree(store, oracle):
@@ -50,15 +57,15 @@ def test_sql_agrees_with_the_oracle(tmp_path, seed):
         'pages.keep_query = ["id"]',
     ]
     workspace = Workspace(write_study(tmp_path, "\n".join(toml), **tables))
-    assert_agree(workspace.record.ruled(), Oracle(*study, frozen))
+    assert_agree(workspace.record.ruled(), oracles(seed)[0])
     with workspace.store.rescored(with_criterion(workspace.settings, tried)) as trial:
-        assert_agree(workspace.record.ruled_on(trial), Oracle(*study, tried))
+        assert_agree(workspace.record.ruled_on(trial), oracles(seed)[1])
 
 
 def test_the_random_studies_reach_every_verdict_class_and_caveat():
     verdicts, classes, caveats = set(), set(), set()
-    for study, criteria in map(drawn, TELLING_SEEDS):
-        for oracle in (Oracle(*study, criterion) for criterion in criteria):
+    for seed in TELLING_SEEDS:
+        for oracle in oracles(seed):
             classes.update(oracle.classes().values())
             for row in oracle.verdicts.values():
                 verdicts.add((row["verdict"], row["basis"]))

@@ -1,5 +1,6 @@
 """The one answer: its denominator, its averaging, copies, rulings and the ranking."""
 
+import json
 from random import Random
 
 import pytest
@@ -61,7 +62,7 @@ def test_identical_runs_count_once_and_a_copy_is_no_second_control(tmp_path):
     )
     printed = reviewer("score", "-C", tmp_path, "--json")
     assert "'clean2' (and 1 other run) has the same sessions and events" in " ".join(printed.stderr.split())
-    tally = reviewer_json("score", "-C", tmp_path)["tally"]
+    tally = json.loads(printed.stdout)["tally"]
     assert (*figures(tally), tally["hits"], tally["scoreable"]) == (1, 0.5, 0.5, 1, 2)
     assert Study(tmp_path).stability()["run_ids"].to_list() == [["first", "other"]]
     desk = Desk(tmp_path)
@@ -104,22 +105,21 @@ def test_the_headline_the_ranking_and_the_pairs_are_as_ruled(tmp_path):
 @pytest.mark.parametrize(
     ("versions", "rivals"), [(("walk 1", "walk 2"), False), (("ruff 1", "bandit 1"), True)]
 )
-def test_reseeds_are_one_detector_but_different_tools_never_are(tmp_path, versions, rivals):
+def test_reseeds_are_one_detector_but_different_tools_never_are(tmp_path, in_memory, versions, rivals):
     runs = "run_id,defect_id,population,detector_version\na,d,first,{}\nb,d,second,{}".format(*versions)
-    comparison = compared(
-        write_study(tmp_path, defects="defect_id,page\nd,/", runs=runs, findings=FINDINGS + "b,1,t,/,")
-    )
+    write_study(tmp_path, defects="defect_id,page\nd,/", runs=runs, findings=FINDINGS + "b,1,t,/,")
+    comparison = Comparison.of(in_memory(tmp_path))
     leaders = [(one.name, one.ruled.noticed) for one in comparison.answer.detectors]
     assert leaders == ([("second", 1), ("first", 0)] if rivals else [("all", 0.5)])
     assert bool(comparison.pairs) == rivals
 
 
 @pytest.mark.slow
-def test_a_suite_and_a_scanner_are_rivals_though_they_name_no_tool(tmp_path):
+def test_a_suite_and_a_scanner_are_rivals_though_they_name_no_tool(tmp_path, in_memory):
     def rivals(name, versions=("", ""), **tables):
         runs = "run_id,defect_id,population,detector_version\na,d,one,{}\nb,d,other,{}".format(*versions)
         tables |= {"defects": "defect_id,page\nd,/", "runs": runs, "findings": FINDINGS + "b,1,t,/,"}
-        return Answer.of(Workspace(write_study(tmp_path / name, **tables)).record.ruled()).rivals
+        return Answer.of(in_memory(write_study(tmp_path / name, **tables))).rivals
 
     assert rivals("suite", tested="run_id,test,outcome\na,t,passed")
     assert rivals("scanner", sessions="run_id,session_id\na,s", scanned="run_id,page\nb,/")
@@ -127,7 +127,7 @@ def test_a_suite_and_a_scanner_are_rivals_though_they_name_no_tool(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path):
+def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path, in_memory):
     def answer(name, **statuses):
         """Each letter is a run of one defect: a hit, a miss, a false alarm, or a failure."""
         runs = [{"run_id": f"{who} clean", "population": who} for who in statuses]
@@ -141,9 +141,7 @@ def test_the_first_line_hides_no_defect_and_a_single_try_wins_nothing(tmp_path):
             findings += [f"{who} clean,1,t,/known,"]
         defects = [{"defect_id": number, "page": f"/{number}"} for number in range(4)]
         tables = {"defects": defects, "runs": runs, "findings": FINDINGS + "\n".join(findings)}
-        return sentences(
-            Answer.of(Workspace(write_study(tmp_path / name, DETECTORS, **tables)).record.ruled())
-        )
+        return sentences(Answer.of(in_memory(write_study(tmp_path / name, DETECTORS, **tables))))
 
     alone = answer("alone", a="hfff")[0]
     assert alone == "a noticed 1 of 1 planted defect (100%), and had no fair try at 3 more."
@@ -171,14 +169,14 @@ def test_a_call_that_makes_a_failed_run_a_miss_adds_it_to_the_denominator_as_rul
     assert tallies.answer.whole.unexplained == 1
 
 
-def test_a_pair_leaves_out_the_pairings_that_only_one_was_run_in(tmp_path):
+def test_a_pair_leaves_out_the_pairings_that_only_one_was_run_in(tmp_path, in_memory):
     runs = "run_id,defect_id,population,pairing\na,d,both,desk\nb,d,both,phone\nc,d,one,desk"
     write_study(tmp_path, DETECTORS, defects="defect_id,page\nd,/", runs=runs, findings=FINDINGS + "b,1,t,/,")
-    (pair,) = compared(tmp_path).pairs
+    (pair,) = Comparison.of(in_memory(tmp_path)).pairs
     assert (pair.a, pair.defects, pair.difference) == ("both", 1, 0)
 
 
-def test_a_control_that_really_did_the_same_again_is_a_second_control(tmp_path):
+def test_a_control_that_really_did_the_same_again_is_a_second_control(tmp_path, in_memory):
     runs = {"clean": "", "again": "", "seeded": "d"}
     write_study(
         tmp_path,
@@ -190,20 +188,19 @@ def test_a_control_that_really_did_the_same_again_is_a_second_control(tmp_path):
             for minute, run in enumerate(runs)
         ],
     )
-    answer = Answer.of(Workspace(tmp_path).record.ruled())
+    answer = Answer.of(in_memory(tmp_path))
     assert (answer.copies, answer.whole.controls, answer.whole.ruled.noticed) == (1, 2, 1)
 
 
-def test_one_is_better_only_after_holms_correction(tmp_path):
+def test_one_is_better_only_after_holms_correction(tmp_path, in_memory):
     """Seven defects to none has a p of 0.016. Corrected, it is under 0.05 for three pairs and not for six."""
 
     def first_pair(rivals):
         runs = [{"run_id": name, "defect_id": "*", "population": name} for name in ["best", *rivals]]
         defects = [{"defect_id": number, "page": f"/{number}"} for number in range(7)]
         findings = FINDINGS + "\n".join(f"best,{number},t,/{number}," for number in range(7))
-        return compared(
-            write_study(tmp_path / rivals, DETECTORS, defects=defects, runs=runs, findings=findings)
-        ).pairs[0]
+        folder = write_study(tmp_path / rivals, DETECTORS, defects=defects, runs=runs, findings=findings)
+        return Comparison.of(in_memory(folder)).pairs[0]
 
     few, many = first_pair("ab"), first_pair("abc")
     assert (few.p, many.p) == (pytest.approx(1 / 64), pytest.approx(1 / 64))

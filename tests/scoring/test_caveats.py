@@ -6,34 +6,32 @@ ON_ELEMENT = "seeded,f,rage,/cart,#pay,"
 ON_PAGE = "seeded,f,rage,/cart,,"
 
 
-@pytest.mark.parametrize(
-    ("findings", "fires"),
-    [
-        pytest.param([ON_ELEMENT + "2", "control,s,rage,/cart,#pay,"], True, id="in the control"),
-        pytest.param([ON_ELEMENT, "faq,s,rage,/cart,#pay,"], True, id="in another arm and pairing"),
-        pytest.param([ON_PAGE, "faq,s,rage,/cart,#pay,"], True, id="on a better basis"),
-        pytest.param([ON_ELEMENT, "faq,s,rage,/cart,,"], False, id="on a worse basis"),
-        pytest.param([ON_PAGE, "faq,s,rage,/cart,#menu,"], False, id="on another element"),
-        pytest.param([ON_PAGE, "faq,s,gap,/cart,,"], False, id="of another type"),
-        pytest.param([ON_PAGE, "other_app,s,rage,/cart,,"], False, id="on another target"),
-        pytest.param([ON_PAGE, "coupon,s,rage,/cart,,"], False, id="explained by its own defect"),
-        pytest.param(
-            [ON_PAGE, "seeded,g,gap,/cart,,", "faq,s,rage,/cart,,"], False, id="one finding has none"
-        ),
-    ],
-)
-def test_fires_without_defect(score, findings, fires):
+def test_fires_without_defect(score):
+    """Each case has apps and a population of its own, and so is apart from the others."""
+    fires = {
+        "in the control": [ON_ELEMENT + "2", "control,s,rage,/cart,#pay,"],
+        "in another arm and pairing": [ON_ELEMENT, "faq,s,rage,/cart,#pay,"],
+        "on a better basis": [ON_PAGE, "faq,s,rage,/cart,#pay,"],
+    }
+    cases = fires | {
+        "on a worse basis": [ON_ELEMENT, "faq,s,rage,/cart,,"],
+        "on another element": [ON_PAGE, "faq,s,rage,/cart,#menu,"],
+        "of another type": [ON_PAGE, "faq,s,gap,/cart,,"],
+        "on another target": [ON_PAGE, "other_app,s,rage,/cart,,"],
+        "explained by its own defect": [ON_PAGE, "coupon,s,rage,/cart,,"],
+        "one finding has none": [ON_PAGE, "seeded,g,gap,/cart,,", "faq,s,rage,/cart,,"],
+    }
+    runs = ["control,,buy,shop", "seeded,pay,buy,shop", "coupon,coupon,buy,shop"]
+    runs += ["faq,faq,browse,shop", "other_app,,read,blog"]
     scored = score(
-        "\n".join(findings),
+        "\n".join(f"{case} {row}" for case, rows in cases.items() for row in rows),
         defects="defect_id,page,element\npay,/cart,#pay\nfaq,/help,\ncoupon,/cart,#coupon",
-        runs="""run_id,defect_id,pairing,target
-                control,,buy,shop
-                seeded,pay,buy,shop
-                coupon,coupon,buy,shop
-                faq,faq,browse,shop
-                other_app,,read,blog""",
+        runs="run_id,defect_id,pairing,target,population\n"
+        + "\n".join(f"{case} {run} {case},{case}" for case in cases for run in runs),
     )
-    assert ("seeded" in scored.with_caveat("fires_without_defect")) == fires
+    assert {scored.column("verdict")[f"{case} seeded"] for case in cases} == {"hit"}
+    flagged = scored.with_caveat("fires_without_defect")
+    assert [case for case in cases if f"{case} seeded" in flagged] == list(fires)
 
 
 def test_in_baseline_is_on_hits_that_the_control_has_on_fewer_sessions(score):

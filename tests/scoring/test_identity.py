@@ -2,13 +2,12 @@
 
 import json
 
-from reviewer.workspace import Workspace
 from tests.support import write_study
 
 NO_FINDINGS = "run_id,finding_id,type"
 
 
-def test_pages_are_decoded_and_keep_the_chosen_keys(tmp_path):
+def test_pages_are_decoded_and_keep_the_chosen_keys(tmp_path, in_memory):
     pages = {
         "http://a.example/%C3%BCber%20uns/": "/über uns",
         "/u%CC%88ber": "/über",
@@ -37,7 +36,7 @@ def test_pages_are_decoded_and_keep_the_chosen_keys(tmp_path):
         aliases = { "/index.html" = "/", "/frame?id=card" = "/card" }"""
     defects = [{"defect_id": number, "page": page} for number, page in enumerate(pages)]
     study = write_study(tmp_path, toml, defects=defects, runs="run_id", findings=NO_FINDINGS)
-    assert [defect["page"] for defect in Workspace(study).store.defects()] == list(pages.values())
+    assert [defect["page"] for defect in in_memory(study).defects()] == list(pages.values())
 
 
 def test_an_element_matches_by_any_spelling_however_it_is_quoted(score):
@@ -105,12 +104,12 @@ def test_an_old_finding_that_moves_onto_the_defect_is_in_the_baseline(score):
     assert (scored.classes["new"], scored.classes["old"]) == ("hit", "baseline")
 
 
-def test_findings_that_are_scored_once_each_keep_their_rows(tmp_path):
+def test_findings_that_are_scored_once_each_keep_their_rows(tmp_path, in_memory):
     findings = "run_id,finding_id,type,page\nr,a,t,/\nr,b,t,/\nr,c,t,/"
     study = write_study(
         tmp_path, defects="defect_id,page\nd,/\ne,/", runs="run_id,defect_id\nr,*", findings=findings
     )
-    store = Workspace(study).store
+    store = in_memory(study)
     assert store.value("SELECT count(*) FROM distinct_landings") == 2
     for view in ("landings", "support", "passing"):
         assert store.value(f"SELECT count(DISTINCT (finding, defect_id)) FROM {view}") == 6

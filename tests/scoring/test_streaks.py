@@ -3,7 +3,6 @@
 from random import Random
 
 from reviewer.sessions.signals.detection import detect
-from reviewer.workspace import Workspace
 from tests.support import write_study
 
 
@@ -20,7 +19,7 @@ def random_step(pick):
     }
 
 
-def test_both_find_the_same_streaks(tmp_path):
+def test_both_find_the_same_streaks(tmp_path, in_memory):
     pick = Random(1).choice
     events = [
         {"run_id": "r", "session_id": f"s{session}", "seq": seq, **random_step(pick)}
@@ -34,10 +33,10 @@ def test_both_find_the_same_streaks(tmp_path):
         findings="run_id,finding_id,type",
         events=events,
     )
-    workspace = Workspace(study)
-    findings, evidence = detect([], events, workspace.settings)
+    store = in_memory(study)
+    findings, evidence = detect([], events, store.settings)
     rage = {finding["finding_id"] for finding in findings if finding["type"] == "rage_click"}
     detected = {(row["session_id"], row["seq"]) for row in evidence if row["finding_id"] in rage}
-    streaks = workspace.store.rows("SELECT session_id, first_seq FROM streaks WHERE clicks >= 3")
+    streaks = store.rows("SELECT session_id, first_seq FROM streaks WHERE clicks >= 3")
     assert len(detected) > 15
     assert {tuple(row.values()) for row in streaks} == detected

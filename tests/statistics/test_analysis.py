@@ -19,6 +19,7 @@ def test_rat_litters_give_the_published_figures(shared_data, group, design_effec
     assert found.icc == pytest.approx(icc, abs=5e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clusters", [3, 5, 10, 20])
 def test_cluster_interval_covers_at_least_90_percent(clusters):
     dice, studies = np.random.default_rng(clusters), 1000

@@ -10,6 +10,7 @@ from reviewer.results.compare import Comparison, defects_by
 from reviewer.scanners.matrix import MatrixOptions, import_matrix
 from reviewer.study.schema import TABLES
 from reviewer.workspace import Workspace
+from tests.record.support import Desk
 from tests.statistics.studies import CHIP, NO_FINDINGS
 from tests.support import reviewer, reviewer_json, write_study
 
@@ -44,13 +45,10 @@ def scanners(tmp_path_factory):
             n,c,rule,/c,#c,possible""",
         scanned="run_id,page\nn,/a\nn,/b\nn,/c",
     )
-    for finding, call in {
-        "a": "confirmed",
-        "b": "false_alarm",
-        "old": "pre_existing",
-        "stray": "unsure",
-    }.items():
-        reviewer("rule", "-C", folder, f"finding:w/{finding}", "--as", call, "--author", "Tester")
+    desk = Desk(folder)
+    calls = {"a": "confirmed", "b": "false_alarm", "old": "pre_existing", "stray": "unsure"}
+    for finding, call in calls.items():
+        desk.rule(f"finding:w/{finding}", call)
     return folder
 
 

@@ -83,6 +83,7 @@ def _has_our_page(folder: Path) -> bool:
 
 
 def _rendered(workspace: Workspace, job: Job, html: bool) -> Rendered:
+    visible_path(workspace.folder, REPORT)  # A link there is refused before any work is done.
     template, default = _read(workspace.folder, TEMPLATE), _default_template()
     if template is None or template == default:
         return render(default, TEMPLATE, Sources(workspace, job), html)
