@@ -29,6 +29,10 @@ from reviewer.study.settings import Settings
 
 Row = dict[str, Any]
 _numbers = itertools.count()
+# An app that stays open shouldn't keep its largest query's memory. In a small study this only costs time.
+_HAND_MEMORY_BACK = (
+    "SET allocator_flush_threshold = '1MB'; SET allocator_bulk_deallocation_flush_threshold = '1MB'"
+)
 
 
 class Store:
@@ -48,17 +52,14 @@ class Store:
     @classmethod
     def open(cls, inputs: Inputs, job: Job) -> "Store":
         root = connect()
-        # Hand freed memory back at once: an app that stays open shouldn't keep its largest query's.
-        root.execute(
-            "SET allocator_flush_threshold = '1MB'; SET allocator_bulk_deallocation_flush_threshold = '1MB'"
-        )
         # Another process may clear the file away between the two steps, or a crash may have damaged it.
         for _ in range(3):
             path = cache_file(inputs, job)
             try:
                 root.execute(f"ATTACH OR REPLACE {literal(str(path))} AS store (READ_ONLY)")
                 store = cls(root, path, inputs.settings)
-                tune_if_small(store.cursor)
+                if not tune_if_small(store.cursor):
+                    root.execute(_HAND_MEMORY_BACK)
                 return store
             except duckdb.Error as error:
                 failure = error
