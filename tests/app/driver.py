@@ -67,12 +67,12 @@ class Driver:
         calm, deadline = 0, time.monotonic() + PATIENCE_SECONDS
         while calm < 2 and self.app.is_running:
             # A pause passes a message through every widget, so it is not spent while work goes on.
-            await self.pilot.pause(0.001)
+            await self.pilot.pause(0.005)
             calm += 1
             while self.is_busy:
                 assert time.monotonic() < deadline, f"the app never settled:\n{self.text}"
                 calm = 0
-                await asyncio.sleep(0.003)
+                await asyncio.sleep(0.01)
 
     async def press(self, *keys):
         for key in keys:
