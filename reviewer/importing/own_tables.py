@@ -10,11 +10,12 @@ from reviewer.common.text import pluralise, quoted
 from reviewer.runs.draft import scratch_draft
 from reviewer.runs.files import read_rows
 from reviewer.sessions.traces.recognising import head_of
+from reviewer.store.build import check_tables
+from reviewer.store.inputs import read_inputs
 from reviewer.store.store import Row
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES, Table
 from reviewer.study.settings import Settings
-from reviewer.workspace import Workspace
 
 _TABLES = ("sessions", "findings", "evidence", "events", "scanned", "tested")
 
@@ -61,14 +62,14 @@ def find_screenshots(output: Path, events: list[Row]) -> list[str]:
 
 
 def check_ids(tables: dict[str, list[Row]]) -> None:
-    """Open the rows as a study of their own, so that no duplicate or dangling id reaches the real one."""
+    """Check the rows as a study of their own, so that no duplicate or dangling id reaches the real one."""
     with scratch_draft() as trial:
         write_atomically(trial.folder / "defects.csv", "defect_id\n")
         trial.write_table("runs", [{}])
         for table, rows in tables.items():
             if rows or table == "findings":
                 trial.write_table(table, [row | {"screenshot": None} for row in rows])
-        Workspace(trial.folder)
+        check_tables(read_inputs(trial.folder))
 
 
 def _loosened(name: str) -> Table:

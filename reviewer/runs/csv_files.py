@@ -3,7 +3,7 @@
 import csv
 import json
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from datetime import datetime
 from itertools import zip_longest
@@ -118,9 +118,8 @@ def same_rows(first: Path, second: Path) -> bool:
 
 
 def _filled(file: TextIO) -> Iterator[dict[str, str]]:
-    rows = csv.reader(line.replace("\r\n", "\n") for line in file)
-    header: Sequence[str] = next(rows, ())
-    return ({title: cell for title, cell in zip(header, row, strict=False) if cell} for row in rows)
+    rows = csv.DictReader(line.replace("\r\n", "\n") for line in file)
+    return ({title: cell for title, cell in row.items() if title and cell} for row in rows)
 
 
 def _open(path: Path, mode: Literal["r", "w"]) -> TextIO:

@@ -12,7 +12,7 @@ from reviewer.common.limits import MEGABYTE
 from reviewer.common.shape import Node
 from reviewer.common.text import one_line, quoted
 from reviewer.scanners import axe, earl, junit, lighthouse, pa11y, playwright_report, sarif
-from reviewer.scanners.scan import ReportFormat, Scan, Spent
+from reviewer.scanners.scan import Scan, Spent
 from reviewer.scanners.xml_files import parse_xml
 
 FORMATS = (
@@ -85,8 +85,10 @@ def _read_json(document: Node, scan: Scan) -> None:
         scan.format = "an empty list"
         scan.is_blank = True
         return
+    items = document.items if document.is_list else [document]
     for report_format in FORMATS:
-        if report_format.recognises(document.first if _in_parts(document, report_format) else document):
+        parts = [document] if report_format.reads_lists else items
+        if report_format.recognises(parts[0]):
             break
     else:
         raise NotAReport(
@@ -94,14 +96,7 @@ def _read_json(document: Node, scan: Scan) -> None:
             "If it is a table of your own findings, put it in the study's findings/ folder."
         )
     scan.format = report_format.name
-    if not _in_parts(document, report_format):
-        report_format.read(document, scan)
-        return
-    for part in document.items:
-        if not report_format.recognises(part):
+    for part in parts:
+        if part is not parts[0] and not report_format.recognises(part):
             raise part.error(f"the list starts as a report of {report_format.name}, but this is not one.")
         report_format.read(part, scan)
-
-
-def _in_parts(document: Node, report_format: ReportFormat) -> bool:
-    return document.is_list and not report_format.reads_lists

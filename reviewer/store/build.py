@@ -48,6 +48,12 @@ def build(inputs: Inputs, database: Path, job: Job, earlier: Sequence[Path] = ()
     _fill(inputs, database, job, ReusableTables())
 
 
+def check_tables(inputs: Inputs) -> None:
+    """Raise what a build would say of the files, without scoring them."""
+    with connect() as connection:
+        _check(_load(connection, inputs, {}, Job()), inputs)
+
+
 def _fill(inputs: Inputs, database: Path, job: Job, reusable: ReusableTables) -> None:
     with connect(database, spill=database.with_name("spill")) as connection, job.watching(connection):
         # Merging uneven row groups would compress the large tables a second time.
@@ -80,14 +86,16 @@ def _load(
     connection: duckdb.DuckDBPyConnection, inputs: Inputs, to_add: Mapping[str, list[str]], job: Job
 ) -> list[Loader]:
     files = {**inputs.files, **to_add}
-    progress = _Progress(
-        {name: inputs.signatures[name][0] for names in files.values() for name in names}, job
-    )
+    sizes = {name: inputs.signatures[name][0] for names in files.values() for name in names}
+    before, total = dict(zip(sizes, accumulate(sizes.values(), initial=0), strict=False)), sum(sizes.values())
+
+    def announce(sources: Sequence[Source], share: float) -> None:
+        done = before[sources[0].name] + share * sum(sizes[source.name] for source in sources)
+        job.step(f"Reading {sources[0].name}", _READ * done / (total or 1))
+
     loaders = []
     for name, table in TABLES.items():
-        loader = LOADERS[inputs.settings.format](
-            connection, table, inputs.folder, inputs.settings, progress.announce
-        )
+        loader = LOADERS[inputs.settings.format](connection, table, inputs.folder, inputs.settings, announce)
         loaders.append(loader)
         load = loader.create if files[name] == inputs.files[name] else loader.append
         load(files[name])
@@ -121,17 +129,3 @@ def _check(loaders: Sequence[Loader], inputs: Inputs) -> None:
             loader.check(whole)
     if problems := [message for loader in loaders for message in loader.problems.messages()]:
         raise ReviewerError(*problems)
-
-
-class _Progress:
-    """Reports reading, by the bytes that are behind it."""
-
-    def __init__(self, sizes: Mapping[str, int], job: Job) -> None:
-        self._sizes = sizes
-        self._before = dict(zip(sizes, accumulate(sizes.values(), initial=0), strict=False))
-        self._total = sum(sizes.values()) or 1
-        self._job = job
-
-    def announce(self, sources: Sequence[Source], share: float) -> None:
-        done = self._before[sources[0].name] + share * sum(self._sizes[source.name] for source in sources)
-        self._job.step(f"Reading {sources[0].name}", _READ * done / self._total)

@@ -43,9 +43,8 @@ def faults_within(connection: duckdb.DuckDBPyConnection, table: Table) -> list[F
         Fault(row, f"duplicate {_named(table.key, values)}{_also(count - 2)}. Each must be unique.", first)
         for row, first, count, *values in _ask(connection, "repeated_keys", table, suspects=suspects, **names)
     ]
-    faults += (
-        _look_alikes(connection, table, table.key, f"raw_{table.name}") if table.name != "events" else []
-    )
+    if table.name != "events":
+        faults += _look_alikes(connection, table, table.key, f"raw_{table.name}")
     if blank := _BLANK_IN_TOTALS.get(table.name):
         totals = _ask(connection, "totals", table, id=table.key[0], blank=blank)
         faults += [Fault(row, f"{quoted(id)} looks like a row of totals. Remove it.") for row, id in totals]

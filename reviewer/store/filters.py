@@ -72,26 +72,30 @@ def matches(terms: list[Term], cells: Mapping[str, str]) -> bool:
 
 
 class _Field(NamedTuple):
-    """An expression on a table, and how a condition on that table becomes one on the list's own."""
+    """An expression on a table, and the key that joins that table to the list's own, if it is another."""
 
     expression: str
     table: str
-    link: str = "{}"
+    key: str = ""
+
+    def on_list(self, condition: str) -> str:
+        """Turn a condition on this table into one on the list's own."""
+        if not self.key:
+            return condition
+        return f"{self.key} IN (SELECT {self.key} FROM {self.table} WHERE {condition})"
 
 
 def _own(table: str, *names: str, **renamed: str) -> dict[str, _Field]:
+    return _linked(table, "", *names, **renamed)
+
+
+def _linked(table: str, key: str, *names: str, **renamed: str) -> dict[str, _Field]:
     columns = {name: name for name in names} | renamed
-    return {name: _Field(f"{column}::VARCHAR", table) for name, column in columns.items()}
+    return {name: _Field(f"{column}::VARCHAR", table, key) for name, column in columns.items()}
 
 
-def _linked(table: str, link: str, *names: str, **renamed: str) -> dict[str, _Field]:
-    return {name: field._replace(link=link) for name, field in _own(table, *names, **renamed).items()}
-
-
-_BY_RUN = "run IN (SELECT run FROM runs WHERE {})"
-_BY_DEFECT = "defect_id IN (SELECT defect_id FROM defects WHERE {})"
 _RUN_COLUMNS = [one.name for one in TABLES["runs"].columns if one.name != "defect_id" and not one.detail]
-_OF_RUNS = _linked("runs", _BY_RUN, *_RUN_COLUMNS, run="run_id", detector="population")
+_OF_RUNS = _linked("runs", "run", *_RUN_COLUMNS, run="run_id", detector="population")
 _WHAT_AND_WHERE = _own("findings", "type", "page", "element", "summary")
 _FIELDS = {
     "blind": _WHAT_AND_WHERE,
@@ -100,12 +104,8 @@ _FIELDS = {
     | _own("findings", "class", "basis", "certainty", "affected")
     | _own("findings", "finding_id", finding="finding_id", id="finding_id")
     | _own("findings", "population", "pairing", "run_id", run="run_id")
-    | _linked("arms", "run IN (SELECT run FROM arms WHERE {})", "defect_id", defect="defect_id")
-    | _linked(
-        "caveats",
-        "finding IN (SELECT finding FROM passing JOIN caveats USING (run, defect_id) WHERE {})",
-        "caveat",
-    ),
+    | _linked("arms", "run", "defect_id", defect="defect_id")
+    | _linked("passing JOIN caveats USING (run, defect_id)", "finding", "caveat"),
     "verdict": _OF_RUNS
     | _own(
         "verdicts",
@@ -121,14 +121,14 @@ _FIELDS = {
         defect="defect_id",
     )
     | _own("verdicts", doubted="(doubts > 0)")
-    | _linked("defects", _BY_DEFECT, "page", "element", "dose", "description", "blind", "expected_miss")
-    | _linked("defects", _BY_DEFECT, "operator")
-    | _linked("caveats", "(run, defect_id) IN (SELECT (run, defect_id) FROM caveats WHERE {})", "caveat")
-    | _linked("ruled_verdicts", "place IN (SELECT place FROM ruled_verdicts WHERE {})", "as_ruled"),
+    | _linked("defects", "defect_id", "page", "element", "dose", "description", "blind", "expected_miss")
+    | _linked("defects", "defect_id", "operator")
+    | _linked("caveats", "(run, defect_id)", "caveat")
+    | _linked("ruled_verdicts", "place", "as_ruled"),
     "run": _OF_RUNS
     | _own("runs", "findings", "defect_id", defect="defect_id", control="is_control")
-    | _linked("verdicts", "run IN (SELECT run FROM verdicts WHERE {})", "verdict", "basis")
-    | _linked("caveats", "run IN (SELECT run FROM caveats WHERE {})", "caveat"),
+    | _linked("verdicts", "run", "verdict", "basis")
+    | _linked("caveats", "run", "caveat"),
 }
 _WORDS_SEARCH = {
     "blind": tuple(_WHAT_AND_WHERE),
@@ -169,11 +169,10 @@ class Filters:
         self._fields = dict(_FIELDS[kind])
         self._searched = list(_WORDS_SEARCH[kind])
         for table, key in OWN_COLUMNS_FROM.get(kind, {}).items():
-            link = f"{key} IN (SELECT {key} FROM {table} WHERE {{}})" if key else "{}"
             for title, sql in store.other_columns(table).items():
                 name = re.sub(r"[^\w.-]+", "_", title.lower())
                 if name not in self._fields:
-                    self._fields[name] = _Field(sql, table, link)
+                    self._fields[name] = _Field(sql, table, key)
                     self._searched.append(name)
 
     @property
@@ -219,7 +218,7 @@ class Filters:
         conditions = [
             _containing(field, word)
             for name, field in fields.items()
-            if name not in own and self._has_row(field, _containing(field._replace(link="{}"), word))
+            if name not in own and self._has_row(field, _containing(field._replace(key=""), word))
         ]
         if in_own := " OR ".join(_containing(fields[name], word) for name in own if name in found.columns):
             conditions.append(f"place BETWEEN {found.first} AND {found.last} AND ({in_own})")
@@ -230,16 +229,16 @@ class Filters:
 
     def _on_column(self, field: _Field, term: Term) -> str:
         if not term.value:
-            return f"({field.link.format(field.expression + ' IS NOT NULL')}) IS NOT true"
+            return f"({field.on_list(field.expression + ' IS NOT NULL')}) IS NOT true"
         equal = f"{field.expression} = {literal(term.value)}"
         is_prose = term.column in ("summary", "description")
         if term.exact or (not is_prose and self._has_row(field, equal)):
-            return field.link.format(equal)
+            return field.on_list(equal)
         return _containing(field, term.value)
 
 
 def _containing(field: _Field, part: str) -> str:
-    return field.link.format(f"contains(lower({field.expression}), lower({literal(part)}))")
+    return field.on_list(f"contains(lower({field.expression}), lower({literal(part)}))")
 
 
 def _call_condition(kind: ListKind, value: str) -> str:

@@ -54,18 +54,18 @@ def start_from(earlier: Sequence[Path], inputs: Inputs, database: Path) -> Reusa
     """Copy the first cache that is worth it to `database`."""
     for path in earlier:
         with suppress(duckdb.Error, FileNotFoundError), connect() as connection:
-            connection.execute(f"ATTACH {literal(str(path))} AS earlier (READ_ONLY)")
-            [(recorded,)] = connection.execute("SELECT recorded FROM earlier.provenance").fetchall()
-            head = compare_with(json.loads(recorded), inputs)
+            head = attach_earlier(connection, path, inputs)
             if any(len(files) < len(inputs.files[table]) for table, files in head.to_add.items()):
                 shutil.copyfile(path, database)
                 return head
     return None
 
 
-def compare_with(recorded: dict[str, list[str]], inputs: Inputs) -> ReusableTables:
-    """Say which tables of a cache can be kept, from the files that it recorded, and what each one lacks."""
-    provenance = _provenance(inputs)
+def attach_earlier(connection: duckdb.DuckDBPyConnection, path: Path, inputs: Inputs) -> ReusableTables:
+    """Attach a cache as `earlier`. Say which of its tables can be kept, and which files each one lacks."""
+    connection.execute(f"ATTACH OR REPLACE {literal(str(path))} AS earlier (READ_ONLY)")
+    [(text,)] = connection.execute("SELECT recorded FROM earlier.provenance").fetchall()
+    recorded, provenance = json.loads(text), _provenance(inputs)
     to_add = {}
     for table, names in inputs.files.items():
         if format1.depends_on_other_tables(inputs.settings, names):

@@ -24,13 +24,9 @@ class Inputs(NamedTuple):
     signatures: dict[str, Signature]
 
     @property
-    def key(self) -> str:
-        made_from = (__version__, duckdb.__version__, model_sources(), self.settings, self.signatures)
-        return hashlib.sha256(ascii(made_from).encode()).hexdigest()[:20]
-
-    @property
     def cache_name(self) -> str:
-        return f"store-{self.key}.duckdb"
+        made_from = (__version__, duckdb.__version__, model_sources(), self.settings, self.signatures)
+        return f"store-{hashlib.sha256(ascii(made_from).encode()).hexdigest()[:20]}.duckdb"
 
 
 def signature(status: os.stat_result) -> Signature:

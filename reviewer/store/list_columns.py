@@ -26,10 +26,10 @@ _SORT_KEYS: dict[ListKind, dict[str, tuple[str, ...]]] = {
     },
 }
 # The tables whose own columns a list can show, each with the key that joins it to the list's table.
-OWN_COLUMNS_FROM: dict[ListKind, dict[str, str | None]] = {
-    "finding": {"findings": None, "runs": "run"},
+OWN_COLUMNS_FROM: dict[ListKind, dict[str, str]] = {
+    "finding": {"findings": "", "runs": "run"},
     "verdict": {"defects": "defect_id", "runs": "run"},
-    "run": {"runs": None},
+    "run": {"runs": ""},
 }
 # Marks a user's column, so that its name can't be mistaken for one of ours.
 OWN_PREFIX = "own:"

@@ -160,9 +160,9 @@ class Listing(Paged):
         self._sorting = "" if self._listed.is_stored_in_order else f"ORDER BY {self._position}"
         if order:
             self._sorting = f"ORDER BY {order}, {self._position}"
+        # SQL for a table of the rows' positions, whose `rowid` is the index. A whole table needs none.
         self._matched: str | None = None
-        self._whole = not condition and not order
-        if self._whole:
+        if not condition and not order:
             self._count = store.value(f"SELECT count(*) FROM {self._table}")
             self.complete = True
             return
@@ -170,9 +170,11 @@ class Listing(Paged):
             f"SELECT {self._columns} FROM {self._table} WHERE {self._condition} {self._sorting}"
             f" LIMIT {PAGE + 1}"
         )
-        self._first = self._pages[0] = first[:PAGE]
-        self._count = len(self._first)
-        self.complete = len(first) <= PAGE
+        self._pages[0] = first[:PAGE]
+        positions = [row[self._position] for row in first[:PAGE]]
+        self._count, self.complete = len(positions), len(first) <= PAGE
+        columns = f"unnest({positions}::INTEGER[]) AS {self._position}, unnest(range({self._count})) AS rowid"
+        self._matched = f"(SELECT {columns})"
 
     @classmethod
     def of_runs(cls, store: Store, kind: ListKind, runs: Collection[int]) -> "Listing":
@@ -194,10 +196,8 @@ class Listing(Paged):
 
     def _fetch(self, first: int, last: int) -> list[Row]:
         select = f"SELECT {self._columns} FROM {self._table} WHERE {self._position}"
-        if self._whole:
-            return self.store.rows(f"{select} BETWEEN {first} AND {last} ORDER BY {self._position}")
         if self._matched is None:
-            return self._first
+            return self.store.rows(f"{select} BETWEEN {first} AND {last} ORDER BY {self._position}")
         positions = self.store.value(
             f"SELECT list({self._position} ORDER BY rowid) FROM {self._matched}"
             f" WHERE rowid BETWEEN {first} AND {last}"
@@ -210,22 +210,10 @@ class Listing(Paged):
         return [by_position[position] for position in positions]
 
     def _positions(self) -> str:
-        if self._whole:
-            return self._table
-        return self._matched or f"(SELECT unnest({self._first_positions()}) AS {self._position})"
-
-    def _first_positions(self) -> str:
-        return f"{[row[self._position] for row in self._first]}::INTEGER[]"
+        return self._matched or self._table
 
     def _members(self) -> str:
-        if self._whole:
+        if self._matched is None:
             return self._described(self._table, self._position)
-        if self._matched:
-            return self._described(
-                f"{self._table} JOIN {self._matched} AS matched USING ({self._position})", "matched.rowid"
-            )
-        positions = self._first_positions()
-        return self._described(
-            f"{self._table} WHERE {self._position} IN (SELECT unnest({positions}))",
-            f"list_position({positions}, {self._position}) - 1",
-        )
+        joined = f"{self._table} JOIN {self._matched} AS matched USING ({self._position})"
+        return self._described(joined, "matched.rowid")

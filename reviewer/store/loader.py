@@ -48,7 +48,7 @@ class Loader:
         table: Table,
         folder: Path,
         settings: Settings,
-        announce: Announce = lambda sources, share: None,
+        announce: Announce,
     ) -> None:
         self.table = table
         self.problems = Problems()

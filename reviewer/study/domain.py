@@ -74,7 +74,6 @@ class Defect(TypedDict):
     extra: Extra
     by_name: bool
     locatable: bool
-    spelling_keys: list[str]
 
 
 class Run(TypedDict):
@@ -102,19 +101,14 @@ class Run(TypedDict):
     reports: int | None
     extra: Extra
     is_control: bool
-    replicate_set: int
-    pairing_set: int
     control_set: int | None
     usable_sessions: int
     archetypes: int
     nobody_struggled: bool
     findings: int
     has_events: bool
-    counted_findings: int
     no_usable_session: bool
-    has_scanned: bool
     scanned_pages: int
-    population_has_control: bool
     copy_of: str | None
 
 
@@ -203,12 +197,3 @@ class Finding(_Classed):
     fingerprint: str | None
     spellings: str | None
     also_at: str | None
-
-
-class RuledFinding(Finding):
-    """A finding with the call that stands on it."""
-
-    call: FindingCall | Disputed | None
-    why: str | None
-    authors: str | None
-    stale: bool

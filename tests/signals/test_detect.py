@@ -6,7 +6,7 @@ from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.common.resources import bundled
 from reviewer.runs.writer import RunDiffers
-from reviewer.sessions.signals.cached_events import attach_cached_events
+from reviewer.sessions.signals.detection import attach_cached_events
 from reviewer.sessions.traces.detecting import detect_runs
 from reviewer.study.detections import stale_notices
 from reviewer.study.settings import read_settings

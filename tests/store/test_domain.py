@@ -18,7 +18,6 @@ TABLES = {
     "verdicts": domain.Verdict,
     "ruled_verdicts": domain.RuledVerdict,
     "findings": domain.Finding,
-    "ruled_findings": domain.RuledFinding,
     "runs": domain.Run,
     "defects": domain.Defect,
     "sessions": domain.Session,

@@ -4,19 +4,21 @@ The rules see no defects and no runs, so they can't tell a seeded run from a con
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
 
+from reviewer.common.cache_folder import cache_places
 from reviewer.common.connection import connect
 from reviewer.common.job import Job
 from reviewer.common.sql_quoting import literal
 from reviewer.runs.draft import scratch_draft
 from reviewer.runs.tables import Cells, Detected, RecordedSession
-from reviewer.sessions.signals.cached_events import attach_cached_events
+from reviewer.store.incremental import attach_earlier
+from reviewer.store.inputs import read_inputs
 from reviewer.store.load import load_table
 from reviewer.store.raw_table import RawTable
 from reviewer.store.scoring import store_settings
@@ -64,18 +66,33 @@ def detect_in(folder: Path, settings: Settings) -> Detected:
 
 def detect_in_study(folder: Path, settings: Settings, run_ids: Sequence[str], job: Job) -> StudySignals:
     """Detect the signals in some runs, or in all if none is named. Only sessions and events are read."""
-    with _empty_tables() as connection, job.watching(connection):
+    with connect(memory_limit=_MEMORY_LIMIT) as connection, job.watching(connection):
+        for table in TABLES.values():
+            RawTable(connection, table).create()
         if is_study(folder) and attach_cached_events(connection, folder):
-            notices = []
-            connection.execute("INSERT INTO raw_sessions FROM cache.raw_sessions")
-            _choose_events(connection, "cache.raw_events", run_ids)
+            events, notices = "earlier.raw_events", []
+            connection.execute("INSERT INTO raw_sessions FROM earlier.raw_sessions")
         else:
-            notices = _load(connection, folder, settings, job)
-            _choose_events(connection, "loaded_events", run_ids)
+            events, notices = "loaded_events", _load(connection, folder, settings, job)
+        # The rules read `raw_events`, which becomes a view of the chosen runs.
+        chosen = f"run_id IN ({', '.join(map(literal, run_ids))})" if run_ids else "true"
+        connection.execute("ALTER TABLE raw_events RENAME TO loaded_events")
+        connection.execute(f"CREATE VIEW raw_events AS FROM {events} WHERE {chosen}")
         job.step("Detecting", 0.7)
         counts = connection.execute(model_sources("signals/shared")["coverage"]).fetchall()
         signals = _run_rules(connection, settings)
     return StudySignals(signals, {run_id: Coverage(*rest) for run_id, *rest in counts}, notices)
+
+
+def attach_cached_events(connection: duckdb.DuckDBPyConnection, folder: Path) -> bool:
+    """Attach a cache that has the sessions and events as they are now, which is quicker than the files."""
+    inputs = read_inputs(folder)
+    for path in (path for place in cache_places(folder) for path in place.glob("store-*.duckdb")):
+        with suppress(duckdb.Error):
+            lacking = attach_earlier(connection, path, inputs).to_add
+            if lacking.get("sessions") == lacking.get("events") == []:
+                return True
+    return False
 
 
 def _load(connection: duckdb.DuckDBPyConnection, folder: Path, settings: Settings, job: Job) -> list[str]:
@@ -86,25 +103,8 @@ def _load(connection: duckdb.DuckDBPyConnection, folder: Path, settings: Setting
 
     files, notices = table_files(folder), []
     for table in (TABLES["sessions"], TABLES["events"]):
-        connection.execute(f"DROP TABLE raw_{table.name}")
         notices += load_table(connection, table, folder, files[table.name], settings, announce, False)
     return notices
-
-
-def _choose_events(connection: duckdb.DuckDBPyConnection, source: str, run_ids: Sequence[str]) -> None:
-    """Make `raw_events` a view of some runs in `source`. What that table held is now `loaded_events`."""
-    chosen = f"run_id IN ({', '.join(map(literal, run_ids))})" if run_ids else "true"
-    connection.execute("ALTER TABLE raw_events RENAME TO loaded_events")
-    connection.execute(f"CREATE VIEW raw_events AS FROM {source} WHERE {chosen}")
-
-
-@contextmanager
-def _empty_tables() -> Iterator[duckdb.DuckDBPyConnection]:
-    """Open a database in which each table of a study is there, as `raw_NAME`, and has no rows."""
-    with connect(memory_limit=_MEMORY_LIMIT) as connection:
-        for table in TABLES.values():
-            RawTable(connection, table).create()
-        yield connection
 
 
 def _run_rules(connection: duckdb.DuckDBPyConnection, settings: Settings) -> dict[str, Detected]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewer.common.fingerprints import digest
 from reviewer.redaction import Kept, Redactor
-from reviewer.runs.tables import Cells
+from reviewer.runs.tables import Cells, RunTables
 from reviewer.scanners.scan import TEST_FAILED
 from reviewer.sessions.signals.elements import Named
 from reviewer.sessions.traces.recognising import read_playwright_file
@@ -57,9 +57,6 @@ class FailedTests:
     """Gathers one finding for each test that failed in a run's traces, with a row of evidence for each."""
 
     def __init__(self) -> None:
-        self.findings: list[Cells] = []
-        self.evidence: list[Cells] = []
-        self.tested: list[Cells] = []
         # For each test, the failure and the evidence of each session that failed, and the ids of the others.
         self._failures: dict[str, list[tuple[Failure, Cells]]] = {}
         self._passed: dict[str, set[str]] = {}
@@ -76,11 +73,10 @@ class FailedTests:
         elif ending.test:
             self._passed.setdefault(ending.test, set()).add(session_id)
 
-    def finish(self) -> None:
-        """Fill in the rows. A test that passed when it was tried again is only possible."""
-        self.tested += [
-            {"test": test, "outcome": "passed"} for test in self._passed if test not in self._failures
-        ]
+    def fill(self, tables: RunTables) -> None:
+        """Give a run its findings, evidence and tests. One that passed when tried again is only possible."""
+        findings, evidence = [], []
+        tested = [{"test": test, "outcome": "passed"} for test in self._passed if test not in self._failures]
         for test, failures in self._failures.items():
             retried = {_RETRY.sub("", name) for name in self._passed.get(test, ()) if _RETRY.search(name)}
             lasting = [
@@ -88,7 +84,7 @@ class FailedTests:
             ]
             failure = lasting[0] if lasting else failures[0][0]
             finding_id = f"t{digest(test)[:10]}"
-            self.findings.append(
+            findings.append(
                 {
                     "finding_id": finding_id,
                     "type": TEST_FAILED,
@@ -101,5 +97,6 @@ class FailedTests:
                     "spellings": failure.spellings,
                 }
             )
-            self.evidence += [{"finding_id": finding_id, **cited} for _, cited in failures]
-            self.tested.append({"test": test, "outcome": "failed" if lasting else "flaky"})
+            evidence += [{"finding_id": finding_id, **cited} for _, cited in failures]
+            tested.append({"test": test, "outcome": "failed" if lasting else "flaky"})
+        tables.findings, tables.evidence, tables.tested = findings, evidence, tested

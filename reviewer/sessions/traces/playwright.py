@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -18,7 +17,7 @@ from reviewer.sessions.traces.playwright_archive import (
     TraceEntries,
     error_text,
 )
-from reviewer.sessions.traces.playwright_calls import step_of, took_value
+from reviewer.sessions.traces.playwright_calls import CallStep, step_of, took_value
 from reviewer.sessions.traces.playwright_endings import ending_of
 from reviewer.sessions.traces.playwright_requests import credit, failed_pictures, requests_of
 from reviewer.sessions.traces.playwright_snapshots import (
@@ -26,7 +25,6 @@ from reviewer.sessions.traces.playwright_snapshots import (
     Element,
     FrameSnapshots,
     differences,
-    element_at,
     lineage,
     new_texts,
     path_to,
@@ -34,7 +32,7 @@ from reviewer.sessions.traces.playwright_snapshots import (
 )
 from reviewer.sessions.traces.playwright_troubles import broken_pictures, note_obstacle
 from reviewer.sessions.traces.requests import Request, begun_by, note_failed_request, note_silence
-from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, PageChange, RecordedTrace, Step
+from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, PageChange, RecordedTrace
 
 _BLIND_TO = Way.DEVICE | Way.VALIDATION
 # Some releases that wrote these versions recorded no downloads, dialogs or new tabs.
@@ -43,28 +41,13 @@ _ANSWERS = frozenset({"download", "dialog", "page", "popup", "fileChooser", "Dia
 _NAVIGATED = re.compile(r'\s*navigated to "(.*)"')
 
 
-@dataclass
-class _Sighting:
-    """What the snapshots show of one step."""
-
-    call: BrowserCall
-    tab: str | None = None
-    # The frame in which it acted, that frame's page just before, and the path to its element there.
-    frame: str | None = None
-    before: DomElement = field(default_factory=list)
-    path: list[int] = field(default_factory=list)
-    # The tab's page when it was last seen after the step, with that time and its address.
-    after: DomElement = field(default_factory=list)
-    time: float = 0
-    address: str = ""
-    has_downloaded: bool = False
-
-
 def read_playwright(entries: TraceEntries, read_picture: Callable[[str], bytes | None]) -> RecordedTrace:
     """Turn the entries of one trace into a session."""
     session = _Session(entries)
-    trace = RecordedTrace("playwright", session.steps, entries.epoch, secrets=_cookies(entries.requests))
-    trace.ending = ending_of(entries, session.by_call)
+    trace = RecordedTrace(
+        "playwright", list(session.steps), entries.epoch, secrets=_cookies(entries.requests)
+    )
+    trace.ending = ending_of(entries, list(session.by_call.values()))
     moments = [frame.get("timestamp", 0) for frame in entries.frames]
     for step in session.acting if moments else ():
         frame = entries.frames[max(0, bisect_left(moments, step.at) - 1)]
@@ -89,24 +72,24 @@ def _cookies(requests: list[Entry]) -> set[str]:
 
 class _Session:
     def __init__(self, entries: TraceEntries) -> None:
-        by_call = {call.id: step for call in entries.calls.values() if (step := step_of(call))}
-        self.by_call = by_call
+        self.by_call = {call.id: step for call in entries.calls.values() if (step := step_of(call))}
         for snapshot in entries.snapshots:
             # A call waits for its element, and acts only after this snapshot.
-            if _phase(snapshot) in ("action", "input") and (step := by_call.get(_call_id(snapshot))):
+            if _phase(snapshot) in ("action", "input") and (step := self.by_call.get(_call_id(snapshot))):
                 step.at = max(step.at, snapshot["timestamp"])
-        self.steps = sorted(by_call.values(), key=lambda step: step.at)
+        self.steps = sorted(self.by_call.values(), key=lambda step: step.at)
         self.acting = [step for step in self.steps if step.acts]
         self._starts = [step.at for step in self.acting]
         self._main_frames: set[str] = set()
-        self._sightings = {id(step): _Sighting(entries.calls[call_id]) for call_id, step in by_call.items()}
         self._may_use_device = entries.may_use_device
         # Every snapshot, with its time.
         self._seen: list[tuple[float, str, DomElement]] = []
         self._watch(entries.snapshots)
         self._credit_events(entries)
         requests = list(requests_of(entries.requests, self._main_frames))
-        self._credit_requests(requests)
+        for request in requests:
+            if (step := self._cause(request.start)) and not step.has_downloaded:
+                credit(step, request, step.tab)
         self._fill_pages()
         has_events = entries.version not in _VERSIONS_WITHOUT_EVENTS or any(
             event.get("method") in _ANSWERS for event in entries.events
@@ -121,10 +104,7 @@ class _Session:
         texts = [shown_text(root) for root in roots]
         return None if not texts or None in texts else " ".join(filter(None, texts))
 
-    def _of(self, step: Step) -> _Sighting:
-        return self._sightings[id(step)]
-
-    def _cause(self, time: float) -> Step | None:
+    def _cause(self, time: float) -> CallStep | None:
         index = bisect_left(self._starts, time)
         return self.acting[index - 1] if index else None
 
@@ -144,16 +124,19 @@ class _Session:
                 if own and (phase != "after" or own.action in PASSIVE_ACTIONS):
                     own.page = snapshot["frameUrl"]
                 if own:
-                    self._of(own).tab = snapshot["pageId"]
-            if own and (own.click or own.action not in PASSIVE_ACTIONS) and not self._of(own).frame:
+                    own.tab = snapshot["pageId"]
+            if own and (own.click or own.action not in PASSIVE_ACTIONS) and not own.frame:
                 self._aim(own, snapshot, root, marks)
             cause = self._cause(time)
-            if cause is None or (seen := self._of(cause)).tab != snapshot["pageId"]:
+            if cause is None or cause.tab != snapshot["pageId"]:
                 continue
             if snapshot.get("isMainFrame"):
-                seen.after, seen.time, seen.address = root, time, snapshot["frameUrl"]
-                if seen.address.rstrip("#") != (cause.page or "").rstrip("#") or cause.action == "view":
-                    cause.to_page = seen.address
+                cause.after, cause.after_time, cause.after_address = root, time, snapshot["frameUrl"]
+                if (
+                    cause.after_address.rstrip("#") != (cause.page or "").rstrip("#")
+                    or cause.action == "view"
+                ):
+                    cause.to_page = cause.after_address
             if previous is None:
                 continue
             if cause.click and frame.has_canvas:
@@ -167,13 +150,12 @@ class _Session:
                 cause.changes += [
                     c for c in changes if not (is_aiming and "__playwright_scroll" in str(c.place))
                 ]
-            if seen.frame == frame_id:
+            if cause.frame == frame_id:
                 cause.watched_until = time
                 if cause.action in ("type", "select") and not cause.changed and not cause.to_page:
-                    before, after = (element_at(page, seen.path) for page in (seen.before, root))
-                    cause.changed = took_value(cause, seen.call, before, after)
+                    cause.changed = took_value(cause, root)
 
-    def _aim(self, step: Step, snapshot: Entry, root: DomElement, marks: list[Any]) -> None:
+    def _aim(self, step: CallStep, snapshot: Entry, root: DomElement, marks: list[Any]) -> None:
         """Take the step's element from a snapshot's mark. Older traces keep earlier calls' marks too."""
         call_id = _call_id(snapshot)
         own = [element for mark, element in marks if mark in ("", call_id, snapshot.get("snapshotName"))]
@@ -188,8 +170,7 @@ class _Session:
         if self._may_use_device and is_scripted(click.target):
             click.may_use |= Way.DEVICE
         if _phase(snapshot) != "after":
-            seen = self._of(step)
-            seen.frame, seen.before, seen.path = snapshot["frameId"], root, path
+            step.frame, step.before, step.path = snapshot["frameId"], root, path
 
     def _credit_events(self, entries: TraceEntries) -> None:
         for event in entries.events:
@@ -201,17 +182,11 @@ class _Session:
                 step.page_error = step.page_error or error_text(parameters.get("error"))
             elif method in _ANSWERS and step.action == "click":
                 step.changed = True
-                self._of(step).has_downloaded |= method in ("download", "Artifact")
+                step.has_downloaded |= method in ("download", "Artifact")
         for call in entries.calls.values():
             step = self._cause(call.start)
             if step and step.action == "click" and _answers_a_click(call):
                 step.changed = True
-
-    def _credit_requests(self, requests: list[Request]) -> None:
-        for request in requests:
-            step = self._cause(request.start)
-            if step and not self._of(step).has_downloaded:
-                credit(step, request, self._of(step).tab)
 
     def _note_troubles(self, requests: list[Request], paints: list[float]) -> None:
         looks = [time for time, _, _ in self._seen]
@@ -220,24 +195,24 @@ class _Session:
             note_silence(step, begun, looks, paints)
         failed, pictured = failed_pictures(requests), set()
         for step in self.steps:
-            seen = self._of(step)
             if not step.valid:
-                note_obstacle(step, seen.call.log, seen.before)
-            if seen.before and seen.after:
-                step.new_texts = partial(new_texts, seen.before, seen.after)
-            if known := {url for url, end in failed.items() if end < seen.time}:
-                for picture in broken_pictures([Element(seen.after, seen.after[0])], seen.address, known):
-                    if (seen.address, picture.identity) not in pictured:
-                        pictured.add((seen.address, picture.identity))
+                note_obstacle(step, step.call.log, step.before)
+            if step.before and step.after:
+                step.new_texts = partial(new_texts, step.before, step.after)
+            if known := {url for url, end in failed.items() if end < step.after_time}:
+                for picture in broken_pictures(
+                    [Element(step.after, step.after[0])], step.after_address, known
+                ):
+                    if (step.after_address, picture.identity) not in pictured:
+                        pictured.add((step.after_address, picture.identity))
                         step.broken.append(picture)
 
     def _fill_pages(self) -> None:
         """Where snapshots are missing, a step's page is where the steps before it led."""
         for step in self.acting:
-            call = self._of(step).call
-            logged = [match[1] for match in map(_NAVIGATED.match, call.log) if match]
+            logged = [match[1] for match in map(_NAVIGATED.match, step.call.log) if match]
             elsewhere = [address for address in logged if address.rstrip("#") != step.page]
-            asked = call.parameters.get("url") if step.action == "view" else None
+            asked = step.call.parameters.get("url") if step.action == "view" else None
             step.to_page = step.to_page or next(reversed(elsewhere), asked)
         address = None
         for step in self.steps:

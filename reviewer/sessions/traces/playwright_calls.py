@@ -1,12 +1,13 @@
 """What each call in a Playwright trace is as a step: its action, its element and what it typed."""
 
 import re
+from dataclasses import dataclass, field
 
 from reviewer.scanners.error_places import quoted_tag
 from reviewer.sessions.event import Target
 from reviewer.sessions.judging import Click
 from reviewer.sessions.traces.playwright_archive import BrowserCall
-from reviewer.sessions.traces.playwright_snapshots import VALUE, DomElement
+from reviewer.sessions.traces.playwright_snapshots import VALUE, DomElement, element_at
 from reviewer.sessions.traces.steps import PASSIVE_ACTIONS, Step
 
 _METHODS = {
@@ -41,7 +42,24 @@ _TEXT = re.compile(r'internal:(text|label)="([^"]*)"[si]?')
 _ROLE = re.compile(r'internal:role=(\w+)\[name="([^"]*)"[si]?\]')
 
 
-def step_of(call: BrowserCall) -> Step | None:
+@dataclass(slots=True, kw_only=True)
+class CallStep(Step):
+    """A step, with its call and what the snapshots show of it."""
+
+    call: BrowserCall
+    tab: str | None = None
+    # The frame in which it acted, that frame's page just before, and the path to its element there.
+    frame: str | None = None
+    before: DomElement = field(default_factory=list)
+    path: list[int] = field(default_factory=list)
+    # The tab's page when it was last seen after the step, with that time and its address.
+    after: DomElement = field(default_factory=list)
+    after_time: float = 0
+    after_address: str = ""
+    has_downloaded: bool = False
+
+
+def step_of(call: BrowserCall) -> CallStep | None:
     """Return the step that a call makes, or None for Playwright's own housekeeping."""
     if call.owner not in ("Frame", "Page", "ElementHandle") and call.method != "newPage":
         return None
@@ -53,7 +71,7 @@ def step_of(call: BrowserCall) -> Step | None:
         action = "wait"
     elif action == "click" and parameters.get("button", "left") != "left":
         action = "context_click"
-    step = Step(action, at=call.start, failure=call.error)
+    step = CallStep(action, at=call.start, failure=call.error, call=call)
     if action not in PASSIVE_ACTIONS or call.has_failed:
         step.click = Click(target) if (target := _logged_target(call)) else None
     if action not in PASSIVE_ACTIONS:
@@ -91,14 +109,13 @@ def _logged_target(call: BrowserCall) -> Target | None:
     return Target("", {}, "", selectors, selectors) if selectors else None
 
 
-def took_value(
-    step: Step, call: BrowserCall, before: DomElement | None, after: DomElement | None
-) -> bool | None:
-    """Tell whether a field took what was typed or chosen, from how it looked before and after."""
+def took_value(step: CallStep, page: DomElement) -> bool | None:
+    """Tell whether a field took what was typed or chosen, from how it looked before and how it does here."""
+    before, after = element_at(step.before, step.path), element_at(page, step.path)
     if not before or not after or after[0] != before[0] or after[1].get("id") != before[1].get("id"):
         return None
     if step.action == "select":
-        return _chosen(after) != _chosen(before) or _is_chosen(call, _chosen(after))
+        return _chosen(after) != _chosen(before) or _is_chosen(step.call, _chosen(after))
     if VALUE not in before[1]:
         return True if after != before else None
     typed = step.typed[0]

@@ -16,12 +16,11 @@ from reviewer.runs.tables import RecordedSession, RunTables
 from reviewer.scanners.scan_tables import Output, OutputOptions
 from reviewer.sessions.traces.failed_tests import FailedTests
 from reviewer.sessions.traces.recognising import (
-    collector_paused,
     files_under,
     is_recording,
     is_zip,
     read_trace,
-    shape_errors_named,
+    reading_a_trace,
 )
 from reviewer.sessions.traces.rows import event_rows, moment_of, page_of, redactor_for
 from reviewer.sessions.traces.steps import DamagedTrace, RecordedTrace
@@ -48,9 +47,7 @@ def read_traces(
 ) -> Output:
     """Give a run whose sessions are read on demand. The rest is complete once they are read to their end."""
     reader = _Reader(settings, options)
-    tests = reader.tests
-    sessions = reader.sessions(paths, job or Job())
-    reader.output.tables = RunTables(sessions, tests.findings, tests.evidence, tested=tests.tested)
+    reader.output.tables.sessions = reader.sessions(paths, job or Job())
     return reader.output
 
 
@@ -58,7 +55,7 @@ class _Reader:
     def __init__(self, settings: Settings, options: OutputOptions) -> None:
         self.output = Output(RunTables())
         self.notes = self.output.notes
-        self.tests = FailedTests()
+        self._tests = FailedTests()
         self._settings = settings
         self._options = options
         self._ids: set[str] = set()
@@ -84,11 +81,11 @@ class _Reader:
             places = ", ".join(map(str, paths))
             found = f"There is no readable trace among the {pluralise(len(files), 'file')} in {places}."
             raise ReviewerError(*self._damaged[:_MOST_NAMED], f"{found} These are read: {_KINDS}.")
-        self.tests.finish()
+        self._tests.fill(self.output.tables)
         self._write_notes()
 
     def _read_file(self, path: Path, name: str, was_given: bool) -> Iterator[RecordedSession]:
-        with collector_paused(), shape_errors_named(name):
+        with reading_a_trace(name):
             trace = read_trace(path, name, self._settings, self.notes) if path.is_file() else None
             session = trace and self._recorded(trace, name)
             del trace
@@ -135,7 +132,7 @@ class _Reader:
             )
         for caution in trace.cautions:
             self._cautioned[caution].append(name)
-        self.tests.note(session["session_id"], trace, redactor)
+        self._tests.note(session["session_id"], trace, redactor)
         self.output.formats[trace.format] += 1
         self._has_pictures |= any(step.screenshot for step in trace.steps)
         return RecordedSession(session | {"goal_page": goal_page}, events)

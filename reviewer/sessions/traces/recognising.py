@@ -98,7 +98,7 @@ def read_trace(path: Path, name: str, settings: Settings, notices: list[str]) ->
 
 def read_playwright_file(path: Path) -> RecordedTrace:
     """Read a file that must be a Playwright trace. Its steps still hold what was typed."""
-    with shape_errors_named(path.name), collector_paused():
+    with reading_a_trace(path.name):
         found = _read_zip(path, path.name)
     if found is None:
         raise DamagedTrace(f"{path.name} is not a Playwright trace.")
@@ -106,8 +106,11 @@ def read_playwright_file(path: Path) -> RecordedTrace:
 
 
 @contextmanager
-def shape_errors_named(name: str) -> Iterator[None]:
+def reading_a_trace(name: str) -> Iterator[None]:
     """Within this, a value of a shape that the readers don't know is reported as damage to the trace."""
+    # Parsed JSON has no cycles, and searching it for them takes as long as parsing it.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         yield
     except RecursionError:
@@ -117,17 +120,8 @@ def shape_errors_named(name: str) -> Iterator[None]:
             f"{name} looks like a trace, but a part of it has an unknown shape "
             f"({type(error).__name__}: {error})."
         ) from error
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Parsed JSON has no cycles, and searching it for them takes as long as parsing it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
     finally:
-        if was_enabled:
+        if was_collecting:
             gc.enable()
 
 

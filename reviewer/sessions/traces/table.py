@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -50,15 +49,11 @@ def is_events_table(path: Path, settings: Settings) -> bool:
     """Tell whether a file is a table with an action, and a page or an element, for each row."""
     if not path.is_file() or not path.name.lower().endswith(SUFFIXES):
         return False
-    mapped = settings.columns.get("events", {})
-    with suppress(ReviewerError), (problems := Problems()).gathering():
-        for batch in read_batches(Source(path, path.name), Naming(_TABLE, mapped).recognise, problems):
-            titles = set(map(fold_title, batch.header.titles))
-            has_action, *has_others = (
-                fold_title(name) in titles or fold_title(mapped.get(name, name)) in titles
-                for name in ("action", "page", "element", "seq", "session_id")
-            )
-            return has_action and any(has_others)
+    naming = Naming(_TABLE, settings.columns.get("events", {}))
+    with (problems := Problems()).gathering():
+        for batch in read_batches(Source(path, path.name), naming.recognise, problems):
+            found = naming.matches(batch.header.titles).keys()
+            return "action" in found and not found.isdisjoint(("page", "element", "seq", "session_id"))
     return False
 
 

@@ -82,12 +82,8 @@ def _find_layout(source: Source, sample: str, recognise: Recogniser) -> Layout |
             fits = len(titles) > 1 and 2 * widths[len(titles)] > widths.total()
             # Where two separators fit every row, the commas are likely decimal ones.
             rank = (recognise(titles), fits, -index if fits else 0, fits and separator != ",", len(titles))
-            ranked.append(
-                (
-                    rank,
-                    Layout(separator, Header(tuple(titles), (index + 1, ends[index] + 1)), ends[index + 1]),
-                )
-            )
+            header = Header(tuple(titles), (index + 1, ends[index] + 1))
+            ranked.append((rank, Layout(separator, header, ends[index + 1])))
     best = max(ranked, key=lambda candidate: candidate[0], default=None)
     return best[1] if best and not is_empty(best[1].header.titles) else None
 

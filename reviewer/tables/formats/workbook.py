@@ -99,12 +99,11 @@ def _find_table(
         key=lambda one: (one.known_columns > 0, one.sheet.title.strip().lower() == source.path.stem.lower()),
         default=None,
     )
-    twins = [
-        one
-        for one in candidates
-        if chosen and one is not chosen and one.header.titles == chosen.header.titles
-    ]
-    if chosen and twins:
+    if chosen is None:
+        return None
+    if twins := [
+        one for one in candidates if one is not chosen and one.header.titles == chosen.header.titles
+    ]:
         kind = "sheet" if twins[0].is_visible else "hidden sheet"
         notices.add(
             "with a sheet that is not read",
