@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from reviewer.importing.files import import_scans
-from reviewer.importing.output import OutputOptions
+from reviewer.importing.output import OutputOptions, output_of_reports
+from reviewer.runs.writer import NewRun, save_runs
 from reviewer.scanners.reports import read_report
 from reviewer.workspace import Workspace
 from tests.record.support import Desk
@@ -53,10 +54,17 @@ def scored(tmp_path_factory):
         '[pages]\nkeep_query = ["id"]\n',
         defects="\n".join(["defect_id,page,element,expects", *defects]),
     )
+    runs = []
     for case in RIGHT:
-        options = OPTIONS.get(case)
-        bring(study, SCANS / case / "clean.json", f"{case} clean", options, population=case)
-        bring(study, SCANS / case / "seeded.json", case, options, population=case, defect_id=case)
+        for run_id, report, planted in ((f"{case} clean", "clean.json", None), (case, "seeded.json", case)):
+            path, arm = SCANS / case / report, {"population": case, "defect_id": planted}
+            if case in OPTIONS:
+                bring(study, path, run_id, OPTIONS[case], **arm)
+                continue
+            # Saving these together is several times quicker than importing each.
+            output = output_of_reports([read_report(path)], OutputOptions())
+            runs.append(NewRun(run_id, arm | {"status": "failed" if output.failure else "ok"}, output.tables))
+    save_runs(study, runs)
     return Workspace(study).store
 
 

@@ -1,11 +1,16 @@
 import csv
+import re
 
 import pytest
 
+from reviewer.common.connection import connect
 from reviewer.common.errors import ReviewerError
 from reviewer.runs.tables import Detected, RecordedSession, RunTables
 from reviewer.runs.writer import RunDiffers, save_detected, save_run
-from reviewer.workspace import Workspace
+from reviewer.store.load import load_table
+from reviewer.study.folder import table_files
+from reviewer.study.schema import TABLES
+from reviewer.study.settings import Settings
 
 
 @pytest.fixture
@@ -15,7 +20,11 @@ def study(tmp_path):
 
 
 def rows(folder, sql):
-    return Workspace(folder).store.cursor.execute(sql).fetchall()
+    """Query the one table that the SQL names, without scoring the study."""
+    table = TABLES[re.search(r"raw_(\w+)", sql)[1]]
+    with connect() as connection:
+        load_table(connection, table, folder, table_files(folder)[table.name], Settings())
+        return connection.execute(sql).fetchall()
 
 
 def contents(folder):

@@ -88,7 +88,7 @@ def check_import(planter, study, *words):
 
 
 @pytest.mark.parametrize("name", REPORTS)
-def test_reports(planter, study, tmp_path, name):
+def test_reports(planter, study, unscored, tmp_path, name):
     structure = {
         "type",
         "scoreDisplayMode",

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import reviewer, reviewer_json, write_study
 
+pytestmark = pytest.mark.usefixtures("unscored")
+
 TOKEN = "h4Tn8Wc2Lr6Yb9Kd3Fs7Gm5Xp1Vz0QeA"
 NAMES = ("code", "key", "sig", "ticket", "pass")
 

@@ -7,11 +7,15 @@ from reviewer.store.filters import Filters, exactly, matches, parse_filter
 from reviewer.store.groups import Groups
 from reviewer.store.listing import PAGE, Listing
 from reviewer.workspace import Workspace
-from tests.support import reviewer, write_study
+from tests.support import copy_study, reviewer, write_study
 
 
-def found(folder, kind, text):
-    store = Workspace(folder).record.ruled()
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    return Workspace(copy_study("worked-example", tmp_path_factory.mktemp("lists") / "study")).record.ruled()
+
+
+def found(store, kind, text):
     rows = Listing(store, kind, Filters(store, kind).condition(text)).finish()
     return sorted("/".join(filter(None, (row["run_id"], row.get("finding_id")))) for row in rows)
 
@@ -37,15 +41,16 @@ def found(folder, kind, text):
         ("run", "control:true", ["001", "007"]),
     ],
 )
-def test_filters(worked, kind, text, expected):
-    assert found(worked, kind, text) == expected
+def test_filters(example, kind, text, expected):
+    assert found(example, kind, text) == expected
 
 
 def test_filters_on_calls(worked):
     reviewer("rule", "finding:003/f1", "--as", "false_alarm", "-C", worked)
-    assert found(worked, "finding", "call:false") == found(worked, "finding", "call:any") == ["003/f1"]
-    assert len(found(worked, "finding", "call:none")) == 12
-    assert found(worked, "verdict", "verdict:hit as_ruled:miss") == ["003"]
+    store = Workspace(worked).record.ruled()
+    assert found(store, "finding", "call:false") == found(store, "finding", "call:any") == ["003/f1"]
+    assert len(found(store, "finding", "call:none")) == 12
+    assert found(store, "verdict", "verdict:hit as_ruled:miss") == ["003"]
 
 
 @pytest.mark.slow
@@ -57,10 +62,11 @@ def test_a_users_own_columns_are_filterable(tmp_path):
         runs="run_id,defect_id,browser\na,d,firefox\nb,d,chromium",
         findings="run_id,finding_id,type,it's {x},severity\na,1,a:hover,red,grave\nb,1,t,blue,",
     )
-    assert found(study, "finding", "blue") == found(study, "finding", "browser:chrom") == ["b/1"]
-    assert found(study, "finding", "a:hover") == found(study, "finding", "grave") == ["a/1"]
-    assert found(study, "finding", "severity=") == ["b/1"]
-    assert found(study, "verdict", "wcag_failure:F3") == ["a", "b"]
+    store = Workspace(study).record.ruled()
+    assert found(store, "finding", "blue") == found(store, "finding", "browser:chrom") == ["b/1"]
+    assert found(store, "finding", "a:hover") == found(store, "finding", "grave") == ["a/1"]
+    assert found(store, "finding", "severity=") == ["b/1"]
+    assert found(store, "verdict", "wcag_failure:F3") == ["a", "b"]
 
 
 @pytest.mark.parametrize("value", ["plain", "two words", 'a "quote"', "-x:y=z", ""])

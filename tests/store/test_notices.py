@@ -6,22 +6,15 @@ from reviewer.workspace import Workspace
 from tests.support import reviewer, write_study
 
 
-@pytest.mark.parametrize(
-    ("runs", "toml", "notice"),
-    [
-        ("run_id,population\na,First\nb,first", "", "populations 'First' and 'first' differ only in case"),
-        ("run_id,pairing,target\na,p,one\nb,p,two", "", "'p' is used on 2 targets"),
-        ("run_id\na", '[[ceilings]]\ndefect_id = "gone"\nrate = 0.5', "a ceiling for 'gone'"),
-        (
-            "run_id,defect_id\na,d",
-            '[analysis]\nreference_population = "nobody"',
-            "reference population 'nobody'",
-        ),
-    ],
-)
-def test_a_notice_names_the_value(tmp_path, runs, toml, notice):
+def test_a_notice_names_the_value(tmp_path):
+    toml = '[analysis]\nreference_population = "nobody"\n[[ceilings]]\ndefect_id = "gone"\nrate = 0.5'
+    runs = "run_id,defect_id,population,pairing,target\na,d,First,p,one\nb,,first,p,two"
     write_study(tmp_path, toml, defects="defect_id\nd", runs=runs, findings="run_id,finding_id,type")
-    assert notice in reviewer("score", "-C", tmp_path).stderr
+    said = reviewer("score", "-C", tmp_path).stderr
+    assert "populations 'First' and 'first' differ only in case" in said
+    assert "'p' is used on 2 targets" in said
+    assert "a ceiling for 'gone'" in said
+    assert "reference population 'nobody'" in said
 
 
 def test_the_reference_population_is_not_missed_before_any_seeded_run(tmp_path):

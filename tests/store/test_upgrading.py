@@ -49,11 +49,9 @@ def test_content_that_does_not_fit_stays_the_users_own(study):
     assert "high" in reviewer("sql", "-C", study, "SELECT DISTINCT extra['certainty'] FROM findings").stdout
 
 
-def test_a_column_that_both_releases_showed_as_the_users_stays_in_extra(study):
-    add_columns(study / "runs.csv", seed="7")
-    assert Workspace(study).store.rows("SELECT DISTINCT seed, extra['seed'] AS own FROM runs") == [
-        {"seed": "7", "own": "7"}
-    ]
+def test_a_column_that_both_releases_showed_as_the_users_stays_in_extra(tmp_path):
+    [row] = load(tmp_path, {"runs.csv": "run_id,seed\nr,7\n"})
+    assert (row["seed"], row["extra"]) == ("7", {"seed": "7"})
 
 
 @pytest.mark.parametrize("separator", [",", ",  "], ids=["by DuckDB", "in Python"])

@@ -4,6 +4,8 @@ import csv
 import gzip
 import io
 import json
+from contextlib import contextmanager
+from functools import cache
 
 import openpyxl
 import polars as pl
@@ -68,13 +70,28 @@ def in_form(rows, form):
     return as_csv(rows, delimiter="\t" if form == "tsv" else ",").encode()
 
 
+_shared_connection = cache(connect)
+
+
+@contextmanager
+def empty_database():
+    """Connecting takes longer than loading a small table, so the tests share one connection."""
+    connection = _shared_connection()
+    connection.execute("ATTACH ':memory:' AS scratch")
+    try:
+        with connection.cursor() as cursor:
+            yield cursor.execute("USE scratch")
+    finally:
+        connection.execute("DETACH scratch")
+
+
 def load(folder, files, toml=""):
     """The rows that these files (name: content) give. The first file's name says which table they are."""
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     table = next(iter(files)).replace("/", ".").split(".")[0]
-    with connect() as connection:
+    with empty_database() as connection:
         load_table(connection, TABLES[table], folder, list(files), parse_settings(toml.encode()))
         result = connection.execute(f"FROM raw_{table} ORDER BY rowid")
         names = [column[0] for column in result.description]

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from reviewer.common.connection import connect
 from reviewer.store.load import LOADERS
 from reviewer.study.folder import table_files
 from reviewer.study.schema import TABLES
@@ -14,7 +13,7 @@ from reviewer.tables.frames import read_text_frame
 from reviewer.tables.ignored import ignored_files
 from reviewer.workspace import Workspace
 from tests.support import DATA
-from tests.tables.support import as_workbook, column, in_form, refusal, saved
+from tests.tables.support import as_workbook, column, empty_database, in_form, refusal, saved
 from tests.tables.test_limits import workbook_ending
 
 FINDINGS = "run_id,finding_id,type,page"
@@ -27,29 +26,24 @@ def write(folder, files):
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-@pytest.fixture(scope="module")
-def connection():
-    with connect() as shared:
-        yield shared
-
-
 @pytest.fixture
-def read(tmp_path, connection):
+def read(tmp_path):
     """Write files, and return the rows and notices of the table that the last one belongs to."""
 
     def read(files, toml=""):
         write(tmp_path, files)
         settings = parse_settings(toml.encode())
-        for table in TABLES:
-            connection.execute(f"DROP TABLE IF EXISTS raw_{table}")
-        for table, names in table_files(tmp_path).items():
-            if names:
-                loader = LOADERS[settings.format](connection, TABLES[table], tmp_path, settings)
-                loader.create(names)
-                loader.problems.raise_any()
-        result = connection.execute(f"FROM raw_{loader.table.name} ORDER BY rowid")
-        titles = [title for title, *_ in result.description]
-        rows = [dict(zip(titles, row, strict=True)) for row in result.fetchall()]
+        with empty_database() as connection:
+            for table, names in table_files(tmp_path).items():
+                if names:
+                    loader = LOADERS[settings.format](
+                        connection, TABLES[table], tmp_path, settings, lambda *_: None
+                    )
+                    loader.create(names)
+                    loader.problems.raise_any()
+            result = connection.execute(f"FROM raw_{loader.table.name} ORDER BY rowid")
+            titles = [title for title, *_ in result.description]
+            rows = [dict(zip(titles, row, strict=True)) for row in result.fetchall()]
         return rows, loader.problems.notices.messages()
 
     return read

@@ -1,13 +1,17 @@
 import json
+import tempfile
 from functools import cache
 from pathlib import Path
 
+from reviewer.common.job import Job
+from reviewer.runs.csv_files import write_table
 from reviewer.scanners.scan_tables import OutputOptions
-from reviewer.sessions.signals.detection import detect
-from reviewer.sessions.traces.reading import read_traces
+from reviewer.sessions.signals.detection import detect_in_study
+from reviewer.sessions.traces.reading import read_traces, trace_files
 from reviewer.study.settings import Settings
 
 RECORDINGS = Path(__file__).parent / "recordings"
+CASES = Path(__file__).parent / "cases"
 
 
 def read(*paths, job=None, **options):
@@ -21,15 +25,30 @@ def events_of(path, **options):
     return events
 
 
+def findings_in(*sessions):
+    """Detect the signals in each session, as a run of its own. All of them cost about as much as one."""
+    runs = {str(number): session for number, session in enumerate(sessions)}
+    rows = [{**session, "run_id": run, "session_id": "s"} for run, (session, _) in runs.items()]
+    events = [{**event, "run_id": run, "session_id": "s"} for run, (_, own) in runs.items() for event in own]
+    with tempfile.TemporaryDirectory() as scratch:
+        write_table(Path(scratch, "sessions.csv"), "sessions", rows, Settings())
+        write_table(Path(scratch, "events.csv"), "events", events, Settings())
+        signals = detect_in_study(Path(scratch), Settings(), (), Job()).signals
+    return [signals[run].findings if run in signals else [] for run in runs]
+
+
 @cache
-def _findings_in(path, content):
-    ((session, events),) = read(path)[1]
-    rows = [{**event, "session_id": session["session_id"]} for event in events]
-    return detect([session], rows, Settings()).findings
+def _findings_under(folder):
+    paths = trace_files(folder)
+    return dict(zip(paths, findings_in(*(read(path)[1][0] for path in paths)), strict=True))
 
 
 def findings_of(path):
-    return _findings_in(path, path.read_bytes())
+    for folder in (RECORDINGS, CASES):
+        if folder in path.parents:
+            return _findings_under(folder)[path]
+    (findings,) = findings_in(*read(path)[1])
+    return findings
 
 
 def found(path):

@@ -1,13 +1,9 @@
 """Recordings of controls that work in a way that is easy to miss. Each has a twin in which it is dead."""
 
-from pathlib import Path
-
 import pytest
 
 from reviewer.sessions.traces.recognising import is_recording
-from tests.traces.support import certain, columns, events_of, findings_of, found
-
-CASES = Path(__file__).parent / "cases"
+from tests.traces.support import CASES, certain, columns, events_of, findings_of, found
 
 
 def reported(path):

@@ -5,9 +5,7 @@ import json
 import pytest
 
 from reviewer.common.errors import ReviewerError
-from reviewer.sessions.signals.detection import detect
-from reviewer.study.settings import Settings
-from tests.traces.support import RECORDINGS, columns, events_of, saved
+from tests.traces.support import RECORDINGS, columns, events_of, findings_in, saved
 
 
 def element(number, tag, children=(), **attributes):
@@ -37,9 +35,9 @@ def replay(tmp_path, nodes, *timed):
     return events_of(saved(tmp_path, start + rest))[1:]
 
 
-def signals(events):
-    findings = detect([], [{**event, "session_id": "s"} for event in events], Settings()).findings
-    return {(finding["type"], finding["certainty"]) for finding in findings}
+def signals(*replays):
+    found = findings_in(*(({}, events) for events in replays))
+    return [{(finding["type"], finding["certainty"]) for finding in findings} for findings in found]
 
 
 def changed(events):
@@ -58,11 +56,10 @@ def test_a_click_climbs_to_its_control(tmp_path):
 
 @pytest.mark.parametrize("clicks", [1, 2])
 def test_a_lone_still_click_is_only_possibly_dead(tmp_path, clicks):
-    events = replay(tmp_path, [BUTTON], *THREE_CLICKS[:clicks])
-    assert signals(events) == {("dead_click", "possible")}
+    alone = replay(tmp_path, [BUTTON], *THREE_CLICKS[:clicks])
     other = element(20, "button", id="other")
     events = replay(tmp_path, [BUTTON, other], *THREE_CLICKS[:clicks], (9000, click(20)), (9010, retext("A")))
-    assert signals(events) == {("dead_click", "possible")}
+    assert signals(alone, events) == [{("dead_click", "possible")}] * 2
 
 
 @pytest.mark.parametrize(
@@ -70,16 +67,14 @@ def test_a_lone_still_click_is_only_possibly_dead(tmp_path, clicks):
 )
 def test_three_still_clicks_are_certain_only_on_a_control_that_shows_its_state(tmp_path, classes):
     button = element(10, "button", **{"class": classes})
-    assert signals(replay(tmp_path, [button], *THREE_CLICKS)) == {
-        ("dead_click", "possible"),
-        ("rage_click", "possible"),
-    }
+    plain = replay(tmp_path, [button], *THREE_CLICKS)
     button["attributes"]["aria-expanded"] = "false"
-    assert signals(replay(tmp_path, [button], *THREE_CLICKS)) == {
-        ("dead_click", "certain"),
-        ("rage_click", "certain"),
-    }
-    assert signals(replay(tmp_path, [button], *THREE_CLICKS[:2])) == {("dead_click", "possible")}
+    thrice, twice = (replay(tmp_path, [button], *THREE_CLICKS[:clicks]) for clicks in (3, 2))
+    assert signals(plain, thrice, twice) == [
+        {("dead_click", "possible"), ("rage_click", "possible")},
+        {("dead_click", "certain"), ("rage_click", "certain")},
+        {("dead_click", "possible")},
+    ]
 
 
 def test_focus_that_leaves_and_returns_was_in_another_window(tmp_path):
@@ -139,15 +134,15 @@ def test_focus_and_ripples_are_no_answer(tmp_path):
 def test_a_slow_answer_may_belong_to_an_earlier_click(tmp_path):
     clicks = [(time, click(10)) for time in (1000, 1600, 2200)]
     assert changed(replay(tmp_path, [BUTTON], *clicks, (2900, retext("Saved")))) == [None, None, True]
-    assert signals(replay(tmp_path, [BUTTON], *clicks, (2210, retext("Saved")))) == {
-        ("dead_click", "possible")
-    }
+    assert signals(replay(tmp_path, [BUTTON], *clicks, (2210, retext("Saved")))) == [
+        {("dead_click", "possible")}
+    ]
 
 
 def test_two_still_clicks_and_one_that_may_be_answered_late_are_not_certain(tmp_path):
     clicks = [(time, click(10)) for time in (1000, 5000, 9000, 9500)]
     events = replay(tmp_path, [BUTTON], *clicks, (10_200, retext("Saved")))
-    assert signals(events) == {("dead_click", "possible"), ("rage_click", "possible")}
+    assert signals(events) == [{("dead_click", "possible"), ("rage_click", "possible")}]
 
 
 def test_an_answer_may_come_as_the_button_goes_down(tmp_path):
