@@ -1,13 +1,12 @@
 """The parts of the export that rest on the freeze: the tallies, and the amendments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reviewer.common import markdown
 from reviewer.common.text import pluralise
 from reviewer.freeze.entries import Amendment
 from reviewer.freeze.manifest import Manifest, read_manifest
-from reviewer.freeze.problems import some_of
 from reviewer.freeze.state import first_registered, is_unamended
 from reviewer.render.answer_text import as_first_registered
 from reviewer.results.tally import Tallies, Tally
@@ -100,5 +99,10 @@ def results_changed(amendment: Amendment) -> str:
         "added": amendment.runs.added,
         "seal superseded": [seal.run_id for seal in amendment.superseded],
     }
-    named = {kind: some_of(list(runs), _MOST_RUNS_NAMED) for kind, runs in kinds.items() if runs}
-    return "; ".join(f"{kind}: {runs}" for kind, runs in named.items())
+    return "; ".join(f"{kind}: {_some_runs(runs)}" for kind, runs in kinds.items() if runs)
+
+
+def _some_runs(run_ids: Sequence[str]) -> str:
+    rest = len(run_ids) - _MOST_RUNS_NAMED
+    named = ", ".join(run_ids[:_MOST_RUNS_NAMED])
+    return f"{named} and {pluralise(rest, 'more run')}" if rest > 0 else named
