@@ -79,7 +79,7 @@ class KnownValues:
                     self._add(spelling, secret)
         self._automaton.make_automaton()
         self._sorted = sorted(self._whole)
-        self._seen: dict[str, list[Sighting]] = {}
+        self._remembered = lru_cache(_MOST_REMEMBERED)(lambda text: list(self._sightings(text)))
 
     def __bool__(self) -> bool:
         return bool(self._whole)
@@ -97,13 +97,7 @@ class KnownValues:
 
     def sightings(self, text: str) -> Sequence[Sighting]:
         """Find the values in a text. One of under three characters is found only where it is quoted."""
-        if not self._whole:
-            return ()
-        if text not in self._seen:
-            if len(self._seen) > _MOST_REMEMBERED:
-                self._seen.clear()
-            self._seen[text] = list(self._sightings(text))
-        return self._seen[text]
+        return self._remembered(text) if self._whole else ()
 
     def _sightings(self, text: str) -> Iterator[Sighting]:
         for match in _QUOTED.finditer(text):
