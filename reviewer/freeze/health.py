@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from reviewer.results.assertions import CheckedAssertion
     from reviewer.results.tally import Tallies
     from reviewer.rulings.record import Record
+    from reviewer.rulings.status import Standing
 
 
 class Health(NamedTuple):
@@ -94,8 +95,6 @@ def check_health(workspace: Workspace) -> Health:
 
 def count_backlog(record: "Record", health: Health, passed_on: Mapping[Subject, str]) -> Backlog:
     """Count the rulings that are pending, and the calls that are disputed or stale."""
-    from reviewer.rulings.status import ruling_subjects
-
     standing = record.standing
     # A dispute between a hit and its findings is one dispute, and is counted on the hit.
     disputed = {one for one, call in passed_on.items() if call == DISPUTED and one.kind == "verdict"}
@@ -105,8 +104,16 @@ def count_backlog(record: "Record", health: Health, passed_on: Mapping[Subject, 
         if len(claims) > 1 and standing.call(subject) == DISPUTED:
             disputed.add(subject)
         stale += sum(claim.target is None and standing.claim_status(claim) == "stale" for claim in claims)
-    unheld = set(standing.by_id) - health.manifest.held_rulings if health.manifest else set()
+    pending = pending_rulings(standing, health.manifest)
+    return Backlog(len(pending), Counter(one.kind for one in disputed), stale)
+
+
+def pending_rulings(standing: "Standing", manifest: "Manifest | None") -> set[str]:
+    """Give the ids of the rulings that await an amendment."""
+    from reviewer.rulings.status import ruling_subjects
+
+    unheld = set(standing.by_id) - manifest.held_rulings if manifest else set()
     # A ruling that was undone before any amendment held it leaves nothing to amend, and nor does its undoing.
     undone = {id for id in unheld if standing.is_withdrawn(id)}
     undoing = {id for id in unheld if undone.intersection(ruling_subjects(standing.by_id[id]))}
-    return Backlog(len(unheld - undone - undoing), Counter(one.kind for one in disputed), stale)
+    return unheld - undone - undoing

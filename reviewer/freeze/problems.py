@@ -1,5 +1,6 @@
 """What a check found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -42,7 +43,7 @@ class Verification:
         return {"ok": self.ok, "problems": problems, "notes": self.notes, "edited_runs": self.edited_runs}
 
 
-def some_of(names: list[str], most: int = 10) -> str:
+def some_of(names: Sequence[str], most: int = 10) -> str:
     """Join the first few names, and count the rest."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest

@@ -193,6 +193,9 @@ async def test_the_small_things(reruns):
         await app.press("u", "j")
         assert "pending" not in app.text
         assert not app.lines[-2].strip()
+        await app.press("4")
+        await app.sees("withdrawal", "withdrawn")
+        assert "pending" not in app.text
         await app.press("3", "j", "j")
         row = app.cursor_line
         await app.press("b", "b")

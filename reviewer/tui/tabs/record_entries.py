@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from reviewer.common.text import pluralise
-from reviewer.freeze.health import Health
+from reviewer.freeze.health import Health, pending_rulings
+from reviewer.freeze.problems import some_of
 from reviewer.rulings.listing import about
 from reviewer.rulings.ruling import Ruling
 from reviewer.rulings.status import Standing
@@ -45,7 +46,7 @@ def record_entries(review: Review, health: Health) -> list[Entry]:
             Entry(str(subject), assertion, "assertion", says, status=assertion.result, subject=subject)
         )
     if edited := health.edited_runs:
-        says = f"{pluralise(len(edited), 'run')} changed on the record: {', '.join(edited[:20])}"
+        says = f"{pluralise(len(edited), 'run')} changed on the record: {some_of(edited, 20)}"
         entries.append(Entry("edited runs", health, "results", says, status="edited"))
     for fault in [*health.faults, *review.record.unreadable]:
         entries.append(Entry(fault, health, "check", fault, status="failed"))
@@ -57,6 +58,7 @@ def _history(review: Review, health: Health) -> list[Entry]:
     record, manifest = review.record, health.manifest
     amendments = manifest.amendments if manifest else ()
     holder = {held.id: amendment.number for amendment in amendments for held in amendment.rulings}
+    pending = pending_rulings(record.standing, manifest)
     dated: list[tuple[tuple[str, int, int], Entry]] = []
     if manifest:
         says = f"{pluralise(len(manifest.items), 'item')} pinned"
@@ -73,7 +75,7 @@ def _history(review: Review, health: Health) -> list[Entry]:
             "call" if ruling.kind == "triage" else ruling.kind,
             symbols.dotted(ruling.headline, about(ruling, record.standing)),
             ruling.date,
-            _status(record.standing, ruling, is_pending=manifest is not None and ruling.id not in holder),
+            _status(record.standing, ruling, is_pending=ruling.id in pending),
             ruling.author_name,
             ruling.why,
             ruling_subject(ruling.id),
