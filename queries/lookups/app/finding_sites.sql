@@ -1,3 +1,3 @@
-SELECT page, element, count(DISTINCT session_id) AS sessions
+SELECT page, element, count(DISTINCT session_id) AS sessions, count(*) OVER () AS total
 FROM sites WHERE finding = $finding
-GROUP BY ALL ORDER BY sessions DESC, page, element LIMIT 50;
+GROUP BY page, element ORDER BY sessions DESC, page, element LIMIT 50;

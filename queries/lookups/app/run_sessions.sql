@@ -1,1 +1,1 @@
-SELECT * FROM sessions WHERE run_id = $run_id LIMIT 500;
+SELECT *, count(*) OVER () AS total FROM sessions WHERE run_id = $run_id ORDER BY rowid LIMIT 500;

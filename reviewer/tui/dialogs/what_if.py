@@ -11,11 +11,10 @@ from reviewer.tui.dialogs.form import Field, Form
 from reviewer.tui.dialogs.record_forms import DEVIATION_FIELDS, deviation_fields
 from reviewer.tui.host import Host
 from reviewer.tui.pages.headline import write_change
-from reviewer.tui.pages.page import StudyPage, whole
+from reviewer.tui.pages.page import MOST_ROWS, StudyPage, whole
 from reviewer.tui.state.drafts import Values
 from reviewer.tui.state.open_study import Review
 
-_MOST_MOVES = 500
 _WORDS = {
     "page_signals": "Naming only the page is a hit",
     "arrival_required": "That needs a session on the page",
@@ -100,8 +99,7 @@ def _show(page: StudyPage, trial: Trial) -> None:
         ["defect", "run", whole("is"), whole("would be")],
         [
             [old["defect_id"], old["run_id"], symbols.verdict_mark(old), symbols.verdict_mark(new)]
-            for old, new in trial.moves[:_MOST_MOVES]
+            for old, new in trial.moves[:MOST_ROWS]
         ],
     )
-    if len(trial.moves) > _MOST_MOVES:
-        page.say((f"and {len(trial.moves) - _MOST_MOVES:,} more", "dim"))
+    page.more(len(trial.moves) - MOST_ROWS)

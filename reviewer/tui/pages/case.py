@@ -170,7 +170,7 @@ def _more(page: StudyPage, case: Case) -> None:
     lead, defect = case.lead, case.defect
     if len(case.verdicts) > 1:
         page.heading("Its runs")
-        parts.verdict_table(page, case.verdicts[:200], without=["defect"])
+        parts.verdict_table(page, case.verdicts, without=["defect"])
     elif len(lead.landed) > 1:
         page.heading("Findings that land on it")
         parts.finding_table(page, lead.landed)

@@ -11,9 +11,10 @@ from reviewer.results.answer import Answer
 from reviewer.results.assertions import CheckedAssertion
 from reviewer.rulings.subjects import Subject, ruling_subject
 from reviewer.tui import symbols
-from reviewer.tui.pages.page import StudyPage
+from reviewer.tui.pages.page import MOST_ROWS, StudyPage
 
 _DIFFS_SHOWN = 3
+_MOST_LISTED = 200
 _ASSERTION_MEANINGS = {
     "holds": "Its query gives true.",
     "fails": "Its query does not give true, which halts the harness. Only a deviation (d) overrides that.",
@@ -42,12 +43,14 @@ def checks_page(page: StudyPage, health: Health) -> None:
         )
     elif verification and verification.ok:
         page.say(("The record is intact.", "bold"), lead=("✓ ", "green"))
-    for number, problem in enumerate(verification.problems[:200] if verification else ()):
+    problems = verification.problems if verification else []
+    for number, problem in enumerate(problems[:_MOST_LISTED]):
         page.gap()
         heading = page.link(problem, (f"{problem.code}  {one_line(problem.path)}", "bold"))
         page.say(heading, lead=("✗ ", "bold red"))
         if number < _DIFFS_SHOWN:
             _explain(page, problem)
+    page.more(len(problems) - _MOST_LISTED)
     if health.assertions:
         page.heading("Assertions")
     for assertion in health.assertions:
@@ -57,8 +60,9 @@ def checks_page(page: StudyPage, health: Health) -> None:
         page.say(says, lead=(text.ljust(14), style))
     if notes := [*health.notes, *answer_text.notes(Answer.of(page.review.ruled()))]:
         page.heading("Notices")
-        for note in notes[:200]:
+        for note in notes[:_MOST_LISTED]:
             page.prose(note, lead="· ")
+        page.more(len(notes) - _MOST_LISTED)
     if verification:
         from reviewer.freeze.verifying import CANNOT_PROVE
 
@@ -105,7 +109,8 @@ def freeze_page(page: StudyPage, manifest: Manifest) -> None:
     page.say((f"Frozen on {manifest.frozen_on}", "bold"), f", {when}.")
     page.facts([("commit", manifest.commit)])
     page.heading("Items", pluralise(len(manifest.items), "file"))
-    page.table(["", ""], [[item.path, (item.sha256[:16], "dim")] for item in manifest.items[:500]])
+    page.table(["", ""], [[item.path, (item.sha256[:16], "dim")] for item in manifest.items[:MOST_ROWS]])
+    page.more(len(manifest.items) - MOST_ROWS)
 
 
 def amendment_page(page: StudyPage, amendment: Amendment) -> None:

@@ -56,6 +56,7 @@ def finding_page(page: StudyPage, run_id: str, finding_id: str) -> None:
             for site in sites
         ],
     )
+    page.more(sites[0]["total"] - len(sites) if sites else 0)
     _evidence(page, finding, evidence)
     if cells := TABLES["findings"].other_cells(finding):
         page.heading("Other columns")
@@ -139,6 +140,7 @@ def _twin_table(page: StudyPage, heading: str, twins: Sequence[Row]) -> None:
         page.heading(heading)
         cells = [[twin["run_id"], (twin["summary"], "dim")] for twin in shown]
         page.table([""] * 2, cells, [links.subject_of(twin) for twin in shown])
+        page.more(len(twins) - len(shown))
 
 
 def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> None:
@@ -148,7 +150,7 @@ def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> Non
             page.heading("Evidence", f"no rows; said to affect {pluralise(affected, 'session')}")
         return
     session = links.ToSession(finding["run_id"], "", finding["defect_id"], finding["finding_id"])
-    page.heading("Evidence", pluralise(len({row["session_id"] for row in evidence}), "session"))
+    page.heading("Evidence", pluralise(evidence[0]["sessions"], "session"))
     page.table(
         ["session", "step", "persona", "archetype", "place", "", ""],
         [
@@ -166,3 +168,4 @@ def _evidence(page: StudyPage, finding: Finding, evidence: Sequence[Row]) -> Non
         [session._replace(session_id=row["session_id"]) for row in evidence],
         start_on=0,
     )
+    page.more(evidence[0]["total"] - len(evidence))

@@ -7,7 +7,6 @@ from reviewer.store.caveats import CAVEATS
 from reviewer.store.filters import Filters
 from reviewer.store.groups import GROUPED_BY, Groups
 from reviewer.store.listing import Listing, ListKind
-from reviewer.store.store import Row
 from reviewer.tui import symbols
 from reviewer.tui.pages import parts
 from reviewer.tui.pages.page import StudyPage
@@ -16,9 +15,10 @@ if TYPE_CHECKING:
     from reviewer.followup.views.board import AuditItem, ChangeItem
 
 
-def filtered(page: StudyPage, kind: ListKind, filter_text: str) -> list[Row]:
-    """Return the first rows that a filter lets through."""
-    return list(Listing(page.store, kind, Filters(page.review.ruled(), kind).condition(filter_text)))
+def filtered(page: StudyPage, kind: ListKind, filter_text: str) -> Listing:
+    """List all the rows that a filter lets through."""
+    condition = Filters(page.review.ruled(), kind).condition(filter_text)
+    return Listing(page.store, kind, condition).finish(page.job)
 
 
 def group_page(page: StudyPage, groups: Groups, index: int) -> None:
@@ -33,8 +33,7 @@ def group_page(page: StudyPage, groups: Groups, index: int) -> None:
         parts.finding_table(page, rows, with_run=True)
     else:
         parts.verdict_table(page, rows, without=("defect", "population"))
-    if len(rows) < group["count"]:
-        page.say((f"and {group['count'] - len(rows):,} more", "dim"))
+    page.more(group["count"] - len(rows))
 
 
 def board_item_page(page: StudyPage, item: "ChangeItem | AuditItem") -> None:

@@ -17,6 +17,8 @@ from reviewer.tui.state.open_study import Review
 from reviewer.tui.symbols import as_mark
 
 SomeReview_co = TypeVar("SomeReview_co", bound=AnyReview, covariant=True)
+# A longer table would make its page slow to write.
+MOST_ROWS = 500
 _PREVIEW_CHARACTERS = 1_500
 _FULL_CHARACTERS = 20_000
 _LOW_PANE = 16
@@ -93,6 +95,11 @@ class Page(TextPage, Generic[SomeReview_co]):
             if number == start_on:
                 self.start_on_next_link()
             self.lines.append(self.link(opens[number], line) if opens else line)
+
+    def more(self, count: int) -> None:
+        """Say how many rows the list above leaves out, if it leaves out any."""
+        if count > 0:
+            self.say((f"and {count:,} more", "dim"))
 
     def diff(self, text: str) -> None:
         """Add a unified diff, in colour."""

@@ -13,7 +13,7 @@ from reviewer.study.domain import Defect, RuledVerdict, Run
 from reviewer.tui import symbols
 from reviewer.tui.pages import links
 from reviewer.tui.pages.columns import AnyRow, columns
-from reviewer.tui.pages.page import StudyPage
+from reviewer.tui.pages.page import MOST_ROWS, StudyPage
 from reviewer.tui.state.open_study import Review
 
 Found = TypeVar("Found")
@@ -122,8 +122,10 @@ def _subject_table(
 ) -> None:
     shown = columns(page.review, *names).values()
     header = [TableColumn(column.title, whole=column.whole) for column in shown]
-    cells = [[column.cell(row) for column in shown] for row in rows]
-    page.table(header, cells, [links.subject_of(row) for row in rows], start_on)
+    first = rows[:MOST_ROWS]
+    cells = [[column.cell(row) for column in shown] for row in first]
+    page.table(header, cells, [links.subject_of(row) for row in first], start_on)
+    page.more(len(rows) - MOST_ROWS)
 
 
 def closeness(session: Row) -> tuple[int, str, str]:
@@ -138,7 +140,7 @@ def closeness(session: Row) -> tuple[int, str, str]:
 
 def session_table(page: StudyPage, verdict: RuledVerdict, sessions: Sequence[Row]) -> None:
     """Add a run's sessions: the caught first, then those that came closest."""
-    rows = sorted(sessions, key=closeness)[:500]
+    rows = sorted(sessions, key=closeness)[:MOST_ROWS]
     page.table(
         ["", "session", "persona", "archetype", "clicks", "outcome"],
         [
@@ -147,6 +149,7 @@ def session_table(page: StudyPage, verdict: RuledVerdict, sessions: Sequence[Row
         ],
         [links.ToSession(verdict["run_id"], row["session_id"], verdict["defect_id"]) for row in rows],
     )
+    page.more(len(sessions) - MOST_ROWS)
 
 
 def other_spellings(
@@ -173,8 +176,7 @@ def other_spellings(
         f" in another way: {first['found']}",
     )
     if defect_id and (others := rows[1:]):
-        page.say(
-            (f"{pluralise(len(others), 'other')} like it; open one to use that instead:", "dim"), lead="  "
-        )
+        count = pluralise(first["total"] - 1, "other")
+        page.say((f"{count} like it; open one to use that instead:", "dim"), lead="  ")
         for row in others[: 20 if page.full else 3]:
             page.say(page.link(links.subject_of(row), (one_line(row["found"]), "cyan")), lead="  ")

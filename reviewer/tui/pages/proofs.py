@@ -12,7 +12,7 @@ from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.links import Queue
 from reviewer.tui.pages.lists import filtered
-from reviewer.tui.pages.page import StudyPage, whole
+from reviewer.tui.pages.page import MOST_ROWS, StudyPage, whole
 
 
 def caveat_sentence(page: StudyPage, caveat: Caveat, verdict: RuledVerdict) -> str:
@@ -91,6 +91,7 @@ def _what_was_scanned(page: StudyPage, verdict: RuledVerdict) -> None:
     page.heading("What the run scanned")
     scans = page.store.query("app/scanned_pages", run_id=verdict["run_id"], page=defect["page"])
     page.table(["", ""], [[(scan["page"], "cyan"), outcome(scan)] for scan in scans])
+    page.more(scans[0]["total"] - len(scans) if scans else 0)
     page.gap()
     page.say(("Scan the page again and import it with --replace, or mend its address in [pages].", "dim"))
 
@@ -141,7 +142,8 @@ def _stray_table(page: StudyPage, verdict: RuledVerdict) -> None:
 
 
 def _run_table(page: StudyPage, filter_text: str) -> None:
-    runs = filtered(page, "run", filter_text)
+    matching = filtered(page, "run", filter_text)
+    runs = matching[:MOST_ROWS]
     page.table(
         ["run", "planted", "status", "findings"],
         [
@@ -150,6 +152,7 @@ def _run_table(page: StudyPage, filter_text: str) -> None:
         ],
         [links.ToRun(run["run_id"]) for run in runs],
     )
+    page.more(len(matching) - MOST_ROWS)
 
 
 def _sessions(page: StudyPage, caveat: Caveat, verdict: RuledVerdict) -> None:

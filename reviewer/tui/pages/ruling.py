@@ -54,6 +54,7 @@ def ruling_page(page: StudyPage, ruling_id: str) -> None:
         page.heading("Supersedes")
         for earlier in ruling.supersedes[:_MOST_SUBJECTS]:
             page.say(page.link(ruling_subject(earlier), (one_line(earlier), "blue")))
+        page.more(len(ruling.supersedes) - _MOST_SUBJECTS)
     page.gap()
     page.facts(
         [
@@ -75,8 +76,7 @@ def _subjects(page: StudyPage, ruling: Ruling) -> None:
             page.say(page.link(ruling_subject(about.id), symbols.dotted(about.kind, about.headline)))
         else:
             page.say(one_line(name))
-    if len(ruling.subjects) > _MOST_SUBJECTS:
-        page.say((f"and {len(ruling.subjects) - _MOST_SUBJECTS:,} more", "dim"))
+    page.more(len(ruling.subjects) - _MOST_SUBJECTS)
 
 
 def _claim(page: StudyPage, claim: Claim, status: str) -> None:

@@ -11,6 +11,8 @@ from reviewer.tui import symbols
 from reviewer.tui.pages import links, parts
 from reviewer.tui.pages.page import StudyPage
 
+_MOST_CONTROLS = 50
+
 
 def run_summary(run: Run) -> str:
     """Describe a run in a line."""
@@ -44,14 +46,15 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
             *TABLES["runs"].other_cells(run).items(),
         ]
     )
-    if verdicts := list(Listing.of_runs(page.store, "verdict", [run["run"]])):
+    if verdicts := Listing.of_runs(page.store, "verdict", [run["run"]]).finish(page.job):
         page.heading("Verdicts")
         parts.verdict_table(page, verdicts, without=("run", "population", "pairing"))
     _findings(page, run, finding_id)
     if controls := parts.controls_of(page.store, run):
         page.heading("Controls")
-        for control in controls[:50]:
+        for control in controls[:_MOST_CONTROLS]:
             page.offer(links.ToRun(control["run_id"]), one_line(control["run_id"]))
+        page.more(len(controls) - _MOST_CONTROLS)
     if sessions := page.store.query("app/run_sessions", run_id=run_id):
         page.heading("Sessions")
         page.table(
@@ -68,6 +71,7 @@ def run_page(page: StudyPage, run_id: str, finding_id: str | None) -> None:
             ],
             [links.ToSession(run_id, session["session_id"]) for session in sessions],
         )
+        page.more(sessions[0]["total"] - len(sessions))
 
 
 def _findings(page: StudyPage, run: Run, finding_id: str | None) -> None:

@@ -38,3 +38,4 @@ def survey_page(page: StudyPage) -> None:
         ],
         [ToRun(run["run_id"]) for run in runs],
     )
+    page.more(size.runs - len(runs))

@@ -78,6 +78,7 @@ class ChangesTab(Tab[Review]):
             page.prose(board.headline)
             for problem in board.problems[:5]:
                 page.prose(problem, lead=("✗ ", "bold red"))
+            page.more(len(board.problems) - 5)
 
         self.headline.show(self.review, headline)
         keep = self.list.current.subject if self.list.rows else None
