@@ -17,6 +17,7 @@ from reviewer.freeze.manifest import read_manifest
 from reviewer.harness.plan import free_id
 from reviewer.harness.proxy.places import pages_pattern
 from reviewer.results.pilots import PILOTS, Pilot
+from reviewer.results.settings_editing import edited_settings
 from reviewer.runs.csv_files import write_table
 from reviewer.runs.files import RunFiles, read_rows
 from reviewer.store.store import Row
@@ -50,10 +51,9 @@ def add_routes(workspace: Workspace, defect_pages: Sequence[str], seen_pages: Se
         if re.fullmatch(pages_pattern(route), page)
     }
     if routes:
-        path = safe_path(workspace.folder, SETTINGS_FILE)
-        document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
-        document.setdefault("pages", {})["routes"] = [*known, *sorted(apart), *routes]
-        write_atomically(path, tomlkit.dumps(document))
+        wanted = {"routes": [*known, *sorted(apart), *routes]}
+        text = edited_settings(workspace.folder, lambda toml: toml.setdefault("pages", {}).update(wanted))
+        write_atomically(safe_path(workspace.folder, SETTINGS_FILE), text)
 
 
 def add_rows(folder: Path, settings: Settings, table: str, rows: Sequence[Row], name: str) -> None:
