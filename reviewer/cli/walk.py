@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from reviewer.cli.options import example, json_option, shown_job
+from reviewer.cli.output import print_json, print_table, say, warn
 from reviewer.common.errors import ReviewerError
 from reviewer.common.text import pluralise, quoted
 
@@ -150,7 +151,6 @@ def walk_command(like: Path | None, **given: Any) -> None:
     the goal, the population, the replicate and the number of sessions come from the plan.
     """
     _require_extra()
-    from reviewer.cli.output import warn
     from reviewer.sessions.walk.request import Request
     from reviewer.sessions.walk.running import run_walk
 
@@ -177,7 +177,6 @@ def walk_command(like: Path | None, **given: Any) -> None:
 
 def _add_goal_like(trace: Path, request: "Request") -> "Request":
     """Write the goal, and return the request that walks it."""
-    from reviewer.cli.output import print_json, say, warn
     from reviewer.common.files import safe_path
     from reviewer.sessions.walk.like import add_goal_like
     from reviewer.sessions.walk.walk_file import WALK_FILE
@@ -219,8 +218,6 @@ def _require_extra() -> None:
 
 
 def _print_json(summary: "Summary") -> None:
-    from reviewer.cli.output import print_json
-
     print_json(
         {
             "run_id": summary.run_id,
@@ -236,8 +233,6 @@ def _print_json(summary: "Summary") -> None:
 
 
 def _print_text(summary: "Summary", folder: Path) -> None:
-    from reviewer.cli.output import print_table, say
-
     counts = Counter(summary.outcomes)
     ended = ", ".join(f"{counts[outcome]} {words}" for outcome, words in _ENDINGS.items() if counts[outcome])
     findings, run = summary.findings, summary.run

@@ -1,12 +1,12 @@
 """The arms that are left to run, in order. Which run fills which row of the plan is decided in SQL."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from reviewer.common.errors import ReviewerError, suggestion
 from reviewer.common.fingerprints import digest
+from reviewer.common.sequences import group_by
 from reviewer.common.text import quoted
 from reviewer.runs.files import Setting, defects_in, is_control, setting_of
 from reviewer.store.store import Row
@@ -54,12 +54,9 @@ def pending_arms(plan: Sequence[Row], runs: Sequence[Row], is_settled: Callable[
     `plan` has rows of the query `frozen_plan_rows`. A failed attempt is tried again, unless it `is_settled`.
     """
     by_id = {run["run_id"]: run for run in runs}
-    groups: dict[Setting, list[Row]] = defaultdict(list)
-    for row in plan:
-        groups[setting_of(row)].append(row)
     arms: list[Arm] = []
     taken = set(by_id)
-    for setting, rows in groups.items():
+    for setting, rows in group_by(plan, setting_of).items():
         due = [row for row in rows if not (row["run_id"] and is_settled(by_id[row["run_id"]]))]
         own_runs = [run for run in runs if setting_of(run) == setting]
         controls = [run for run in own_runs if is_control(run)]

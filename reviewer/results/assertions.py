@@ -11,6 +11,7 @@ from reviewer.common.errors import ReviewerError
 from reviewer.common.job import Job
 from reviewer.common.text import pluralise, quoted
 from reviewer.results.user_sql import UserSql
+from reviewer.rulings.subjects import Subject
 from reviewer.study.settings import Assertion
 from reviewer.workspace import Workspace
 
@@ -54,7 +55,7 @@ def how_to_override(assertion_id: str) -> str:
     """Give the command that records a deviation from an assertion."""
     from shlex import quote
 
-    subject = quote("assertion:" + assertion_id.replace("%", "%25").replace("/", "%2F"))
+    subject = quote(str(Subject("assertion", "", assertion_id)))
     return f"reviewer deviation {subject} --planned … --did … --why … --seen results"
 
 
@@ -93,10 +94,7 @@ def _overriding_deviation(workspace: Workspace, assertion_id: str) -> str | None
     """Find the latest deviation that still stands and names the assertion."""
     from urllib.parse import unquote
 
-    record = workspace.record
-    for ruling in record.rulings[::-1]:
-        if ruling.kind != "deviation" or record.standing.status(ruling) != "current":
-            continue
+    for ruling in workspace.record.current("deviation")[::-1]:
         if f"assertion:{assertion_id}" in map(unquote, ruling.subjects):
             return ruling.id
     return None

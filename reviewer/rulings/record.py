@@ -50,6 +50,10 @@ class Record:
         """A sentence for each file that couldn't be read."""
         return self._files.unreadable
 
+    def current(self, kind: str) -> list[Ruling]:
+        """List the rulings of a kind that still stand, oldest first."""
+        return [one for one in self.rulings if one.kind == kind and self.standing.status(one) == "current"]
+
     def find(self, ruling_id: str) -> Ruling:
         """Find a ruling by its id, or by a start of it that no other has."""
         wanted, by_id = ruling_id.removeprefix("ruling:"), self.standing.by_id

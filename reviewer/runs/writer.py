@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from reviewer.common.cache_folder import cache_folder
 from reviewer.common.errors import ReviewerError
 from reviewer.common.locks import record_lock
+from reviewer.common.sequences import group_by
 from reviewer.common.text import pluralise, quoted
 from reviewer.redaction import Redactor
 from reviewer.runs.checks import check_agrees, check_defects
@@ -141,11 +141,9 @@ class _Writer:
             else:
                 wanted = {files.name(table, part == "detected") for files in self._ours.values()}
                 names = [name for name in self._files[table] if name in wanted]
-            by_run: dict[str, list[Cells]] = defaultdict(list)
-            for row in read_rows(self._folder, self._settings, TABLES[table], names, list(self._ours)):
-                by_run[row["run_id"]].append(row)
-            self._read[table, part] = by_run
-        return self._read[table, part][run_id]
+            rows = read_rows(self._folder, self._settings, TABLES[table], names, list(self._ours))
+            self._read[table, part] = group_by(rows, lambda row: row["run_id"])
+        return self._read[table, part].get(run_id, [])
 
     def run_row(self, run_id: str, given: Cells) -> Cells | None:
         """Check the run's row and return it, or None where the user's own table has the run."""

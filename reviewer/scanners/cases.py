@@ -9,6 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer.common.sequences import group_by
+
 PASSED, FAILED, FLAKY, SKIPPED = "passed", "failed", "flaky", "skipped"
 STEP = " › "
 _WORST_FIRST = (FAILED, FLAKY, PASSED, SKIPPED)
@@ -101,10 +103,7 @@ def _steady(name: str, rewrite: Callable[[str], str]) -> str:
 
 
 def _by_name(tests: Iterable[Case]) -> Iterable[list[Case]]:
-    groups = defaultdict(list)
-    for test in tests:
-        groups[test.name].append(test)
-    return groups.values()
+    return group_by(tests, lambda test: test.name).values()
 
 
 def _told_apart(tests: list[Case], detail: Callable[[Case], str]) -> list[Case]:

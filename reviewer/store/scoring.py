@@ -53,7 +53,7 @@ def store_settings(connection: duckdb.DuckDBPyConnection, settings: Settings) ->
         _table(
             "page_routes",
             "position INTEGER, route VARCHAR, pattern VARCHAR, sketch VARCHAR",
-            [(at, route, _route_pattern(route), _route_sketch(route)) for at, route in enumerate(routes)],
+            [(at, route, route_pattern(route), _route_sketch(route)) for at, route in enumerate(routes)],
         ),
         f"CREATE TABLE page_settings AS SELECT [{kept_keys}]::VARCHAR[] AS keep_query",
     ]
@@ -74,8 +74,11 @@ def _table(name: str, columns: str, rows: Iterable[Sequence[Any]]) -> str:
     return f"{create}; INSERT INTO {name} VALUES {values}" if values else create
 
 
-def _route_pattern(route: str) -> str:
-    """`:name`, `{name}` and `*` stand for one segment of a path; `**` for any number."""
+def route_pattern(route: str) -> str:
+    """Write a route as a regular expression that means the same to DuckDB, Python and JavaScript.
+
+    `:name`, `{name}` and `*` stand for one segment of a path; `**` for any number.
+    """
 
     def segment_pattern(segment: str) -> str:
         if segment == "**":

@@ -11,9 +11,7 @@ from reviewer.rulings.writer import RulingWriter
 
 def outcomes_of(record: Record, entry: Entry) -> list[Ruling]:
     """List an entry's standing outcomes, oldest first. Two clones may each have applied a reading."""
-    standing, subject = record.standing, str(entry.subject)
-    about = [r for r in list(standing.by_id.values()) if r.kind == "outcome" and subject in r.subjects]
-    return sorted((r for r in about if standing.status(r) == "current"), key=lambda ruling: ruling.order)
+    return [outcome for outcome in record.current("outcome") if str(entry.subject) in outcome.subjects]
 
 
 def outcome_text(reading: Reading) -> str:

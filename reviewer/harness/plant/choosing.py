@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from reviewer.common.fingerprints import digest
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line
 from reviewer.common.words import slug
 from reviewer.harness.plan import free_id
@@ -116,11 +117,8 @@ def spread(candidates: Sequence[Candidate], most: int, seed: int) -> list[Candid
     def lot(*key: object) -> str:
         return digest([seed, *key])
 
-    left: dict[str, list[Candidate]] = defaultdict(list)
-    for candidate in sorted(
-        candidates, key=lambda one: (one.rank, lot(one.defect.operator.name, *one.defect[2:]))
-    ):
-        left[candidate.defect.operator.name].append(candidate)
+    ranked = sorted(candidates, key=lambda one: (one.rank, lot(one.defect.operator.name, *one.defect[2:])))
+    left = group_by(ranked, lambda one: one.defect.operator.name)
     chosen: list[Candidate] = []
     on_page: Counter[str] = Counter()
     while any(left.values()):

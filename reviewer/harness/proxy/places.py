@@ -8,9 +8,9 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 
 from reviewer.redaction import redact
+from reviewer.store.scoring import route_pattern
 
 _ID = re.compile(r"\d+|(?=.*\d)[0-9a-fA-F-]{8,}|(?=(?:.*\d){3})(?=.*[A-Za-z])\w{12,}")
-_PARAMETER = re.compile(r":\w+|\{\w+\}")
 
 
 class Stage(IntEnum):
@@ -78,13 +78,5 @@ def route_of(page: str) -> str:
 
 
 def pages_pattern(route: str) -> str:
-    """Write a route as a regular expression for both Python and JavaScript. No route means any page."""
-
-    def of_segment(segment: str) -> str:
-        if segment == "**":
-            return ".+"
-        if _PARAMETER.fullmatch(segment):
-            return "[^/]+"
-        return "[^/]+".join(map(re.escape, segment.split("*")))
-
-    return "/".join(map(of_segment, route.split("/"))) if route else ".*"
+    """Write a defect's page as the regular expression that scoring uses. No page means any."""
+    return route_pattern(route) if route else ".*"

@@ -31,7 +31,7 @@ def _deviation(ruling: Ruling) -> Entry:
 
 
 def deviations(sources: Sources) -> list[Entry]:
-    return [_deviation(ruling) for ruling in sources.standing("deviation")]
+    return [_deviation(ruling) for ruling in sources.workspace.record.current("deviation")]
 
 
 def decisions(sources: Sources) -> list[Entry]:
@@ -42,7 +42,7 @@ def decisions(sources: Sources) -> list[Entry]:
             "question": Escaped(ruling.headline),
             "outcomes": [_signed(one) for one in standing.outcomes(ruling)],
         }
-        for ruling in sources.standing("decision")
+        for ruling in sources.workspace.record.current("decision")
     ]
 
 
@@ -60,7 +60,7 @@ def amendments(sources: Sources) -> list[Entry]:
 
 
 def assertions(sources: Sources) -> list[Entry]:
-    by_id = {ruling.id: ruling for ruling in sources.standing("deviation")}
+    by_id = {ruling.id: ruling for ruling in sources.workspace.record.current("deviation")}
     return [
         {
             "id": Escaped(assertion.id),

@@ -12,7 +12,6 @@ from reviewer.results.gathering import gathered
 from reviewer.results.statistics import Statistics
 from reviewer.results.tally import Tallies
 from reviewer.results.user_sql import UserSql
-from reviewer.rulings.ruling import Ruling
 from reviewer.store.store import Row
 from reviewer.workspace import Workspace
 
@@ -96,13 +95,6 @@ class Sources:
     @cached_property
     def user_sql(self) -> UserSql:
         return UserSql(self.workspace)
-
-    def standing(self, kind: str) -> list[Ruling]:
-        """List the rulings of a kind that still stand, oldest first."""
-        record = self.workspace.record
-        return [
-            one for one in record.rulings if one.kind == kind and record.standing.status(one) == "current"
-        ]
 
     def chart_notes(self, *notes: str | None) -> list[str]:
         """List a chart's notes. It may be pasted elsewhere, so it carries its own warning."""

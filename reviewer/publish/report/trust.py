@@ -165,7 +165,7 @@ def _record(sources: Sources) -> Iterator[_Point]:
         )
     counts = {
         "amendment": len(manifest.amendments) if manifest else 0,
-        "deviation": len(sources.standing("deviation")),
+        "deviation": len(sources.workspace.record.current("deviation")),
     }
     if recorded := [pluralise(count, noun) for noun, count in counts.items() if count]:
         yield _Point(False, "The plan changed.", f"The record has {listed(recorded)}.")

@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 from rich.text import Text
 
+from reviewer.common.sequences import group_by
 from reviewer.common.text import one_line, pluralise
 from reviewer.render.page import Part, wrapped
 from reviewer.render.timeline_text import from_parting
@@ -97,9 +97,7 @@ def _said(page: StudyPage, lead: Trial) -> None:
 def _bases(page: StudyPage, case: Case) -> None:
     """Explain one run for each result, and say how many had it."""
     counted = case.counted
-    alike: dict[symbols.Mark, list[RuledVerdict]] = defaultdict(list)
-    for verdict in counted:
-        alike[symbols.verdict_mark(verdict)].append(verdict)
+    alike = group_by(counted, symbols.verdict_mark)
     for number, ((words, style), verdicts) in enumerate(alike.items()):
         first = verdicts[0]
         trial = case.lead if first is case.lead.verdict else trial_of(page, first, case.defect, False)
