@@ -52,6 +52,31 @@ def test_a_proof_lists_every_run(review):
     assert len(page.links) == 141
 
 
+def test_proofs_count_the_findings_and_pages_that_they_leave_out(tmp_path):
+    alarm = {"type": "slow", "page": "/pay"}
+    many = range(505)
+    folder = write_study(
+        tmp_path,
+        defects=[{"defect_id": "d", "page": "/pay"}],
+        runs=[{"run_id": run, "defect_id": "d"} for run in ("hit", "unsure", "lost")]
+        + [{"run_id": "clean", "defect_id": "", "population": "others"}],
+        findings=[
+            {"run_id": "hit", "finding_id": "1", **alarm},
+            *({"run_id": "clean", "finding_id": f"c{n}", "element": f"#e{n}", **alarm} for n in many),
+            *({"run_id": "unsure", "finding_id": f"u{n}", "certainty": "possible", **alarm} for n in many),
+        ],
+        events=[{"run_id": "lost", "session_id": "s", "seq": n, "page": f"/p{n}"} for n in many],
+    )
+    review = Review(Workspace(folder), "Tester")
+    review.wait_for_record()
+    for caveat, run, rest in (
+        ("fires_without_defect", "hit", "and 305 more"),
+        ("needs_review", "unsure", "and 5 more"),
+        ("nobody_arrived", "lost", "and 5 more"),
+    ):
+        assert rest in written(review, links.ToProof(caveat, run, "d"))[1]
+
+
 def test_a_finding_counts_all_its_sessions(review):
     _, lines = written(review, Subject("finding", "all", "1"))
     assert "Evidence  520 sessions" in lines

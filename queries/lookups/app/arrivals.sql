@@ -1,1 +1,1 @@
-SELECT page FROM arrivals WHERE run_id = $run_id AND arrived AND page IS NOT NULL ORDER BY page LIMIT 200;
+SELECT page FROM arrivals WHERE run_id = $run_id AND arrived AND page IS NOT NULL ORDER BY page;

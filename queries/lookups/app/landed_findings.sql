@@ -15,5 +15,4 @@ SELECT
 FROM landed
 JOIN (FROM findings WHERE run BETWEEN list_min($runs) AND list_max($runs)) AS findings USING (finding)
 LEFT JOIN weighed USING (finding)
-ORDER BY passes DESC, obstacle IS NULL DESC, obstacle = 'wrong_type', closeness DESC, support DESC, finding
-LIMIT 200;
+ORDER BY passes DESC, obstacle IS NULL DESC, obstacle = 'wrong_type', closeness DESC, support DESC, finding;

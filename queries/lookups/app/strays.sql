@@ -14,13 +14,14 @@ fired AS (
 first_ones AS (
     SELECT
         finding, run, runs.defect_id AS planted, (SELECT count(DISTINCT run) FROM fired) AS runs_fired,
+        count(*) OVER () AS total,
         (pairing IS DISTINCT FROM $pairing, population IS DISTINCT FROM $population, run, finding) AS turn
     FROM fired JOIN runs USING (run)
     ORDER BY turn
     LIMIT 200
 )
 SELECT
-    finding, runs_fired, planted,
+    finding, runs_fired, total, planted,
     (
         SELECT count(*) FROM runs
         WHERE target IS NOT DISTINCT FROM $target AND run NOT IN (SELECT run FROM arms WHERE defect_id = $defect_id)

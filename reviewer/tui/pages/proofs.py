@@ -139,6 +139,7 @@ def _stray_table(page: StudyPage, verdict: RuledVerdict) -> None:
         ],
         [links.ToRun(row["run_id"], row["finding_id"]) for row in strays],
     )
+    page.more(strays[0]["total"] - len(strays) if strays else 0)
 
 
 def _run_table(page: StudyPage, filter_text: str) -> None:
@@ -162,7 +163,9 @@ def _sessions(page: StudyPage, caveat: Caveat, verdict: RuledVerdict) -> None:
             one_line(row["page"]) for row in page.store.query("app/arrivals", run_id=verdict["run_id"])
         ]
         defect = parts.defect_named(page.store, verdict["defect_id"])
-        page.facts([("the defect", defect["page"]), ("they went to", "  ".join(visited) or "no page")])
+        went_to = "  ".join(visited[:MOST_ROWS]) or "no page"
+        page.facts([("the defect", defect["page"]), ("they went to", went_to)])
+        page.more(len(visited) - MOST_ROWS)
     elif caveat == "invalid_evidence":
         page.say("Open a caught session to see its steps. The malformed ones are marked ×.")
     elif not any(session["caught"] for session in sessions):
