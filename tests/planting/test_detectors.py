@@ -45,6 +45,32 @@ def test_the_personas_are_the_detector(shop, tmp_path, goal):
     assert reviewer_json("verify", "-C", "study")["ok"]
 
 
+def test_a_control_with_no_name_is_located_by_its_place(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    page = """<!doctype html><div id=tea>
+    <select onchange="this.after('Thank', ' you')"><option>Black<option>Green</select>"""
+    write_study(
+        tmp_path / "study", defects="defect_id,operator,page,element\nstuck,dead_input,/,#tea > select"
+    )
+    with served(lambda _: (200, HTML, page)) as url:
+        goal = ("--want", "Choose green", "--until-text", "Thank you")
+        printed = json.loads(reviewer("plant", url, *goal, "--sessions", 1, "--json").stdout)
+    assert outcomes(printed) == {"stuck": (True, True, True)}
+
+
+def test_a_request_belongs_to_the_page_that_a_router_had_gone_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    page = """<!doctype html><button onclick="history.pushState(0, '', '/teas');
+    fetch('/api').then((answer) => answer.ok && this.after('Thank', ' you'))">See the teas</button>"""
+    goal = ("--want", "See the teas", "--until-text", "Thank you", "--operator", "failed_request")
+    with served(lambda _: (200, HTML, page)) as url:
+        printed = json.loads(reviewer("plant", url, *goal, "--sessions", 1, "--json").stdout)
+    [defect] = [one for one in printed["defects"] if one["element"] == "GET /api"]
+    assert (defect["page"], defect["located"]) == ("/teas", True)
+
+
 def test_a_studys_goal_reads_no_variable_without_consent(shop, tmp_path, monkeypatch):
     monkeypatch.setenv("DEPLOY_KEY", "Fig-Heron-2208")
     (tmp_path / "study" / "walk.toml").write_text(GOALS + 'facts = { town = { env = "DEPLOY_KEY" } }')

@@ -19,7 +19,7 @@ from reviewer.harness.proxy.planter import ProxyPlanter
 from reviewer.harness.proxy.sightings import Sightings
 from reviewer.importing.output import EXIT_STATUS_TEST, Output
 from reviewer.results.pilots import Pilot
-from reviewer.runs.tables import Cells, RunTables
+from reviewer.runs.tables import Cells, RecordedSession, RunTables
 from reviewer.scanners.cases import FAILED, FLAKY, SKIPPED
 from reviewer.store.store import Row
 
@@ -191,7 +191,15 @@ class ArmRun:
         for name, row in tested.items():
             if row["outcome"] == FAILED and name not in alarms | self._known:
                 tested[name] = {**row, "outcome": FLAKY}
-        tables = replace(last.tables, findings=findings, tested=list(tested.values()))
+        # Signals are looked for later, and take their element's spellings from the events.
+        snapshot = pictured.snapshot if pictured else None
+        sessions = [
+            RecordedSession(
+                session, [located(event, self._defect, self._row, None, snapshot) for event in events]
+            )
+            for session, events in last.tables.sessions
+        ]
+        tables = replace(last.tables, sessions=sessions, findings=findings, tested=list(tested.values()))
         return Made(facts, replace(last, tables=tables), pictured, self._trier.scratch)
 
     def _settled(self, finding: Cells, alarms: set[str], pictured: Sightings | None) -> Cells:

@@ -85,6 +85,7 @@ class Sightings:
         self.assets: dict[str, Answer] = {}
         self._asset_bytes = 0
         self._snapshots = 0
+        self._first_asked_on: dict[str, str] = {}
         self._pictured_load: int | None = None
 
     def reach(self, stage: Stage) -> None:
@@ -146,6 +147,8 @@ class Sightings:
         now = time.time()
         if asked.is_document and asked.method == "GET":
             self.visits.append(Visit(now, page_of(asked.path), True))
+        if self.survey and self.loads and not asked.is_document:
+            self._first_asked_on.setdefault(asked.name, self.visits[-1].page)
         if not asked.is_read:
             self.write_times.append(now)
         self.meetings += [
@@ -154,9 +157,8 @@ class Sightings:
 
     def note_answered(self, asked: Asked, referer: str, json_body: bytes) -> None:
         """Note a request for a page or for data, which the app answered well."""
-        if self.visits and not asked.is_document and self.loads:
-            # The Referer header lacks a `#/` route.
-            referer = self.visits[-1].page
+        # The Referer header lacks a `#/` route.
+        referer = self._first_asked_on.get(asked.name, referer)
         if not referer or (asked.is_document and asked.method == "GET"):
             referer = asked.path
         new = Request(route_of(page_of(referer)), asked.is_document, asked.is_save)

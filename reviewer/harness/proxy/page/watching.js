@@ -216,6 +216,8 @@ function start() {
   for (const type of ["scroll", "resize", "hashchange", "popstate", "transitionend", "animationend", "toggle"]) {
     addEventListener(type, onMove, true);
   }
+  // A request belongs to the page that was showing when it was made, and a router asks at once.
+  if (orders.survey) window.navigation?.addEventListener("currententrychange", () => tell({ load: orders.load }));
   document.addEventListener("readystatechange", () => {
     enterDeclaredRoots();
     refresh(true);
