@@ -2,7 +2,8 @@
 
     python -m benchmarks.walk_apps FOLDER [APP...]
 
-It installs the apps of walk_tasks/apps.toml into FOLDER, and leaves a study there for each.
+It installs the apps of walk_tasks/ into FOLDER, and leaves a study there for each. With no APP, it takes
+those of walk_tasks/held_out/, on which the personas were never tuned.
 """
 
 import io
@@ -26,9 +27,10 @@ from reviewer.sessions.walk.walk_file import read_walk_file
 from reviewer.workspace import Workspace
 
 TASKS = Path(__file__).with_name("walk_tasks")
+HELD_OUT = TASKS / "held_out"
 _ALARMED = """
     SELECT DISTINCT run_id, session_id FROM raw_evidence JOIN raw_findings USING (run_id, finding_id)
-    WHERE certainty = 'certain'
+    WHERE raw_evidence.certainty = 'certain'
 """
 
 
@@ -36,6 +38,7 @@ class App(NamedTuple):
     """An entry of apps.toml."""
 
     name: str
+    tasks: Path
     fill: str
     serve: str
     pip: Sequence[str] = ()
@@ -44,30 +47,29 @@ class App(NamedTuple):
     # Files are copied over, and not replaced, because a server may hold its database open.
     reset: str = "cp -R clean/. live"
     start: str = "/"
-    held_out: bool = False
-    mended_since: bool = False
     planted_goal: str = ""
     planted_viewport: str = "1280x800"
 
     @property
-    def tuned_on(self) -> str:
-        if self.mended_since:
-            return "after its first run"
-        return "no" if self.held_out else "yes"
+    def is_held_out(self) -> bool:
+        return self.tasks == HELD_OUT
 
     @property
     def goals(self) -> Path:
-        return TASKS / f"{self.name}.toml"
+        return self.tasks / f"{self.name}.toml"
 
 
 def read_apps() -> dict[str, App]:
-    described = tomllib.loads((TASKS / "apps.toml").read_text("utf-8"))
-    return {name: App(name, **keys) for name, keys in described.items()}
+    return {
+        name: App(name, tasks, **keys)
+        for tasks in (TASKS, HELD_OUT)
+        for name, keys in tomllib.loads((tasks / "apps.toml").read_text("utf-8")).items()
+    }
 
 
-def _in_its_environment(folder: Path, script: str) -> str:
+def _in_its_environment(app: App, folder: Path, script: str) -> str:
     programs = f"{folder}/env/bin{os.pathsep}{folder}/env/node_modules/.bin{os.pathsep}"
-    variables = f"PATH={shlex.quote(programs)}$PATH TASKS={shlex.quote(str(TASKS))}"
+    variables = f"PATH={shlex.quote(programs)}$PATH TASKS={shlex.quote(str(app.tasks))}"
     return f"set -e; cd {shlex.quote(str(folder))}; export {variables}; exec >>app.log 2>&1\n{script}"
 
 
@@ -85,7 +87,7 @@ def install(app: App, folder: Path) -> None:
     if not (folder / "clean").exists():
         steps += [app.fill, "cp -R live clean"]
     for step in (*steps, app.reset):
-        subprocess.run(["sh", "-c", _in_its_environment(folder, step)], check=True)
+        subprocess.run(["sh", "-c", _in_its_environment(app, folder, step)], check=True)
 
 
 @contextmanager
@@ -93,7 +95,7 @@ def running(app: App, folder: Path) -> Iterator[str]:
     """Serve an app, and give its address. Meanwhile its folder is the current one."""
     install(app, folder)
     port = free_port()
-    with serving(_in_its_environment(folder, app.serve), "localhost", port), chdir(folder):
+    with serving(_in_its_environment(app, folder, app.serve), "localhost", port), chdir(folder):
         yield f"http://localhost:{port}{app.start}"
 
 
@@ -112,7 +114,7 @@ def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
         click.echo(f"{app.name} {goal}: {finished[-1]} of {sessions} {certain or ''}", err=True)
     return [
         app.name,
-        app.tuned_on,
+        "no" if app.is_held_out else "yes",
         f"{sum(map(bool, finished))} of {len(finished)}",
         f"{sum(finished)} of {sessions * len(finished)}",
         len(Workspace(Path("study").resolve()).store.cursor.sql(_ALARMED).fetchall()),
@@ -124,11 +126,11 @@ def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
 @click.argument("names", nargs=-1)
 @click.option("--sessions", default=3, help="The sessions of each task.")
 def main(workdir: Path, names: Sequence[str], sessions: int) -> None:
-    """Print a Markdown table for the apps named, or for all."""
+    """Print a Markdown table for the apps named, or for all that are held out."""
     apps = read_apps()
     click.echo("| app | tuned on | goals reached | sessions finished | with a certain signal |")
     click.echo("|---" * 5 + "|")
-    for app in (apps[name] for name in names or apps):
+    for app in [apps[name] for name in names] or [app for app in apps.values() if app.is_held_out]:
         with running(app, workdir / app.name) as url:
             click.echo(f"| {' | '.join(map(str, walk_tasks(app, url, sessions)))} |")
 

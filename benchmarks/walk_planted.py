@@ -2,7 +2,7 @@
 
     python -m benchmarks.walk_planted FOLDER [APP...]
 
-It takes the apps of walk_tasks/apps.toml that have a `planted_goal`, and leaves a study for each in FOLDER.
+It takes the apps of walk_tasks/ that have a `planted_goal`, and leaves a study for each in FOLDER.
 """
 
 import json
