@@ -34,6 +34,12 @@ class Click:
     known_control: bool = False
     # Whoever clicked expected an answer, and wasn't just trying what the control does.
     meant: bool = True
+    # They were after something else, and only looked at it on the way.
+    in_passing: bool = False
+    # The same control has answered before, on this page.
+    worked_before: bool = False
+    # It may act on chosen rows or selected text, and nothing is chosen.
+    lacks_selection: bool = False
     # It is the current tab or choice, or its menu is already open.
     current: bool = False
     # What this control did the last time is still on the page.
@@ -113,6 +119,9 @@ RULES = (
     Rule("possibly dead", "its form already shows an error", lambda click: click.form_shows_error),
     Rule("possibly dead", "its form has nothing to send", lambda click: click.form_empty),
     Rule("possibly dead", "it may have had nothing to do", _is_idle),
+    Rule("possibly dead", "it was only tried in passing", lambda click: click.in_passing),
+    Rule("possibly dead", "it has worked before", lambda click: click.worked_before),
+    Rule("possibly dead", "it may need something to be selected", lambda click: click.lacks_selection),
     Rule("possibly dead", "what it names is already showing", _may_lead_here),
     Rule("possibly dead", "the browser may have refused its form", _misses(Way.VALIDATION)),
     Rule("possibly dead", "it may have redrawn a canvas", _misses(Way.CANVAS)),

@@ -5,13 +5,81 @@
 
 import pytest
 
+from reviewer.sessions.walk.goals import Fact, Goal, Step, Until
 from tests.personas.support import goal_of, moves
 
 pytestmark = pytest.mark.slow
 
 CARD = "<div><div><div><a href=#>{0}</a></div><p>Fine</p></div><div><div>$3 <button onclick={1}()>Add to cart</button></div></div></div>"
 ZONES = "".join(f"<option>Europe/{town}" for town in ("Oslo", "Lisbon", "Rome", "Paris"))
+PEOPLE = "".join(f"<tr><td><input type=checkbox id={name}><td>{name}" for name in ("Ana", "Ben", "Cleo"))
+ROW = "<tr><td>{0}<td><form class=tools onsubmit='{1}(); return false'><button>Delete</button></form>"
 PAGES = {
+    "a menu that calls itself a tooltip": (
+        "Delete the note",
+        """<button onclick="m.hidden = false">Actions</button><div id=m role=tooltip hidden><button onclick=done()>Delete</button></div>""",
+    ),
+    "a file that opens on a double click": (
+        "Open the recipes",
+        """<ul><li><a href=# onclick="this.className = 'selected'; return false" ondblclick=done()>recipes</a></ul>""",
+    ),
+    "a command that would stop the app": (
+        "See the tides",
+        """<nav><button onclick=wrong()>Shut down</button> <button onclick=wrong()>Restart</button></nav><p><a href=# onclick=done()>Tables</a>""",
+    ),
+    "a row to tick before its command": (
+        "Get rid of Ben",
+        f"""<form onsubmit="a.value == 'd' && Ben.checked && !Ana.checked ? done() : wrong(); return false">
+        <select id=a><option value="">--<option value=d>Delete selected people</select><button>Go</button><table>{PEOPLE}</table></form>""",
+    ),
+    "buttons that show when the mouse is on their row": (
+        "Remove Cleo",
+        "<style>.tools { visibility: hidden } tr:hover .tools { visibility: visible }</style><table>"
+        + ROW.format("Ben", "wrong")
+        + ROW.format("Cleo", "done"),
+    ),
+    "the head of a column, which only sorts": (
+        "Change Ben's phone number",
+        """<table><thead><tr><th>Name<th><a href=# onclick=wrong()>Phone number</a><th></thead>
+        <tr><td>Ana<td>1<td><button onclick=wrong()>Edit</button><tr><td>Ben<td>2<td><button onclick=done()>Edit</button></table>""",
+    ),
+    "a link that adds, where something is to go": (
+        "Get rid of the old users",
+        """<nav><a href=# onclick=wrong()>Add users</a> <a href=# onclick=done()>People</a></nav>""",
+    ),
+    "a menu that has only an icon": (
+        "Delete this note",
+        """<nav><a href=# onclick=wrong()>About</a> <a href=# onclick=wrong()>Notes</a></nav>
+        <button onclick="b.hidden = false"><i class="fa fa-ellipsis-v">&#xf142;</i></button><button id=b hidden onclick=done()>Delete</button>""",
+    ),
+    "an icon whose note is drawn by a script": (
+        "Archive the note",
+        """<button data-bs-title=Print onclick=wrong()>&#xf02f;</button><button data-bs-title=Archive onclick=done()>&#xf187;</button>""",
+    ),
+    "a link with an empty address": (
+        "Make a calendar",
+        """<a href="" onclick="done(); return false">New calendar</a> <a href=# onclick=wrong()>Calendars</a>""",
+    ),
+    "an address that belongs in the field of its kind": (
+        "Change Ana's email to 'ana@example.com'",
+        """<h1>Ana</h1><form onsubmit="u.value == 'ana' && e.value ? done() : wrong(); return false">
+        <label>Username <input id=u value=ana></label><label>Email <input id=e></label><button>Save</button></form>""",
+    ),
+    "a name that is edited in place, until it is clicked": (
+        "Rename the file to 'errands'",
+        """<button onclick="n.hidden = false; n.select(); n.focus()">Rename</button>
+        <input id=n hidden value=shopping onmousedown="wrong()" onkeydown="event.key == 'Enter' && value == 'errands' && done()">""",
+    ),
+    "a dialog that waits above the page": (
+        "Delete the note",
+        """<div role=dialog style="position:absolute;top:-500px"><button onclick=wrong()>Delete the note</button></div>
+        <button onclick=done()>Remove</button>""",
+    ),
+    "a message that fades by itself": (
+        "Close the task",
+        """<style>@keyframes fade { to { opacity: 0 } } p { animation: fade 5s forwards }</style>
+        <button onclick="this.after(Object.assign(document.createElement('p'), {textContent: 'Well' + ' done'})); this.remove()">Close the task</button>""",
+    ),
     "a card whose title is no heading": (
         "Put the kettle in my basket",
         CARD.format("Teapot", "wrong") + CARD.format("Kettle", "done") + CARD.format("Jug", "wrong"),
@@ -39,6 +107,59 @@ PAGES = {
         <p id=r hidden><a href=# onclick=done()>#1: defect: Printer jams (new)</a>""",
     ),
 }
+
+
+def test_the_menu_with_the_personas_own_name_holds_its_settings(walk_one):
+    page = """<form id=f onsubmit="f.hidden = true; n.hidden = false; return false"><input name=username><button>Log in</button></form>
+    <nav id=n hidden><a href=/a>Boats</a> <a href=/b>Tides</a> <a href=/c>Crews</a> <a href=/me>dara</a></nav>"""
+    steps = (
+        Step("Log in", Until(text="Tides"), (Fact("username", "dara"),)),
+        Step("Change my password", Until(page="/me")),
+    )
+    assert walk_one({"/": page, "/me": "Hello"}, Goal(steps, max_steps=3)).outcome == "done"
+
+
+def test_a_menu_that_the_page_draws_is_set_before_its_form_is_sent(walk_one):
+    page = """<form onsubmit="t.value && window.crew ? done() : this.remove(); return false"><label>Title <input id=t></label>
+    <div role=combobox aria-label=Crew aria-haspopup=listbox onclick="l.hidden = false">Choose</div>
+    <div id=l hidden><div role=option>Blue</div><div role=option onclick="crew = 1; l.hidden = true">Green</div></div><button>Save</button></form>"""
+    assert walk_one(page, goal_of("Add a race", facts={"title": "Dawn", "crew": "Green"})).outcome == "done"
+
+
+def test_a_new_password_is_confirmed_in_a_field_that_does_not_name_it(walk_one):
+    page = """<form onsubmit="o.value == 'plum-tree-7' && a.value == b.value && a.value != o.value && done(); return false">
+    <label>Old password <input id=o type=password></label><label>New password <input id=a type=password></label>
+    <label>Confirmation <input id=b type=password></label><button>Save</button></form>"""
+    facts = {"current_password": "plum-tree-7", "new_password": "fig-heron-22"}
+    assert walk_one(page, goal_of("Change my password", facts=facts, max_steps=4)).outcome == "done"
+
+
+def test_only_the_thing_that_was_opened_is_deleted(walk_one, site):
+    rows = "".join(
+        f"<tr><td>{name}<td><button onclick={handler}>Delete</button>"
+        for name, handler in (
+            ("Printer", "fetch('/wrong')"),
+            ("Watches", "done()"),
+            ("Login", "fetch('/wrong')"),
+        )
+    )
+    pages = {
+        "/": "<a href=/watches>Watches</a>",
+        "/watches": "<a href=/all>Overview</a>",
+        "/all": f"<table>{rows}",
+    }
+    steps = (
+        Step("Open the ticket about watches", Until(page="/watches")),
+        Step("Get rid of this ticket", Until(text="Well done")),
+    )
+    assert walk_one(pages, Goal(steps, max_steps=3)).outcome == "done"
+    assert "/wrong" not in [path for path, _, _ in site.requests]
+
+
+def test_the_way_to_log_in_with_a_password_is_chosen(walk_one):
+    page = """<form onsubmit="p.value ? done() : this.remove(); return false"><label><input type=radio name=w checked>As a guest</label>
+    <label><input type=radio name=w onclick="p.hidden = false">With an account</label><input id=p type=password hidden><button>Sign in</button></form>"""
+    assert walk_one(page, goal_of("Sign in", facts={"password": "fig-heron-22"})).outcome == "done"
 
 
 def test_a_password_is_typed_again(walk_one):

@@ -183,12 +183,22 @@ def test_an_error_belongs_to_the_click(walk_one, handler):
     assert walked.events[1].page_error == "ReferenceError: missing is not defined"
 
 
+def test_a_change_that_is_drawn_in_slices_is_awaited(walk_one):
+    script = """<script>channel = new MessageChannel()
+    channel.port1.onmessage = () => performance.now() > end ? done() : channel.port2.postMessage(0)</script>"""
+    page = script + GO.format(
+        "history.pushState(0, '', '/next'); end = performance.now() + 600; channel.port2.postMessage(0)"
+    )
+    assert walk_one(page, goal_of("Launch", max_steps=1)).outcome == "done"
+
+
 def test_errors_of_a_loading_page_or_a_loop_blame_no_click(walk_one):
     noisy = "<script>setInterval(() => missing(), 200); missing()</script>"
     pages = {"/": f"<a href=/next>Launch</a>{noisy}", "/next": GO.format("done()") + noisy}
     walked = walk_one(pages, goal_of("Launch"))
     assert walked.outcome == "done"
-    assert [event.page_error for event in walked.events] == [None] * 3
+    blamed = [(event.action, event.page) for event in walked.events if event.page_error]
+    assert blamed == [("view", "/"), ("view", "/next")]
 
 
 @pytest.mark.parametrize("body", ["<h1>Sorry</h1>", ""])

@@ -57,7 +57,12 @@ def test_a_clear_layer_that_passes_the_press_on_is_no_fault(found):
 
 @pytest.mark.parametrize(
     ("answer", "certainty"),
-    [(Answer(status=500), "certain"), (lambda _: None, "certain"), (Answer(status=401), "possible")],
+    [
+        (Answer(status=500), "certain"),
+        (lambda _: None, "certain"),
+        (Answer(status=401), "possible"),
+        (Answer(status=501), "possible"),
+    ],
 )
 def test_a_failed_request_is_on_the_control_that_began_it(found, answer, certainty):
     pages = {"/": GO.format(SEND + ".catch(() => m.append('Sorry'))") + "<p id=m>", "/api": answer}
@@ -153,6 +158,91 @@ def test_a_page_that_most_find_is_only_possibly_unfindable(walk_one, finishers, 
 def test_a_refused_form_is_only_possibly_an_error_page(found):
     form = "<form method=post action=/in><button id=it>Launch</button><input value=a></form>"
     assert found({"/": form, "/in": Answer(form, 422)}) == {("error_page", "/in", None, "possible")}
+
+
+@pytest.mark.parametrize(
+    ("answer", "certainty"),
+    [
+        (Answer("Gone", 404), "certain"),
+        (Answer("Gone <a href=/new>Create it</a>", 404), "possible"),
+        (Answer("<h1>Page not found</h1>" + "<a href=/>Home</a>" * 4, 404), "certain"),
+        (Answer("<h1>Links to here</h1>" + "<a href=/>Home</a>" * 4, 404), "possible"),
+        (Answer("Staff only", 403), "possible"),
+    ],
+)
+def test_a_refusal_that_may_be_right_is_only_possibly_an_error_page(found, answer, certainty):
+    pages = {"/": "<a href=/in>Launch</a>", "/in": answer}
+    assert found(pages) == {("error_page", "/in", None, certainty)}
+
+
+@pytest.mark.parametrize(
+    ("page", "certainty"),
+    [
+        ("<button id=it>Remove rocket</button>", "certain"),
+        # Each of these may rightly do nothing.
+        ("<button id=it>Fuel gauge</button>", "possible"),
+        ("<nav><button id=it>Remove column</button></nav><textarea>Draft</textarea>", "possible"),
+        ("<button id=it>Remove</button><ul>" + "<li><input type=checkbox> One of many" * 3, "possible"),
+        ("<li id=it role=treeitem>Remove rocket <a href=/r>x</a>", "possible"),
+        ("<p id=it>Remove rocket</p><script>it.addEventListener('click', () => {})</script>", "possible"),
+    ],
+)
+def test_a_click_is_certainly_dead_only_where_an_answer_was_due(found, page, certainty):
+    findings = found(page, goal_of("Remove the rocket", max_steps=1))
+    assert {row for row in findings if row[0] == "dead_click"} == {("dead_click", "/", "#it", certainty)}
+
+
+def test_a_menu_that_does_not_open_is_certainly_dead(found):
+    assert found("<button id=it aria-expanded=false>Other</button>") == {
+        ("dead_click", "/", "#it", "certain")
+    }
+
+
+def test_the_margin_of_a_notice_only_possibly_covers_a_control(found):
+    page = "<button id=it>Launch</button><div style='position:absolute;inset:0;padding:200px'><p>Saved</div>"
+    findings = found(page)
+    assert ("covered_control", "/", "#it", "possible") in findings
+    assert {certainty for *_, certainty in findings} == {"possible"}
+
+
+def test_what_a_page_does_by_itself_is_found_on_the_page(found):
+    assert found("<script>missing()</script>") == {("error_click", "/", None, "certain")}
+    polling = "<script>setInterval(() => fetch('/api'), 2300)</script>" + GO.format("done()")
+    assert found({"/": polling, "/api": Answer(status=500)}) == {("failed_request", "/", None, "certain")}
+
+
+def test_trouble_after_a_scripts_change_of_page_is_found_on_the_new_page(found):
+    page = GO.format(f"history.pushState(0, '', '/pad'); this.remove(); {SEND}") + "<p id=m>"
+    assert found({"/": page, "/api": Answer(status=500)}) == {
+        ("failed_request", "/", "#it", "certain"),
+        ("failed_request", "/pad", None, "certain"),
+    }
+    assert found({"/": page, "/api": Answer(delay=5.3)}) == {("slow_answer", "/pad", None, "certain")}
+
+
+def test_a_form_that_the_server_fails_to_take_is_found_on_its_button(found):
+    form = "<form method=post action=/in><button id=it>Launch</button></form>"
+    assert ("failed_request", "/", "#it", "certain") in found({"/": form, "/in": Answer("Sorry", 500)})
+
+
+@pytest.mark.parametrize(
+    "handler", ["navigator.clipboard.writeText('a').then(done)", "done(); navigator.clipboard.readText()"]
+)
+def test_what_only_a_headless_browser_refuses_is_no_error(found, handler):
+    assert found(GO.format(handler), goal_of("Launch", max_steps=1)) == set()
+
+
+def test_a_slow_page_that_leads_on_is_blamed_itself(found):
+    pages = {"/": Answer(status=302, headers={"Location": "/home"}, delay=5.3), "/home": "Well done"}
+    assert found(pages) == {("slow_answer", "/", None, "certain")}
+
+
+def test_a_page_is_only_possibly_unfindable_while_links_are_untried(found):
+    links = "".join(f"<a href=/{name}>{name}</a> " for name in ("tides", "crews", "boats", "races"))
+    pages = dict.fromkeys(("/", "/tides", "/crews", "/boats", "/races"), links)
+    for persistence, certainty in ((0.1, "possible"), (1, "certain")):
+        goal = goal_of("Land", text="", page="/moon", persistence=persistence)
+        assert ("findability_gap", "/moon", None, certainty) in found(pages, goal)
 
 
 def test_a_finishers_stray_change_is_a_mistake(walk_one):

@@ -9,7 +9,7 @@ from reviewer.sessions.walk import forms, vocabulary
 from reviewer.sessions.walk.goals import Step, plain_page
 from reviewer.sessions.walk.leads import place_of
 from reviewer.sessions.walk.people import Persona, draw
-from reviewer.sessions.walk.scent import own_words
+from reviewer.sessions.walk.scent import has_label, own_words
 from reviewer.sessions.walk.sight import Control, Move, Sight
 from reviewer.sessions.walk.vocabulary import words
 
@@ -210,7 +210,8 @@ def _is_harmful(control: Control) -> bool:
     if name & (vocabulary.AGREEING | vocabulary.SAVING):
         signs += [control.section, control.beside]
     # A bare cross in a row removes the row.
-    removes_row = name == words("close") and bool(control.row) and not control.floats
+    is_cross = "close" in name and (len(name) == 1 or not has_label(control))
+    removes_row = is_cross and bool(control.row) and not control.floats
     return removes_row or "danger" in control.hints or any(map(_sounds_harmful, signs))
 
 

@@ -25,14 +25,18 @@ class FormFiller:
     def __init__(self, step: Step) -> None:
         self._step = step
         self.quotations = Quotations(step.want)
-        self._has_values = bool(step.facts or self.quotations.values)
+        self.has_values = bool(step.facts or self.quotations.values)
         wanted = words(vocabulary.plainly(step.want))
         self._only_adds = bool(wanted & vocabulary.ADDING) and not wanted & vocabulary.EDITING
+        self._only_changes = (
+            bool(wanted & (vocabulary.EDITING | vocabulary.DELETING)) and not wanted & _WRITING
+        )
         self.given: set[Fact] = set()
         self.filled: set[str] = set()
         # The last move into a form that has not been sent since, and the move that last sent one.
         self._unsent: Move | None = None
         self._sent: Move | None = None
+        self._chosen: set[str] = set()
         self._refused: set[str] = set()
         self._deaf_to_enter: set[str] = set()
         # The fields that the wanted action brought up, and the last words that were searched for.
@@ -49,13 +53,18 @@ class FormFiller:
         control, self._sent = move.control, None
         if move.fact and changed:
             self.given.add(move.fact)
+        if move.action == "select" and not move.fact:
+            self._chosen.add(move.text)
+        elif has_left_page:
+            self._chosen.clear()
         if control and move.action == "press" and not changed:
             self._deaf_to_enter.add(control.key)
         if control and move.action == "type" and changed and forms.is_search(control):
             self.sought = move.text
         if control and not has_left_page and (move.action in ("type", "select") or control.kind == "tick"):
             self.filled.add(control.key)
-            if control.group and (changed or move.fact):
+            # Ticking a row of a list begins no form.
+            if control.group and (changed or move.fact) and not control.is_in_rows:
                 self._unsent = move
         elif has_left_page or (control and _sends(move, changed)):
             self._sent = (
@@ -66,11 +75,11 @@ class FormFiller:
             self._unsent = None
             self.filled.clear()
 
-    def moves(self, sight: Sight, scent: Scent) -> Iterator[Scored]:
-        """Offer the next move in each form on the page."""
+    def moves(self, sight: Sight, scent: Scent, impatience: float) -> Iterator[Scored]:
+        """Offer the next move in each form on the page. `impatience` adds to an unasked search."""
         controls = [control for control in sight.controls if control.usable]
         self._reopen_if_refused(sight, controls)
-        open_group = self._group_of(self._unsent, controls)
+        open_group = self._group_of(self._unsent, sight.controls)
         is_loose = bool(
             self._unsent and self._unsent.fact and self._unsent.control and not self._unsent.control.in_form
         )
@@ -102,6 +111,9 @@ class FormFiller:
                 is_stray = is_stray or (self._only_adds and all(self._holds_other(move) for move in facts))
                 yield _NEXT_FACT if goes_on else 0.3 + 0.7 * share + 0.6 * fit - 0.9 * is_stray, waiting[0]
                 continue
+            if not placed and fit >= STRONG_SCENT and any(map(forms.is_secret, unplaced)):
+                # The fields for a password may show only once that way of logging in is chosen.
+                yield from ((fit + 0.3, move) for move in forms.ways_to_log_in(untouched))
             free = [c for c in untouched if all(c != move.control for move in facts)]
             quoted = self.quotations.moves(free, scent, fit, self.given if is_open else (), self.summoned)
             if is_open:
@@ -111,7 +123,7 @@ class FormFiller:
                 yield from self._finishing(free, members, unplaced, scent, fit)
             else:
                 yield from quoted
-                yield from self._beginning(free, unplaced, scent, fit)
+                yield from self._beginning(free, unplaced, scent, fit, impatience)
             if is_open or facts:
                 is_barred = any(control.avoided and control.group == group for control in sight.controls)
                 yield from self._ways_to_send(members, controls, scent, is_open, is_barred)
@@ -130,7 +142,7 @@ class FormFiller:
         group = next((c.group for c in controls if c.key == sent.control.key), None)
         fields = [c for c in controls if c.group == group and c.kind in ("field", "select", "tick")]
         has_gap = any(c.required and c.value in ("", "false") for c in fields)
-        is_kept = not self._has_values or any(c.value == fact.value for c in fields for fact in self.given)
+        is_kept = not self.has_values or any(c.value == fact.value for c in fields for fact in self.given)
         if (has_gap and (is_kept or not self.given)) or (sight.shows_error and is_kept and fields):
             self._refused.add(sent.key)
             self._unsent = sent
@@ -162,7 +174,7 @@ class FormFiller:
         return control.focused and control.key in self.summoned
 
     def _beginning(
-        self, blanks: Sequence[Control], unplaced: Sequence[Fact], scent: Scent, fit: float
+        self, blanks: Sequence[Control], unplaced: Sequence[Fact], scent: Scent, fit: float, impatience: float
     ) -> Iterator[Scored]:
         """Begin a form that no fact names: with a fact that is left over, or with something made up."""
         if any(map(forms.is_secret, unplaced)):
@@ -183,12 +195,13 @@ class FormFiller:
                     yield 1.6, forms.fill(control, spare)
                 else:
                     room = min(len(blanks) / len(unplaced), 1)
-                    yield room * (0.25 + 0.5 * max(own, fit) + 0.3 * fit), forms.fill(control, spare)
-            elif self._has_values:
+                    welcome = 0.25 + 0.2 * (control.key in self.summoned)
+                    yield room * (welcome + 0.5 * max(own, fit) + 0.3 * fit), forms.fill(control, spare)
+            elif self.has_values:
                 continue
             elif forms.is_search(control):
-                if not control.value and (sought := self.quotations.sought_words()):
-                    eagerness = max(own, fit, 0.45) + 0.15 if is_searching else 0.1
+                if not control.value and (sought := self.quotations.sought_words(3 if is_searching else 1)):
+                    eagerness = max(own, fit, 0.45) + 0.15 if is_searching else 0.1 + impatience
                     yield (
                         eagerness - 0.1 * bool(self.sought),
                         Move("type", control, sought, scent=STRONG_SCENT),
@@ -224,25 +237,34 @@ class FormFiller:
             ):
                 yield 1.5 + own, Move("click", control, scent=max(own, STRONG_SCENT))
             for option in control.options:
-                if option != control.value and self.quotations.names(option):
+                if option != control.value and option not in self._chosen and self.quotations.names(option):
                     yield 1.5 + scent.of_text(option), Move("select", control, option, scent=1)
         # A password goes with a name, whatever its field is called.
         has_password = any(control.type == "password" for control in members)
-        for control in blanks:
+        invents = not self.has_values and not self._only_changes and fit >= STRONG_SCENT
+        # After the last form of a task, there is nowhere else to put what one knows.
+        button_words = [own_words(button) for button in forms.senders(members)]
+        is_last = any(name & vocabulary.SAVING for name in button_words) and not any(
+            name & vocabulary.ONWARD and "save" not in name for name in button_words
+        )
+        for control in sorted(
+            blanks, key=lambda c: not (c.required or "*" in c.name) and c.type != "textarea"
+        ):
             is_required = control.required or "*" in control.name
-            is_usual = control.kind == "field" and not forms.is_optional(control)
+            is_usual = (
+                control.kind == "field" and not forms.is_optional(control) and not forms.is_search(control)
+            )
             # A password that nobody asked to change is left alone.
-            is_usual = is_usual and not (control.type == "password" and self._has_values)
+            is_usual = is_usual and not (control.type == "password" and self.has_values)
             spare = self._spare(unplaced, control)
             if spare and (
-                is_required or (is_usual and (self._refused or has_password or control.type == "textarea"))
+                is_required
+                or (is_usual and (self._refused or has_password or is_last or control.type == "textarea"))
             ):
                 yield _NEXT_BLANK, forms.fill(control, spare)
                 return
             is_tried_harder = bool(self._refused) and (is_usual or control.kind == "select")
-            is_needed = (
-                is_required or is_tried_harder or (is_usual and not self._has_values and fit >= STRONG_SCENT)
-            )
+            is_needed = is_required or is_tried_harder or (is_usual and invents)
             if (
                 is_needed
                 and not (control.type == "radio" and has_choice)
@@ -265,14 +287,17 @@ class FormFiller:
         elif unsent.fact or (unsent.action != "select" and unsent.control and unsent.control.kind != "tick"):
             urge = 1.0
         else:
-            urge = 0.45 if unsent.scent >= STRONG_SCENT else -0.3
+            urge = max(0.45, 0.9 * unsent.scent) if unsent.scent >= STRONG_SCENT else -0.3
         senders = [button for button in forms.senders(members) if not scent.is_risky(button)]
+        if unsent and unsent.control and forms.is_search(unsent.control) and not unsent.control.in_form:
+            senders = [button for button in senders if not own_words(button) & vocabulary.CHANGING]
         for place, button in enumerate(senders):
             own, name = scent.of(button), own_words(button)
             is_main = (
                 0.15 * (place == 0)
                 + 0.25 * bool(name & vocabulary.SAVING)
-                - 0.4 * bool(name & _NOT_YET - scent.wanted)
+                - 0.4 * bool(name & _NOT_YET - scent.wanted and len(senders) > 1)
+                - 0.3 * bool("save" in name and name & vocabulary.ONWARD)
             )
             yield urge + 0.1 + is_main + 0.4 * own, Move("click", button, scent=max(own, STRONG_SCENT))
         if unsent is None or unsent.control is None:
@@ -284,9 +309,11 @@ class FormFiller:
             button.submits or own_words(button) & vocabulary.SAVING for button in senders
         ):
             for button in controls:
+                saves = own_words(button) & vocabulary.SAVING - vocabulary.ADDING
+                adds = scent.does_as_wanted(button) and button.number > (field or unsent.control).number
                 if (
                     button.kind == "button"
-                    and own_words(button) & vocabulary.SAVING - vocabulary.ADDING
+                    and (saves or (adds and not button.region))
                     and not scent.is_risky(button)
                 ):
                     distance = abs(button.number - (field or unsent.control).number)
@@ -307,6 +334,8 @@ def _sends(move: Move, changed: bool | None) -> bool:
     control = move.control
     if move.action == "press":
         return bool(changed)
+    if control and "preview" in own_words(control):
+        return False
     return (
         move.action == "click"
         and control is not None

@@ -1,13 +1,15 @@
 """Decides which fact goes into which field, and what to put where there is no fact."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from reviewer.common.words import parse_flag
 from reviewer.redaction import Secret, is_secret_name
 from reviewer.sessions.walk.goals import Fact
+from reviewer.sessions.walk.scent import own_words
 from reviewer.sessions.walk.sight import Control, Move
-from reviewer.sessions.walk.vocabulary import ADDING, EDITING, SEARCHING, overlap, words
+from reviewer.sessions.walk.vocabulary import ADDING, DELETING, EDITING, SEARCHING, overlap, words
 
 _NUMBER = r"-?\d+(\.\d+)?"
 _FORMATS = {
@@ -22,6 +24,9 @@ _FORMATS = {
 _GOOD_FIT = 0.45
 _REPEATING = re.compile(r"(?i)confirm|repeat|again|re-?type|re-?enter|verif")
 _OPTIONAL = words("optional coupon promo promotion voucher discount gift referral")
+_DATES = words("date day due when deadline start end from until birthday")
+_BY_PASSWORD = words("password account basic local email username")
+_SIFTING = words("search filter")
 _SIDELINES = (words("login"), SEARCHING)
 _SECRET = words("password pass pin key card")
 # What a field's type says that it is for. "text" is the type of any field.
@@ -66,13 +71,24 @@ def can_hold(control: Control, text: str) -> bool:
 
 def suits(control: Control, text: str) -> bool:
     """Tell whether a text that no label ties to a field at least has the form that the field asks for."""
+    if re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", text):
+        return not words(f"{control.name} {control.hints} {control.type}").isdisjoint(_DATES)
+    if words(control.name) & words("date due") and not re.search(r"\d", text):
+        return False
     signs = {"email": "@", "url": "/"}
     return signs.get(control.type, "") in text
 
 
+def kind_of(text: str) -> str:
+    """Return "email" or "url" for a text that plainly is one."""
+    if re.fullmatch(r"\S+@\S+\.\w+", text):
+        return "email"
+    return "url" if re.fullmatch(r"\w+://\S+", text) else ""
+
+
 def is_search(control: Control) -> bool:
     named = words(f"{control.name} {control.hints}")
-    return control.type == "search" or (control.type == "text" and "search" in named)
+    return control.type == "search" or (control.type == "text" and not named.isdisjoint(_SIFTING))
 
 
 def is_optional(control: Control) -> bool:
@@ -89,14 +105,15 @@ def senders(members: Sequence[Control]) -> list[Control]:
     """Return the buttons that may send a form: its submit buttons, or else those just after its fields."""
     buttons = [control for control in members if control.kind == "button" and not control.informal]
     last = max((control.number for control in members if control.kind != "button"), default=-9)
-    following = [button for button in buttons if 0 < button.number - last <= 3]
+    # A cross after a field only empties it.
+    following = [b for b in buttons if 0 < b.number - last <= 3 and "close" not in own_words(b)]
     return [button for button in buttons if button.submits] or following
 
 
 def is_for_something_else(buttons: Sequence[Control], wanted: frozenset[str]) -> bool:
     """Tell whether a form's buttons log in or search, or add where a change is wanted, against the want."""
     unwanted = [kind for kind in _SIDELINES if not kind & wanted]
-    if wanted & EDITING and not wanted & ADDING:
+    if wanted & (EDITING | DELETING) and not wanted & ADDING:
         unwanted.append(ADDING)
     return bool(buttons and wanted) and all(
         any(words(button.name) & kind for kind in unwanted) for button in buttons
@@ -119,6 +136,16 @@ def has_nothing_to_send(button: Control, controls: Sequence[Control]) -> bool:
     if not fields or (any(field.value for field in fields) and not has_gap):
         return False
     return button in senders(members) and (button.submits or button == senders(members)[0])
+
+
+def ways_to_log_in(members: Sequence[Control]) -> Iterator[Move]:
+    """Offer the choices of a form that sound like logging in with a name and a password."""
+    for control in members:
+        if control.type == "radio" and control.value != "true" and words(control.name) & _BY_PASSWORD:
+            yield Move("click", control, scent=1)
+        for option in control.options:
+            if option != control.value and words(option) & _BY_PASSWORD:
+                yield Move("select", control, option, scent=1)
 
 
 def fact_for_prompt(question: str, facts: Sequence[Fact]) -> Fact | None:
@@ -148,6 +175,10 @@ def place_facts(facts: Sequence[Fact], controls: Sequence[Control]) -> list[Move
         if control.key not in placed and ((fact, control.group) not in taken or is_repeat(control)):
             placed[control.key] = fact
             taken.add((fact, control.group))
+    # A password that is asked for again is the one before it, whatever the field is called.
+    for earlier, control in pairwise(control for control in controls if control.type == "password"):
+        if is_repeat(control) and earlier.key in placed and "current" not in words(control.name):
+            placed[control.key] = placed[earlier.key]
     return [fill(control, placed[control.key]) for control in controls if control.key in placed]
 
 
@@ -164,6 +195,8 @@ def _fit(fact: Fact, control: Control) -> float:
     label = words(control.name) or words(control.text_before)
     if is_search(control) and not name & (label | words(f"{control.hints} search query term keyword")):
         return 0
+    if (kind := kind_of(fact.value)) and kind in label | {control.type}:
+        return 0.6 + 0.6 * overlap(name, label | words(control.hints))
     markup = words(f"{control.hints} {_KINDS.get(control.type, control.type)}")
     # A title may go into "Name", but not into "Tag name".
     is_long_text = control.type == "textarea" and overlap(name, words("text note"))

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from urllib.parse import urlsplit
 
 from reviewer.common.text import one_line
 from reviewer.redaction import Redactor
@@ -10,14 +9,19 @@ from reviewer.sessions.event import Event
 from reviewer.sessions.judging import Judgement
 from reviewer.sessions.signals.elements import Named, is_generated, name_element
 from reviewer.sessions.walk.goals import plain_page, without_origin
+from reviewer.sessions.walk.scent import own_words
 from reviewer.sessions.walk.sight import Control, Markup, Move, Sight
 from reviewer.sessions.walk.tab import Aim
+from reviewer.sessions.walk.vocabulary import ADDING, AGREEING, DELETING
 from reviewer.sessions.walk.window import Effect, Window
 
 SLOW_MILLISECONDS = 5000
 _ORIGIN = re.compile(r"^https?://[^/]*")
 _PROSE_ATTRIBUTES = ("aria-label", "placeholder", "title", "alt")
 _BAD_INPUT = (400, 409, 422)
+_NOT_ALLOWED = (401, 403)
+_MISSING = (404, 410)
+_SAYS_MISSING = re.compile(r"(?i)\b(404|410|not|no|error|missing|gone|oops|sorry)\b|n['’]t\b")
 
 
 def _if_slow(milliseconds: float) -> int | None:
@@ -37,6 +41,7 @@ class Journal:
         self._redactor = redactor
         # A count of the changes so far. A hash of the page would differ with every clock on it.
         self._state = 0
+        self._has_deleted = False
         self._arrivals: Counter[str] = Counter()
         self._pictured: set[tuple[object, ...]] = set()
         self._broken_images: set[tuple[str, str]] = set()
@@ -85,9 +90,10 @@ class Journal:
             event.to_page = to_page
         event.changed, event.doubt = judgement
         event.http_status, event.agent_note = effect.status, self.line(move.note)
-        is_refusal = effect.status in _BAD_INPUT or (effect.wrote and effect.status in (401, 403))
-        if is_refusal and any(control.kind == "field" for control in effect.sight.controls):
-            event.doubt = "the form was refused, and is shown again"
+        event.doubt = self._why_rightly_refused(move, effect) or event.doubt
+        self._has_deleted |= bool(
+            effect.wrote and move.control and own_words(move.control) & (DELETING | AGREEING)
+        )
         if not is_view:
             event.page_error, event.failed_request = self.line(effect.error), self.line(effect.failed_request)
         if move.action != "wait":
@@ -101,18 +107,45 @@ class Journal:
         self._state += bool(event.changed)
         self.sight = effect.sight
         event.broken_images = self._newly_broken_images(plain_page(to_page))
-        await self._picture_if_troubled(
-            event, move, is_view or plain_page(to_page) != plain_page(event.page or "")
+        has_moved = is_view or plain_page(to_page) != plain_page(event.page or "")
+        await self._picture_if_troubled(event, move, has_moved)
+        is_slow_page = plain_page(effect.slowest_page) == plain_page(effect.sight.address.partition("#")[0])
+        silent_ms = _if_slow(
+            max(effect.silent_ms_on_load, effect.silent_ms * bool(effect.slowest_page and is_slow_page))
         )
-        is_slow_page = effect.slowest_request == f"GET {urlsplit(effect.sight.address).path}"
-        silent_ms = _if_slow(max(effect.silent_ms_on_load, effect.silent_ms * is_slow_page))
-        if effect.failed_on_load or silent_ms:
+        if effect.slowest_page and not is_slow_page and _if_slow(effect.silent_ms):
+            # A page that is slow and then sends the visitor on is never seen, so it gets an event of its own.
+            passing = self.add("view")
+            passing.page, passing.silent_ms = self.page(effect.slowest_page), _if_slow(effect.silent_ms)
+            if is_view:
+                event.silent_ms = None
+        # What failed after a script changed the address is on the click, and on the new page too.
+        is_told = effect.failed_on_load == effect.failed_request and not has_moved
+        failed = None if is_told else effect.failed_on_load
+        if effect.error_on_load or failed or silent_ms:
             # It is the new page's fault, whichever link led there.
             loading = event if is_view else self.add("view")
-            loading.failed_request = self.line(effect.failed_on_load)
+            loading.page_error = self.line(effect.error_on_load)
+            loading.failed_request = self.line(failed)
             loading.silent_ms = loading.silent_ms or silent_ms
             await self.picture(loading, None)
         return event
+
+    def _why_rightly_refused(self, move: Move, effect: Effect) -> str | None:
+        """Say why a page's error status may be the app's right answer."""
+        controls = effect.sight.controls
+        if effect.status in _BAD_INPUT and any(control.kind == "field" for control in controls):
+            return "the form was refused, and is shown again"
+        if effect.status in _NOT_ALLOWED:
+            return "the visitor may not be allowed there"
+        if effect.status not in _MISSING:
+            return None
+        if self._has_deleted or move.action in ("back", "press") or (move.control and move.control.submits):
+            return "it asked for something that may have been deleted, or never made"
+        if len(controls) > 3 and not _SAYS_MISSING.search(effect.sight.heading):
+            return "the page doesn't say that anything is wrong"
+        offers_to_make = any(own_words(control) & ADDING and not control.region for control in controls)
+        return "the page offers to make what is missing" if offers_to_make else None
 
     def _request_name(self, request: str) -> str:
         """Spell a request as a defect's place is, such as "POST /orders/:id", so that either may be named."""

@@ -1,5 +1,6 @@
 """What a persona remembers during one step: each move that it saw, and what lay behind those that it made."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,6 +11,7 @@ from reviewer.sessions.walk.sight import Move, Sight
 
 # What is out of sight never outweighs a form that is being filled in.
 MOST_PULL = 0.7
+_FADING = 0.65
 
 
 @dataclass(eq=False)
@@ -19,18 +21,27 @@ class Lead:
     parent: "Lead | None" = None
     score: float = 0
     scent: float = 0
-    # The words of its label, and those of the want that they match.
+    # The words of its label, those of the want for which it is tried, and what these add to its score.
     name: frozenset[str] = frozenset()
     matches: frozenset[str] = frozenset()
+    lure: float = 0
+    # How often each word of the want has been followed. All the leads of a step share this.
+    followed: Counter[str] = field(default_factory=Counter)
     # How far it has fallen in the persona's eyes.
     letdown: float = 0
     tries: int = 0
     behind: list["Lead"] = field(default_factory=list)
 
+    @property
+    def worth(self) -> float:
+        """Its score as things stand. A word draws less each time that following it didn't end the step."""
+        fading = max((_FADING ** self.followed[word] for word in self.matches), default=1)
+        return self.score - self.letdown - self.lure * (1 - fading)
+
     def promise(self, in_view: Collection["Lead"]) -> float:
         """The worth of making it: for its own sake, or to get back to something good behind it."""
         left = [lead.promise(in_view) for lead in self.behind if lead not in in_view]
-        return max(self.score - self.letdown, min(max(left, default=-1), MOST_PULL) - 0.03 * self.tries**2)
+        return max(self.worth, min(max(left, default=-1), MOST_PULL) - 0.03 * self.tries**2)
 
 
 class Leads:
@@ -43,7 +54,7 @@ class Leads:
     def of(self, move: Move, sight: Sight) -> Lead:
         name = name_of(move, sight)
         if name not in self._known:
-            self._known[name] = Lead(self.last)
+            self._known[name] = Lead(self.last, followed=self.last.followed)
             if move.control:
                 self.last.behind.append(self._known[name])
         return self._known[name]
@@ -56,6 +67,7 @@ def name_of(move: Move, sight: Sight) -> str:
         control
         and control.address
         and move.action == "click"
+        and not move.text
         and place_of(control.address) != place_of(sight.address)
     ):
         return place_of(control.address)

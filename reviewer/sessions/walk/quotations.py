@@ -41,6 +41,9 @@ class Quotations:
         for at in found:
             rest = rest.replace(at[1] or at[2], " ")
         self._naming = words(plainly(rest)) | words(rest)
+        if re.search(r"(?i)\b(called|named|titled)\b", want):
+            self._naming |= words("name")
+        self._renames = words("rename") <= self._naming
         self._only_refers = _ABOUT_A_THING.match(plainly(want)) is not None
         lead_in = r"(?i)\b(to|as|with|into) $" if self._is_edit else r"(?i)\b(called|named|titled|saying) $"
         self.aim, self.new_values = want, []
@@ -57,11 +60,15 @@ class Quotations:
             self._want
         )
 
-    def sought_words(self) -> str:
+    def sought_words(self, most: int) -> str:
         """What to put into a search box: the words that name a particular thing."""
         asked = re.sub(r"(?i)^.*?\b(search|find)\b( for\b)?", "", plainly(self._want))
         spoken = [word for word in re.findall(r"[\w'-]+", asked) if words(word) - vocabulary.VAGUE]
-        return " ".join([word for word in spoken if not words(word) <= vocabulary.KNOWN][:3] or spoken)
+        named = [
+            word.removesuffix("'s") for word in spoken if words(word) & vocabulary.proper_names(self._want)
+        ]
+        rare = [word for word in spoken if not words(word) <= vocabulary.KNOWN]
+        return " ".join((named or rare)[:most] or (spoken if most > 1 else []))
 
     def moves(
         self,
@@ -98,24 +105,34 @@ class Quotations:
             default=0,
         )
         named = max(overlap(label, self._naming), 0.6 * hinted) + 0.2 * overlap(label, self._leads[value])
+        if (kind := forms.kind_of(value.value)) and kind in words(f"{field.name} {field.type}"):
+            named = max(named, 0.8) + 0.2
         if field.type == "textarea":
             named = max(named, 0.7 * overlap(_LONG_TEXT, self._naming))
         if forms.is_search(field):
             if self._naming & vocabulary.SEARCHING:
                 return 0.7 + 0.3 * named + 0.3 * form_fit
             return 0.3 if self._only_refers else -0.2
-        if field.type == "password" and named < 0.7:
+        is_prose = field.type == "textarea" and len(field.value.split()) > 5
+        if (field.type == "password" and named < 0.7) or (self._renames and is_prose):
             return -1
         # The field that an editor opens with is the one that it is about.
         welcome = 0.25 + 0.15 * field.focused if is_summoned and not self._only_refers else 0
         if field.value:
             # The field may also be known by the old value, which the want repeats.
             old = words(field.value)
-            holds_old = overlap(old, scent.wanted) if self._is_edit and len(old) <= 8 else 0
+            known = scent.wanted | (scent.subject if self._renames else frozenset())
+            holds_old = 0.85 * overlap(old, known) if self._is_edit and len(old) <= 8 else 0
             if self._only_refers or max(named, holds_old) < 0.45:
-                return 2 * welcome - 0.1 if self._is_edit or field.focused else -1
+                is_open = (
+                    self._is_edit or field.focused or (field.type == "textarea" and not self._only_refers)
+                )
+                return max(2 * welcome - 0.1, 0.45 * (field.type == "textarea")) if is_open else -1
             return welcome + 0.4 + 0.6 * max(named, holds_old) + 0.2 * min(named, holds_old) + 0.3 * form_fit
-        if self._is_edit and not named and not is_summoned:
+        # A thing's name is changed where the old one stands, or in a field for a new one.
+        is_no_name = self._renames and label and not label & words("name new title")
+        if is_no_name or (self._is_edit and not named and not is_summoned):
             return -0.1
-        eagerness = 0.1 if self._only_refers or self._is_edit else 0.35
+        is_doubtful = self._only_refers or (self._is_edit and named < 0.7)
+        eagerness = 0.1 if is_doubtful or (field.region and not is_summoned) else 0.35
         return welcome + eagerness + 0.6 * named + 0.6 * form_fit + 0.05 * field.required

@@ -4,22 +4,26 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reviewer.redaction import Redactor
-from reviewer.sessions.event import Event, Target
-from reviewer.sessions.judging import Click, Judgement, judge
+from reviewer.sessions.event import Event
+from reviewer.sessions.judging import Judgement
 from reviewer.sessions.signals.elements import Named
 from reviewer.sessions.walk import forms
-from reviewer.sessions.walk.goals import Goal, Step, Until
+from reviewer.sessions.walk.goals import Goal, Step, Until, plain_page
 from reviewer.sessions.walk.hindsight import Done, mistakes, where_scent_ran_out
 from reviewer.sessions.walk.journal import Journal
 from reviewer.sessions.walk.mind import Mind
 from reviewer.sessions.walk.people import Persona
 from reviewer.sessions.walk.quotations import Quotations
-from reviewer.sessions.walk.scent import STRONG_SCENT
+from reviewer.sessions.walk.scent import own_words
 from reviewer.sessions.walk.sight import Move, Sight
 from reviewer.sessions.walk.tab import Aim
 from reviewer.sessions.walk.traffic import BrokenSession
-from reviewer.sessions.walk.vocabulary import asks_for_action
+from reviewer.sessions.walk.vocabulary import (
+    RISKY,
+    asks_for_action,
+)
 from reviewer.sessions.walk.window import Effect, Window
+from reviewer.sessions.walk.witness import Witness, is_meant
 
 Outcome = Literal["done", "gave_up", "limit", "broken"]
 _MOST_MALFORMED = 5
@@ -59,8 +63,10 @@ class Walker:
         self._journal = Journal(walked.events, window, redactor)
         self._moves = 0
         self._malformed = 0
-        self._menus: set[str] = set()
-        self._screen_turners: set[str] = set()
+        self._witness = Witness()
+        # The pages that a link in view led to, and those that were visited.
+        self._offered: set[str] = set()
+        self._visited: set[str] = set()
         self._mistakes: list[Event] = []
         self._saw_way_there = False
         walked.redacted_pages = redactor.renamed_pages
@@ -121,11 +127,11 @@ class Walker:
             self._reached_page = here
         # A pattern is no page, so the one that met it is given, lest the session seem never to have arrived.
         walked.goal_page = self._reached_page or ("" if "*" in until.page else self._journal.link(until.page))
+        links = [control for control in self._sight.controls if control.usable and control.address]
+        self._visited.add(plain_page(self._sight.address))
+        self._offered |= {plain_page(link.address) for link in links if not own_words(link) & RISKY}
         if until.page:
-            links = (
-                control.address for control in self._sight.controls if control.usable and control.address
-            )
-            self._saw_way_there = self._saw_way_there or any(map(until.is_on_page, links))
+            self._saw_way_there |= any(until.is_on_page(link.address) for link in links)
         return False
 
     def _start(self, step: Step) -> None:
@@ -145,7 +151,7 @@ class Walker:
             aim = await self._window.aim(move.control) if move.control else None
             if aim and aim.obstacle == "unreachable":
                 # Only a control that it is after does a person go looking for.
-                if move.scent < STRONG_SCENT and self._goal.steps:
+                if not is_meant(move) and self._goal.steps:
                     aim = None
                 else:
                     await self._record(
@@ -172,7 +178,7 @@ class Walker:
             hover = move._replace(action="hover")
             effect = await self._window.do(hover, aim)
             if self._reveals(effect.sight):
-                self._menus.add(move.control.key)
+                self._witness.menus.add(move.control.key)
                 await self._record(hover, None, named, effect, Judgement(True))
                 self._mind.learn(hover, first_sight, self._sight, True)
                 return
@@ -186,9 +192,8 @@ class Walker:
         retries = self._mind.retries if move.action == "click" else 0
         while True:
             effect = await self._window.do(move, aim)
-            if move.control and _is_new_screen(self._sight, effect.sight):
-                self._screen_turners.add(move.control.key)
-            event = await self._record(move, aim, named, effect, self._judge(move, aim, effect))
+            judgement = self._witness.judge(move, aim, self._sight, effect, self._step.want)
+            event = await self._record(move, aim, named, effect, judgement)
             if (
                 event.changed is not False
                 or not retries
@@ -218,45 +223,13 @@ class Walker:
         known = {control.key for control in self._sight.controls if control.usable}
         return any(control.usable and control.key not in known for control in after.controls)
 
-    def _judge(self, move: Move, aim: Aim | None, effect: Effect) -> Judgement:
-        """Tell the shared rules what was seen of a click. Other moves need no rules."""
-        control = move.control
-        if aim and aim.obstacle:
-            # Whatever took the press may have passed it on, or have been a menu's backdrop.
-            return Judgement(effect.answered)
-        if move.action in ("type", "select") and control:
-            # A menu of commands runs one and shows its title again, and a list may have had it chosen.
-            was_chosen = move.text in control.value.split("\n")
-            has_run = move.action == "select" and (bool(effect.answered) or was_chosen)
-            return Judgement(effect.took_value or has_run or control.value == move.text)
-        if move.action != "click" or control is None or aim is None:
-            return Judgement(effect.answered)
-        is_meant = move.scent >= STRONG_SCENT
-        # A wizard's "Next" also finds its last result showing, but is a new button on each screen.
-        is_reused = effect.result_shows and control.key in self._screen_turners
-        tag, attributes, name, role, _ = aim.markup
-        click = Click(
-            Target(tag, {"role": role, **attributes}, name),
-            page=self._sight.address,
-            answered=bool(effect.answered),
-            jumped_to_top=effect.jumped_to_top,
-            watched=effect.answered is not None and (is_meant or not is_reused),
-            known_control=True,
-            meant=is_meant and not control.guessed,
-            current=control.current or control.key in self._menus,
-            result_shows=effect.result_shows and not is_reused,
-            anchor_missing=control.anchor_missing,
-            names_heading=control.names_heading,
-            form_shows_error=aim.form_shows_error,
-            form_empty=forms.has_nothing_to_send(control, self._sight.controls),
-        )
-        return judge(click)
-
     async def _record(
         self, move: Move, aim: Aim | None, named: Named | None, effect: Effect, judgement: Judgement
     ) -> Event:
         if not self._done and self._step.want and not move.note:
             move = move._replace(note=f"Wants to: {self._step.want}")
+        if move.control and move.control.address:
+            self._visited.add(plain_page(move.control.address))
         reveals = self._reveals(effect.sight)
         event = await self._journal.record(move, aim, named, effect, judgement)
         self._done.append(Done(move, event, effect.wrote, reveals))
@@ -278,6 +251,8 @@ class Walker:
             event.goal_in_view = self._saw_way_there or None
             if self._step.until.page and (self._step.facts or asks_for_action(self._step.want)):
                 event.doubt = "the page follows an action, and is not one to look for"
+            elif self._step.until.page and self._offered - self._visited:
+                event.doubt = "it left some links untried"
             if self._walked.goal_page:
                 await self._journal.picture(event, None)
         return outcome
@@ -290,9 +265,3 @@ class Walker:
             self._walked.labels[page] = [
                 self._redactor.text(label) for label in dict.fromkeys(labels) if label
             ]
-
-
-def _is_new_screen(before: Sight, after: Sight) -> bool:
-    """Whether some controls have made way for others."""
-    earlier, later = ({control.key for control in sight.controls} for sight in (before, after))
-    return bool(earlier - later and later - earlier)

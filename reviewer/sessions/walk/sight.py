@@ -8,6 +8,9 @@ from reviewer.sessions.walk.goals import Fact
 ControlKind = Literal["link", "button", "field", "select", "tick", "hover"]
 Action = Literal["click", "type", "select", "hover", "press", "back", "scroll", "wait", "view"]
 
+# The `text` of a double click.
+TWICE = "twice"
+
 
 class Markup(NamedTuple):
     """What gives an element its name in the study."""
@@ -30,7 +33,9 @@ class Control(NamedTuple):
     key: str = ""
     # Its test id, id and classes, which stand in where it has no name.
     hints: str = ""
+    # The note that shows under the mouse, and what its picture is called.
     tip: str = ""
+    icon: str = ""
     row: str = ""
     # The heading that it is under, and the short text just before it.
     section: str = ""
@@ -39,6 +44,8 @@ class Control(NamedTuple):
     # Controls that one template made have one shape. Those of a list of like rows also have one `family`.
     shape: int = 0
     family: str = ""
+    # Each row of a list has one just like it.
+    is_in_rows: bool = False
     # It has no name, or shares it, so that only its row tells it apart.
     ambiguous: bool = False
     address: str = ""
@@ -54,6 +61,10 @@ class Control(NamedTuple):
     # It would unfold something.
     folded: bool = False
     current: bool = False
+    # It is in the head of a table's column.
+    sorts: bool = False
+    # It is one of the choices in a menu that the page draws itself.
+    is_option: bool = False
     # It links to a part of this page that isn't shown.
     anchor_missing: bool = False
     # It is a link, and a heading elsewhere on the page has its very words.
@@ -82,15 +93,10 @@ class Control(NamedTuple):
     @property
     def label(self) -> str:
         """The control as a person would describe it."""
-        name = self.name or self.text_before or self.beside or self.hints
+        name = self.name or self.text_before or self.tip or self.beside or self.icon or self.hints
         if self.name and self.beside and (self.informal or self.opens):
             name = f"{self.beside}: {name}"
         return f"{name} ({self.row})" if self.ambiguous and self.row else name
-
-    @property
-    def is_in_rows(self) -> bool:
-        """Each row of a list has one like it."""
-        return bool(self.family) and self.ambiguous
 
     @property
     def usable(self) -> bool:
@@ -128,7 +134,7 @@ class Move(NamedTuple):
 
     @property
     def key(self) -> str:
-        choice = self.text if self.action in ("press", "select") else ""
+        choice = self.text if self.action in ("press", "select") or self.text == TWICE else ""
         if self.fact:
             choice = self.fact.name or self.fact.value
         return f"{self.action} {self.control.key if self.control else ''} {choice}"

@@ -228,8 +228,8 @@ class Tab:
     async def move_mouse(self, point: Point) -> None:
         await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=point[0], y=point[1])
 
-    async def click(self, point: Point) -> None:
-        event = {"x": point[0], "y": point[1], "button": "left", "clickCount": 1}
+    async def click(self, point: Point, nth: int = 1) -> None:
+        event = {"x": point[0], "y": point[1], "button": "left", "clickCount": nth}
         await asyncio.gather(
             self.send("Input.dispatchMouseEvent", type="mousePressed", buttons=1, **event),
             self.send("Input.dispatchMouseEvent", type="mouseReleased", buttons=0, **event),

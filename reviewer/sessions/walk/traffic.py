@@ -19,6 +19,8 @@ _BODY_SECONDS = 0.5
 _ENDLESS_TYPES = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch", "CSPViolationReport", "Other")
 _ERRAND_TYPES = ("Document", "XHR", "Fetch", "Script")
 _SERVER_GONE = ("net::ERR_CONNECTION_REFUSED", "net::ERR_ADDRESS_UNREACHABLE")
+# The browser withheld a permission that a person might give, or the page called off its own request.
+_BROWSERS_REFUSALS = ("NotAllowedError", "AbortError")
 Event = dict[str, Any]
 
 
@@ -57,10 +59,12 @@ class _Request(NamedTuple):
     loader: str
     # For one whose answer the page's own code awaits, such as "POST /api/orders".
     errand: str = ""
-    # The new page asked for it, and not the action that led there.
+    # The page asked for it by itself, as it loaded or on a timer.
     is_of_load: bool = False
     # When it was sent, by the browser's own clock.
     sent: float = 0
+    # A script had changed the address by then.
+    follows_route: bool = False
 
 
 class Traffic:
@@ -96,6 +100,7 @@ class Traffic:
             "Page.frameStartedLoading": self._started_loading,
             "Page.frameStoppedLoading": self._stopped_loading,
             "Page.frameNavigated": self._navigated,
+            "Page.navigatedWithinDocument": self._routed,
             "Page.windowOpen": self._opened_window,
             "Page.fileChooserOpened": self.note_answer,
             "Runtime.executionContextCreated": partial(self._made_world, session),
@@ -112,8 +117,12 @@ class Traffic:
         self._began = time.monotonic()
         self.answered = False
         self.loaded = False
+        # The action is over, and the page's own timers run.
+        self.is_pausing = False
+        self._has_routed = False
         self.status = 0
         self.errors: list[str] = []
+        self.errors_on_load: list[str] = []
         self.was_refused = False
         self.opened_window = False
         self.wrote = False
@@ -125,6 +134,8 @@ class Traffic:
         self._first_sent = 0.0
         # The seconds and the name of the action's slowest request.
         self.slowest = (0.0, "")
+        # The address of that request, if it asked for a page.
+        self.slowest_page = ""
         # The seconds that the new page waited for the slowest of its own requests.
         self.waited_on_load = 0.0
 
@@ -189,8 +200,16 @@ class Traffic:
             self.wrote |= method not in ("GET", "HEAD", "OPTIONS") and not self.loaded
         if "redirectResponse" in event:
             self._note_outcome(event, "")
+        is_of_load = self.loaded or self.is_pausing
         self._open[event["requestId"]] = _Request(
-            address, time.monotonic(), frame, event["loaderId"], errand, self.loaded, event["timestamp"]
+            address,
+            time.monotonic(),
+            frame,
+            event["loaderId"],
+            errand,
+            is_of_load,
+            event["timestamp"],
+            self._has_routed,
         )
         self.activity += 1
 
@@ -198,10 +217,11 @@ class Traffic:
         if event["type"] == "Document" and (event.get("frameId") == self.top_frame):
             self.status = event["response"]["status"]
         response = event["response"]
-        # A page's own status is told apart.
-        is_failure = response["status"] >= 400 and (
-            event["type"] != "Document" or event.get("frameId") != self.top_frame
-        )
+        is_failure = response["status"] >= 400
+        # A page's own status is told apart, unless it says that the server failed to take a form.
+        if event["type"] == "Document" and event.get("frameId") == self.top_frame:
+            request = self._open.get(event["requestId"])
+            is_failure = response["status"] >= 500 and bool(request and request.errand.startswith("POST "))
         self._note_outcome(event, str(response["status"]) if is_failure else "")
         if response["mimeType"] == "text/event-stream":
             self._finished(event)
@@ -215,18 +235,24 @@ class Traffic:
         request = self._open.get(event["requestId"])
         if request is None or not request.errand or request.started < self._began:
             return
-        if request.is_of_load:
+        is_pages_own = request.is_of_load or request.follows_route
+        if is_pages_own:
             # The network's own timing, since a page that is busy with its scripts hears of an answer late.
             timing = event.get("response", {}).get("timing", {})
             self.waited_on_load = max(self.waited_on_load, timing.get("receiveHeadersEnd", 0) / 1000)
-        else:
+        if not request.is_of_load:
             self.waited = event["timestamp"] - self._first_sent
-            self.slowest = max(self.slowest, (event["timestamp"] - request.sent, request.errand))
+            if (took := event["timestamp"] - request.sent) >= self.slowest[0]:
+                self.slowest = (took, request.errand)
+                is_page = not request.frame and request.errand.startswith("GET ")
+                self.slowest_page = request.address if is_page else ""
         # Many pages ask for things that may well not be there, such as the user who isn't logged in.
-        if failure and not (request.is_of_load and failure.startswith("4")):
-            (self.failed_on_load if request.is_of_load else self.failed).append(
-                f"{request.errand}: {failure}"
-            )
+        # A server also cuts off a poll that it has held for long.
+        is_routine = failure.startswith("4") or (self.is_pausing and not failure.isdigit())
+        if failure and is_pages_own and not is_routine:
+            self.failed_on_load.append(f"{request.errand}: {failure}")
+        if failure and not request.is_of_load:
+            self.failed.append(f"{request.errand}: {failure}")
 
     def _told(self, event: Event) -> None:
         self.showed_progress |= event["name"] == "tellOfProgress"
@@ -290,6 +316,9 @@ class Traffic:
             self._loading &= {frame["id"]}
             self.parents.clear()
 
+    def _routed(self, event: Event) -> None:
+        self._has_routed |= event["frameId"] == self.top_frame
+
     def _opened_window(self, _: Event) -> None:
         self.opened_window = self.answered = True
 
@@ -309,14 +338,17 @@ class Traffic:
         }
 
     def _threw(self, event: Event) -> None:
-        # An error while the next page loads is not the fault of the link that led there.
-        # One that follows a refused request may well be the guard's doing.
-        if self.loaded or self.was_refused:
+        # An error that follows a refused request may well be the guard's doing.
+        if self.was_refused:
             return
         details = event["exceptionDetails"]
         thrown = details.get("exception", {})
         message = str(thrown.get("description") or thrown.get("value") or details["text"])
-        self.errors.append(message.partition("\n    at ")[0].replace(self._network.origin, ""))
+        if message.startswith(_BROWSERS_REFUSALS):
+            return
+        # One while the next page loads is not the fault of the link that led there.
+        errors = self.errors_on_load if self.loaded else self.errors
+        errors.append(message.partition("\n    at ")[0].replace(self._network.origin, ""))
 
 
 def _without_query(address: str) -> str:

@@ -5,102 +5,10 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from reviewer.sessions.walk import english
+
 _STEMMER = snowballstemmer.stemmer("english")
-_FILLER_WORDS = """
-a an the my your our their his her its i me we you it this that these those to of for in on at by as
-with from and or then is are be was were been some please s into so if has have do does which them they
-about away there here can could would should want like just also again too any each how up out us one own
-"""
-_FILLERS = frozenset(_FILLER_WORDS.split())
-# Phrases that mean one thing, and whose words would mislead apart.
-_PHRASES = (
-    (r"\b(log|sign)[ _-]?(me )?(in|on)(to)?\b", "login"),
-    (r"\b(log|sign)[ _-]?(me )?(out|off)\b", "logout"),
-    (r"\bsign[ _-]?up\b|\bcreate (an |my |your )?account\b", "signup"),
-    (r"\bcheck[ _-]?out\b", "checkout"),
-    (r"\b(save|submit|confirm|apply|discard) changes\b", r"\1"),
-    (r"\be-mail\b", "email"),
-    (r"\bto-do", "todo"),
-    (r"\b(user|login)[ _-]?(name|id)\b", "username"),
-    (r"\b(zip|post|postal)[ _-]?code\b", "postcode"),
-    (r"\b(sur|family[ _-]?|last)name\b|\blname\b", "last name"),
-    (r"\b(fore|given[ _-]?|first)name\b|\bfname\b", "first name"),
-    (r"\bhow (much|many)\b", "amount"),
-    (r"^\s*[×✕✖x]\s*$", "close"),
-    (r"^\s*[+＋➕]\s*$", "increase add"),
-    (r"^\s*[+＋➕]\s*(?=[^\W\d])", "add "),
-    (r"^\s*[-−–]\s*$", "decrease"),
-    (r"^\s*[›»→>]\s*$", "next"),
-    (r"^\s*[‹«←<]\s*$", "previous"),
-    (r"[☰⋮⋯]|^\s*(\.\.\.|…)\s*$|\b(hamburger|burger|ellipsis|kebab)\b", " menu "),
-    (r"🗑|\b(trash|bin)\b", " delete "),
-    (r"[✎✏]|\b(pencil|pen)\b", " edit "),
-    (r"⚙|\b(gear|cogs?)\b", " settings "),
-    (r"[🔍🔎]|\bmagnif\w+", " search "),
-    (r"🛒", " cart "),
-)
-# How people say what they want to do, and the word that a button would have for it.
-_THING = r"(?:[\w']+ ){0,4}?"
-_INTENTS = (
-    (rf"\bget rid of\b|\bdo away with\b|\b(?:throw|toss|clear) (?={_THING}(?:away|out)\b)", "delete "),
-    (rf"\btake (?={_THING}(?:out|off|down)\b)|\bno longer (?:need|want)\b", " remove "),
-    (r"\b(?:look(?:ing)? (?:for|up)|track down|locate)\b", "search"),
-    (
-        r"\b(?:find out|look (?:at|through|over|into)|(?:have|take) a look|check (?=wh|how))",
-        "see",
-    ),
-    (r"\b(?:was|were|has|have|been) (?:changed|edited|modified|updated)\b", "history"),
-    (r"\b(?:get (?:into|access to)|authenticate)\b", "login"),
-    (r"\b(?:turn|switch) on\b", "enable"),
-    (r"\b(?:turn|switch) off\b", "disable"),
-    (r"\b(?:tick|check|cross) off\b", "complete"),
-    (r"\b(?:bring|get|put) back\b", "restore"),
-    (rf"\b(?:order|arrange|rank) (?={_THING}(?:by|from)\b)|\balphabetical(?:ly)?\b", " sort "),
-    (r"\b(?:narrow|limit|restrict)(?: down)?\b", "filter"),
-    (
-        r"^(?:set up|make|start|begin|put|(?:jot|note|write) down|record|log|schedule|draft)\b(?! sure)",
-        "add",
-    ),
-    (r"^(report|file|raise|open|write|post|register|enter|save|book|submit) (?=an? )", r"add \1 "),
-    (r"^(?:correct|fix|amend|alter|adjust|reword|replace|set|give (?=the|my))\b", "change "),
-    (r"^rename\b", "rename name"),
-)
-_SYNONYMS = """
-add new create insert compose; delete remove destroy discard erase drop;
-edit change modify update rename; complete done finish toggle tick check mark;
-resolve close done finish complete fix;
-cart basket bag trolley; buy purchase order checkout pay;
-settings preferences options configure configuration config customize control;
-search find query q filter term keyword lookup; query sql; sort order; run execute;
-signup register join; account profile details; help support faq; save keep bookmark favourite favorite star;
-contact message; submit send; price cost pricing plan; username user email; username login;
-password pass pwd passphrase; phone telephone tel mobile; postcode zip; quantity qty amount; todo task item;
-close dismiss; active unfinished remaining; docs documentation guide manual; increase increment more plus;
-reserve reservation booking; download export backup; upload attach import; city town; start begin;
-comment note message reply remark answer; name title label subject summary; text content body description;
-copy duplicate clone; restore undo recover unarchive; enable activate; disable deactivate; share invite;
-issue ticket bug problem; user member person people participant; expense bill spend spent payment cost;
-note entry page post article; row record entry content data; column field; link url bookmark address;
-tag label category keyword; folder directory; picture image photo;
-statistics stats analytics;
-recent lately latest history activity timeline changelog; theme appearance dark; language locale;
-home dashboard overview; cheap cheapest low lowest; expensive high highest; release milestone version;
-approve accept; reject decline deny; assign allocate owner assignee; publish live; archive hide;
-subscribe follow watch; unsubscribe unfollow unwatch; refresh reload sync;
-pause suspend stop; resume continue; customer client; invoice bill receipt;
-print pdf; permission access privilege role; group team; event appointment meeting; deadline due;
-notification alert reminder; inbox mail message; product item goods article;
-delivery shipping; discount coupon voucher promo; review rating feedback; file document attachment;
-chart graph plot; dark night; colour color; newest latest recent; large big increase; small decrease
-"""
-# Where people look for a thing that no label names: the words of a want, and then those of a section.
-_WHEREABOUTS = """
-change rename enable disable theme dark language timezone notification default unit : settings manage admin;
-name email phone password avatar address logout : account settings user avatar menu;
-user member permission role group invite token key plugin backup : settings manage admin security;
-column index schema : structure; buy pay purchase checkout : cart; restore deleted : archive delete history;
-delete rename copy export download print move share archive : edit menu more actions manage tools file
-"""
+_FILLERS = frozenset(english.FILLER_WORDS.split())
 
 
 @lru_cache(maxsize=50_000)
@@ -112,7 +20,7 @@ def words(text: str) -> frozenset[str]:
 @lru_cache(maxsize=50_000)
 def written_words(text: str) -> frozenset[str]:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
-    for pattern, meaning in _PHRASES:
+    for pattern, meaning in english.PHRASES:
         text = re.sub(pattern, meaning, text)
     # Chinese and Japanese have no spaces, so each character stands for a word.
     return frozenset(re.findall(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+", text)) - _FILLERS
@@ -124,30 +32,38 @@ def _stem(word: str) -> str:
     return "settings" if word in ("setting", "settings") else str(_STEMMER.stemWord(word))
 
 
+@lru_cache(maxsize=10_000)
+def pictured(icon: str) -> frozenset[str]:
+    """Return the words that an icon such as "fa-plus" stands for, or else those of its name."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", icon).casefold()
+    meanings = [meaning for pattern, meaning in english.ICONS if re.search(pattern, name)]
+    return words(" ".join(meanings)) or words(name) & KNOWN or words(name)
+
+
 @lru_cache(maxsize=1000)
 def plainly(want: str) -> str:
     """Put a want into the words that buttons have."""
     plain = want.strip()
-    for pattern, meaning in _INTENTS:
+    for pattern, meaning in english.INTENTS:
         plain = re.sub(pattern, meaning, plain, flags=re.IGNORECASE)
     return plain
 
 
-_RELATED = [words(group) for group in _SYNONYMS.split(";")]
+_RELATED = [words(group) for group in english.SYNONYMS.split(";")]
 
 
 def _with_synonyms(text: str) -> frozenset[str]:
     """Return these words, with the rest of each group that one of them heads."""
-    heads = {_stem(group.split()[0]): words(group) for group in reversed(_SYNONYMS.split(";"))}
+    heads = {_stem(group.split()[0]): words(group) for group in reversed(english.SYNONYMS.split(";"))}
     return frozenset().union(*(heads.get(word, {word}) for word in words(text)))
 
 
 _PLACES = [
     (words(line.partition(":")[0]), _with_synonyms(line.partition(":")[2]))
-    for line in _WHEREABOUTS.split(";")
+    for line in english.WHEREABOUTS.split(";")
 ]
 VAGUE = words(
-    "see show view open go get look visit read use make take only all page click press choose select list "
+    "see show view open go get look visit use make take only all page click press choose select list "
     "what who whom where when site app whole tell"
 )
 # What is wanted of a thing is seldom on the way to it.
@@ -167,8 +83,18 @@ ACTIONS = (
 )
 ONWARD = words("continue next finish proceed")
 AGREEING = words("yes confirm ok okay sure proceed continue")
-RISKY = DELETING | words("cancel logout reset clear unsubscribe deactivate back previous no revert")
+REFUSING = words("cancel no close")
+RISKY = DELETING | words(
+    "cancel logout reset clear unsubscribe deactivate back previous no revert "
+    "restart reboot shutdown purge wipe revoke ban uninstall"
+)
 DISMISSING = words("accept agree allow close dismiss ok okay got understand thanks later skip reject decline")
+SECTIONS = frozenset().union(*(sections for _, sections in _PLACES))
+SEEING = words("see show view open read look visit go list browse")
+FOR_ROWS = DELETING | EDITING | words("copy move download archive share mark")
+MENUS = words("menu more actions tools")
+ASIDES = words(english.ASIDES)
+ACCOUNT = _with_synonyms(english.ACCOUNT) - words("details control")
 KNOWN = frozenset().union(*_RELATED, VAGUE, ACTIONS)
 
 
@@ -193,9 +119,52 @@ def overlap(these: frozenset[str], those: frozenset[str]) -> float:
 
 def may_hold(section: frozenset[str], wanted: frozenset[str]) -> bool:
     """Tell whether people would look for what is wanted under a label such as "Settings"."""
-    return any(wants & wanted and sections & section for wants, sections in _PLACES)
+    for wants, sections in _PLACES:
+        # "Project settings" are no place for a user.
+        other_things = (section & KNOWN) - sections - ACTIONS - VAGUE - MENUS - words("site account")
+        if wants & wanted and sections & section and (not other_things or overlap(other_things, wanted)):
+            return True
+    return False
+
+
+def first_word(text: str) -> frozenset[str]:
+    """Return the stem of a text's first word, which in a want or a label is most often its verb."""
+    return words(text.strip().partition(" ")[0])
+
+
+def is_about_this(want: str) -> bool:
+    """Tell whether a want is about the thing that is open, as "Close it" is."""
+    return re.search(r"(?i)\b(it|its|this|her|him)\b(?! \w+['’]s)", want) is not None
+
+
+def things_at_hand(want: str, earlier: str) -> frozenset[str]:
+    """Return the words by which a want names the thing that the one before it opened, or "this" thing."""
+    if not asks_for_action(want) or first_word(plainly(want)) & ADDING:
+        return frozenset()
+    named = words(" ".join(re.findall(r"(?i)\bthis (\w+)(?![\w'’])", want)))
+    if first_word(plainly(earlier)) & (SEEING | SEARCHING):
+        named |= words(" ".join(re.findall(r"(?i)\bthe (?:whole )?(\w+)(?: as\b| to\b|$)", want))) & words(
+            earlier
+        )
+    return named - ACTIONS
+
+
+def is_personal(want: str) -> bool:
+    """Tell whether a want concerns one's own account, as "Change my password" does."""
+    wanted = words(plainly(want))
+    is_own = re.search(r"(?i)\b(my|myself|me)\b", want) and wanted & words(english.PERSONAL)
+    return bool(is_own or wanted & words("logout password"))
+
+
+@lru_cache(maxsize=1000)
+def proper_names(want: str) -> frozenset[str]:
+    """Return the words that pick out one thing, such as "Ana". A new value, after "to", is none."""
+    if not first_word(plainly(want)) & (EDITING | DELETING | SEEING):
+        want = re.sub(r"""(?<!\w)['"‘“].+?['"’”](?!\w)""", "", want)
+    naming = re.split(r"\b(?:to|as|into|with|called|named|titled) (?=['\"‘“A-Z])", want)[0]
+    return words(" ".join(re.findall(r"(?<=[ '\"‘“])[A-Z]\w+", naming)))
 
 
 def asks_for_action(want: str) -> bool:
     """Tell whether a want begins with something to do, and not with something to see or to find."""
-    return bool(words(plainly(want).strip().partition(" ")[0]) & (ACTIONS - SEARCHING))
+    return bool(first_word(plainly(want)) & (ACTIONS - SEARCHING))

@@ -18,7 +18,7 @@ from reviewer.sessions.signals.elements import is_generated
 from reviewer.sessions.walk import keys
 from reviewer.sessions.walk.goals import Goal, Until, plain_page
 from reviewer.sessions.walk.hosts import endpoint_of
-from reviewer.sessions.walk.sight import Control, Markup, Move, Sight
+from reviewer.sessions.walk.sight import TWICE, Control, Markup, Move, Sight
 from reviewer.sessions.walk.tab import Aim, DocumentGone, Tab, script
 from reviewer.sessions.walk.traffic import REQUEST_SECONDS, BrokenSession, Network, Traffic
 
@@ -41,8 +41,11 @@ class Effect(NamedTuple):
     # For how long there was no sign of progress.
     silent_ms: float = 0
     slowest_request: str = ""
+    # Its address, if it asked for a page.
+    slowest_page: str = ""
     failed_request: str | None = None
-    # A request of the page that the move led to.
+    # An error and a request that are the page's own doing, and not the move's.
+    error_on_load: str | None = None
     failed_on_load: str | None = None
     silent_ms_on_load: float = 0
     # It sent the server something to keep.
@@ -76,6 +79,8 @@ class Window:
             timezone_id="UTC",
             reduced_motion="reduce",
             accept_downloads=False,
+            # A person's browser lets a page copy text. A headless one has a clipboard of its own.
+            permissions=["clipboard-write"],
             http_credentials=_credentials(network),
             # A server on this machine usually signs its own certificate.
             ignore_https_errors=network.allowed.is_loopback(),
@@ -158,12 +163,16 @@ class Window:
             target.obstacle and (move.action == "select" or control.type in _PICKED_TYPES)
         ):
             await tab.click(target.point)
+            if move.text == TWICE:
+                await tab.click(target.point, 2)
         elif move.action == "select":
             await tab.call(control.frame, "choose", control.options.index(move.text))
         elif move.action == "type" and control.type in _PICKED_TYPES and not control.read_only:
             await tab.call(control.frame, "choose", move.text)
         elif move.action == "type":
-            await tab.click(target.point)
+            # A click may end the editing of a field that has the cursor already.
+            if target.obstacle or not control.focused:
+                await tab.click(target.point)
             clearing = keys.SELECT_ALL if control.value else []
             is_multiline = control.type == "textarea" or target.markup.tag != "input"
             # Keys that went to a button could press it.
@@ -192,7 +201,9 @@ class Window:
             is_unsure = traffic.is_waiting or traffic.was_refused or any(e.get("unfinished") for e in effects)
             own = answers.get(move.control.frame, {}).get("effect", {}) if move and move.control else {}
             if not all(answer["sight"] for answer in answers.values()):
+                traffic.is_pausing = True
                 answers = await tab.until_still("pause", order)
+                requests["failed_on_load"] = min(traffic.failed_on_load, default=None)
                 late = any(answer["late"] for answer in answers.values())
         except DocumentGone:
             return Effect(await self._leave_tab())
@@ -265,7 +276,8 @@ class Window:
                 is_local = not control.address or control.address.startswith(("blob:", "data:"))
                 if not is_local and not self._network.allowed.admits(control.address):
                     continue
-                name = re.sub(r"\d+", "", f"{control.kind} {control.name} {control.row[:30]}")
+                label = control.name or control.tip or control.icon
+                name = re.sub(r"\d+", "", f"{control.kind} {label} {control.row[:30]}")
                 twins[name] += 1
                 group = control.group and control.group + 10_000 * place
                 controls.append(control._replace(key=f"{name} {twins[name]}", group=group))
@@ -310,8 +322,10 @@ def _of_requests(traffic: Traffic, effects: Sequence[dict[str, Any]]) -> dict[st
     return {
         "silent_ms": max(waited, min(silences, default=0)),
         "slowest_request": traffic.slowest[1],
+        "slowest_page": traffic.slowest_page,
         # The gravest comes first, and the order of arrival never decides.
         "failed_request": min(traffic.failed, key=lambda text: (": 4" in text, text), default=None),
+        "error_on_load": next(iter(traffic.errors_on_load), None),
         "failed_on_load": min(traffic.failed_on_load, default=None),
         "silent_ms_on_load": traffic.waited_on_load * 1000 * any(effect.get("stalled") for effect in effects),
         "wrote": traffic.wrote,
@@ -320,7 +334,9 @@ def _of_requests(traffic: Traffic, effects: Sequence[dict[str, Any]]) -> dict[st
 
 def _with_families(controls: Sequence[Control]) -> list[Control]:
     """Mark the controls of each list of like rows, which a person takes as one choice."""
-    names = [re.sub(r"\d+", "", control.name) for control in controls]
+    names = [
+        re.sub(r"\d+", "", control.name) + (control.icon if control.ambiguous else "") for control in controls
+    ]
     shapes = Counter(control.shape for control in controls)
     namesakes = Counter((control.shape, name) for control, name in zip(controls, names, strict=True))
     marked = []
@@ -333,7 +349,10 @@ def _with_families(controls: Sequence[Control]) -> list[Control]:
             shapes[control.shape] > 2 and control.row and not control.region
         ):
             family = str(control.shape)
-        marked.append(control._replace(family=family) if control.kind not in ("field", "select") else control)
+        if control.kind not in ("field", "select"):
+            is_in_rows = control.ambiguous and namesakes[control.shape, name] > 1
+            control = control._replace(family=family, is_in_rows=is_in_rows)
+        marked.append(control)
     return marked
 
 

@@ -5,7 +5,7 @@ const { apply, construct, defineProperty } = Reflect;
 const { max, imul } = Math;
 const { parse, stringify } = JSON;
 const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
-const { CustomEvent: Message, reportError: report, eval: evaluate, performance: channel } = window;
+const { CustomEvent: Message, reportError: report, eval: evaluate, performance: channel, setTimeout: realTimeout } = window;
 
 let randomState = 0;
 function reseed(text) {
@@ -113,7 +113,8 @@ after(window, "fetch", () => requests++);
 after(XMLHttpRequest.prototype, "send", (_, request) => request.readyState < 4 && requests++);
 
 // Work that the network log doesn't show, and that the walker must wait for all the same. Each piece is
-// "short", or the "body" of an answer, or a "stream" that may never end. It belongs to the action that began it.
+// "short", or "drawing", or the "body" of an answer, or a "stream" that may never end. It belongs to the
+// action that began it.
 const works = Object.create(null);
 function startWork(kind) {
   const id = ++lastId;
@@ -144,6 +145,8 @@ after(window.IDBFactory?.prototype, "open", (request) => waitFor("short", reques
 after(window.IDBDatabase?.prototype, "transaction", (work) => waitFor("short", work, "complete", "abort"));
 after(window.Worker?.prototype, "postMessage", (_, worker) => waitFor("short", worker, "message", "error"));
 after(window.WebSocket?.prototype, "send", (_, socket) => waitFor("short", socket, "message", "close"));
+// React draws a large change in slices, and sends itself a message for each next one.
+after(MessagePort.prototype, "postMessage", () => apply(realTimeout, window, [startWork("drawing"), 4]));
 after(window.ServiceWorker?.prototype, "postMessage", () => waitFor("short", navigator.serviceWorker, "message"));
 wrap(window.ServiceWorkerContainer?.prototype, "register", (registering) => {
   const end = startWork("body");
@@ -173,25 +176,25 @@ for (const name of ["EventSource", "WebSocket"]) {
 
 // The elements that have begun to listen for presses, and that the walker hasn't been told of yet.
 let listeners = [];
-const noteListener = (target, type) => target?.nodeType === 1 && (listeners[listeners.length] = { target, type });
+const noteListener = (target) => target?.nodeType === 1 && (listeners[listeners.length] = target);
 after(EventTarget.prototype, "addEventListener", (_, target, [type]) => {
-  if (type === "click" || type === "mousedown" || type === "pointerdown") noteListener(target, type);
+  if (type === "click" || type === "mousedown" || type === "pointerdown") noteListener(target);
 });
 // React listens at its root, but also sets this on each element that has a handler.
 const { set: setOnclick } = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onclick");
 defineProperty(HTMLElement.prototype, "onclick", {
   set(handler) {
     apply(setOnclick, this, [handler]);
-    if (handler) noteListener(this, "click");
+    if (handler) noteListener(this);
   },
 });
 function tellOfListeners() {
   const untold = listeners;
   listeners = [];
   for (let i = 0; i < untold.length; i++) {
-    const { target, type } = untold[i];
-    if (target.isConnected) apply(dispatch, target, [new Message("clock-points", { composed: true, detail: type })]);
-    else if (untold.length - i < 5000) noteListener(target, type);
+    const target = untold[i];
+    if (target.isConnected) apply(dispatch, target, [new Message("clock-points", { composed: true })]);
+    else if (untold.length - i < 5000) noteListener(target);
   }
 }
 
@@ -217,7 +220,7 @@ apply(listen, channel, [
     const due = nextTimer(action)?.due ?? null;
     const anyDue = nextTimer(0)?.due ?? null;
     if (order.listeners) tellOfListeners();
-    const unfinished = { short: 0, body: 0, stream: 0 };
+    const unfinished = { short: 0, drawing: 0, body: 0, stream: 0 };
     for (const id in works) if (works[id].action === action) unfinished[works[id].kind]++;
     const detail = stringify({ now, due, anyDue, requests, unseenEffects, unfinished });
     apply(dispatch, channel, [new Message("clock-answers", { detail })]);

@@ -16,16 +16,13 @@ let listed = [];
 
 // The elements that listen for presses. clock.js sees them begin, and points each one out.
 const listening = new WeakSet();
-const takingClicks = new WeakSet();
-function noteListener(/** @type {CustomEvent} */ event) {
-  listening.add(event.composedPath()[0]);
-  if (event.detail === "click") takingClicks.add(event.composedPath()[0]);
-}
-addEventListener("clock-points", noteListener, true);
+addEventListener("clock-points", (event) => listening.add(event.composedPath()[0]), true);
 const listens = (element) => listening.has(element) || element.hasAttribute("onclick");
 
 function kindOf(element) {
   if (element.localName === "select") return "select";
+  // A menu that opens with no script has a tick box for its button.
+  if (isTick(element) && element.role === "button") return "button";
   if (isTick(element) || /^(checkbox|radio|switch)$/.test(element.role)) return "tick";
   if (element.localName === "input") return BUTTON_TYPES.test(element.type) ? "button" : "field";
   if (element.localName === "textarea" || element.isContentEditable || element.matches(CODE_EDITORS)) return "field";
@@ -35,7 +32,7 @@ function kindOf(element) {
 // Where a link leads. One that only runs a script leads nowhere.
 function addressOf(element) {
   const written = element.localName === "a" ? element.getAttribute("href") : null;
-  if (written === null || /^\s*(#!?\s*$|javascript:)/i.test(written)) return "";
+  if (written === null || /^\s*((#!?)?\s*$|javascript:)/i.test(written)) return "";
   return URL.canParse(written, document.baseURI) ? new URL(written, document.baseURI).href : "";
 }
 
@@ -69,9 +66,8 @@ function informalControl(element, outer) {
   const isRow = element.matches(ROWS) && inner.length <= 3;
   const isWhole = (inner.length && !isRow) || text.length > 200 || element.querySelector(ROWS);
   if (!points && !element.hasAttribute("onclick") && (isWhole || hasPointingPart(element))) return null;
-  // What listens only for the button going down may be there to be dragged.
-  const takesClicks = takingClicks.has(element) || element.hasAttribute("onclick");
-  const isSure = takesClicks || getComputedStyle(element).cursor === "pointer";
+  // A listener alone may be there for dragging, or only to keep the click from what lies around.
+  const isSure = element.hasAttribute("onclick") || (isAnchor && listens(element)) || getComputedStyle(element).cursor === "pointer";
   return { element, handle: element, informal: true, guessed: !isSure || inner.length > 0 };
 }
 
@@ -91,7 +87,9 @@ function findControls(page) {
     if (element.parentElement?.closest(CODE_EDITORS)) continue;
     if (element.matches(CONTROLS)) {
       within.set(element, "formal");
-      if (hasSize(element)) found.set(element, { element, handle: element });
+      // An item of a tree or a menu may only hold the link that does the work.
+      const guessed = element.matches("li") && element.querySelector(CONTROLS) !== null;
+      if (hasSize(element)) found.set(element, { element, handle: element, guessed });
       else page.hidden.push(element);
     } else if (outer === "formal") {
       continue;
@@ -119,10 +117,14 @@ const looksLikeMenu = (hidden) => !isFilteredOut(hidden) && !hidden.matches("p")
 // A small thing that holds hidden controls may show them when the mouse is over it.
 function addHoverMenus(page, found) {
   for (const hidden of page.hidden) {
-    if (FIELDS.has(hidden.localName) || hidden.closest(CODE_EDITORS) || hidden.matches("dialog, details > *, main, footer, form")) continue;
+    if (FIELDS.has(hidden.localName) || hidden.closest(CODE_EDITORS) || hidden.matches("dialog, details > *, main, footer")) continue;
+    if (hidden.matches("form") && hidden.querySelector('textarea, select, input:not([type="hidden"], [type="submit"])')) continue;
     if (!hidden.matches(CONTROLS) && !hidden.querySelector(`${CONTROLS}, [onclick]`)) continue;
     let host = parentOf(hidden);
     const isSmall = (at) => at && at !== document.body && hasSize(at) && at.offsetHeight <= 120;
+    // A row's buttons are often in a cell of their own, which is empty until the mouse comes.
+    const row = host?.closest(ROWS);
+    if (isSmall(row) && !squeeze(host.innerText)) host = row;
     if (!isSmall(host)) host = hidden.previousElementSibling;
     if (!isSmall(host) || !isShown(host) || host.matches("h1, h2, p, form")) continue;
     const inside = [host, ...host.querySelectorAll("*")].filter((at) => found.has(at));
@@ -142,12 +144,15 @@ function addHoverMenus(page, found) {
   }
 }
 
+// An icon font draws its pictures with letters that mean nothing as text.
+const withoutGlyphs = (text) => squeeze(text?.replace(/\p{Co}/gu, " "));
+
 function nameOf({ element, handle, informal, kind }) {
   const drawn = informal || kind === "hover" || element !== handle;
   const name = drawn ? handle.ariaLabel || handle.innerText || handle.title : element.computedName;
   // The tree has no name for what is hidden from it, or has a role that is out of place.
   const text = /field|select/.test(kind) ? "" : handle.innerText || handle.querySelector("img")?.alt;
-  const shown = squeeze(name || text);
+  const shown = withoutGlyphs(name) || withoutGlyphs(text);
   // A style may put a name in capitals, but people quote it as it is in the source.
   const source = squeeze(element.localName === "input" ? element.defaultValue : handle.textContent);
   return (source.toLowerCase() === shown.toLowerCase() ? source : shown).slice(0, 160);
@@ -157,12 +162,41 @@ function hintsOf(element) {
   const standsFor = element.previousElementSibling;
   if (element.matches(CODE_EDITORS) && standsFor?.localName === "textarea") return hintsOf(standsFor);
   const names = ["data-testid", "data-test", "data-cy", "id", "name", "title", "placeholder", "autocomplete"];
-  const icon = element.querySelector("i, svg, img, span");
   const words = [...names.map((name) => element.getAttribute(name)), ...lastingClasses(element)];
-  const drawn = ["class", "data-icon", "data-testid", "title"].map((name) => icon?.getAttribute(name));
-  const file = (icon?.getAttribute("src") ?? icon?.querySelector("use")?.getAttribute("href"))?.match(/^(?!data:).*?([\w-]+)(\.\w+)?$/);
-  return squeeze([...words, ...drawn, file?.[1]].join(" ")).slice(0, 200);
+  const drawn = ["class", "data-testid"].map((name) => element.querySelector("i, svg, img, span")?.getAttribute(name));
+  return squeeze([iconOf(element), ...words, ...drawn].join(" ")).slice(0, 200);
 }
+
+const ICON_CLASS = /^(?:.*icons?[-_]+|(?:fa|bi|mdi|lucide|feather|pi|ti|ri|ph|la|bx|oi|ion)-)(.+)$|^(.+?)[-_]*icon$/i;
+const ICON_STYLE = /^(solid|regular|light|fw|lg|sm|xs|\dx|small|large|medium|only|left|right|button|btn|root|svg|.*size.*)$/i;
+
+// What the picture on a control shows, as far as its markup tells: "trash", or "ellipsis-v".
+function iconOf(element) {
+  const parts = [element, ...element.querySelectorAll("i, svg, use, img, span")].slice(0, 5);
+  const names = parts.flatMap((part) => {
+    const named = [...part.classList, part.getAttribute("data-testid") ?? ""].map((name) => name.match(ICON_CLASS));
+    const file = (part.getAttribute("src") ?? (part.localName === "use" ? part.href.baseVal : ""));
+    const plain = part.localName === "i" && !named.some(Boolean) ? [...part.classList] : [];
+    const given = ["data-icon", "icon", "data-lucide"].map((name) => part.getAttribute(name));
+    return [...named.map((found) => found?.[1] ?? found?.[2]), ...given, ...plain, file.match(/^(?!data:).*?([\w-]+)(\.\w+)?$/)?.[1]];
+  });
+  return [...new Set(names.filter((name) => name && !ICON_STYLE.test(name)))].join(" ").slice(0, 100);
+}
+
+// What would show if the mouse rested on a control. Scripts that draw their own note keep it in an attribute.
+function tipOf(element) {
+  const wrapper = element.parentElement?.children.length === 1 ? [element.parentElement] : [];
+  for (const part of [element, ...elementsIn(element).slice(0, 2), ...wrapper]) {
+    const note = [...part.attributes].find(({ name, value }) => /^title$|^(data-.*)?(title|tooltip|tip|tippy)(-content|-text)?$/.test(name) && value);
+    if (note) return squeeze(note.value).slice(0, 100);
+  }
+  return "";
+}
+
+const isFolded = (element) =>
+  element.ariaExpanded === "false" ||
+  element.matches("details:not([open]) > summary") ||
+  (!element.ariaExpanded && element.matches('[data-toggle="dropdown"], [data-bs-toggle="dropdown"], .dropdown-toggle'));
 
 // The heading or text of the row that a control is in, which tells it from its namesakes.
 function rowOf(handle, name, isAmbiguous, namesakes) {
@@ -200,9 +234,11 @@ function groupOf(element) {
 function isCurrent(element) {
   const marked = `[aria-selected="true"], [aria-pressed="true"], [aria-current]:not([aria-current="false"]),
     [role$="radio"][aria-checked="true"], [type="radio"]:checked`;
-  const isMarked = (at) => [...at.classList].some((name) => /(^|[-_])(active|selected|current)$/.test(name));
-  const item = element.parentElement;
-  return element.matches(marked) || isMarked(element) || (item?.children.length === 1 && isMarked(item));
+  const isMarked = (at) => [...at.classList].some((name) => /(^|[-_])(active|selected|current)$|^(selected|current)-/.test(name));
+  // The mark is often on the item of a list, whose first control this is.
+  const item = element.parentElement?.children.length === 1 ? element.parentElement : element.closest("li");
+  const isFirst = item === element.parentElement || item?.querySelector(CONTROLS) === element;
+  return element.matches(marked) || isMarked(element) || Boolean(item && isFirst && isMarked(item));
 }
 
 // A link to a part of this page may rightly do nothing, but only if that part is already shown.
@@ -263,14 +299,16 @@ function describeField(element, page) {
 function listControls(page, avoid) {
   const found = findControls(page);
   addHoverMenus(page, found);
-  listed = [...found.values()].filter(({ element }) => !isDisabled(element)).slice(0, MOST_CONTROLS);
+  listed = [...found.values()].filter(({ element }) => !isDisabled(element) && !isInShutDialog(element)).slice(0, MOST_CONTROLS);
   const uses = new Map();
   for (const control of listed) {
     control.kind ??= kindOf(control.element);
     control.name = nameOf(control);
     control.group = groupOf(control.element);
-    if (!uses.has(control.name)) uses.set(control.name, []);
-    uses.get(control.name).push(control.handle);
+    control.tip = tipOf(control.element);
+    control.label = control.name || (/field|select/.test(control.kind) ? "" : control.tip);
+    if (!uses.has(control.label)) uses.set(control.label, []);
+    uses.get(control.label).push(control.handle);
   }
   const groups = [...new Set(listed.map((control) => control.group).filter(Boolean))];
   const placeOf = placer(page, found);
@@ -278,8 +316,10 @@ function listControls(page, avoid) {
   const headings = new Map(titles.map((title) => [squeeze(title.textContent).toLowerCase(), title]));
   const cover = judgeCover(listed.map((control) => control.handle));
   return listed.map((control, number) => {
-    const { element, handle, kind, name } = control;
-    const ambiguous = !/\p{L}{2}/u.test(name) || uses.get(name).length > 1;
+    const { element, handle, kind, name, label, tip } = control;
+    // Two links with one name and one address are the same link.
+    const isOther = (namesake) => namesake !== handle && (!addressOf(handle) || addressOf(namesake) !== addressOf(handle));
+    const ambiguous = !/\p{L}{2}/u.test(label) || uses.get(label).some(isOther);
     const group = control.group ?? (kind === "button" ? groups.find((at) => isInside(element, at)) : null);
     control.avoided =
       isAvoided(element, name, avoid) || (handle !== element && isAvoided(handle, name, avoid));
@@ -288,18 +328,21 @@ function listControls(page, avoid) {
       kind,
       name,
       hints: hintsOf(element),
-      tip: element.title?.slice?.(0, 100),
+      tip,
+      icon: iconOf(element),
       posts: element.form?.getAttribute("method")?.toLowerCase() === "post",
       sends_to: kind === "button" && (element.getAttribute("formaction") ?? element.form?.getAttribute("action")),
-      folded: element.ariaExpanded === "false" || element.matches("details:not([open]) > summary"),
+      folded: isFolded(element),
       ...placeOf(control),
-      row: kind === "hover" ? "" : rowOf(handle, name, ambiguous && kind !== "field", uses.get(name)),
+      row: kind === "hover" ? "" : rowOf(handle, name, ambiguous && kind !== "field", uses.get(label)),
       ambiguous,
       address: addressOf(element),
       group: groups.indexOf(group) + 1,
       in_form: group?.localName === "form",
       submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
       current: isCurrent(element),
+      sorts: kind !== "tick" && element.closest('thead th, th[scope="col"], [role="columnheader"], tr:not(:has(td)) > th') !== null,
+      is_option: /^(option|menuitemradio)$/.test(element.role),
       anchor_missing: isAnchorMissing(element),
       names_heading: element.localName === "a" && headings.get(name.toLowerCase())?.contains(element) === false,
       focused: kind === "field" && isInside(focused(), element),

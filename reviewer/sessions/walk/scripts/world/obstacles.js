@@ -22,11 +22,20 @@ function clipperOf(element) {
   });
 }
 
+// A dialog may be shut only by being moved out of the window.
+function isInShutDialog(element) {
+  const dialog = element.closest('dialog, [role$="dialog"], .modal');
+  const box = element.getBoundingClientRect();
+  if (!dialog || !isOutside(box, windowBox()) || (box.bottom + scrollY > 0 && !closest(dialog, isPinned))) return false;
+  return ![...dialog.querySelectorAll(CONTROLS)].some((control) => pointOn(control));
+}
+
 // Whether an element that is out of sight is meant to be: in a closed drawer, a folded box or a carousel, or
 // there only for keyboards, screen readers or robots.
 function isPutAway(element, clipper = null) {
   const isForOthers = '[aria-hidden="true"], [hidden], [tabindex="-1"]:is(a, input, button, textarea), [class*="sr-only"], [class*="visually" i], [class*="screen-reader"], [class*="skip"]';
   if (element.closest(isForOthers) || element.matches('a[href^="#"]:not([href="#"], [href^="#/"])')) return true;
+  if (/^(skip|jump) to/i.test(element.textContent.trim())) return true;
   const area = clipper?.getBoundingClientRect() ?? windowBox();
   const box = element.getBoundingClientRect();
   if (area.width <= 2 || area.height <= 2 || (clipper && isBeside(box, area))) return true;
@@ -71,8 +80,11 @@ function obstacleTo(element) {
   if (spot && !clipper) {
     const looksOff = closest(element, (at) => /disabled/i.test(at.className) || Number(getComputedStyle(at).opacity) < 0.9);
     const isHidden = element.closest('[aria-hidden="true"]') || getComputedStyle(element).clipPath !== "none";
-    const isTakenByPart = isInside(topmostAt(...spot), element);
-    if (!looksOff && !isHidden && !isTakenByPart && looksFree(element, ...spot)) return { obstacle: "covered", point: spot };
+    const cover = topmostAt(...spot);
+    if (!looksOff && !isHidden && !isInside(cover, element) && looksFree(element, ...spot)) {
+      const isMargin = !isInside(element, cover) && [...cover.querySelectorAll("*")].some((part) => isShown(part) && squeeze(part.textContent));
+      return { obstacle: "covered", point: spot, doubt: isMargin ? "it is under the margin of something that shows" : "" };
+    }
     restore();
     return null;
   }

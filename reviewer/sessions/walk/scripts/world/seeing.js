@@ -93,7 +93,8 @@ function survey() {
     if (isTracker(element)) return;
     const classes = element.getAttribute("class");
     const passing = classes !== null && PASSING_ELEMENT.test(classes) && !element.matches(CONTROLS);
-    if ((passing && !element.querySelector(CONTROLS)) || element.role === "tooltip") return;
+    // Some libraries call every floating box a tooltip, menus too.
+    if ((passing || element.role === "tooltip") && !element.querySelector(CONTROLS)) return;
     page.elements.push(element);
     inAimed ||= element === aimed?.handle;
     const looks = inAimed ? page.ownLooks : page.looks;
@@ -116,10 +117,10 @@ function survey() {
     if (tag === "canvas") page.content.push(`canvas ${drawingOf(element)}`);
     if (tag === "video" || tag === "audio") page.content.push(`${element.muted} ${element.volume}`);
     if (element.shadowRoot) page.roots.push(element.shadowRoot);
-    const isFolded = tag === "details" && !element.open;
+    const isClosed = tag === "details" && !element.open;
     for (const child of childrenOf(element)) {
       if (child.nodeType === Node.ELEMENT_NODE) visit(child, inAimed);
-      else if (child.nodeType === Node.TEXT_NODE && !isFolded && child.data.trim()) {
+      else if (child.nodeType === Node.TEXT_NODE && !isClosed && child.data.trim()) {
         page.texts.push(squeeze(child.data));
       }
     }

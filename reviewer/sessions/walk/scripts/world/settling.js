@@ -12,8 +12,9 @@ const REAL_LONG_WAIT = 10000;
 const REAL_PATIENCE = 4500;
 const REAL_DOUBT = 120;
 const MOST_FRAMES = 6;
+const LONG_ANIMATION = 1000;
 
-let clockSays = { now: 0, due: null, anyDue: null, unseenEffects: 0, unfinished: { short: 0, body: 0, stream: 0 } };
+let clockSays = { now: 0, due: null, anyDue: null, unseenEffects: 0, unfinished: { short: 0, drawing: 0, body: 0, stream: 0 } };
 performance.addEventListener("clock-answers", (/** @type {CustomEvent} */ event) => {
   clockSays = JSON.parse(event.detail);
 });
@@ -40,16 +41,20 @@ function takeMutated() {
   return taken;
 }
 
-function finishAnimations() {
-  let finished = false;
-  for (const animation of roots.flatMap((root) => root.getAnimations())) {
-    const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime);
-    if (animation.playState === "running" && ends && animation.playbackRate) {
-      animation.finish();
-      finished = true;
-    }
+function finishAnimations(until) {
+  const endOf = (animation) => animation.effect?.getComputedTiming().endTime;
+  const running = roots
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === "running" && Number.isFinite(endOf(animation)) && animation.playbackRate);
+  // A message may fade in and out again in one long animation, so the page is read before that ends.
+  const long = running.filter((animation) => until && endOf(animation) > LONG_ANIMATION);
+  for (const animation of running) {
+    if (long.includes(animation)) animation.currentTime = LONG_ANIMATION;
+    else animation.finish();
   }
-  return finished;
+  if (long.length) compare(until);
+  for (const animation of long) animation.finish();
+  return running.length > 0;
 }
 
 function watchedSurvey() {
@@ -85,7 +90,7 @@ async function begin(number, earlier, scrolled) {
   clock({ action: 0, skipTo: action.end && action.end + PAUSE });
   if (scrolled) await nextFrame();
   await nextTask();
-  finishAnimations();
+  finishAnimations(null);
   const before = watchedSurvey();
   action = { number, start: clock({ action: number }).now, before, unpressed: [before], answered: false };
   action.requests = clockSays.requests;
@@ -117,6 +122,7 @@ async function lookForProgress(awaited) {
   }
   if (action !== awaited) return;
   const page = compare(null);
+  if (page.address !== action.before.address && !looksBusy(page)) action.stalledAt = page.substance;
   if (action.answered || hasLastingChange(page) || looksBusy(page)) globalThis["tellOfProgress"]("");
 }
 
@@ -150,10 +156,10 @@ async function runTimers(end, until) {
 // Whether the action's work is still worth waiting for. A stream may never end, so it is awaited only while
 // the page has nothing to show, and for a moment after each thing that it does show.
 function isWorking(page) {
-  const { short, body, stream } = clock().unfinished;
+  const { short, drawing, body, stream } = clock().unfinished;
   const waited = action.waited ?? 0;
   if (waited >= REAL_LONG_WAIT) return false;
-  if (body || (short && waited < REAL_WAIT)) return true;
+  if (body || (short && waited < REAL_WAIT) || (drawing && waited < 3 * REAL_WAIT)) return true;
   if (!stream || action.metAt === page?.address) return false;
   return !action.answered || (action.before && (waited < (action.shownAt ?? 0) + REAL_WAIT || looksBusy(page)));
 }
@@ -183,7 +189,7 @@ async function becomeStill(end, until) {
   const { requests } = clock();
   for (let frames = 1; ; frames++) {
     if (!(await finishWork(until))) return null;
-    finishAnimations();
+    finishAnimations(until);
     await nextTask();
     takeMutated();
     const page = compare(until);
@@ -194,7 +200,7 @@ async function becomeStill(end, until) {
       continue;
     }
     await nextFrame();
-    const isStirring = finishAnimations() || takeMutated();
+    const isStirring = finishAnimations(until) || takeMutated();
     if (isDue() || isWorking(page)) {
       if (frames >= MOST_FRAMES) return isDue() ? null : page;
     } else if (!isStirring) return page;
@@ -203,19 +209,22 @@ async function becomeStill(end, until) {
 }
 
 function effectOn(page) {
-  if (!action.before) return { answered: true, stalled: (action.stalledAt ?? page.substance) !== page.substance };
+  const stalled = (action.stalledAt ?? page.substance) !== page.substance;
+  if (!action.before) return { answered: true, stalled };
   const [before, after] = [partsOf(action.before), partsOf(page)];
   const field = aimed?.element.isConnected ? aimed.element : focused();
   const value = field ? shownValue(field) : "";
   return {
     answered: action.answered,
+    stalled,
     jumped_to_top: hasJumpedToTop(),
     unfinished: Object.values(clockSays.unfinished).some(Boolean),
     silent_ms: action.silence ?? 0,
     result_shows: Boolean(action.resultShows) || hasReloaded(),
-    // A field that turns its text into a tag, or opens a picker, is empty but has answered.
+    // A field that turns its text into a tag, opens a picker or goes away is empty, but has answered.
     took_value:
       (value !== "" && (value !== action.value || value.length === field.maxLength)) ||
+      (action.answered && (!aimed?.element.isConnected || !isShown(aimed.element) || aimed.element.readOnly)) ||
       countControls(page) > countControls(action.before),
     gained: [...after].filter((part) => !before.has(part)).slice(0, 20),
     lost: [...before].filter((part) => !after.has(part)).slice(0, 20),
