@@ -14,7 +14,20 @@ CARD = "<div><div><div><a href=#>{0}</a></div><p>Fine</p></div><div><div>$3 <but
 ZONES = "".join(f"<option>Europe/{town}" for town in ("Oslo", "Lisbon", "Rome", "Paris"))
 PEOPLE = "".join(f"<tr><td><input type=checkbox id={name}><td>{name}" for name in ("Ana", "Ben", "Cleo"))
 ROW = "<tr><td>{0}<td><form class=tools onsubmit='{1}(); return false'><button>Delete</button></form>"
+NOTE = "<tr><th>{0}<td>{1}<td><button onclick={2}()><i class=icon-delete></i></button>"
 PAGES = {
+    "a row whose first cell is only a date": (
+        "Delete the note about the sock",
+        "<table>"
+        + NOTE.format("May", "Lost a hat", "wrong")
+        + NOTE.format("June", "Lost a sock", "done")
+        + NOTE.format("July", "Fine", "wrong"),
+    ),
+    "an item that also shows a button under the mouse": (
+        "Look at the books",
+        """<style>li div { display: none } li:hover div { display: inline }</style>
+        <ul><li><a href=# onclick=done()>books</a><div><button onclick=wrong()>Pin</button></div></ul><a href=# onclick=wrong()>Logs</a>""",
+    ),
     "a menu that calls itself a tooltip": (
         "Delete the note",
         """<button onclick="m.hidden = false">Actions</button><div id=m role=tooltip hidden><button onclick=done()>Delete</button></div>""",

@@ -192,6 +192,19 @@ def test_a_click_is_certainly_dead_only_where_an_answer_was_due(found, page, cer
     assert {row for row in findings if row[0] == "dead_click"} == {("dead_click", "/", "#it", certainty)}
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<form><input readonly aria-label=Rocket><div id=it onclick='' style='cursor:pointer'>Add</div></form>",
+        "<button id=it onclick='++n > 1 && done()'>Add</button><script>n = 0</script>",
+        "<button id=it onclick='done(); Promise.reject()'>Add</button>",
+    ],
+)
+def test_what_may_be_the_apps_right_answer_gives_no_certain_signal(found, page):
+    findings = found(page, goal_of("Add", max_steps=2))
+    assert "certain" not in {certainty for *_, certainty in findings}
+
+
 def test_a_menu_that_does_not_open_is_certainly_dead(found):
     assert found("<button id=it aria-expanded=false>Other</button>") == {
         ("dead_click", "/", "#it", "certain")
@@ -218,6 +231,11 @@ def test_trouble_after_a_scripts_change_of_page_is_found_on_the_new_page(found):
         ("failed_request", "/pad", None, "certain"),
     }
     assert found({"/": page, "/api": Answer(delay=5.3)}) == {("slow_answer", "/pad", None, "certain")}
+
+
+def test_a_request_is_blamed_on_the_page_that_made_it_though_a_script_went_on(found):
+    page = "<script>fetch('/api').then(() => { history.replaceState(0, '', '/pad'); done() })</script><p>"
+    assert found({"/": page, "/api": Answer(status=500)}) == {("failed_request", "/", None, "certain")}
 
 
 def test_a_form_that_the_server_fails_to_take_is_found_on_its_button(found):

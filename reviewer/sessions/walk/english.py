@@ -6,6 +6,12 @@ with from and or then is are be was were been some please s into so if has have 
 about away there here can could would should want like just also again too any each how up out us one own
 myself mine she him he but been being am
 """
+# Forms of verbs that no stemmer finds.
+IRREGULAR = """
+ate:eat bought:buy brought:bring built:build chose:choose chosen:choose drank:drink drew:draw fed:feed
+gave:give given:give hid:hide hidden:hide kept:keep lent:lend met:meet paid:pay ran:run sent:send
+slept:sleep sold:sell spent:spend taught:teach wrote:write written:write children:child
+"""
 # Phrases that mean one thing, and whose words would mislead apart.
 PHRASES = (
     (r"\b(log|sign)[ _-]?(me )?(in|on)(to)?\b", "login"),
@@ -92,6 +98,7 @@ INTENTS = (
     (r"^(?:wipe|scrap|forget|bin|ditch|purge|withdraw|retract)\b", "delete"),
     (r"^(?:stop|drop|end|close|cancel) (.*) (?:for good|permanently|altogether)\b", r"delete \1"),
     (r"^(?:mark|flag|note that|record that I)\b", r"change \g<0>"),
+    (r"^(?:stop|halt|suspend) (.*) (?:for (?:a while|a bit|now)|temporarily)\b", r"pause \1"),
     (r"^stop (?=\w+ing\b)", "stop remove "),
     (r"^(?:choose|pick|set|use|get) a (?:new|different)\b", "change"),
     (r"^make (?!sure|me |myself |an? |another |new |some |one |my own )", "change "),
@@ -153,7 +160,8 @@ change rename enable disable theme dark language timezone notification default u
 user member account colleague permission role group invite token key plugin backup
     : settings admin manage security;
 column index schema : structure; buy pay purchase checkout : cart; restore : archive delete history;
-history recent : menu more tools; add : edit menu;
+history recent : menu more tools; add : edit menu; amount total spend : statistics report;
+post article draft : content;
 change delete rename copy export download print move share archive
     : edit menu more actions manage tools settings
 """

@@ -309,7 +309,8 @@ class FormFiller:
             button.submits or own_words(button) & vocabulary.SAVING for button in senders
         ):
             for button in controls:
-                saves = own_words(button) & vocabulary.SAVING - vocabulary.ADDING
+                is_named = button.name or button.tip or button.icon
+                saves = is_named and own_words(button) & vocabulary.SAVING - vocabulary.ADDING
                 adds = scent.does_as_wanted(button) and button.number > (field or unsent.control).number
                 if (
                     button.kind == "button"

@@ -9,7 +9,7 @@ from reviewer.redaction import Secret, is_secret_name
 from reviewer.sessions.walk.goals import Fact
 from reviewer.sessions.walk.scent import own_words
 from reviewer.sessions.walk.sight import Control, Move
-from reviewer.sessions.walk.vocabulary import ADDING, DELETING, EDITING, SEARCHING, overlap, words
+from reviewer.sessions.walk.vocabulary import ADDING, DELETING, EDITING, SAVING, SEARCHING, overlap, words
 
 _NUMBER = r"-?\d+(\.\d+)?"
 _FORMATS = {
@@ -135,6 +135,8 @@ def has_nothing_to_send(button: Control, controls: Sequence[Control]) -> bool:
     )
     if not fields or (any(field.value for field in fields) and not has_gap):
         return False
+    if not senders(members):
+        return bool(own_words(button) & SAVING)
     return button in senders(members) and (button.submits or button == senders(members)[0])
 
 

@@ -109,27 +109,37 @@ class Journal:
         event.broken_images = self._newly_broken_images(plain_page(to_page))
         has_moved = is_view or plain_page(to_page) != plain_page(event.page or "")
         await self._picture_if_troubled(event, move, has_moved)
-        is_slow_page = plain_page(effect.slowest_page) == plain_page(effect.sight.address.partition("#")[0])
-        silent_ms = _if_slow(
-            max(effect.silent_ms_on_load, effect.silent_ms * bool(effect.slowest_page and is_slow_page))
-        )
-        if effect.slowest_page and not is_slow_page and _if_slow(effect.silent_ms):
-            # A page that is slow and then sends the visitor on is never seen, so it gets an event of its own.
-            passing = self.add("view")
-            passing.page, passing.silent_ms = self.page(effect.slowest_page), _if_slow(effect.silent_ms)
-            if is_view:
-                event.silent_ms = None
+        await self._note_pages_own_trouble(event, effect, has_moved)
+        return event
+
+    async def _note_pages_own_trouble(self, event: Event, effect: Effect, has_moved: bool) -> None:
+        """Blame a page for what it did by itself, whichever link led there, and even if it sent one on."""
+        here = effect.sight.address
         # What failed after a script changed the address is on the click, and on the new page too.
         is_told = effect.failed_on_load == effect.failed_request and not has_moved
         failed = None if is_told else effect.failed_on_load
-        if effect.error_on_load or failed or silent_ms:
-            # It is the new page's fault, whichever link led there.
-            loading = event if is_view else self.add("view")
-            loading.page_error = self.line(effect.error_on_load)
-            loading.failed_request = self.line(failed)
-            loading.silent_ms = loading.silent_ms or silent_ms
-            await self.picture(loading, None)
-        return event
+        if effect.error_on_load:
+            (await self._view_of(here, event)).page_error = self.line(effect.error_on_load)
+        if failed:
+            (await self._view_of(effect.troubled_page or here, event)).failed_request = self.line(failed)
+        if silent_ms := _if_slow(effect.silent_ms_on_load):
+            (await self._view_of(effect.troubled_page or here, event)).silent_ms = silent_ms
+        if effect.slowest_page and (silent_ms := _if_slow(effect.silent_ms)):
+            if event.action == "view":
+                event.silent_ms = None
+            is_here = plain_page(effect.slowest_page) == plain_page(here.partition("#")[0])
+            (await self._view_of(here if is_here else effect.slowest_page, event)).silent_ms = silent_ms
+
+    async def _view_of(self, address: str, event: Event) -> Event:
+        """Return an event of this move that is a view of a page, and add one if there is none."""
+        page = self.page(address)
+        views = (view for view in self.events[event.seq - 1 :] if view.action == "view")
+        view = next((view for view in views if plain_page(view.page or "") == plain_page(page)), None)
+        if view is None:
+            view = self.add("view")
+            view.page = page
+        await self.picture(view, None)
+        return view
 
     def _why_rightly_refused(self, move: Move, effect: Effect) -> str | None:
         """Say why a page's error status may be the app's right answer."""

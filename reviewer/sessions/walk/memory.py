@@ -152,7 +152,7 @@ class Memory:
             return
         self.leads.last = lead
         self.tried_families[control.family] += not only_counts
-        if lead.lure and changed:
+        if lead.lure and changed and move.action != "hover":
             lead.followed.update(lead.matches)
         if has_moved and move.scent >= STRONG_SCENT and not move.fact and not lead.name & vocabulary.ACTIONS:
             # What has the very same words may lead to much the same.
@@ -186,6 +186,9 @@ def _letdown(move: Move, changed: bool | None, before: Sight, after: Sight) -> f
     has_sent_form = control and control.submits and fields[0] == fields[1]
     if changed is False or has_sent_form:
         return 0.45
+    # What showed under the mouse may have been only a row's buttons, and the control is still to be pressed.
+    if move.action == "hover" and control and control.kind != "hover":
+        return 0.3
     # A link or a menu is wanted again only for what lies behind it.
     has_moved = place_of(after.address) != place_of(before.address)
     if has_moved or (control and (control.opens or control.folded)):

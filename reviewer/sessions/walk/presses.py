@@ -130,8 +130,11 @@ class Presses:
             return 0
         if begun.action == "type":
             # It is a suggestion, or a result that came as the words were typed.
-            return 1.2 if words(begun.text) and words(begun.text) <= name and not control.submits else 0
+            is_echo = words(begun.text) and words(begun.text) <= name and not control.submits
+            return 1.2 if is_echo and begun.control.type != "textarea" else 0
         action = own_words(begun.control) & vocabulary.ACTIONS
+        if is_menu(begun.control):
+            action |= own_words(begun.control) & vocabulary.SAVING
         repeats_action = control.kind == "button" and not control.family and overlap(action, name) >= 0.7
         if control.row and begun.control.row and control.row[:12] != begun.control.row[:12]:
             return 0
@@ -139,7 +142,9 @@ class Presses:
             return 1.2 if action or control.floats or "yes" in name else 0.35
         if begun.control.submits and name & vocabulary.ONWARD and control.kind == "button":
             return 0.5
-        return 0.6 if repeats_action else 0
+        if not repeats_action:
+            return 0
+        return 1.2 if is_menu(begun.control) and action & vocabulary.SAVING - vocabulary.ADDING else 0.6
 
     def _curiosity(self, move: Move) -> float:
         """What is worth a look when no label fits: menus and the navigation, and what a good move led to."""

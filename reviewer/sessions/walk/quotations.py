@@ -45,6 +45,7 @@ class Quotations:
             self._naming |= words("name")
         self._renames = words("rename") <= self._naming
         self._only_refers = _ABOUT_A_THING.match(plainly(want)) is not None
+        self._only_seeks = bool(vocabulary.first_word(plainly(want)) & vocabulary.SEARCHING)
         lead_in = r"(?i)\b(to|as|with|into) $" if self._is_edit else r"(?i)\b(called|named|titled|saying) $"
         self.aim, self.new_values = want, []
         for at in found:
@@ -113,6 +114,8 @@ class Quotations:
             if self._naming & vocabulary.SEARCHING:
                 return 0.7 + 0.3 * named + 0.3 * form_fit
             return 0.3 if self._only_refers else -0.2
+        if self._only_seeks and field.value and not named:
+            return -1
         is_prose = field.type == "textarea" and len(field.value.split()) > 5
         if (field.type == "password" and named < 0.7) or (self._renames and is_prose):
             return -1

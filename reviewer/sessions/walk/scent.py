@@ -32,6 +32,7 @@ STRONG_SCENT = 0.35
 _TICKING = words("tick enable change complete")
 _SORTING = words("sort")
 _BUYING = words("get buy order purchase")
+_SWITCHING = words("enable disable activate deactivate install")
 _BRINGING = words("upload import")
 _WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\u9fff]")
 _Around = list[tuple[frozenset[str], float]]
@@ -180,7 +181,7 @@ class Scent:
         if self._has_plain_verb:
             kinds.append(ADDING)
         if self.only_looks:
-            kinds.append(EDITING)
+            kinds += [EDITING, _SWITCHING]
         return any(verb & kind and not self._spoken & kind for kind in kinds)
 
     def does_as_wanted(self, control: Control) -> bool:

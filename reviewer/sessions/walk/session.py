@@ -190,6 +190,7 @@ class Walker:
         if move.fact:
             self._redactor.note_typed(move.fact.value)
         retries = self._mind.retries if move.action == "click" else 0
+        unanswered: list[Event] = []
         while True:
             effect = await self._window.do(move, aim)
             judgement = self._witness.judge(move, aim, self._sight, effect, self._step.want)
@@ -202,9 +203,12 @@ class Walker:
             ):
                 break
             retries -= 1
+            unanswered.append(event)
             move, aim = await self._aim_again(move, effect.sight)
             if not aim:
                 break
+        for earlier in unanswered if event.changed else ():
+            earlier.changed, earlier.doubt = None, "an answer came after another press"
         self._mind.learn(move, first_sight, self._sight, False if event.obstacle else event.changed)
 
     def _hovered(self) -> set[str]:

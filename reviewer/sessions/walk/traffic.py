@@ -65,6 +65,8 @@ class _Request(NamedTuple):
     sent: float = 0
     # A script had changed the address by then.
     follows_route: bool = False
+    # The address that was showing then.
+    page: str = ""
 
 
 class Traffic:
@@ -84,6 +86,7 @@ class Traffic:
         self.closed = False
         self.unreachable = ""
         self.failure = ""
+        self._address = ""
         self._server_gone = False
         self.begin()
 
@@ -120,6 +123,8 @@ class Traffic:
         # The action is over, and the page's own timers run.
         self.is_pausing = False
         self._has_routed = False
+        # The address that was showing when the page's own failed or slowest request was made.
+        self.troubled_page = ""
         self.status = 0
         self.errors: list[str] = []
         self.errors_on_load: list[str] = []
@@ -210,6 +215,7 @@ class Traffic:
             is_of_load,
             event["timestamp"],
             self._has_routed,
+            self._address,
         )
         self.activity += 1
 
@@ -239,7 +245,9 @@ class Traffic:
         if is_pages_own:
             # The network's own timing, since a page that is busy with its scripts hears of an answer late.
             timing = event.get("response", {}).get("timing", {})
-            self.waited_on_load = max(self.waited_on_load, timing.get("receiveHeadersEnd", 0) / 1000)
+            if (waited := timing.get("receiveHeadersEnd", 0) / 1000) > self.waited_on_load:
+                self.waited_on_load = waited
+                self.troubled_page = self.troubled_page if self.failed_on_load else request.page
         if not request.is_of_load:
             self.waited = event["timestamp"] - self._first_sent
             if (took := event["timestamp"] - request.sent) >= self.slowest[0]:
@@ -250,6 +258,7 @@ class Traffic:
         # A server also cuts off a poll that it has held for long.
         is_routine = failure.startswith("4") or (self.is_pausing and not failure.isdigit())
         if failure and is_pages_own and not is_routine:
+            self.troubled_page = self.troubled_page if self.failed_on_load else request.page
             self.failed_on_load.append(f"{request.errand}: {failure}")
         if failure and not request.is_of_load:
             self.failed.append(f"{request.errand}: {failure}")
@@ -312,12 +321,14 @@ class Traffic:
         }
         if is_top:
             self.loaded = self.answered = True
+            self._address = frame["url"] + frame.get("urlFragment", "")
             self.unreachable = frame.get("unreachableUrl", "")
             self._loading &= {frame["id"]}
             self.parents.clear()
 
     def _routed(self, event: Event) -> None:
-        self._has_routed |= event["frameId"] == self.top_frame
+        if event["frameId"] == self.top_frame:
+            self._has_routed, self._address = True, event["url"]
 
     def _opened_window(self, _: Event) -> None:
         self.opened_window = self.answered = True
@@ -344,7 +355,8 @@ class Traffic:
         details = event["exceptionDetails"]
         thrown = details.get("exception", {})
         message = str(thrown.get("description") or thrown.get("value") or details["text"])
-        if message.startswith(_BROWSERS_REFUSALS):
+        # A promise that is rejected with no reason is how some code stops early.
+        if message.startswith(_BROWSERS_REFUSALS) or message == "Uncaught (in promise)":
             return
         # One while the next page loads is not the fault of the link that led there.
         errors = self.errors_on_load if self.loaded else self.errors

@@ -8,6 +8,7 @@ import snowballstemmer
 from reviewer.sessions.walk import english
 
 _STEMMER = snowballstemmer.stemmer("english")
+_PLAIN_FORMS = dict(pair.split(":") for pair in english.IRREGULAR.split())
 _FILLERS = frozenset(english.FILLER_WORDS.split())
 
 
@@ -29,7 +30,11 @@ def written_words(text: str) -> frozenset[str]:
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     # The stemmer would make "settings" the verb "set".
-    return "settings" if word in ("setting", "settings") else str(_STEMMER.stemWord(word))
+    return (
+        "settings"
+        if word in ("setting", "settings")
+        else str(_STEMMER.stemWord(_PLAIN_FORMS.get(word, word)))
+    )
 
 
 @lru_cache(maxsize=10_000)

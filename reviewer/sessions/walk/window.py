@@ -48,6 +48,8 @@ class Effect(NamedTuple):
     error_on_load: str | None = None
     failed_on_load: str | None = None
     silent_ms_on_load: float = 0
+    # Where that request was made, for a script may have gone on to another page since.
+    troubled_page: str = ""
     # It sent the server something to keep.
     wrote: bool = False
 
@@ -203,7 +205,8 @@ class Window:
             if not all(answer["sight"] for answer in answers.values()):
                 traffic.is_pausing = True
                 answers = await tab.until_still("pause", order)
-                requests["failed_on_load"] = min(traffic.failed_on_load, default=None)
+                later = _of_requests(traffic, effects)
+                requests |= {name: later[name] for name in ("failed_on_load", "troubled_page")}
                 late = any(answer["late"] for answer in answers.values())
         except DocumentGone:
             return Effect(await self._leave_tab())
@@ -328,6 +331,7 @@ def _of_requests(traffic: Traffic, effects: Sequence[dict[str, Any]]) -> dict[st
         "error_on_load": next(iter(traffic.errors_on_load), None),
         "failed_on_load": min(traffic.failed_on_load, default=None),
         "silent_ms_on_load": traffic.waited_on_load * 1000 * any(effect.get("stalled") for effect in effects),
+        "troubled_page": traffic.troubled_page,
         "wrote": traffic.wrote,
     }
 

@@ -13,7 +13,9 @@ from reviewer.sessions.walk.window import Effect
 
 def is_meant(move: Move) -> bool:
     """Tell whether the persona knows what a move should do: what it wants, or open a menu."""
-    return move.scent >= STRONG_SCENT or bool(move.control and is_menu(move.control))
+    return move.scent >= STRONG_SCENT or bool(
+        move.control and is_menu(move.control) and not move.control.informal
+    )
 
 
 class Witness:

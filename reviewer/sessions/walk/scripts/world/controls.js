@@ -214,7 +214,8 @@ function rowOf(handle, name, isAmbiguous, namesakes) {
       row = row.parentElement;
     }
   }
-  const title = row.querySelector(HEADINGS);
+  // A table's row is told by all its cells. Its first may hold only a number or a date.
+  const title = row.matches("tr") ? null : row.querySelector(HEADINGS);
   const text = squeeze((title && /\p{L}/u.test(title.innerText) && !title.contains(handle) ? title : row).innerText);
   return text.length <= 160 || isAmbiguous ? text.slice(0, 160) : "";
 }
