@@ -3,7 +3,7 @@
     python -m benchmarks.walk_apps FOLDER [APP...]
 
 It installs the apps of walk_tasks/ into FOLDER, and leaves a study there for each. With no APP, it takes
-those of walk_tasks/held_out/, on which the personas were never tuned.
+those of walk_tasks/held_out/.
 """
 
 import io
@@ -114,7 +114,6 @@ def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
         click.echo(f"{app.name} {goal}: {finished[-1]} of {sessions} {certain or ''}", err=True)
     return [
         app.name,
-        "no" if app.is_held_out else "yes",
         f"{sum(map(bool, finished))} of {len(finished)}",
         f"{sum(finished)} of {sessions * len(finished)}",
         len(Workspace(Path("study").resolve()).store.cursor.sql(_ALARMED).fetchall()),
@@ -128,8 +127,8 @@ def walk_tasks(app: App, url: str, sessions: int) -> list[object]:
 def main(workdir: Path, names: Sequence[str], sessions: int) -> None:
     """Print a Markdown table for the apps named, or for all that are held out."""
     apps = read_apps()
-    click.echo("| app | tuned on | goals reached | sessions finished | with a certain signal |")
-    click.echo("|---" * 5 + "|")
+    click.echo("| app | goals reached | sessions finished | with a certain signal |")
+    click.echo("|---" * 4 + "|")
     for app in [apps[name] for name in names] or [app for app in apps.values() if app.is_held_out]:
         with running(app, workdir / app.name) as url:
             click.echo(f"| {' | '.join(map(str, walk_tasks(app, url, sessions)))} |")

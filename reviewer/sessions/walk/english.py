@@ -4,9 +4,9 @@ FILLER_WORDS = """
 a an the my your our their his her its i me we you it this that these those to of for in on at by as
 with from and or then is are be was were been some please s into so if has have do does which them they
 about away there here can could would should want like just also again too any each how up out us one own
-myself mine she him he but been being am
+myself mine she him he but being am
 """
-# Forms of verbs that no stemmer finds.
+# Forms of words that no stemmer finds.
 IRREGULAR = """
 ate:eat bought:buy brought:bring built:build chose:choose chosen:choose drank:drink drew:draw fed:feed
 gave:give given:give hid:hide hidden:hide kept:keep lent:lend met:meet paid:pay ran:run sent:send
@@ -89,7 +89,7 @@ INTENTS = (
     (r"\b(?:bring|get|put) back\b", "restore"),
     (rf"\b(?:order|arrange|rank) (?={_THING}(?:by|from)\b)|\balphabetical(?:ly)?\b", " sort "),
     (r"\bnarrow(?: down)?\b|^(?:limit|restrict) (?=.* to (?!\d))", "filter "),
-    (r"\b(?:keep|get|save|take) a copy\b|\bback ?up\b", "download"),
+    (r"\b(?:keep|get|save|take) a copy\b|^back ?up\b", "download"),
     (r"^(?:put|move|send|throw) (.*) (?:in|into|to) the (?:bin|trash)\b", r"delete \1"),
     (r"^(?:make|get|open|set up) (?:myself |me )?(?:an|my own) account(?: for (?:me|myself))?$", "signup"),
     (r"^read\b", "see"),
