@@ -16,6 +16,11 @@ PEOPLE = "".join(f"<tr><td><input type=checkbox id={name}><td>{name}" for name i
 ROW = "<tr><td>{0}<td><form class=tools onsubmit='{1}(); return false'><button>Delete</button></form>"
 NOTE = "<tr><th>{0}<td>{1}<td><button onclick={2}()><i class=icon-delete></i></button>"
 PAGES = {
+    "a cross that removes its row, and doesn't finish it": (
+        "Mark Buy milk as done",
+        """<style>li button { display: none } li:hover button { display: inline }</style>
+        <ul><li><input class=toggle type=checkbox onclick=done()><label>Buy milk</label><button class=destroy onclick=wrong()>✖</button></ul>""",
+    ),
     "a row whose first cell is only a date": (
         "Delete the note about the sock",
         "<table>"

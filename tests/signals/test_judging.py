@@ -47,6 +47,9 @@ EXAMPLES = {
     "the page was not watched for long enough": (Click(on(), watched=False), Click(on())),
     "its form already shows an error": (Click(on(), form_shows_error=True), Click(on())),
     "its form has nothing to send": (Click(on(), form_empty=True), Click(on())),
+    "it was only tried in passing": (Click(on(), in_passing=True), Click(on(), meant=False)),
+    "it has worked before": (Click(on(), worked_before=True), Click(on())),
+    "it may need something to be selected": (Click(on(), lacks_selection=True), Click(on())),
     "what it names is already showing": (
         Click(link("#"), names_heading=True),
         Click(link("/orders"), "http://site/", names_heading=True),

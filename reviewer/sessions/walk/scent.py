@@ -41,6 +41,9 @@ _Around = list[tuple[frozenset[str], float]]
 def own_words(control: Control) -> frozenset[str]:
     """Return the words that a control goes by: its name, or else the text before it, or else its markup."""
     before = control.text_before if control.kind in ("field", "select") else ""
+    is_cross = not has_label(control) and "close" in words(control.name) | pictured(control.icon)
+    if is_cross and not control.tip and (control.is_in_rows or words(control.hints) & DELETING):
+        return words("delete")
     if not has_label(control) and control.tip:
         return _worded(control.name) | words(before) | words(control.tip)
     named = _worded(control.name) or words(before) or words(control.tip)
@@ -68,7 +71,7 @@ def _worded(name: str) -> frozenset[str]:
 def _gist(control: Control) -> frozenset[str]:
     """A control's own words, without the verbs that come late in a long label and are not what it does."""
     if control.kind == "tick":
-        return own_words(control) - EDITING
+        return own_words(control) - EDITING - words("toggle")
     label = (control.name if has_label(control) else control.tip).split()
     return own_words(control) - ((words(" ".join(label[5:])) & ACTIONS) - words(" ".join(label[:5])))
 
