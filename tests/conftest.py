@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import os
 import shutil
@@ -9,6 +10,11 @@ import pytest
 
 from reviewer.store import atomic_build
 from tests.support import SHARED_DATA, copy_study
+
+
+def pytest_collection_finish():
+    """The collected tests live to the end, so the garbage collector needn't go through them again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
