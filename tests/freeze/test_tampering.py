@@ -111,6 +111,7 @@ TAMPERING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TAMPERING)
 def test_it_is_caught_and_can_be_undone(amended, name):
     tamper, code, shown = TAMPERING[name]
