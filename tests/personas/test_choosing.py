@@ -180,6 +180,13 @@ def test_the_way_to_log_in_with_a_password_is_chosen(walk_one):
     assert walk_one(page, goal_of("Sign in", facts={"password": "fig-heron-22"})).outcome == "done"
 
 
+def test_a_button_that_counts_is_never_pressed_twice_at_once(walk_one):
+    page = """<button onclick="++n.textContent == 2 && done()" ondblclick="n.textContent = 9">Clap</button><p id=n>0</p>"""
+    assert walk_one(page, goal_of("Clap twice", text="Well done", max_steps=2)).outcome == "done"
+    counted = walk_one(page.replace("done()", "0"), goal_of("Clap twice", text="9", max_steps=3))
+    assert counted.outcome == "limit"
+
+
 def test_a_password_is_typed_again(walk_one):
     page = """<form onsubmit="a.value == b.value && done(); return false"><label>Password <input id=a type=password></label>
     <label>once again <input id=b type=password></label><button>Register</button></form>"""

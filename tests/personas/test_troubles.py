@@ -205,6 +205,11 @@ def test_what_may_be_the_apps_right_answer_gives_no_certain_signal(found, page):
     assert "certain" not in {certainty for *_, certainty in findings}
 
 
+def test_a_button_that_ignores_two_presses_is_certainly_dead_though_it_then_works(found):
+    page = GO.format("++n > 2 && done()") + "<script>n = 0</script>"
+    assert found(page, goal_of("Launch")) == {("dead_click", "/", "#it", "certain")}
+
+
 def test_a_menu_that_does_not_open_is_certainly_dead(found):
     assert found("<button id=it aria-expanded=false>Other</button>") == {
         ("dead_click", "/", "#it", "certain")
@@ -255,8 +260,10 @@ def test_a_slow_page_that_leads_on_is_blamed_itself(found):
     assert found(pages) == {("slow_answer", "/", None, "certain")}
 
 
-def test_a_page_is_only_possibly_unfindable_while_links_are_untried(found):
+def test_a_page_is_only_possibly_unfindable_while_sections_are_untried(found):
     links = "".join(f"<a href=/{name}>{name}</a> " for name in ("tides", "crews", "boats", "races"))
+    # Nobody has to open every row of a list, or the small print.
+    links = f"<nav>{links}</nav><footer><a href=/terms>Terms</a></footer>"
     pages = dict.fromkeys(("/", "/tides", "/crews", "/boats", "/races"), links)
     for persistence, certainty in ((0.1, "possible"), (1, "certain")):
         goal = goal_of("Land", text="", page="/moon", persistence=persistence)

@@ -84,14 +84,10 @@ class Memory:
         """Tell whether a click on this item of a list, which should have opened it, led nowhere."""
         begun = self.begun
         is_same = begun and begun.control and begun.action == "click" and begun.control.key == control.key
-        wants_to_open = not vocabulary.asks_for_action(self.step.want)
-        return bool(
-            is_same
-            and wants_to_open
-            and self._showed_nothing
-            and control.kind in ("link", "button")
-            and not control.region
-        )
+        wants_to_open = vocabulary.first_word(vocabulary.plainly(self.step.want)) & vocabulary.SEEING
+        # A button that does something would do it twice more.
+        acts = control.kind == "tick" or own_words(control) & (vocabulary.ACTIONS | vocabulary.ONWARD)
+        return bool(is_same and wants_to_open and self._showed_nothing and not acts and not control.region)
 
     def is_fresh(self, control: Control) -> bool:
         """Tell whether the last move was made for a reason, and brought this control up."""

@@ -18,10 +18,7 @@ from reviewer.sessions.walk.scent import own_words
 from reviewer.sessions.walk.sight import Move, Sight
 from reviewer.sessions.walk.tab import Aim
 from reviewer.sessions.walk.traffic import BrokenSession
-from reviewer.sessions.walk.vocabulary import (
-    RISKY,
-    asks_for_action,
-)
+from reviewer.sessions.walk.vocabulary import ASIDES, RISKY, asks_for_action
 from reviewer.sessions.walk.window import Effect, Window
 from reviewer.sessions.walk.witness import Witness, is_meant
 
@@ -64,7 +61,7 @@ class Walker:
         self._moves = 0
         self._malformed = 0
         self._witness = Witness()
-        # The pages that a link in view led to, and those that were visited.
+        # The sections that the navigation offered, and the pages that were visited.
         self._offered: set[str] = set()
         self._visited: set[str] = set()
         self._mistakes: list[Event] = []
@@ -129,7 +126,10 @@ class Walker:
         walked.goal_page = self._reached_page or ("" if "*" in until.page else self._journal.link(until.page))
         links = [control for control in self._sight.controls if control.usable and control.address]
         self._visited.add(plain_page(self._sight.address))
-        self._offered |= {plain_page(link.address) for link in links if not own_words(link) & RISKY}
+        sections = (link for link in links if link.region == "navigation" and not link.family)
+        self._offered |= {
+            plain_page(one.address) for one in sections if not own_words(one) & (RISKY | ASIDES)
+        }
         if until.page:
             self._saw_way_there |= any(until.is_on_page(link.address) for link in links)
         return False
@@ -207,8 +207,9 @@ class Walker:
             move, aim = await self._aim_again(move, effect.sight)
             if not aim:
                 break
-        for earlier in unanswered if event.changed else ():
-            earlier.changed, earlier.doubt = None, "an answer came after another press"
+        # The answer to one press may only have been late. More presses than that were ignored.
+        if event.changed and len(unanswered) == 1:
+            unanswered[0].changed, unanswered[0].doubt = None, "an answer came after another press"
         self._mind.learn(move, first_sight, self._sight, False if event.obstacle else event.changed)
 
     def _hovered(self) -> set[str]:
@@ -256,7 +257,7 @@ class Walker:
             if self._step.until.page and (self._step.facts or asks_for_action(self._step.want)):
                 event.doubt = "the page follows an action, and is not one to look for"
             elif self._step.until.page and self._offered - self._visited:
-                event.doubt = "it left some links untried"
+                event.doubt = "it left some of the navigation untried"
             if self._walked.goal_page:
                 await self._journal.picture(event, None)
         return outcome
