@@ -16,6 +16,11 @@ PEOPLE = "".join(f"<tr><td><input type=checkbox id={name}><td>{name}" for name i
 ROW = "<tr><td>{0}<td><form class=tools onsubmit='{1}(); return false'><button>Delete</button></form>"
 NOTE = "<tr><th>{0}<td>{1}<td><button onclick={2}()><i class=icon-delete></i></button>"
 PAGES = {
+    "an editor whose toolbar follows its field": (
+        "Change the title to 'Autumn fair'",
+        """<header><button onclick="t.value == 'Autumn fair' && done()">Publish</button></header>
+        <div><label>Title <input id=t value=Fair></label><button onclick=wrong()>Bold</button></div>""",
+    ),
     "a cross that removes its row, and doesn't finish it": (
         "Mark Buy milk as done",
         """<style>li button { display: none } li:hover button { display: inline }</style>

@@ -16,6 +16,7 @@ _WRONG_FORM = -0.7
 _WRITING = vocabulary.ADDING | words(
     "write enter type fill send post comment reply register signup login ask"
 )
+_SENDING = vocabulary.SAVING | vocabulary.ONWARD | vocabulary.AGREEING | vocabulary.SEARCHING | words("go")
 _NOT_YET = words("preview draft another test cancel reset")
 
 
@@ -299,6 +300,9 @@ class FormFiller:
                 - 0.4 * bool(name & _NOT_YET - scent.wanted and len(senders) > 1)
                 - 0.3 * bool("save" in name and name & vocabulary.ONWARD)
             )
+            # A button that only stands after the fields, such as an editor's "Bold", may send nothing.
+            if not button.submits and button.name and not own and not name & _SENDING:
+                is_main -= 0.3
             yield urge + 0.1 + is_main + 0.4 * own, Move("click", button, scent=max(own, STRONG_SCENT))
         if unsent is None or unsent.control is None:
             return
@@ -311,7 +315,8 @@ class FormFiller:
             for button in controls:
                 is_named = button.name or button.tip or button.icon
                 saves = is_named and own_words(button) & vocabulary.SAVING - vocabulary.ADDING
-                adds = scent.does_as_wanted(button) and button.number > (field or unsent.control).number
+                follows = button.number > (field or unsent.control).number and not button.group
+                adds = follows and scent.does_as_wanted(button)
                 if (
                     button.kind == "button"
                     and (saves or (adds and not button.region))

@@ -80,6 +80,9 @@ class Presses:
             timing += 0.4
         if control.group and has_nothing_to_send(control, self._controls):
             timing -= 0.5 if memory.filler.is_writing else 0.25 * memory.filler.has_values
+        elif memory.filler.is_writing and own_words(control) & vocabulary.ADDING:
+            # Nobody starts another thing while one is unsent. Its own button is offered with its form.
+            timing -= 0.2
         return timing
 
     def _options(self, menu: Control) -> Iterator[Scored]:
@@ -131,7 +134,9 @@ class Presses:
         if begun.action == "type":
             # It is a suggestion, or a result that came as the words were typed.
             is_echo = words(begun.text) and words(begun.text) <= name and not control.submits
-            return 1.2 if is_echo and begun.control.type != "textarea" else 0
+            # An editor's preview repeats them too.
+            is_preview = begun.control.type == "textarea" or (control.informal and begun.control.value)
+            return 1.2 if is_echo and not is_preview else 0
         action = own_words(begun.control) & vocabulary.ACTIONS
         if is_menu(begun.control):
             action |= own_words(begun.control) & vocabulary.SAVING
@@ -144,7 +149,10 @@ class Presses:
             return 0.5
         if not repeats_action:
             return 0
-        return 1.2 if is_menu(begun.control) and action & vocabulary.SAVING - vocabulary.ADDING else 0.6
+        if is_menu(begun.control) and action & vocabulary.SAVING - vocabulary.ADDING:
+            # "Publish now" is the plain one beside "Publish and duplicate".
+            return 1.2 - 0.2 * bool(name & vocabulary.ACTIONS - action or " and " in control.name)
+        return 0.6
 
     def _curiosity(self, move: Move) -> float:
         """What is worth a look when no label fits: menus and the navigation, and what a good move led to."""

@@ -87,8 +87,8 @@ function findControls(page) {
     if (element.parentElement?.closest(CODE_EDITORS)) continue;
     if (element.matches(CONTROLS)) {
       within.set(element, "formal");
-      // An item of a tree or a menu may only hold the link that does the work.
-      const guessed = element.matches("li") && element.querySelector(CONTROLS) !== null;
+      // An item of a tree, a menu or an accordion may only hold the control that does the work.
+      const guessed = element.matches("li, summary") && element.querySelector(CONTROLS) !== null;
       if (hasSize(element)) found.set(element, { element, handle: element, guessed });
       else page.hidden.push(element);
     } else if (outer === "formal") {
