@@ -146,6 +146,10 @@ class ReviewerApp(App[ReviewerError]):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return
+        # Textual's palette crashes if it is paged before its list has been laid out.
+        is_paging = isinstance(event, events.Key) and event.key in ("pageup", "pagedown")
+        if is_paging and any(not listed.size.height for listed in self.screen.query("CommandList")):
+            return
         if main := self.main:
             main.watcher.last_key = time.monotonic()
             is_leaving = isinstance(event, events.Key) and event.key in ("q", "escape", "ctrl+q")

@@ -81,3 +81,16 @@ async def test_another_study_opens_and_a_call_goes_to_it(worked, dead_chip, tmp_
     assert calls(worked, "verdicts") == {}
     assert len(calls(dead_chip, "verdicts")) == len(before) + 5
     assert not (tmp_path / "nowhere").exists()
+
+
+async def test_paging_the_palette_before_it_is_laid_out_does_nothing(worked):
+    async with running(worked) as app:
+        await app.press("ctrl+p")
+        await app.sees("Go to Runs")
+        listed = app.app.screen.query_one("CommandList")
+        listed.styles.height = listed.styles.max_height = 0
+        await app.until(lambda: not listed.size.height, "the list without its rows")
+        listed.set_options(list(listed.options))
+        listed.highlighted = 0
+        await app.press("pageup", "pagedown")
+        assert app.app.is_running

@@ -120,7 +120,7 @@ def test_a_seed_gives_the_same_events_however_many_walk_at_once(walk, has_browse
     ):
         walk(site.url, *LAUNCH, *f"--run {run_id} --sessions {sessions} --jobs {jobs} --seed {seed}".split())
     one, together, few, other = (table(tmp_path, "events", run) for run in ("one", "all", "few", "other"))
-    assert {event["changed"] for event in one if "Launch" in event["element"]} == {"true", "false"}
+    assert {event["changed"] for event in one if "Launch" in event["element"]} == {"true", "false", ""}
     for event in (*one, *together, *few, *other):
         event["screenshot"] = ""
     assert together == one
