@@ -61,7 +61,7 @@ _DETAIL_WORDS = _any_word(
 # With nothing to undo or to go back to, these rightly do nothing.
 _IDLE_WORDS = _any_word(
     "all|clear|reset|cancel|close|undo|redo|prev|previous|back|first|top|less|decrease|refresh"
-    "|reload|today|stop|pause|apply|update|save|default|home|collapse|hide|sort|next|last|forward"
+    "|reload|today|stop|pause|apply|update|save|default|home|collapse|expand|hide|show|sort|next|last|forward"
 )
 _TOP_WORDS = re.compile(r"\b(?:top|totop|(?<!sign )(?<!sign-)(?<!top )up)\b|[↑⬆▲^]")
 _CLOCK_WORDS = _any_word("start|stop|pause|resume|reset|restart|refresh|reload|sync|lap")

@@ -117,3 +117,9 @@ def test_an_event_has_the_columns_of_the_events_table():
 @pytest.mark.parametrize("attributes", [{"aria_current": "false"}, {"target": "_self"}])
 def test_an_attribute_that_only_spells_out_the_default_excuses_no_link(attributes):
     assert judge(Click(link("/orders", **attributes), blind_to=Way.WINDOW)).changed is None
+
+
+@pytest.mark.parametrize("label", ["Show", "Next page"])
+def test_a_button_that_may_have_nothing_to_show_is_only_possibly_dead_if_merely_tried(label):
+    assert judge(Click(on(label=label), meant=False)) == (None, "it may have had nothing to do")
+    assert judge(Click(on(label=label))) == (False, None)
