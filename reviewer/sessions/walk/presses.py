@@ -179,8 +179,8 @@ class Presses:
             curiosity -= 0.12
         if self._scent.is_beside_the_point(control):
             curiosity -= 0.2
-        elif hunch := self._hunch(control):
-            curiosity += hunch
+        else:
+            curiosity += self._hunch(control)
         if self._memory.is_at_subject:
             curiosity += self._nearness(control)
         # After a few fruitless tries in one place, people look elsewhere.

@@ -148,7 +148,8 @@ class Scent:
             written = written_words(control.name)
             verbatim = len(written & self._written) / len(written) if written else 0.5
             name = _gist(control)
-            around = [(near - (own_words(control) - name), by) for near, by in _around(control)]
+            left_out = own_words(control) - name
+            around = [(near - left_out, by) for near, by in _around(control)]
             # "Delete" deletes what the page is about, unless it is in a row that says otherwise.
             adds_another_thing = name & ADDING and name - ADDING
             if self.does_as_wanted(control) and not adds_another_thing and not control.is_in_rows:

@@ -247,7 +247,8 @@ class Traffic:
             timing = event.get("response", {}).get("timing", {})
             if (waited := timing.get("receiveHeadersEnd", 0) / 1000) > self.waited_on_load:
                 self.waited_on_load = waited
-                self.troubled_page = self.troubled_page if self.failed_on_load else request.page
+                if not self.failed_on_load:
+                    self.troubled_page = request.page
         if not request.is_of_load:
             self.waited = event["timestamp"] - self._first_sent
             if (took := event["timestamp"] - request.sent) >= self.slowest[0]:
@@ -258,7 +259,8 @@ class Traffic:
         # A server also cuts off a poll that it has held for long.
         is_routine = failure.startswith("4") or (self.is_pausing and not failure.isdigit())
         if failure and is_pages_own and not is_routine:
-            self.troubled_page = self.troubled_page if self.failed_on_load else request.page
+            if not self.failed_on_load:
+                self.troubled_page = request.page
             self.failed_on_load.append(f"{request.errand}: {failure}")
         if failure and not request.is_of_load:
             self.failed.append(f"{request.errand}: {failure}")

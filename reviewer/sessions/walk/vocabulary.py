@@ -124,9 +124,10 @@ def overlap(these: frozenset[str], those: frozenset[str]) -> float:
 
 def may_hold(section: frozenset[str], wanted: frozenset[str]) -> bool:
     """Tell whether people would look for what is wanted under a label such as "Settings"."""
+    things = (section & KNOWN) - ACTIONS - VAGUE - MENUS - words("site account")
     for wants, sections in _PLACES:
         # "Project settings" are no place for a user.
-        other_things = (section & KNOWN) - sections - ACTIONS - VAGUE - MENUS - words("site account")
+        other_things = things - sections
         if wants & wanted and sections & section and (not other_things or overlap(other_things, wanted)):
             return True
     return False
@@ -154,6 +155,7 @@ def things_at_hand(want: str, earlier: str) -> frozenset[str]:
     return named - ACTIONS
 
 
+@lru_cache(maxsize=1000)
 def is_personal(want: str) -> bool:
     """Tell whether a want concerns one's own account, as "Change my password" does."""
     wanted = words(plainly(want))
